@@ -41,14 +41,17 @@ SqlNode Modified(SqlNode measure) :
 }
 {
     (
-        LOOKAHEAD({ (nextIs("ignoring") || nextIs("filter")) && isAt(2, "(") })
+        LOOKAHEAD({
+            ((nextIs("ignoring") || nextIs("filter")) && isAt(2, "("))
+                || (measure instanceof SqlCall && nextIs("per") && isName(2)) })
         { position = nextPosition(); operands = new ArrayList<SqlNode>(); operands.add(measure); }
         (
-            LOOKAHEAD(1) <FILTER> <LPAREN> <WHERE> measure = ValueExpression()
+            LOOKAHEAD(1) <FILTER> <LPAREN> <WHERE> measure = ValueExpression() <RPAREN>
             { name = Syntax.FILTERED; operands.add(measure); }
-        |   LOOKAHEAD(1) <IDENTIFIER> <LPAREN> AddValues(operands) { name = Syntax.IGNORING; }
+        |   LOOKAHEAD({ nextIs("per") }) <IDENTIFIER> { name = Syntax.PER; operands.add(Syntax.text(label())); }
+        |   LOOKAHEAD(1) <IDENTIFIER> <LPAREN> AddValues(operands) <RPAREN> { name = Syntax.IGNORING; }
         )
-        <RPAREN> { measure = Syntax.call(name, position, operands); }
+        { measure = Syntax.call(name, position, operands); }
     )*
     { return measure; }
 }
@@ -324,10 +327,10 @@ SqlNode FunctionCall() :
     |   LOOKAHEAD({ name.equals("timestampadd") || name.equals("timestampdiff") })
         { arguments.add(Intervals.unit(label())); } <COMMA> AddValues(arguments) <RPAREN>
         { return Syntax.call(name.equals("timestampadd") ? "date_add" : name, position, arguments); }
-    |   LOOKAHEAD({ name.equals("period_ago") || name.equals("period_to_date") })
+    |   LOOKAHEAD({ Syntax.endsInName(name) })
         value = ValueExpression() <COMMA> { arguments.add(value); }
         [ LOOKAHEAD({ !isAt(2, ")") }) value = ValueExpression() <COMMA> { arguments.add(value); } ]
-        { arguments.add(Intervals.unit(label())); }
+        { arguments.add(Syntax.text(label())); }
         <RPAREN> { return Syntax.call(name, position, arguments); }
     |   LOOKAHEAD({ name.equals("position") })
         value = Operation(Precedence.CONCATENATION) { arguments.add(value); expect("in", ","); }

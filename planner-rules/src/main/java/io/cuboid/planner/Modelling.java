@@ -1,17 +1,15 @@
 package io.cuboid.planner;
 
 import io.cuboid.planner.cube.Cube;
+import io.cuboid.planner.cube.CubeCheck;
 import io.cuboid.planner.cube.Expansion;
 import io.cuboid.planner.fact.Facts;
 import io.cuboid.planner.fact.Probe;
-import io.cuboid.planner.fact.Repeats;
-import io.cuboid.planner.period.Periods;
 import io.cuboid.planner.rollup.Matching;
 import io.cuboid.planner.rollup.RollupRows;
 import io.cuboid.planner.rollup.Rollups;
 import io.cuboid.spi.plan.Plan;
-import java.util.LinkedHashSet;
-import java.util.Set;
+import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
@@ -22,7 +20,6 @@ public final class Modelling {
   private final Rollups rollups;
   private final Probe probe;
   private final Matching matching;
-  private final Set<String> warnings = new LinkedHashSet<>();
 
   Modelling(Planner planner) {
     this.planner = planner;
@@ -36,27 +33,22 @@ public final class Modelling {
     return new Facts(new Probe(planner, UnaryOperator.identity()));
   }
 
-  /** Fails if a join of one of a cube's facts repeats its rows. */
-  public static void checkJoins(Cube cube, Planner planner) {
-    Repeats repeats = new Repeats(plainFacts(planner).probe());
-    cube.facts().forEach(fact -> repeats.join(fact.name(), fact.center(), fact.star()));
+  /** Checks a new cube against its data, and returns warnings. */
+  public static List<String> check(Cube cube, Planner planner) {
+    return new CubeCheck(cube, plainFacts(planner)).run();
   }
 
   Plan apply(Plan plan) {
-    Plan overFacts = new Expansion(this::reader, warnings::add).apply(plan);
+    Plan overFacts = new Expansion(this::reader).apply(plan);
     return matching.applyToTables(
-        new RollupRows(rollups, planner.functions(), cube -> reader(cube).facts())
-            .apply(overFacts));
+        new RollupRows(rollups, planner.functions(), this::reader).apply(overFacts));
   }
 
-  Set<String> warnings() {
-    return warnings;
-  }
-
-  private Periods reader(Cube cube) {
-    return new Periods(
-        new Facts(probe, request -> matching.answer(cube, request), cube.policy()),
-        planner.functions(),
-        planner.evaluator());
+  private Facts reader(Cube cube) {
+    return new Facts(
+        probe,
+        request -> matching.answer(cube, request),
+        request -> matching.missed(cube, request),
+        cube.policy());
   }
 }

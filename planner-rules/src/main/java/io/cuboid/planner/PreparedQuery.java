@@ -19,6 +19,14 @@ public interface PreparedQuery {
 
   List<String> warnings();
 
-  /** The optimized plan, over {@link Plan.Scan} leaves and with the result's column names. */
-  Plan plan(List<Expr.Literal> arguments);
+  /**
+   * The optimized plan, over {@link Plan.Scan} leaves and with the result's column names.
+   *
+   * @param maxRows the most rows to give, or 0 for all
+   */
+  Plan plan(List<Expr.Literal> arguments, long maxRows);
+
+  default Plan plan(List<Expr.Literal> arguments) {
+    return plan(arguments, 0);
+  }
 }

@@ -12,7 +12,6 @@ import io.cuboid.spi.type.Type;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,39 +70,49 @@ final class PreparedSelect implements PreparedQuery {
   }
 
   @Override
-  public Plan plan(List<Expr.Literal> arguments) {
+  public Plan plan(List<Expr.Literal> arguments, long maxRows) {
     Binder binder = planner.binder(parameters.size(), arguments);
     return Limits.onThisStack(
-        () -> fromEarlierAnalysis(binder).orElseGet(() -> fromNewAnalysis(binder)));
+        () ->
+            fromEarlierAnalysis(binder, maxRows).orElseGet(() -> fromNewAnalysis(binder, maxRows)));
   }
 
-  private Optional<Plan> fromEarlierAnalysis(Binder binder) {
+  private Optional<Plan> fromEarlierAnalysis(Binder binder, long maxRows) {
     try {
       return Optional.ofNullable(analysed)
           .filter(Analyzer.Result::reusable)
-          .map(result -> plan(result, binder));
+          .map(result -> plan(result, binder, maxRows));
     } catch (Translator.TypesChanged e) {
       return Optional.empty();
     }
   }
 
-  private Plan fromNewAnalysis(Binder binder) {
+  private Plan fromNewAnalysis(Binder binder, long maxRows) {
     Analyzer analyzer =
         new Analyzer(planner.catalog(), binder, true, planner.options().maxGroupingSets());
     Analyzer.Result result = analyzer.analyze(query);
     analysed = result;
     warnings = List.copyOf(analyzer.warnings());
-    return plan(result, binder);
+    return plan(result, binder, maxRows);
   }
 
-  private Plan plan(Analyzer.Result result, Binder binder) {
+  private Plan plan(Analyzer.Result result, Binder binder, long maxRows) {
     List<Column> wanted = columnsOf(result);
     Plan translated =
         Translator.translate(result.relation(), binder, wanted.stream().map(Column::type).toList());
-    Modelling modelling = new Modelling(planner);
-    Plan overTables = modelling.apply(translated);
-    warnings = Stream.concat(warnings.stream(), modelling.warnings().stream()).distinct().toList();
+    Plan overTables =
+        new Modelling(planner).apply(maxRows > 0 ? firstRows(translated, maxRows) : translated);
     return Optimizer.optimize(
         overTables, wanted.stream().map(Column::name).toList(), binder.folding());
+  }
+
+  /** The limit goes beneath projections, where it can make a top-N of a sort. */
+  private static Plan firstRows(Plan plan, long count) {
+    if (plan instanceof Plan.Project) {
+      return plan.mapInputs(input -> firstRows(input, count));
+    }
+    return plan instanceof Plan.Limit limit
+        ? new Plan.Limit(limit.input(), limit.offset(), Math.min(limit.count(), count))
+        : new Plan.Limit(plan, 0, count);
   }
 }

@@ -37,8 +37,10 @@ record PreparedValues(
   }
 
   @Override
-  public Plan plan(List<Expr.Literal> arguments) {
-    return Limits.onThisStack(
-        () -> values.plan(planner.binder(parameters.size(), arguments), columns));
+  public Plan plan(List<Expr.Literal> arguments, long maxRows) {
+    Plan all =
+        Limits.onThisStack(
+            () -> values.plan(planner.binder(parameters.size(), arguments), columns));
+    return maxRows > 0 ? new Plan.Limit(all, 0, maxRows) : all;
   }
 }

@@ -47,7 +47,9 @@ public final class Benchmark implements Callable<Integer> {
     }
     data.scoreboard().clear();
     for (Part part : Part.values()) {
-      if (part == Part.LOAD || parts.isEmpty() || parts.contains(part)) {
+      // The time metrics have a table of their own.
+      boolean load = part == Part.LOAD && !parts.equals(List.of(Part.METRICS));
+      if (load || parts.isEmpty() || parts.contains(part)) {
         int status = fork(part);
         if (status != 0) {
           return status;

@@ -16,6 +16,7 @@ enum Part {
   CALLS("Rows, statements and starts", "1g"),
   MEMORY("Work that is larger than memory", "512m"),
   CUBES("Cubes and rollups", "1g"),
+  METRICS("Time metrics", "4g"),
   APPEND("Daily loads", "1g"),
   ENDURANCE("10,000 queries on 1,000 connections", "1g"),
   PAGE("The first 200 rows of SELECT *", "1g"),
@@ -49,6 +50,7 @@ enum Part {
       case CALLS -> Calls.run(data);
       case MEMORY -> LargeWork.run(data);
       case CUBES -> Cubes.run(data);
+      case METRICS -> TimeMetrics.run(data);
       case APPEND -> DailyLoad.run(data);
       case ENDURANCE -> Endurance.run(data);
       case PAGE -> FirstRows.run(data);

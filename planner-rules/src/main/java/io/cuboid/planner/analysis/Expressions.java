@@ -137,6 +137,8 @@ final class Expressions {
               SqlState.NOT_SUPPORTED,
               position,
               "An interval is supported only where it is added to or taken from a date or a time");
+      case Syntax.IGNORING ->
+          scalar(name, Syntax.call(name, position, withHierarchies(call)), position);
       case "not like" ->
           value(Syntax.not(position, Syntax.call("like", position, call.getOperandList())));
       case "not in" ->
@@ -144,6 +146,21 @@ final class Expressions {
       default ->
           scalar(name.equals("-") && call.operandCount() == 1 ? "negate" : name, call, position);
     };
+  }
+
+  /** An ignored name that is no column becomes text, which the cube takes for a hierarchy. */
+  private List<SqlNode> withHierarchies(SqlCall ignoring) {
+    List<SqlNode> operands = new ArrayList<>(ignoring.getOperandList());
+    operands
+        .subList(1, operands.size())
+        .replaceAll(
+            operand ->
+                operand instanceof SqlIdentifier name
+                        && name.isSimple()
+                        && findHere(List.of(), name.getSimple(), position(name)).isEmpty()
+                    ? Syntax.text(name)
+                    : operand);
+    return operands;
   }
 
   private Value scalar(String name, SqlCall call, SqlParserPos position) {

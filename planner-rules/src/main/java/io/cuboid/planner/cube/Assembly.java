@@ -5,6 +5,7 @@ import io.cuboid.spi.function.Functions;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Type;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -16,42 +17,40 @@ public final class Assembly {
   private final boolean hidesGroups;
   private @Nullable Plan plan;
   private List<Expr> groups = List.of();
-  private Expr shown = Expr.Literal.TRUE;
+  private @Nullable Expr shown;
 
-  /** Takes whether any part will come with a join other than FULL. */
+  /** For each part since the last {@link #show}, whether it has a group. */
+  private final List<Expr> present = new ArrayList<>();
+
+  /** Takes whether any parts will be shown by a join other than FULL. */
   public Assembly(Functions functions, boolean hidesGroups) {
     this.functions = functions;
     this.hidesGroups = hidesGroups;
   }
 
   /**
-   * Adds a part with its groups. The kind of join only decides which groups show, so that it
-   * changes no part's values.
+   * Adds a part with its groups. Without keys, the first part must have its one row.
    *
    * @param keys the part's columns that tell its groups apart
    * @return where the part's columns start
    */
-  public int add(Plan part, List<Expr> keys, Plan.Join.Kind kind) {
+  public int add(Plan part, List<Expr> keys) {
     Plan before = plan;
     int start = before == null ? 0 : Plans.width(before);
     Plan marked =
         hidesGroups
             ? Plans.project(part, Plans.concat(Plans.columns(part), List.of(Expr.Literal.TRUE)))
             : part;
-    Expr present =
-        hidesGroups
-            ? new Expr.ColumnRef(start + Plans.width(part), Type.BOOLEAN)
-            : Expr.Literal.TRUE;
+    present.add(new Expr.ColumnRef(start + Plans.width(part), Type.BOOLEAN));
     List<Expr> own = Plans.map(keys, key -> Plans.shift(key, start));
     if (before == null) {
       plan = marked;
       groups = own;
-      shown = present;
       return start;
     }
     plan =
         Plans.join(
-            keys.isEmpty() ? Plan.Join.Kind.INNER : Plan.Join.Kind.FULL,
+            keys.isEmpty() ? Plan.Join.Kind.LEFT : Plan.Join.Kind.FULL,
             before,
             marked,
             Plans.same(groups, own));
@@ -61,33 +60,25 @@ public final class Assembly {
             .mapToObj(
                 key -> functions.bindScalar("coalesce", List.of(earlier.get(key), own.get(key))))
             .toList();
-    shown =
-        switch (kind) {
-          case INNER -> new Expr.And(List.of(shown, present));
-          case FULL -> new Expr.Or(List.of(shown, present));
-          default -> shown;
-        };
     return start;
   }
 
   /**
-   * Adds a part that brings no groups, and whose keys are some of theirs.
-   *
-   * @param positions of those keys among the groups'
-   * @return where the part's columns start
+   * Says how the groups of the parts since the last call meet those before. The kind of join only
+   * decides which groups show, so that it changes no part's values.
    */
-  int attach(Plan part, List<Expr> keys, List<Integer> positions) {
-    Plan before = Objects.requireNonNull(plan);
-    int start = Plans.width(before);
-    plan =
-        Plans.join(
-            Plan.Join.Kind.LEFT,
-            before,
-            part,
-            Plans.same(
-                positions.stream().map(groups::get).toList(),
-                Plans.map(keys, key -> Plans.shift(key, start))));
-    return start;
+  void show(Plan.Join.Kind kind) {
+    Expr any = present.size() == 1 ? present.get(0) : new Expr.Or(present);
+    present.clear();
+    Expr before = shown;
+    shown =
+        before == null
+            ? any
+            : switch (kind) {
+              case INNER -> new Expr.And(List.of(before, any));
+              case FULL -> new Expr.Or(List.of(before, any));
+              default -> before;
+            };
   }
 
   /** The keys of the groups, over {@link #rows()}. */
@@ -96,6 +87,8 @@ public final class Assembly {
   }
 
   public Plan rows() {
-    return Plans.filter(Objects.requireNonNull(plan), hidesGroups ? List.of(shown) : List.of());
+    return Plans.filter(
+        Objects.requireNonNull(plan),
+        hidesGroups ? List.of(Objects.requireNonNull(shown)) : List.of());
   }
 }

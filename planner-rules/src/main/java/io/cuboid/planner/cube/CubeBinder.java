@@ -2,30 +2,39 @@ package io.cuboid.planner.cube;
 
 import io.cuboid.planner.Planner;
 import io.cuboid.planner.fact.Fact;
+import io.cuboid.planner.fact.Star;
 import io.cuboid.planner.fact.Truncation;
 import io.cuboid.planner.parser.Limits;
+import io.cuboid.planner.period.TimeAxis;
 import io.cuboid.planner.rules.Plans;
 import io.cuboid.planner.statement.Blueprint;
 import io.cuboid.planner.statement.FactSyntax;
 import io.cuboid.planner.statement.Member;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.planner.statement.QualifiedName;
+import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.type.Coercion;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Names;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Checks a cube's definition and binds it. */
@@ -37,8 +46,17 @@ public final class CubeBinder {
     this.planner = planner;
   }
 
-  public static Cube bind(String name, Blueprint.Cube blueprint, Planner planner) {
-    return Limits.onThisStack(() -> new CubeBinder(planner).cube(name, blueprint));
+  /**
+   * A fact that cannot be bound, while another can, is kept as broken.
+   *
+   * @param explain gives such a fact's failure its last form
+   */
+  public static Cube bind(
+      String name,
+      Blueprint.Cube blueprint,
+      Planner planner,
+      UnaryOperator<CuboidException> explain) {
+    return Limits.onThisStack(() -> new CubeBinder(planner).cube(name, blueprint, explain));
   }
 
   /** A table as a cube of one fact, whose dimensions are its columns. */
@@ -69,10 +87,14 @@ public final class CubeBinder {
                                 .flatMap(AggregateCall::expressions)
                                 .toList())));
     return new Cube(
-        table.name().text(), "", binder.attributes, List.of(fact), OptionalInt.empty(), List.of());
+        new Cube.Outline(
+            table.name().text(), "", OptionalInt.empty(), List.of(), List.of(), List.of()),
+        binder.attributes,
+        List.of(fact));
   }
 
-  private Cube cube(String name, Blueprint.Cube blueprint) {
+  private static void requireDistinctNames(Blueprint.Cube blueprint) {
+    requireDistinct(blueprint.periods().stream(), "periods");
     requireDistinct(blueprint.facts().stream().map(FactSyntax::name), "facts");
     requireDistinct(
         blueprint.hierarchies().stream().map(Blueprint.Cube.Hierarchy::name), "hierarchies");
@@ -91,19 +113,91 @@ public final class CubeBinder {
             .flatMap(members -> members)
             .map(Member::name),
         "columns");
+  }
 
-    List<FactBinder> bound =
-        blueprint.facts().stream().map(fact -> FactBinder.of(fact, planner)).toList();
-    bound.forEach(this::addDimensions);
+  private Cube cube(String name, Blueprint.Cube blueprint, UnaryOperator<CuboidException> explain) {
+    requireDistinctNames(blueprint);
+    Map<FactSyntax, FactBinder> bound = new HashMap<>();
+    Map<FactSyntax, CuboidException> failures = new HashMap<>();
+    for (FactSyntax fact : blueprint.facts()) {
+      try {
+        bound.put(fact, FactBinder.of(fact, planner));
+      } catch (CuboidException e) {
+        Cancellation.current().check();
+        failures.put(fact, e);
+      }
+    }
+    if (bound.isEmpty()) {
+      throw Objects.requireNonNull(failures.get(blueprint.facts().get(0)));
+    }
+    for (FactSyntax fact : blueprint.facts()) {
+      FactBinder found = bound.get(fact);
+      addDimensions(fact, at -> found == null ? Type.NULL : found.dimensions().get(at).type());
+    }
+    List<Fact> facts = new ArrayList<>();
+    List<Cube.BrokenFact> broken = new ArrayList<>();
+    for (FactSyntax fact : blueprint.facts()) {
+      if (bound.containsKey(fact)) {
+        facts.add(fact(bound.get(fact), dimensionsOf(bound.get(fact))));
+      } else {
+        broken.add(
+            new Cube.BrokenFact(
+                fact == blueprint.facts().get(0),
+                addUntyped(fact, bound.keySet()),
+                explain.apply(Objects.requireNonNull(failures.get(fact)))));
+      }
+    }
     OptionalInt time =
-        blueprint.time().map(written -> OptionalInt.of(time(written))).orElse(OptionalInt.empty());
-    List<Cube.Hierarchy> hierarchies =
-        blueprint.hierarchies().stream().map(this::hierarchy).toList();
-    List<Fact> facts = bound.stream().map(fact -> fact(fact, dimensionsOf(fact))).toList();
-    Cube measured = new Cube(name, blueprint.comment(), attributes, facts, time, hierarchies);
-    List<Cube.Attribute> metrics = new MetricBinder(measured, blueprint.metrics(), planner).bind();
-    return new Cube(
-        name, blueprint.comment(), Plans.concat(attributes, metrics), facts, time, hierarchies);
+        blueprint.time().stream().mapToInt(written -> time(written, broken)).findFirst();
+    List<Integer> periods =
+        blueprint.periods().stream().map(period -> period(period, time)).toList();
+    time.ifPresent(day -> periods.forEach(period -> shareComputed(period, day, facts)));
+    Cube.Outline outline =
+        new Cube.Outline(
+            name,
+            blueprint.body(),
+            time,
+            periods,
+            blueprint.hierarchies().stream().map(this::hierarchy).toList(),
+            broken);
+    List<Cube.Attribute> metrics =
+        new MetricBinder(new Cube(outline, attributes, facts), blueprint.metrics(), planner).bind();
+    return new Cube(outline, Plans.concat(attributes, metrics), facts);
+  }
+
+  /** Adds a broken fact's measures, and returns those and the dimensions that no bound fact has. */
+  private BitSet addUntyped(FactSyntax fact, Set<FactSyntax> bound) {
+    BitSet columns = new BitSet();
+    fact.dimensions().forEach(member -> columns.set(indexOf(member.name())));
+    bound.forEach(
+        other -> other.dimensions().forEach(member -> columns.clear(indexOf(member.name()))));
+    for (Member measure : fact.measures()) {
+      columns.set(attributes.size());
+      add(measure.name().text(), Cube.Role.MEASURE, Type.NULL, measure.comment());
+    }
+    return columns;
+  }
+
+  /** A period that one fact computes from its day is computed so by the others that lack it. */
+  private void shareComputed(int period, int time, List<Fact> facts) {
+    Function<Fact, Expr> timeOf = fact -> fact.restate(attributes.get(time).formula());
+    facts.stream()
+        .filter(owner -> owner.dimensions().keySet().containsAll(List.of(period, time)))
+        .findFirst()
+        .flatMap(
+            owner ->
+                new TimeAxis(owner, timeOf.apply(owner), Star.bare(owner.star().width()), Map.of())
+                    .overDay(owner.restate(attributes.get(period).formula())))
+        .ifPresent(
+            ofDay ->
+                facts.stream()
+                    .filter(fact -> fact.dimensions().containsKey(time))
+                    .forEach(
+                        fact ->
+                            fact.dimensions()
+                                .putIfAbsent(
+                                    period,
+                                    ofDay.substitute(day -> timeOf.apply(fact).as(Type.DATE)))));
   }
 
   private static void requireDistinct(Stream<Name> names, String what) {
@@ -119,10 +213,10 @@ public final class CubeBinder {
             });
   }
 
-  private void addDimensions(FactBinder fact) {
+  private void addDimensions(FactSyntax fact, IntFunction<Type> types) {
     for (int index = 0; index < fact.dimensions().size(); index++) {
-      Member member = fact.syntax().dimensions().get(index);
-      Type type = fact.dimensions().get(index).type();
+      Member member = fact.dimensions().get(index);
+      Type type = types.apply(index);
       int column = indexOf(member.name());
       if (column < 0) {
         add(member.name().text(), Cube.Role.DIMENSION, type, member.comment());
@@ -181,13 +275,24 @@ public final class CubeBinder {
             name, role, new Expr.ColumnRef(attributes.size(), type), comment, new BitSet()));
   }
 
-  private int time(Name name) {
+  private int time(Name name, List<Cube.BrokenFact> broken) {
     int column = dimension(name);
     Expr time = attributes.get(column).formula();
-    if (!Truncation.isMoment(time)) {
+    if (!Truncation.isMoment(time)
+        && broken.stream().noneMatch(fact -> fact.columns().get(column))) {
       throw name.error(
           SqlState.TYPE_MISMATCH,
           "TIME needs a DATE or a TIMESTAMP, and '%s' is %s".formatted(name.text(), time.type()));
+    }
+    return column;
+  }
+
+  private int period(Name name, OptionalInt time) {
+    int column = dimension(name);
+    if (time.isEmpty() || time.getAsInt() == column) {
+      throw name.error(
+          SqlState.INVALID_STATEMENT,
+          "PERIODS lists dimensions that follow the TIME dimension, which the cube must name apart");
     }
     return column;
   }
@@ -200,8 +305,12 @@ public final class CubeBinder {
   }
 
   private int dimension(Name name) {
-    if (indexOf(name) < 0) {
-      List<String> names = attributes.stream().map(Cube.Attribute::name).toList();
+    if (indexOf(name) < 0 || attributes.get(indexOf(name)).role() != Cube.Role.DIMENSION) {
+      List<String> names =
+          attributes.stream()
+              .filter(each -> each.role() == Cube.Role.DIMENSION)
+              .map(Cube.Attribute::name)
+              .toList();
       throw name.error(
           SqlState.UNKNOWN_COLUMN,
           "Unknown dimension '" + name.text() + "'" + Names.suggestion(name.text(), names));

@@ -1,27 +1,35 @@
 package io.cuboid.planner.cube;
 
+import io.cuboid.planner.fact.Facts;
 import io.cuboid.planner.fact.Star;
-import io.cuboid.planner.period.Periods;
 import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.plan.SortKey;
 import io.cuboid.spi.type.Column;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** A cube as a table: one row for each combination of dimension values that occurs in any fact. */
-record CubeRows(Function<Cube, Periods> readers) {
+record CubeRows(Function<Cube, Facts> readers) {
   /**
    * A plan with its scans of cubes replaced.
    *
    * @param once whether it is enough to give equal rows once
    */
   Plan expand(Plan plan, boolean once) {
-    if (plan instanceof Plan.Scan scan && scan.table() instanceof Cube cube) {
-      return rows(cube, scan, once);
+    if (plan instanceof Plan.Scan scan && scan.table() instanceof Cube) {
+      return rows(scan, once, Optional.empty());
+    }
+    Optional<Preview> preview =
+        plan instanceof Plan.Limit limit ? Preview.of(limit) : Optional.empty();
+    if (preview.isPresent()) {
+      return new Plan.Project(
+          rows(preview.get().scan(), false, preview), preview.get().columns(), Plans.names(plan));
     }
     boolean rowByRow =
         (plan instanceof Plan.Project
@@ -38,17 +46,18 @@ record CubeRows(Function<Cube, Periods> readers) {
         && aggregate.expressions().allMatch(Expr::isDeterministic);
   }
 
-  private Plan rows(Cube cube, Plan.Scan scan, boolean once) {
-    Periods periods = readers.apply(cube);
-    boolean measured = scan.fields().stream().anyMatch(cube::isMeasured);
+  private Plan rows(Plan.Scan scan, boolean once, Optional<Preview> preview) {
+    Cube cube = (Cube) scan.table();
+    cube.requireAllFacts();
+    Facts facts = readers.apply(cube);
+    List<Integer> measures = scan.fields().stream().filter(cube::isMeasured).toList();
     List<Expr> columns = Expr.columnsOf(cube.columns().stream().map(Column::type).toList());
     List<Integer> dimensions =
         IntStream.range(0, cube.width())
             .filter(column -> cube.isDimension(column) && !cube.hidden().get(column))
-            .filter(column -> measured || !once || scan.fields().contains(column))
+            .filter(column -> !measures.isEmpty() || !once || scan.fields().contains(column))
             .boxed()
             .toList();
-    List<Integer> measures = scan.fields().stream().filter(cube::isMeasured).toList();
     Slice slice =
         Slice.of(
             cube,
@@ -56,27 +65,34 @@ record CubeRows(Function<Cube, Periods> readers) {
             dimensions.stream().map(columns::get).toList(),
             List.of(),
             scan.hints());
-    Plan all;
-    if (measured) {
-      Evaluation evaluation = new Evaluation(slice, true, periods);
-      all =
-          evaluation.finish(
-              measures.stream()
-                  .map(column -> Optional.of(evaluation.value(columns.get(column), List.of())))
-                  .toList(),
-              scan);
-    } else {
-      List<Plan> facts =
-          cube.facts().stream().map(fact -> periods.facts().answer(slice.on(fact))).toList();
-      all =
-          facts.size() == 1
-              ? facts.get(0)
-              : Plans.aggregate(new Plan.UnionAll(facts), Plans.columns(facts.get(0)), List.of());
-    }
     List<Integer> held = Plans.concat(dimensions, measures);
-    return new Plan.Project(
-        all,
-        scan.fields().stream().map(held::indexOf).map(Plans.columns(all)::get).toList(),
-        Plans.names(scan));
+    UnaryOperator<List<Expr>> fields =
+        all -> scan.fields().stream().map(held::indexOf).map(all::get).toList();
+    if (measures.isEmpty()) {
+      Plan all = new Terms(cube, facts, scan.hints()).groups(slice, cube.facts());
+      return new Plan.Project(all, fields.apply(Plans.columns(all)), Plans.names(scan));
+    }
+    Evaluation evaluation = new Evaluation(slice, true, facts);
+    List<Expr> values =
+        measures.stream().map(column -> evaluation.value(columns.get(column), List.of())).toList();
+    TermJoin join = evaluation.join();
+    Plan base = join.rowsWithoutTimeMetrics();
+    Plan rows;
+    if (preview.isPresent()) {
+      List<Expr> known = join.columns(values, base);
+      List<Expr> day =
+          cube.time().stream()
+              .map(held::indexOf)
+              .filter(at -> at >= 0)
+              .mapToObj(known::get)
+              .toList();
+      Plan chosen = preview.get().choose(base, fields.apply(known), day, facts.probe());
+      Expr position = Plans.columns(chosen).get(Plans.width(base));
+      rows =
+          new Plan.Sort(join.withTimeMetrics(chosen), List.of(new SortKey(position, false, false)));
+    } else {
+      rows = join.withTimeMetrics(base);
+    }
+    return new Plan.Project(rows, fields.apply(join.columns(values, rows)), Plans.names(scan));
   }
 }

@@ -1,96 +1,210 @@
 package io.cuboid.planner.cube;
 
 import io.cuboid.planner.fact.Fact;
-import io.cuboid.planner.fact.Request;
-import io.cuboid.planner.period.Periods;
+import io.cuboid.planner.fact.Facts;
+import io.cuboid.planner.fact.FanOut;
+import io.cuboid.planner.parser.Syntax;
 import io.cuboid.planner.rules.Merge;
 import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.IntFunction;
+import java.util.OptionalInt;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
- * Computes measures and metrics for the groups of one slice. It gathers the aggregations that they
- * need of each fact, and joins them. Until then a value reads slots: 0 for the number of a row's
- * grouping set, and one more for each call of each part.
+ * Turns measures and metrics into expressions over terms, which {@link TermJoin} then computes for
+ * the groups of one slice.
  */
 final class Evaluation {
-  private static final Expr SET = new Expr.ColumnRef(0, Type.INTEGER);
-
   private final Slice slice;
   private final boolean asTable;
-  private final Periods periods;
   private final Cube cube;
-  private final Map<Part, List<AggregateCall>> parts = new LinkedHashMap<>();
-  private final List<Slot> slots = new ArrayList<>();
-  private final List<Fact> used = new ArrayList<>();
-
-  private record Slot(Part part, int call) {}
+  private final Facts facts;
+  private final Terms terms;
+  private final TermJoin join;
+  private int nextKey;
 
   /** As a table, the rows of every fact show, with NULL for a dimension that the fact lacks. */
-  Evaluation(Slice slice, boolean asTable, Periods periods) {
+  Evaluation(Slice slice, boolean asTable, Facts facts) {
     this.slice = slice;
     this.asTable = asTable;
-    this.periods = periods;
+    this.facts = facts;
     cube = slice.cube();
+    cube.requireFactsOf(slice.dimensions());
+    terms = new Terms(cube, facts, slice.hints());
+    join = new TermJoin(slice, terms);
+    nextKey = slice.keys().size() + 1;
+  }
+
+  TermJoin join() {
+    return join;
   }
 
   /** An expression over measures and metrics, for the rows that pass some conditions. */
   Expr value(Expr formula, List<Expr> conditions) {
-    return value(formula, Outlook.of(slice).where(conditions));
+    return value(formula, MeasureContext.of(slice).where(conditions));
   }
 
-  private Expr value(Expr formula, Outlook outlook) {
+  /** An aggregate of dimensions, such as {@code COUNT(*)}, over the rows of the first fact. */
+  Expr overFirstFact(AggregateCall call) {
+    Fact fact = cube.firstFact();
+    BitSet read = Plans.read(call.expressions().toList()).get(0, cube.width());
+    cube.requireFactsOf(read);
+    read.or(slice.dimensions());
+    cube.lackedBy(fact, read).stream()
+        .findFirst()
+        .ifPresent(
+            dimension -> {
+              throw SqlState.MISUSED_MEASURE.error(
+                  "COUNT(*) and sums of dimensions go over the rows of the first fact, '%s', which lacks '%s'; use a measure of a fact that has it"
+                      .formatted(fact.name(), cube.nameOf(dimension)));
+            });
+    return slot(
+        new Terms.Placement(Terms.plain(slice, fact), List.of()),
+        call.map(value -> slice.restate(value, fact)),
+        MeasureContext.of(slice));
+  }
+
+  private Expr value(Expr formula, MeasureContext context) {
     if (formula instanceof Expr.ColumnRef column) {
-      Cube.Attribute attribute = cube.attributes().get(column.index());
-      return attribute.role() == Cube.Role.METRIC
-          ? value(attribute.formula(), outlook)
-          : measure(column, outlook);
+      cube.requireFactsOf(formula.references());
+      return cube.attributes().get(column.index()).role() == Cube.Role.METRIC
+          ? value(cube.column(column.index()), context)
+          : measure(column, context);
     }
-    return CubeFunctions.isModifier(formula)
-        ? value(formula.operands().get(0), outlook.inside((Expr.Call) formula))
-        : formula.mapOperands(operand -> value(operand, outlook));
+    if (!CubeFunctions.isModifier(formula)) {
+      return formula.mapOperands(operand -> value(operand, context));
+    }
+    Expr.Call call = (Expr.Call) formula;
+    Expr inner = call.operands().get(0);
+    Formulas formulas = new Formulas(cube);
+    return switch (call.function()) {
+      case Syntax.FILTERED -> value(inner, context.where(call.operands().get(1).conjuncts()));
+      case Syntax.IGNORING -> value(inner, context.ignoring(formulas.ignored(call)));
+      case CubeFunctions.SHARE ->
+          facts
+              .functions()
+              .bindScalar(
+                  "/",
+                  List.of(value(inner, context), whole(inner, formulas.levels(call), context)));
+      default -> value(inner, context.then(formulas.step(call)));
+    };
   }
 
-  private Expr measure(Expr.ColumnRef column, Outlook outlook) {
+  /** A share's denominator, which depends on the levels that each grouping set has. */
+  private Expr whole(Expr measure, List<Integer> levels, MeasureContext context) {
+    Map<Integer, Expr> keys = context.slice().keys();
+    Map<List<Integer>, List<Integer>> setsByKeys = new LinkedHashMap<>();
+    for (int set : context.sets()) {
+      List<Integer> ofLevels =
+          context.slice().keysOf(set).stream()
+              .filter(
+                  key ->
+                      levels.stream()
+                          .anyMatch(Objects.requireNonNull(keys.get(key)).references()::get))
+              .toList();
+      setsByKeys.computeIfAbsent(ofLevels, unused -> new ArrayList<>()).add(set);
+    }
+    List<Expr> conditions = new ArrayList<>();
+    List<Expr> results = new ArrayList<>();
+    setsByKeys.forEach(
+        (ofLevels, sets) -> {
+          conditions.add(Plans.isAmong(TermJoin.SET, sets));
+          results.add(
+              parent(
+                  measure,
+                  levels,
+                  ofLevels,
+                  new MeasureContext(context.slice(), context.steps(), sets)));
+        });
+    int last = results.size() - 1;
+    return last == 0
+        ? results.get(0)
+        : new Expr.Case(conditions.subList(0, last), results.subList(0, last), results.get(last));
+  }
+
+  /** A measure one level above the lowest that some keys read; for no keys, as it is. */
+  private Expr parent(
+      Expr measure, List<Integer> levels, List<Integer> keys, MeasureContext context) {
+    Map<Integer, Expr> lookUp = new TreeMap<>(context.slice().keys());
+    lookUp.keySet().retainAll(keys);
+    BitSet read = Plans.read(List.copyOf(lookUp.values()));
+    OptionalInt lowest =
+        IntStream.range(0, levels.size()).filter(at -> read.get(levels.get(at))).max();
+    if (lowest.isEmpty()) {
+      return value(measure, context);
+    }
+    Map<Integer, Expr> higher = new TreeMap<>();
+    levels.subList(0, lowest.getAsInt()).stream()
+        .map(cube::column)
+        .filter(level -> !lookUp.containsValue(level))
+        .forEach(level -> higher.put(nextKey++, level));
+    MeasureContext above =
+        new MeasureContext(
+                context.slice().alsoBy(higher, context.sets()), context.steps(), context.sets())
+            .ignoring(cube.column(levels.get(lowest.getAsInt())).references());
+    if (higher.isEmpty()) {
+      return value(measure, above);
+    }
+    List<Fact> telling =
+        measure.references().stream()
+            .filter(cube::isMeasured)
+            .mapToObj(cube::factsOf)
+            .flatMap(List::stream)
+            .distinct()
+            .toList();
+    lookUp.putAll(higher);
+    Slice byLevels =
+        context
+            .slice()
+            .byLevels(
+                lookUp,
+                levels,
+                value ->
+                    telling.stream()
+                        .anyMatch(fact -> terms.readsTime(value, context.slice(), fact)));
+    Expr known = join.hasParents(new Parents(byLevels, keys.size(), telling));
+    return Plans.onlyIf(known, value(measure, above));
+  }
+
+  private Expr measure(Expr.ColumnRef column, MeasureContext context) {
     Fact fact = cube.factsOf(column.index()).get(0);
     String name = cube.nameOf(column.index());
+    BitSet dimensions = context.dimensions(context.steps());
+    cube.requireFactsOf(dimensions);
     if (!asTable) {
-      requireDimensions(fact, name, outlook.dimensions());
+      requireDimensions(fact, name, dimensions);
     }
-    used.add(fact);
-    Reading reading = Reading.of(outlook, fact).orElse(null);
-    if (reading == null && asTable) {
+    new FanOutCheck(cube, facts, slice.hints()).check(column.index());
+    Optional<Terms.Placement> placement = terms.place(context, fact, name, asTable);
+    if (placement.isEmpty()) {
       return new Expr.Literal(null, column.type());
     }
-    if (reading == null) {
-      throw SqlState.NOT_SUPPORTED.error(
-          "A period of '%1$s' moves by whole days of '%2$s'; group and filter by functions of that alone, not by a time of day, a table joined on it, or a condition that mixes it with another dimension"
-              .formatted(name, cube.nameOf(cube.time().orElseThrow())));
-    }
-    Expr value =
-        Objects.requireNonNull(fact.measures().get(column.index()))
-            .substitute(
-                call -> slot(reading.part(), fact.calls().get(call).where(reading.conditions())));
-    return reading.timelessSets().isEmpty()
-        ? value
-        : Plans.onlyIf(new Expr.Not(Plans.isAmong(SET, reading.timelessSets())), value);
+    return FanOut.substitute(
+        Objects.requireNonNull(fact.measures().get(column.index())),
+        (index, per) -> {
+          AggregateCall call = fact.calls().get(index);
+          Terms.Placement found = placement.get();
+          return per.orElse(-1) < 0
+              ? slot(found, call, context)
+              : slot(
+                  new Terms.Placement(found.term().per(per), found.conditions()),
+                  call.where(new FanOut(fact, per.getAsInt()).matched()),
+                  context);
+        });
   }
 
   private void requireDimensions(Fact fact, String measure, BitSet dimensions) {
-    dimensions.stream()
-        .filter(dimension -> !fact.dimensions().containsKey(dimension))
+    cube.lackedBy(fact, dimensions).stream()
         .findFirst()
         .ifPresent(
             dimension -> {
@@ -100,93 +214,37 @@ final class Evaluation {
             });
   }
 
-  private Expr slot(Part part, AggregateCall call) {
-    List<AggregateCall> calls = parts.computeIfAbsent(part, key -> new ArrayList<>());
-    Expr.ColumnRef own = (Expr.ColumnRef) Plans.slot(calls, call, call.type());
-    slots.add(new Slot(part, own.index()));
-    return Merge.ofAbsent(call, new Expr.ColumnRef(slots.size(), call.type()), periods.functions());
+  private Expr slot(Terms.Placement placement, AggregateCall call, MeasureContext context) {
+    Expr value = join.slot(placement, call, setsWithGroups(placement.term(), context));
+    return Merge.ofAbsent(call, value, facts.functions());
   }
 
   /**
-   * The keys, then some values, then any set's number.
-   *
-   * @param values each from {@link #value}, or absent where it is the next call of {@code others}
-   * @param others an aggregation of the cube's rows into the same groups, if any value needs it
+   * The grouping sets in which a term may have groups that its fact's own rows lack. It must have
+   * all of a set's keys, and keep to the query's days.
    */
-  Plan finish(List<Optional<Expr>> values, Plan others) {
-    List<Fact> grouping = factsWithGroups();
-    boolean hides =
-        !asTable && grouping.stream().skip(1).anyMatch(fact -> fact.join() != Plan.Join.Kind.FULL);
-    Assembly assembly = new Assembly(periods.functions(), hides);
-    Map<Part, Integer> starts = new HashMap<>();
-    for (Fact fact : grouping) {
-      Part part = Part.of(slice, fact);
-      Plan answer = answer(part);
-      starts.put(
-          part,
-          assembly.add(
-              answer, part.groupColumns(answer), hides ? fact.join() : Plan.Join.Kind.FULL));
+  private List<Integer> setsWithGroups(Term term, MeasureContext context) {
+    Slice own = context.slice();
+    Fact fact = term.request().fact();
+    if (asTable || (term.steps().isEmpty() && own.star().equals(slice.star()))) {
+      return List.of();
     }
-    int keys = slice.keys().size();
-    int nextOther = keys;
-    if (values.contains(Optional.<Expr>empty())) {
-      nextOther +=
-          assembly.add(
-              others, Part.of(slice, grouping.get(0)).groupColumns(others), Plan.Join.Kind.FULL);
-    }
-    for (Part part : parts.keySet()) {
-      if (!starts.containsKey(part)) {
-        Plan answer = answer(part);
-        List<Integer> positions =
-            slice.sets().isEmpty() ? part.keys() : Plans.concat(part.keys(), List.of(keys));
-        starts.put(part, assembly.attach(answer, part.groupColumns(answer), positions));
-      }
-    }
-    Plan rows = assembly.rows();
-    List<Expr> columns = Plans.columns(rows);
-    List<Expr> groups = assembly.groups();
-    IntFunction<Expr> filled =
-        number -> {
-          if (number == 0) {
-            return groups.get(keys);
-          }
-          Slot slot = slots.get(number - 1);
-          return columns.get(
-              Objects.requireNonNull(starts.get(slot.part()))
-                  + slot.part().keys().size()
-                  + slot.call());
-        };
-    List<Expr> outputs = new ArrayList<>(groups.subList(0, keys));
-    for (Optional<Expr> value : values) {
-      outputs.add(value.isPresent() ? value.get().substitute(filled) : columns.get(nextOther++));
-    }
-    outputs.addAll(groups.subList(keys, groups.size()));
-    return Plans.project(rows, outputs);
-  }
-
-  /**
-   * Those in use. If IGNORING alone lets them be used, the groups are those of the facts that have
-   * the dimensions.
-   */
-  private List<Fact> factsWithGroups() {
-    if (asTable) {
-      return cube.facts();
-    }
-    List<Fact> able = cube.facts().stream().filter(fact -> fact.has(slice.dimensions())).toList();
-    if (able.isEmpty()) {
-      throw SqlState.MISUSED_MEASURE.error(
-          "No fact of '%s' has all of the dimensions %s; leave one out"
-              .formatted(cube.name(), slice.dimensions().stream().mapToObj(cube::nameOf).toList()));
-    }
-    return able.stream().anyMatch(used::contains)
-        ? able.stream().filter(used::contains).toList()
-        : able;
-  }
-
-  private Plan answer(Part part) {
-    Request request = part.request().calling(parts.getOrDefault(part, List.of()));
-    return part.steps().isEmpty()
-        ? periods.facts().answer(request)
-        : periods.answer(request, part.axis(cube), part.steps());
+    List<Expr> kept = own.star().conditions().toList();
+    boolean pastTimeFilter =
+        slice
+            .star()
+            .conditions()
+            .anyMatch(each -> !kept.contains(each) && terms.readsTime(each, slice, fact));
+    return context.sets().stream()
+        .filter(set -> own.keysOf(set).equals(slice.keysOf(set)))
+        .filter(
+            set ->
+                !pastTimeFilter
+                    || own.keysOf(set).stream()
+                        .noneMatch(
+                            key ->
+                                terms.readsTime(
+                                    Objects.requireNonNull(own.keys().get(key)), slice, fact)))
+        .toList();
   }
 }

@@ -1,33 +1,39 @@
 package io.cuboid.planner.cube;
 
+import io.cuboid.planner.fact.Facts;
 import io.cuboid.planner.fact.Lens;
-import io.cuboid.planner.period.Periods;
 import io.cuboid.planner.rules.Plans;
 import io.cuboid.planner.rules.PruneColumns;
 import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.function.Functions;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
  * Replaces the cubes of a plan by their facts.
  *
- * @param periods how each cube's facts are read
+ * @param readers how each cube's facts are read
  */
-public record Expansion(Function<Cube, Periods> periods, Consumer<String> warnings) {
+public record Expansion(Function<Cube, Facts> readers) {
+  /** The aggregates that a repeated row changes, and so are computed over a fact's own rows. */
+  private static final Set<String> OVER_FACT_ROWS = Set.of("count", "count_if", "sum", "avg");
+
   public Plan apply(Plan plan) {
     Plan expanded = plan;
-    if (plan.walk().anyMatch(Expansion::isCube)) {
-      // Pruning tells which measures are still read from a cube's rows.
+    if (plan.walk()
+        .anyMatch(node -> node instanceof Plan.Scan scan && scan.table() instanceof Model)) {
+      // Pruning tells which measures are still read from the rows of a cube or a rollup.
       expanded =
-          new CubeRows(periods)
+          new CubeRows(readers)
               .expand(PruneColumns.apply(Plans.everywhere(plan, this::measured)), false);
     }
     Misuse.refuseOutsideCubes(expanded);
@@ -51,18 +57,19 @@ public record Expansion(Function<Cube, Periods> periods, Consumer<String> warnin
         call ->
             !call.function().equals("single_value")
                 && Misuse.first(measures, call.expressions()).isPresent();
-    List<AggregateCall> others = aggregate.calls().stream().filter(ofMeasure.negate()).toList();
     List<Lens> lenses = Lens.onScans(aggregate.input(), Expansion::isCube);
-    if (!lenses.isEmpty()
-        && others.stream().anyMatch(call -> call.function().equals("count") && !call.distinct())) {
-      warnings.accept(
-          "COUNT on the cube '%s' counts its combinations of dimension values, not its facts; use a measure such as COUNT(*) AS n"
-              .formatted(cubeOf(lenses.get(0)).name()));
-    }
-    if (others.size() == aggregate.calls().size()) {
+    Optional<Lens> found =
+        aggregate.calls().stream().anyMatch(ofMeasure)
+            ? Optional.of(lensOf(lenses, aggregate, measures))
+            : lenses.stream()
+                .filter(any -> aggregate.expressions().allMatch(Expr::isDeterministic))
+                .filter(
+                    each -> aggregate.calls().stream().anyMatch(call -> isOfFactRows(call, each)))
+                .findFirst();
+    if (found.isEmpty()) {
       return node;
     }
-    Lens lens = lensOf(lenses, aggregate, measures);
+    Lens lens = found.get();
     Cube cube = cubeOf(lens);
     Slice slice =
         Slice.of(
@@ -71,19 +78,37 @@ public record Expansion(Function<Cube, Periods> periods, Consumer<String> warnin
             Plans.map(aggregate.keys(), lens::see),
             Plans.sets(node),
             lens.center().firstScan().hints());
-    Evaluation evaluation = new Evaluation(slice, false, periods.apply(cube));
-    List<Optional<Expr>> values =
-        aggregate.calls().stream()
-            .map(
-                call ->
-                    Optional.of(call)
-                        .filter(ofMeasure)
-                        .map(measure -> value(measure.map(lens::see), cube, evaluation)))
-            .toList();
+    Facts facts = readers.apply(cube);
+    Evaluation evaluation = new Evaluation(slice, false, facts);
+    List<Optional<Expr>> values = new ArrayList<>();
+    List<AggregateCall> others = new ArrayList<>();
+    for (AggregateCall call : aggregate.calls()) {
+      if (ofMeasure.test(call)) {
+        Expr formula = formula(call.map(lens::see), cube, facts.functions());
+        values.add(
+            Optional.of(
+                evaluation.value(formula, call.map(lens::see).conditions()).as(call.type())));
+      } else if (isOfFactRows(call, lens)) {
+        values.add(Optional.of(evaluation.overFirstFact(call.map(lens::see))));
+      } else {
+        values.add(Optional.empty());
+        others.add(call);
+      }
+    }
     Plan plan =
-        evaluation.finish(
-            values, Plans.aggregate(aggregate.input(), aggregate.keys(), slice.sets(), others));
+        evaluation
+            .join()
+            .groups(
+                values, Plans.aggregate(aggregate.input(), aggregate.keys(), slice.sets(), others));
     return new Plan.Project(plan, Plans.columns(plan), Plans.names(node));
+  }
+
+  /** Whether a call without measures counts rows, or adds up the cube's dimensions. */
+  private static boolean isOfFactRows(AggregateCall call, Lens lens) {
+    return OVER_FACT_ROWS.contains(call.function())
+        && !call.distinct()
+        && (call.function().startsWith("count")
+            || Plans.read(Plans.map(call.arguments(), lens::see)).length() <= cubeOf(lens).width());
   }
 
   private static Cube cubeOf(Lens lens) {
@@ -115,14 +140,17 @@ public record Expansion(Function<Cube, Periods> periods, Consumer<String> warnin
                         .formatted(measures.get(read.get(0)))));
   }
 
-  private static Expr value(AggregateCall call, Cube cube, Evaluation evaluation) {
+  /** What an aggregate of a measure asks for. */
+  private static Expr formula(AggregateCall call, Cube cube, Functions functions) {
     Formulas formulas = new Formulas(cube);
     formulas.checkCondition(call.filter());
-    boolean sumOfOne =
-        call.function().equals("sum") && call.arguments().get(0) instanceof Expr.ColumnRef;
-    if (call.distinct()
-        || !call.order().isEmpty()
-        || !(sumOfOne || call.function().equals(CubeFunctions.MEASURE))) {
+    Optional<Expr> formula =
+        switch (call.function()) {
+          case CubeFunctions.MEASURE -> Optional.of(call.arguments().get(0));
+          case "sum" -> new MeasureSums(cube).formula(call.arguments().get(0), functions);
+          default -> Optional.empty();
+        };
+    if (call.distinct() || !call.order().isEmpty() || formula.isEmpty()) {
       int measure =
           Plans.read(call.expressions().toList()).stream()
               .filter(cube::isMeasured)
@@ -132,8 +160,6 @@ public record Expansion(Function<Cube, Periods> periods, Consumer<String> warnin
           "The measure '%1$s' is aggregated already, so this %2$s would be wrong; write MEASURE(%1$s) and compute outside it, or aggregate a subquery that groups"
               .formatted(cube.nameOf(measure), call.function().toUpperCase(Locale.ROOT)));
     }
-    return evaluation
-        .value(formulas.checked(call.arguments().get(0)), call.conditions())
-        .as(call.type());
+    return formulas.checked(formula.get());
   }
 }

@@ -2,7 +2,9 @@ package io.cuboid.planner.cube;
 
 import io.cuboid.planner.Planner;
 import io.cuboid.planner.fact.Fact;
+import io.cuboid.planner.fact.FanOut;
 import io.cuboid.planner.fact.Lens;
+import io.cuboid.planner.fact.Star;
 import io.cuboid.planner.parser.Positions;
 import io.cuboid.planner.parser.Syntax;
 import io.cuboid.planner.rules.Plans;
@@ -13,7 +15,10 @@ import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.plan.SortKey;
+import io.cuboid.spi.type.Names;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -65,20 +70,53 @@ record FactBinder(
         Plans.map(
             top.columns().subList(0, count),
             value -> rows.see(value.substitute(aggregate.keys()::get)));
+    List<AggregateCall> calls =
+        aggregate.calls().stream().map(call -> call.map(rows::see)).toList();
     List<Expr> measures = new ArrayList<>();
     for (Expr value : top.columns().subList(count, top.columns().size())) {
+      Name name = syntax.measures().get(measures.size()).name();
       if (value.references().nextSetBit(0) < keys) {
-        Name name = syntax.measures().get(measures.size()).name();
         throw name.error(
             SqlState.INVALID_STATEMENT,
             "The measure '" + name.text() + "' must be made of aggregates, such as SUM(x)");
       }
-      measures.add(Plans.shift(value, -keys));
+      measures.add(
+          Positions.at(
+              name.position(),
+              () -> withLinks(Plans.shift(value, -keys), syntax, rows.star(), calls)));
     }
-    List<AggregateCall> calls =
-        aggregate.calls().stream().map(call -> call.map(rows::see)).toList();
-    Misuse.refuseOutsideCubes(draft.plan());
+    Misuse.refuseOutsideCubes(top.center());
     return new FactBinder(syntax, rows, dimensions, calls, measures, draft.repeatable());
+  }
+
+  /** A measure whose each {@code PER} has the number of a link in place of its alias. */
+  private static Expr withLinks(
+      Expr value, FactSyntax syntax, Star star, List<AggregateCall> calls) {
+    if (!CubeFunctions.isModifier(value)) {
+      return value.mapOperands(operand -> withLinks(operand, syntax, star, calls));
+    }
+    if (!((Expr.Call) value).function().equals(Syntax.PER)
+        || !(value.operands().get(0) instanceof Expr.ColumnRef call)) {
+      throw Misuse.misplaced(value);
+    }
+    String alias = String.valueOf(((Expr.Literal) value.operands().get(1)).value());
+    int table = syntax.aliases().stream().map(Names::key).toList().indexOf(Names.key(alias));
+    if (table < 0) {
+      throw SqlState.UNKNOWN_TABLE.error(
+          "PER names a table of the fact, which has no '%s'%s"
+              .formatted(alias, Names.suggestion(alias, syntax.aliases())));
+    }
+    AggregateCall counted = calls.get(call.index());
+    BitSet read =
+        Plans.read(
+            Plans.concat(
+                counted.arguments(), counted.order().stream().map(SortKey::value).toList()));
+    if (table > 0 && !FanOut.decides(star, table - 1, read)) {
+      throw SqlState.INVALID_STATEMENT.error(
+          "An aggregate PER %1$s takes one value from each row of %1$s, so it reads only that table and those joined on it"
+              .formatted(alias));
+    }
+    return FanOut.per(call, table - 1);
   }
 
   private static CuboidException error(FactSyntax syntax, String problem) {

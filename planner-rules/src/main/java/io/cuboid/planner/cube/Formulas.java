@@ -1,15 +1,53 @@
 package io.cuboid.planner.cube;
 
+import io.cuboid.planner.fact.Grain;
 import io.cuboid.planner.parser.Syntax;
+import io.cuboid.planner.period.Step;
+import io.cuboid.planner.rules.Plans;
+import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.type.Names;
+import java.time.LocalDate;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** What an expression over a cube's measures may hold, in a metric or in {@code MEASURE(...)}. */
+/**
+ * What an expression over a cube's measures may hold, in a metric or in {@code MEASURE(...)}, and
+ * what the names of units and hierarchies in it mean.
+ */
 record Formulas(Cube cube) {
   Expr checked(Expr formula) {
     check(formula);
+    named(formula).stream()
+        .filter(cube.hidden()::get)
+        .findFirst()
+        .ifPresent(
+            column -> {
+              throw SqlState.DENIED.error(
+                  "The dimension '%s' of '%s' is restricted"
+                      .formatted(cube.nameOf(column), cube.name()));
+            });
     return formula;
+  }
+
+  /** The dimensions that a formula's modifiers name. */
+  BitSet named(Expr formula) {
+    BitSet named = new BitSet();
+    for (Expr part : formula.walk().filter(CubeFunctions::isModifier).toList()) {
+      Expr.Call call = (Expr.Call) part;
+      if (call.function().equals(CubeFunctions.SHARE)) {
+        levels(call).forEach(named::set);
+      } else if (call.function().equals(Syntax.IGNORING)) {
+        named.or(dimensions(call));
+      } else if (CubeFunctions.isOfTime(call)) {
+        named.or(Plans.read(step(call).expressions()));
+      }
+    }
+    return named;
   }
 
   private void check(Expr formula) {
@@ -24,19 +62,14 @@ record Formulas(Cube cube) {
       formula.operands().forEach(this::check);
       return;
     }
-    check(formula.operands().get(0));
-    List<Expr> rest = formula.operands().subList(1, formula.operands().size());
-    switch (((Expr.Call) formula).function()) {
-      case Syntax.IGNORING -> {
-        if (!rest.stream()
-            .allMatch(
-                value ->
-                    value instanceof Expr.ColumnRef column && cube.isDimension(column.index()))) {
-          throw SqlState.MISUSED_MEASURE.error("IGNORING takes the names of dimensions");
-        }
-      }
-      case Syntax.FILTERED -> checkCondition(rest.get(0));
-      default -> checkTime(formula);
+    Expr.Call call = (Expr.Call) formula;
+    check(call.operands().get(0));
+    if (call.function().equals(Syntax.PER)) {
+      throw Misuse.misplaced(call);
+    } else if (call.function().equals(Syntax.FILTERED)) {
+      checkCondition(call.operands().get(1));
+    } else if (CubeFunctions.isOfTime(call)) {
+      checkTime(call);
     }
   }
 
@@ -72,5 +105,108 @@ record Formulas(Cube cube) {
                   "%s needs the time dimension '%s', which the fact '%s' lacks"
                       .formatted(CubeFunctions.spelling(period), cube.nameOf(time), fact.name()));
             });
+  }
+
+  /** What {@code IGNORING} leaves out. The time takes its periods with it. */
+  BitSet ignored(Expr.Call ignoring) {
+    BitSet ignored = dimensions(ignoring);
+    if (cube.time().stream().anyMatch(ignored::get)) {
+      cube.periods().forEach(ignored::set);
+    }
+    return ignored;
+  }
+
+  /** Those that a modifier lists after its measure, where a hierarchy stands for its levels. */
+  private BitSet dimensions(Expr.Call call) {
+    BitSet dimensions = new BitSet();
+    for (Expr operand : call.operands().subList(1, call.operands().size())) {
+      if (operand instanceof Expr.ColumnRef column && cube.isDimension(column.index())) {
+        dimensions.set(column.index());
+      } else if (call.function().equals(Syntax.IGNORING) && !text(operand).isEmpty()) {
+        cube.levelsOf(text(operand))
+            .orElseThrow(() -> unknown("dimension or hierarchy", operand, dimensionNames()))
+            .forEach(dimensions::set);
+      } else {
+        throw SqlState.MISUSED_MEASURE.error(
+            CubeFunctions.spelling(call) + " takes the names of dimensions");
+      }
+    }
+    return dimensions;
+  }
+
+  /** Those of the hierarchy that {@code SHARE} names, from the coarsest. */
+  List<Integer> levels(Expr.Call share) {
+    if (share.operands().size() != 2) {
+      throw SqlState.UNKNOWN_FUNCTION.error("Write SHARE(measure, hierarchy)");
+    }
+    Expr name = share.operands().get(1);
+    return cube.levelsOf(text(name)).orElseThrow(() -> unknown("hierarchy", name, Stream.empty()));
+  }
+
+  private Stream<String> dimensionNames() {
+    return IntStream.range(0, cube.width())
+        .filter(column -> cube.isDimension(column) && !cube.hidden().get(column))
+        .mapToObj(cube::nameOf);
+  }
+
+  private CuboidException unknown(String what, Expr name, Stream<String> others) {
+    List<String> names =
+        Stream.concat(cube.hierarchies().stream().map(Cube.Hierarchy::name), others).toList();
+    return SqlState.UNKNOWN_COLUMN.error(
+        "Unknown %s '%s'%s".formatted(what, text(name), Names.suggestion(text(name), names)));
+  }
+
+  /** What a call of a time metric asks for. */
+  Step step(Expr.Call call) {
+    return switch (call.function()) {
+      case CubeFunctions.PERIOD_AGO -> move(Step.Move.Kind.AGO, call, "a whole number, ");
+      case CubeFunctions.ROLLING -> move(Step.Move.Kind.ROLLING, call, "a whole number from 1, ");
+      case CubeFunctions.PERIOD_TO_DATE -> move(Step.Move.Kind.TO_DATE, call, "");
+      default ->
+          new Step.Balance(
+              call.function().equals(CubeFunctions.CLOSING),
+              dimensions(call).stream().mapToObj(cube::column).toList());
+    };
+  }
+
+  private Step move(Step.Move.Kind kind, Expr.Call call, String countWanted) {
+    List<Expr> operands = call.operands();
+    Optional<Step.Unit> unit = unit(operands.get(operands.size() - 1));
+    Object written =
+        countWanted.isEmpty()
+            ? (Object) 1L
+            : operands.get(1) instanceof Expr.Literal literal ? literal.value() : null;
+    if (unit.isEmpty()
+        || operands.size() != (countWanted.isEmpty() ? 2 : 3)
+        || !(written instanceof Long count)
+        || (kind == Step.Move.Kind.ROLLING && count < 1)) {
+      throw SqlState.UNKNOWN_FUNCTION.error(
+          "Write %s(measure, %sunit), where the unit is DAY, WEEK, MONTH, QUARTER, YEAR or one of the cube's PERIODS"
+              .formatted(CubeFunctions.spelling(call), countWanted));
+    }
+    LocalDate start = LocalDate.EPOCH;
+    Grain grain = unit.get() instanceof Step.Standard standard ? standard.grain() : Grain.DAY;
+    if (count != count.intValue()
+        || Math.abs(count) > Step.MAX_YEARS * 366
+        || grain.plus(start, Math.abs(count)).isAfter(start.plusYears(Step.MAX_YEARS))) {
+      throw SqlState.LIMIT_EXCEEDED.error(
+          CubeFunctions.spelling(call) + " goes back at most " + Step.MAX_YEARS + " years");
+    }
+    return new Step.Move(kind, unit.get(), count.intValue());
+  }
+
+  /** A period of the cube's hides a unit of the same name. */
+  private Optional<Step.Unit> unit(Expr name) {
+    return cube.periods().stream()
+        .filter(period -> Names.key(cube.nameOf(period)).equals(Names.key(text(name))))
+        .findFirst()
+        .<Step.Unit>map(period -> new Step.Declared(cube.column(period)))
+        .or(() -> Grain.named(name).filter(grain -> grain != Grain.HOUR).map(Step.Standard::new));
+  }
+
+  private static String text(Expr value) {
+    return value instanceof Expr.Literal literal && literal.value() instanceof String text
+        ? text
+        : "";
   }
 }

@@ -5,6 +5,7 @@ import io.cuboid.planner.analysis.Analyzer;
 import io.cuboid.planner.parser.Positions;
 import io.cuboid.planner.statement.Member;
 import io.cuboid.planner.statement.Name;
+import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.type.Column;
@@ -13,6 +14,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Binds a cube's metrics, each after those that it reads. */
@@ -82,6 +84,21 @@ final class MetricBinder {
           "The metric '%1$s' is circular: %2$s -> %1$s".formatted(name.text(), circle));
     }
     open.add(name.text());
+    Expr formula;
+    try {
+      formula = bound(metric);
+    } catch (CuboidException e) {
+      // It may only have failed for want of the types of a broken fact's measures.
+      formula = brokenInput(metric).orElseThrow(() -> e);
+    }
+    formula = brokenInput(metric).orElse(formula);
+    open.remove(name.text());
+    bound.put(metric, formula);
+    return formula;
+  }
+
+  private Expr bound(Member metric) {
+    Name name = metric.name();
     Expr formula =
         analyzer
             .formula(metric.value(), names, index -> column(index, metric))
@@ -91,8 +108,17 @@ final class MetricBinder {
                         SqlState.INVALID_STATEMENT,
                         "The metric '%s' must be an expression over measures and metrics; aggregates go in a fact's MEASURES"
                             .formatted(name.text())));
-    open.remove(name.text());
-    bound.put(metric, Positions.at(name.position(), () -> new Formulas(cube).checked(formula)));
+    Formulas formulas = new Formulas(cube);
+    builtOn(metric)
+        .or(Positions.at(name.position(), () -> formulas.named(formulas.checked(formula))));
     return formula;
+  }
+
+  /** A broken fact's measure that a metric reads, which stands for it and fails in its place. */
+  private Optional<Expr> brokenInput(Member metric) {
+    return builtOn(metric).stream()
+        .filter(column -> cube.isMeasured(column) && cube.factsOf(column).isEmpty())
+        .mapToObj(cube::column)
+        .findFirst();
   }
 }

@@ -5,13 +5,20 @@ import io.cuboid.planner.fact.Request;
 import io.cuboid.planner.fact.Star;
 import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.plan.Comparison;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Hints;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.type.Column;
+import io.cuboid.spi.type.Type;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -32,6 +39,55 @@ record Slice(Cube cube, Star star, Map<Integer, Expr> keys, List<List<Integer>> 
   BitSet dimensions() {
     return Plans.read(Stream.concat(keys.values().stream(), star.conditions()).toList())
         .get(0, cube.width());
+  }
+
+  /** The numbers of its grouping sets; a plain aggregation has one. */
+  List<Integer> setNumbers() {
+    return IntStream.range(0, Math.max(1, sets.size())).boxed().toList();
+  }
+
+  /** The positions of a set's keys. */
+  List<Integer> keysOf(int set) {
+    return keys.keySet().stream()
+        .filter(key -> sets.isEmpty() || sets.get(set).contains(key))
+        .toList();
+  }
+
+  /** This with more keys, by their positions, in some of its sets. */
+  Slice alsoBy(Map<Integer, Expr> more, List<Integer> inSets) {
+    Map<Integer, Expr> all = new TreeMap<>(keys);
+    all.putAll(more);
+    List<List<Integer>> grown = new ArrayList<>(sets);
+    inSets.stream()
+        .filter(set -> !sets.isEmpty())
+        .forEach(set -> grown.set(set, Plans.concat(sets.get(set), List.copyOf(more.keySet()))));
+    return new Slice(cube, star, all, grown, hints);
+  }
+
+  /**
+   * A plain grouping by other keys, under just the filters that tell members of a hierarchy apart:
+   * those on its levels and, where a level is a period, those on time.
+   */
+  Slice byLevels(Map<Integer, Expr> otherKeys, List<Integer> levels, Predicate<Expr> readsTime) {
+    boolean ofTime = levels.stream().map(cube::column).anyMatch(readsTime);
+    List<Expr> filters =
+        star.filters().stream()
+            .filter(filter -> filter.references().length() <= cube.width())
+            .filter(
+                filter ->
+                    filter.references().stream().allMatch(levels::contains)
+                        || (ofTime && readsTime.test(filter)))
+            .toList();
+    List<Star.Link> links =
+        star.links().stream()
+            .map(
+                link ->
+                    link.kind().showsRight()
+                        ? new Star.Link(Plan.Join.Kind.LEFT, link.table(), link.conditions())
+                        : link.idle())
+            .toList();
+    return new Slice(
+        cube, new Star(star.centerWidth(), links, filters), otherKeys, List.of(), hints);
   }
 
   /** This as if it neither grouped nor filtered by some dimensions. */
@@ -85,7 +141,7 @@ record Slice(Cube cube, Star star, Map<Integer, Expr> keys, List<List<Integer>> 
     return keys.entrySet().stream()
         .anyMatch(
             key ->
-                key.getValue().equals(cube.attributes().get(dimension).formula())
+                key.getValue().equals(cube.column(dimension))
                     && sets.stream().allMatch(set -> set.contains(key.getKey())));
   }
 
@@ -95,7 +151,7 @@ record Slice(Cube cube, Star star, Map<Integer, Expr> keys, List<List<Integer>> 
     UnaryOperator<Expr> restate = value -> restate(value, fact);
     return new Request(
         fact,
-        star.restated(fact.star().width(), restate),
+        lentPeriods(fact).then(star.restated(fact.star().width(), restate)),
         Plans.map(List.copyOf(keys.values()), restate),
         sets.stream()
             .map(set -> set.stream().map(positions::indexOf).filter(key -> key >= 0).toList())
@@ -104,12 +160,33 @@ record Slice(Cube cube, Star star, Map<Integer, Expr> keys, List<List<Integer>> 
         hints);
   }
 
+  /** An expression over the fact's star, then the periods that it lacks, then the query's links. */
   Expr restate(Expr value, Fact fact) {
-    if (value instanceof Expr.ColumnRef column) {
-      return column.index() < cube.width()
-          ? fact.restate(value)
-          : Plans.shift(value, fact.star().width() - cube.width());
+    if (!(value instanceof Expr.ColumnRef column)) {
+      return value.mapOperands(operand -> restate(operand, fact));
     }
-    return value.mapOperands(operand -> restate(operand, fact));
+    int lent = cube.periodsLentTo(fact).indexOf(column.index());
+    if (lent >= 0) {
+      return new Expr.ColumnRef(fact.star().width() + 1 + lent, value.type());
+    }
+    return column.index() < cube.width()
+        ? fact.restate(value)
+        : Plans.shift(value, lentPeriods(fact).width() - cube.width());
+  }
+
+  /** A join on the day to a table of those periods, which {@link TimeDimensions} fills. */
+  private Star lentPeriods(Fact fact) {
+    int width = fact.star().width();
+    List<Integer> lent = cube.periodsLentTo(fact);
+    if (lent.isEmpty()) {
+      return Star.bare(width);
+    }
+    List<Column> columns = new ArrayList<>(List.of(new Column("day", Type.DATE)));
+    lent.stream().map(cube.columns()::get).forEach(columns::add);
+    Expr day = fact.restate(cube.column(cube.time().orElseThrow())).as(Type.DATE);
+    Expr on = new Expr.Compare(Comparison.EQUAL, day, new Expr.ColumnRef(width, Type.DATE));
+    Star.Link link =
+        new Star.Link(Plan.Join.Kind.LEFT, new Plan.Rows(columns, List.of()), List.of(on));
+    return new Star(width, List.of(link), List.of());
   }
 }

@@ -2,38 +2,54 @@ package io.cuboid.planner.fact;
 
 import io.cuboid.planner.access.Barrier;
 import io.cuboid.planner.rules.Plans;
+import io.cuboid.spi.function.Functions;
+import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.plan.Comparison;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.type.Type;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
  * Answers requests from facts.
  *
- * @param shortcut an answer that does not read the fact, if there is one
+ * @param rollups an answer that does not read the fact, if there is one
+ * @param missed hears of each request for which the fact is read
  * @param policy the condition on the cube's dimensions that every request is held to
  */
 public record Facts(
-    Probe probe, Function<Request, Optional<Plan>> shortcut, Optional<Expr> policy) {
+    Probe probe,
+    Function<Request, Optional<Plan>> rollups,
+    Consumer<Request> missed,
+    Optional<Expr> policy) {
   /** Facts that are always read. */
   public Facts(Probe probe) {
-    this(probe, request -> Optional.empty(), Optional.empty());
+    this(probe, request -> Optional.empty(), request -> {}, Optional.empty());
   }
 
-  public Plan answer(Request asked) {
-    Request request = underPolicy(asked);
-    return shortcut
-        .apply(request)
-        .orElseGet(
-            () -> {
-              Star.Joined rows = joined(request);
-              return Plans.aggregate(
-                  rows.plan(),
-                  Plans.map(request.keys(), rows.place()),
-                  request.sets(),
-                  request.calls().stream().map(call -> call.map(rows.place())).toList());
-            });
+  /**
+   * A request's call for the distinct values of any type, as a bitmap of their numbers. The numbers
+   * hold within that one answer.
+   */
+  public static AggregateCall bitmapOf(AggregateCall distinct) {
+    return new AggregateCall(Functions.BITMAP, distinct.arguments(), Type.VARBINARY)
+        .where(distinct.conditions());
+  }
+
+  public Functions functions() {
+    return probe.planner().functions();
+  }
+
+  public Plan answer(Request request) {
+    return fromRollup(request).orElseGet(() -> fromRows(underPolicy(request)));
+  }
+
+  public Optional<Plan> fromRollup(Request request) {
+    return rollups.apply(underPolicy(request));
   }
 
   /** The request's keys for each single row. */
@@ -43,13 +59,45 @@ public record Facts(
     return Plans.project(rows.plan(), Plans.map(request.keys(), rows.place()));
   }
 
+  private Plan fromRows(Request request) {
+    missed.accept(request.narrowed());
+    Star.Joined joined = joined(request);
+    Plan rows = joined.plan();
+    List<AggregateCall> calls = new ArrayList<>();
+    for (AggregateCall written : request.calls()) {
+      AggregateCall call = written.map(joined.place());
+      if (call.function().equals(Functions.BITMAP)) {
+        Expr value = Plans.onlyIf(call.filter(), call.arguments().get(0));
+        if (!fitsBitmap(value.type())) {
+          rows = numbered(rows, joined.plan(), value);
+          value = new Expr.ColumnRef(Plans.width(rows) - 1, Type.BIGINT);
+        }
+        call = functions().bindAggregate(Functions.BITMAP, List.of(value.as(Type.INTEGER)));
+      }
+      calls.add(call);
+    }
+    return Plans.aggregate(rows, Plans.map(request.keys(), joined.place()), request.sets(), calls);
+  }
+
+  /** Whether each value is its own number of 32 bits. */
+  public static boolean fitsBitmap(Type type) {
+    return type.isInteger() && !type.equals(Type.BIGINT);
+  }
+
+  /** Some rows with, as their last column, the number of a value among all that it takes. */
+  private static Plan numbered(Plan rows, Plan all, Expr value) {
+    Plan dictionary =
+        Plans.numbered(Plans.aggregate(all, List.of(value), List.of()), List.of(), List.of());
+    Expr entry = new Expr.ColumnRef(Plans.width(rows), value.type());
+    return Plans.join(
+        Plan.Join.Kind.LEFT,
+        rows,
+        dictionary,
+        List.of(new Expr.Compare(Comparison.EQUAL, value, entry)));
+  }
+
   private Request underPolicy(Request request) {
-    Star star =
-        request
-            .star()
-            .where(policy.map(request.fact()::restate).map(Barrier::of).stream().toList());
-    return new Request(
-        request.fact(), star, request.keys(), request.sets(), request.calls(), request.hints());
+    return request.where(policy.map(request.fact()::restate).map(Barrier::of).stream().toList());
   }
 
   private Star.Joined joined(Request request) {

@@ -41,8 +41,17 @@ public final class Probe {
     return rows;
   }
 
+  /** A plan's rows, written out. */
+  public Plan.Rows listed(Plan plan) {
+    return new Plan.Rows(plan.columns(), rows(plan).stream().map(List::<Expr>copyOf).toList());
+  }
+
+  public Planner planner() {
+    return planner;
+  }
+
   /** Whether its rows may hold what the user must not be shown. */
-  boolean conceals() {
+  public boolean conceals() {
     return planner.catalog().guard().conceals();
   }
 

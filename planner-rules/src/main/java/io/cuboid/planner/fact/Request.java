@@ -26,6 +26,28 @@ public record Request(
         .toList();
   }
 
+  /** A plain aggregation of all of a fact's rows. */
+  public static Request of(Fact fact, List<Expr> keys, List<AggregateCall> calls, Hints hints) {
+    return new Request(fact, Star.bare(fact.star().width()), keys, List.of(), calls, hints);
+  }
+
+  public Request within(Star other) {
+    return new Request(fact, other, keys, sets, calls, hints);
+  }
+
+  public Request where(List<Expr> conditions) {
+    return within(star.where(conditions));
+  }
+
+  /** This without the joins that it does not need. */
+  public Request narrowed() {
+    return within(star.narrowedTo(values()));
+  }
+
+  public Request groupedBy(List<Expr> otherKeys, List<List<Integer>> otherSets) {
+    return new Request(fact, star, otherKeys, otherSets, calls, hints);
+  }
+
   public Request calling(List<AggregateCall> others) {
     return new Request(fact, star, keys, sets, others, hints);
   }

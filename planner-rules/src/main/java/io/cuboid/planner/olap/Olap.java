@@ -23,6 +23,7 @@ public final class Olap {
   private final Phrase table;
   private final Dimensions dimensions;
   private final Measures measures;
+  private final boolean isCube;
 
   /** What a request needs of the data before its own query runs. */
   public interface Data {
@@ -44,6 +45,11 @@ public final class Olap {
                 .map(Name::text)
                 .toArray(String[]::new));
     dimensions = new Dimensions(planner.prepare(name.selectAll()).columns());
+    isCube =
+        planner
+            .catalog()
+            .model(name.schema().map(Name::text).orElse("main"), name.name().text())
+            .isPresent();
     measures = new Measures(dimensions, planner.functions().aggregateNames());
   }
 
@@ -93,7 +99,8 @@ public final class Olap {
     }
     Pivot pivot = new Pivot(request, pivots);
     // Which of a cube's facts bring groups depends on the measures.
-    boolean measured = request.aggregates().stream().anyMatch(each -> each.function().isEmpty());
+    boolean measured =
+        isCube || request.aggregates().stream().anyMatch(each -> each.function().isEmpty());
     List<List<Expr.Literal>> headings =
         data.rows(plan(pivot.headings(measured ? cells(request, grid, pivots) : facts(request))));
     return headings.isEmpty()

@@ -65,6 +65,9 @@ public final class Syntax {
   /** Of a measure, and a condition on dimensions. */
   public static final String FILTERED = "$filtered";
 
+  /** Of an aggregate, and the alias of the table whose rows it counts once, as text. */
+  public static final String PER = "$per";
+
   private static final Map<String, String> SYNONYMS =
       Map.of("==", "=", "!=", "<>", "//", "div", "^", "power");
   private static final Map<String, String> OPPOSITES =
@@ -120,6 +123,16 @@ public final class Syntax {
   /** A call with a list's members as its operands. */
   public static SqlCall call(String name, SqlParserPos position, SqlNodeList operands) {
     return call(name, position, operands.getList());
+  }
+
+  /** Whether a function's last argument names a unit of time or a hierarchy, and is no value. */
+  public static boolean endsInName(String function) {
+    return List.of("period_ago", "period_to_date", "rolling", "share").contains(function);
+  }
+
+  /** A name as a text literal. */
+  public static SqlNode text(SqlIdentifier name) {
+    return text(name.getParserPosition(), name.getSimple());
   }
 
   private static SqlOperator operator(String name, SqlParserPos position) {

@@ -1,86 +1,141 @@
 package io.cuboid.planner.period;
 
 import io.cuboid.planner.fact.Grain;
+import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.plan.Expr;
 import java.time.LocalDate;
-import java.time.temporal.ChronoUnit;
-import java.time.temporal.IsoFields;
 import java.util.List;
-import java.util.OptionalInt;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 
-/**
- * One time metric on the way from a group's days to those that a measure reads.
- *
- * @param conditions what the days must pass before they move
- * @param back so many units for {@code PERIOD_AGO}, and nothing for {@code PERIOD_TO_DATE}
- */
-public record Step(List<Expr> conditions, Grain unit, OptionalInt back) {
-  public Step where(List<Expr> others) {
-    return new Step(others, unit, back);
+/** One metric on the way from a group's days to those that a measure reads. */
+public sealed interface Step {
+  /** The furthest that a step may go. */
+  int MAX_YEARS = 100;
+
+  /** The values that it reads of a row. */
+  List<Expr> expressions();
+
+  Step map(UnaryOperator<Expr> change);
+
+  /** The most years by which it moves a day. */
+  default int reach() {
+    return 0;
   }
 
-  /** The most years by which a day moves. */
-  int reach() {
-    LocalDate day = LocalDate.EPOCH;
-    return 1 + Math.abs(unit.plus(day, Math.abs(back.orElse(0))).getYear() - day.getYear());
+  /** A unit of time: the calendar's own, or the periods of a dimension. */
+  sealed interface Unit {
+    List<Expr> expressions();
+
+    Unit map(UnaryOperator<Expr> change);
+
+    /** How many years so many of it span, at most. */
+    int years(int count);
+  }
+
+  /** A day, week, month, quarter or year. */
+  record Standard(Grain grain) implements Unit {
+    @Override
+    public List<Expr> expressions() {
+      return List.of();
+    }
+
+    @Override
+    public Unit map(UnaryOperator<Expr> change) {
+      return this;
+    }
+
+    @Override
+    public int years(int count) {
+      return grain.plus(LocalDate.EPOCH, Math.abs(count)).minusDays(1).getYear()
+          - LocalDate.EPOCH.getYear()
+          + 1;
+    }
+  }
+
+  /** A dimension of {@code PERIODS}. */
+  record Declared(Expr dimension) implements Unit {
+    @Override
+    public List<Expr> expressions() {
+      return List.of(dimension);
+    }
+
+    @Override
+    public Unit map(UnaryOperator<Expr> change) {
+      return new Declared(change.apply(dimension));
+    }
+
+    @Override
+    public int years(int count) {
+      return 1 + Math.min(MAX_YEARS, Math.abs(count));
+    }
+  }
+
+  /** {@code PERIOD_AGO}, {@code PERIOD_TO_DATE} with a count of 1, or {@code ROLLING}. */
+  record Move(Kind kind, Unit unit, int count) implements Step {
+    /** Which of the three. */
+    public enum Kind {
+      AGO,
+      TO_DATE,
+      ROLLING
+    }
+
+    @Override
+    public List<Expr> expressions() {
+      return unit.expressions();
+    }
+
+    @Override
+    public Step map(UnaryOperator<Expr> change) {
+      return new Move(kind, unit.map(change), count);
+    }
+
+    @Override
+    public int reach() {
+      return unit.years(count);
+    }
   }
 
   /**
-   * Moves some days, which are in order.
+   * {@code CLOSING} or {@code OPENING}.
    *
-   * @param weekly whether the query thinks in weeks, so that a year ago is the same ISO week
+   * @param dimensions each of whose values has a day of its own
    */
-  List<Span> move(List<Span> days, boolean weekly) {
-    if (days.isEmpty()) {
-      return days;
+  record Balance(boolean closing, List<Expr> dimensions) implements Step {
+    @Override
+    public List<Expr> expressions() {
+      return dimensions;
     }
-    if (back.isEmpty()) {
-      LocalDate last = days.get(days.size() - 1).last();
-      return List.of(new Span(unit.start(last), last));
+
+    @Override
+    public Step map(UnaryOperator<Expr> change) {
+      return new Balance(closing, Plans.map(dimensions, change));
     }
-    if (unit == Grain.YEAR && (weekly || (days.size() == 1 && days.get(0).isWhole(Grain.WEEK)))) {
-      return Span.merged(days.stream().flatMap(this::sameWeeks));
-    }
-    boolean byMonths = unit != Grain.DAY && unit != Grain.WEEK;
-    return Span.merged(
-        byMonths
-            ? days.stream()
-                .flatMap(span -> span.split(Grain.MONTH))
-                .map(
-                    part ->
-                        part.isWhole(Grain.MONTH)
-                            ? Span.of(Grain.MONTH, moved(part).first())
-                            : moved(part))
-            : days.stream().map(this::moved));
   }
 
-  private Span moved(Span span) {
-    return new Span(
-        unit.plus(span.first(), -back.getAsInt()), unit.plus(span.last(), -back.getAsInt()));
-  }
-
-  /** A 53rd week has no match in a year of 52, unless whole years are compared. */
-  private Stream<Span> sameWeeks(Span span) {
-    int year = span.first().get(IsoFields.WEEK_BASED_YEAR);
-    if (span.equals(isoYear(year))) {
-      return Stream.of(isoYear(year - back.getAsInt()));
+  /** {@code FILTER}. */
+  record Filter(List<Expr> conditions) implements Step {
+    @Override
+    public List<Expr> expressions() {
+      return conditions;
     }
-    return span.split(Grain.WEEK)
-        .flatMap(
-            week -> {
-              int from = week.first().get(IsoFields.WEEK_BASED_YEAR);
-              Span to = isoYear(from - back.getAsInt());
-              long days = ChronoUnit.DAYS.between(isoYear(from).first(), to.first());
-              return new Span(week.first().plusDays(days), week.last().plusDays(days))
-                  .within(to).stream();
-            });
+
+    @Override
+    public Step map(UnaryOperator<Expr> change) {
+      return new Filter(Plans.map(conditions, change));
+    }
   }
 
-  /** The 4th of January always lies in the first week. */
-  private static Span isoYear(int year) {
-    return new Span(
-        Grain.WEEK.start(LocalDate.of(year, 1, 4)),
-        Grain.WEEK.start(LocalDate.of(year + 1, 1, 4)).minusDays(1));
+  default boolean isAgo() {
+    return this instanceof Move move && move.kind() == Move.Kind.AGO;
+  }
+
+  /** Whether it gives each day to one group only, so that groups of days add up. */
+  default boolean isAdditive() {
+    return isAgo() || this instanceof Filter;
+  }
+
+  /** Whether the days that it gives differ between the rows of one group. */
+  default boolean isPerValue() {
+    return this instanceof Balance balance && !balance.dimensions().isEmpty();
   }
 }

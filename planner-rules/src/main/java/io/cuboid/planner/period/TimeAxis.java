@@ -5,30 +5,68 @@ import io.cuboid.planner.fact.Restating;
 import io.cuboid.planner.fact.Star;
 import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Type;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
-/** Tells which expressions of a fact are about its time, and computes those from a day. */
+/**
+ * Tells which expressions of a fact and a query's joins are about time, and restates those over a
+ * calendar.
+ *
+ * <p>A calendar's columns are the day, then the columns whose periods come from the data, then
+ * those of the star, and last one for each link that is TRUE where the day has a row in its table.
+ * Of the star's, it has only those of tables that are joined on the day, or on nothing.
+ */
 public final class TimeAxis {
-  private final Expr day;
-  private final Restating fromDay;
-  private final int rowWidth;
+  static final Expr DAY = new Expr.ColumnRef(0, Type.DATE);
 
-  /** The columns that the time comes from, and those of tables that are joined on it alone. */
+  private final Expr day;
+  private final Star star;
+  private final int factLinks;
+  private final Map<Expr, Periods> fromData;
+  private final Restating restating;
+
+  /** The star's columns whose values change with the time. */
   private final BitSet timed;
 
-  public TimeAxis(Fact fact, Expr time, Star query) {
+  /** The calendar's columns that it can fill. */
+  private final BitSet known = new BitSet();
+
+  /** Takes the periods of those columns that follow the day without being computed from it. */
+  public TimeAxis(Fact fact, Expr time, Star query, Map<Expr, Periods> fromData) {
+    this.fromData = fromData;
     day = time.as(Type.DATE);
-    rowWidth = fact.star().width();
-    fromDay = new Restating(rowWidth, 1, Map.of(day, new Expr.ColumnRef(0, Type.DATE)));
+    star = fact.star().then(query);
+    factLinks = fact.star().links().size();
+    Map<Expr, Expr> columns = new LinkedHashMap<>(Map.of(day, DAY));
+    fromData
+        .keySet()
+        .forEach(column -> columns.put(column, new Expr.ColumnRef(columns.size(), column.type())));
+    restating = new Restating(0, columns.size(), columns);
+    known.set(0, columns.size());
     timed = time.references();
-    Star star = fact.star().then(query);
-    for (int link = 0; link < star.links().size(); link++) {
-      BitSet joinedOn = Plans.read(star.links().get(link).conditions()).get(0, star.start(link));
-      if (!joinedOn.isEmpty() && joinedOn.stream().allMatch(timed::get)) {
-        timed.set(star.start(link), star.start(link + 1));
-      }
+    IntStream.range(0, star.links().size()).forEach(this::classify);
+  }
+
+  private void classify(int link) {
+    List<Expr> conditions = star.links().get(link).conditions();
+    BitSet joinedOn = Plans.read(conditions).get(0, star.start(link));
+    boolean onDay =
+        Plans.read(Plans.map(conditions, this::overCalendar)).get(0, start(link)).stream()
+            .allMatch(known::get);
+    if (onDay) {
+      known.set(start(link), start(link + 1));
+    }
+    if (onDay
+        ? !conditions.stream().allMatch(this::isTimeless)
+        : joinedOn.stream().allMatch(timed::get)) {
+      timed.set(star.start(link), star.start(link + 1));
     }
   }
 
@@ -36,15 +74,16 @@ public final class TimeAxis {
     return day;
   }
 
-  /** Whether the day alone decides a value. */
+  /** Whether a value changes with the day, which alone decides it. */
   public boolean isOfDay(Expr value) {
-    return !value.references().isEmpty()
-        && value.references().length() <= rowWidth
-        && fromDay.covers(value);
+    return !isTimeless(value) && overCalendar(value).references().stream().allMatch(known::get);
   }
 
   /** Whether a value stays as it is when its row moves to another day. */
   public boolean isTimeless(Expr value) {
+    if (fromData.containsKey(value)) {
+      return false;
+    }
     if (value instanceof Expr.ColumnRef column) {
       return !timed.get(column.index());
     }
@@ -52,8 +91,104 @@ public final class TimeAxis {
         || value.operands().stream().allMatch(this::isTimeless);
   }
 
-  /** A value that {@link #isOfDay}, over rows whose one column is a day. */
-  Expr overDay(Expr value) {
-    return fromDay.apply(value);
+  /** Whether each join of the query goes by the day alone, or not by time at all. */
+  public boolean hasSeparateJoins() {
+    return queryLinks()
+        .allMatch(
+            link -> isOnDay(link) || link(link).conditions().stream().allMatch(this::isTimeless));
+  }
+
+  /** Whether one of the query's joins drops some days. */
+  public boolean isJoinedOnDay() {
+    return !matches().isEmpty();
+  }
+
+  /** A value that {@link #isOfDay}, over a calendar's columns. */
+  public Expr overCalendar(Expr value) {
+    return restating.apply(value);
+  }
+
+  /** A value over rows whose one column is the day, if it is computed from nothing else. */
+  public Optional<Expr> overDay(Expr value) {
+    return Optional.of(overCalendar(value)).filter(restated -> restated.references().length() == 1);
+  }
+
+  /** The query's star without what chooses days: the rows that are read lie on other days. */
+  Star timeless(Star query) {
+    List<Star.Link> links = new ArrayList<>();
+    for (int at : queryLinks().toArray()) {
+      Star.Link link = link(at);
+      links.add(
+          !isOnDay(at)
+              ? link
+              : link.kind().showsRight()
+                  ? new Star.Link(Plan.Join.Kind.LEFT, link.table(), link.conditions())
+                  : link.idle());
+    }
+    return new Star(
+        query.centerWidth(), links, query.filters().stream().filter(this::isTimeless).toList());
+  }
+
+  /** The query's conditions on days, over a calendar, those in the ON of an inner join included. */
+  List<Expr> filters(Star query) {
+    List<Expr> filters = new ArrayList<>(query.filters().stream().filter(this::isOfDay).toList());
+    queryLinks().filter(this::isOnDay).mapToObj(this::filtersIn).forEach(filters::addAll);
+    return Plans.map(filters, this::overCalendar);
+  }
+
+  /** The conditions, over a calendar, that a day comes through each of the query's joins. */
+  List<Expr> matches() {
+    return queryLinks()
+        .filter(link -> isOnDay(link) && link(link).kind() != Plan.Join.Kind.LEFT)
+        .<Expr>mapToObj(
+            link -> {
+              Expr unmatched = new Expr.IsNull(new Expr.ColumnRef(marker(link), Type.BOOLEAN));
+              return link(link).kind() == Plan.Join.Kind.ANTI ? unmatched : new Expr.Not(unmatched);
+            })
+        .toList();
+  }
+
+  /** The conditions of a query's inner join that read only one of its sides. */
+  List<Expr> filtersIn(int link) {
+    int start = star.start(link);
+    return link < factLinks || link(link).kind() != Plan.Join.Kind.INNER
+        ? List.of()
+        : link(link).conditions().stream()
+            .filter(
+                each ->
+                    each.references().length() <= start || each.references().nextSetBit(0) >= start)
+            .toList();
+  }
+
+  /** The periods and types of the calendar's columns from the second on. */
+  List<Map.Entry<Expr, Periods>> fromData() {
+    return List.copyOf(fromData.entrySet());
+  }
+
+  int links() {
+    return star.links().size();
+  }
+
+  Star.Link link(int link) {
+    return star.links().get(link);
+  }
+
+  /** The calendar's column for a link's first. */
+  int start(int link) {
+    return 1 + fromData.size() + star.start(link);
+  }
+
+  int marker(int link) {
+    return start(links()) + link;
+  }
+
+  private boolean isOnDay(int link) {
+    return !link(link).conditions().stream().allMatch(this::isTimeless)
+        && Plans.read(Plans.map(link(link).conditions(), this::overCalendar)).stream()
+            .allMatch(known::get);
+  }
+
+  private IntStream queryLinks() {
+    return IntStream.range(factLinks, links());
   }
 }

@@ -1,6 +1,8 @@
 /**
- * {@code PERIOD_AGO} and {@code PERIOD_TO_DATE}: which days each group reads, and the plan that
- * reads them.
+ * Time metrics. Each group of a query has a set of days ({@link
+ * io.cuboid.planner.period.DayGroups}), each metric maps that set to another ({@link
+ * io.cuboid.planner.period.DayMapping}), and the fact is aggregated over the days that remain
+ * ({@link io.cuboid.planner.period.TimeAggregation}).
  */
 @NullMarked
 package io.cuboid.planner.period;

@@ -51,7 +51,7 @@ final class Stages {
   /** What the merge reads of the input's own columns, and so what the finer groups must keep. */
   List<Expr> grain() {
     Stream<Expr> distinctValues =
-        merges.stream().filter(AggregateCall::distinct).flatMap(AggregateCall::expressions);
+        merges.stream().filter(Stages::takesValues).flatMap(AggregateCall::expressions);
     return Stream.concat(aggregate.keys().stream(), distinctValues).toList();
   }
 
@@ -89,12 +89,16 @@ final class Stages {
     return new Plan.Project(merged, outputs, outputNames);
   }
 
+  private static boolean takesValues(AggregateCall call) {
+    return call.distinct() || call.function().equals(Functions.BITMAP);
+  }
+
   /**
    * The values of a distinct call become part of the grain, where repeats of them do not matter.
    */
   private static AggregateCall merging(
       AggregateCall part, List<AggregateCall> partials, int inputWidth, Functions functions) {
-    return part.distinct()
+    return takesValues(part)
         ? part
         : Merge.over(
             part, Plans.shift(Plans.slot(partials, part, part.type()), inputWidth), functions);

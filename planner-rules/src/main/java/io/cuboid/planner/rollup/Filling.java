@@ -74,7 +74,7 @@ public record Filling(
     Map<Integer, List<Column>> dictionaries = new TreeMap<>();
     for (int partial = 0; partial < partials.size(); partial++) {
       Type type = partials.get(partial).distinct() ? counted(partial).type() : Type.INTEGER;
-      if (!type.isInteger() || type.equals(Type.BIGINT)) {
+      if (!Facts.fitsBitmap(type)) {
         dictionaries.put(
             partial, List.of(new Column("value", type), new Column("number", Type.INTEGER)));
       }

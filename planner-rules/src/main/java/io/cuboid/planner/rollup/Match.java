@@ -46,18 +46,25 @@ record Match(int set, Rollups.Contents contents, Merge merge) {
    */
   private static Optional<AggregateCall> merging(
       AggregateCall part, Summary summary, Restating restating, Functions functions) {
+    boolean asBitmap = part.function().equals(Functions.BITMAP);
     for (AggregateCall held : summary.partials()) {
       List<Expr> more =
           part.conditions().stream()
               .filter(condition -> !held.conditions().contains(condition))
               .toList();
-      if (held.function().equals(part.function())
-          && held.distinct() == part.distinct()
+      boolean alike =
+          asBitmap
+              ? held.distinct()
+              : held.function().equals(part.function()) && held.distinct() == part.distinct();
+      if (alike
           && held.arguments().equals(part.arguments())
           && part.conditions().containsAll(held.conditions())
           && more.stream().allMatch(restating::covers)) {
-        return Optional.of(
-            summary.merging(held, functions).where(Plans.map(more, restating::apply)));
+        AggregateCall merging =
+            asBitmap
+                ? Merge.over(part, summary.column(held), functions)
+                : summary.merging(held, functions);
+        return Optional.of(merging.where(Plans.map(more, restating::apply)));
       }
     }
     return Optional.of(part)

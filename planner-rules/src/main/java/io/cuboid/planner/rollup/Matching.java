@@ -22,20 +22,20 @@ public record Matching(Rollups rollups, Functions functions, Probe probe) {
     if (request.fact().readsUnderPolicy()) {
       return Optional.empty();
     }
-    Request narrowed =
-        new Request(
-            request.fact(),
-            request.star().narrowedTo(request.values()),
-            request.keys(),
-            request.sets(),
-            request.calls(),
-            request.hints());
+    Request narrowed = request.narrowed();
     return best(cube, narrowed, summary -> summary.fact().name().equals(request.fact().name()))
         .map(
             match ->
                 match.answer(
                     narrowed,
                     (rows, star) -> new Repeats(probe).join(request.fact().name(), rows, star)));
+  }
+
+  /** Notes a request that no rollup answered, for the suggestions. */
+  public void missed(Table target, Request request) {
+    if (!request.hints().noRollup() && !request.fact().readsUnderPolicy()) {
+      Demand.of(target, request, functions).ifPresent(rollups::missed);
+    }
   }
 
   /**
@@ -66,6 +66,7 @@ public record Matching(Rollups rollups, Functions functions, Probe probe) {
       if (answer.isPresent()) {
         return new Plan.Project(answer.get(), Plans.columns(answer.get()), Plans.names(plan));
       }
+      missed(scan.table(), request);
     }
     return node;
   }
@@ -74,14 +75,9 @@ public record Matching(Rollups rollups, Functions functions, Probe probe) {
     if (request.hints().noRollup()) {
       return Optional.empty();
     }
-    Optional<Match> best =
-        rollups.current(target).stream()
-            .filter(contents -> ofFact.test(contents.summary()))
-            .flatMap(contents -> Match.of(request, contents, functions).stream())
-            .min(Comparator.comparingLong(Match::rows));
-    if (best.isEmpty()) {
-      Demand.of(target, request, functions).ifPresent(rollups::missed);
-    }
-    return best;
+    return rollups.current(target).stream()
+        .filter(contents -> ofFact.test(contents.summary()))
+        .flatMap(contents -> Match.of(request, contents, functions).stream())
+        .min(Comparator.comparingLong(Match::rows));
   }
 }

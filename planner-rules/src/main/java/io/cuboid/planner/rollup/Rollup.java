@@ -29,6 +29,11 @@ public record Rollup(
     return "main." + name;
   }
 
+  @Override
+  public void requireAllFacts() {
+    cube.requireAllFacts();
+  }
+
   /** The same over its cube as some reader sees it. */
   public Rollup over(Cube seen) {
     return new Rollup(name, seen, columns, keys, summaries, measures, labels);

@@ -8,6 +8,7 @@ import io.cuboid.planner.cube.CubeBinder;
 import io.cuboid.planner.cube.CubeFunctions;
 import io.cuboid.planner.explain.ExprText;
 import io.cuboid.planner.fact.Fact;
+import io.cuboid.planner.fact.FanOut;
 import io.cuboid.planner.fact.Lens;
 import io.cuboid.planner.fact.Truncation;
 import io.cuboid.planner.rules.Merge;
@@ -138,7 +139,7 @@ public record RollupBinder(Name name, Blueprint.Rollup blueprint, Planner planne
         summaries.add(summary(fact, keys, held));
       }
     }
-    for (int set = 0; set < sets.size(); set++) {
+    for (int set = 0; set < sets.size() && cube.hasAllFacts(); set++) {
       int wanted = set;
       if (summaries.stream().noneMatch(summary -> summary.sets().containsKey(wanted))) {
         throw error(
@@ -184,6 +185,7 @@ public record RollupBinder(Name name, Blueprint.Rollup blueprint, Planner planne
   private boolean holds(Summary summary, int measure) {
     Expr value = summary.fact().measures().get(measure);
     return value != null
+        && !FanOut.isPerLink(value)
         && value.references().stream()
             .allMatch(call -> summary.holds(summary.fact().calls().get(call), planner.functions()));
   }

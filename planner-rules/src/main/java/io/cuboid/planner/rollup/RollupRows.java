@@ -2,10 +2,11 @@ package io.cuboid.planner.rollup;
 
 import io.cuboid.planner.cube.Assembly;
 import io.cuboid.planner.cube.Cube;
+import io.cuboid.planner.cube.FanOutCheck;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.Facts;
+import io.cuboid.planner.fact.FanOut;
 import io.cuboid.planner.fact.Request;
-import io.cuboid.planner.fact.Star;
 import io.cuboid.planner.rules.Merge;
 import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.function.Functions;
@@ -22,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * A rollup read by its name: each of its stored groups once, however old. Under a row policy the
@@ -33,6 +35,12 @@ public record RollupRows(Rollups rollups, Functions functions, Function<Cube, Fa
   }
 
   private Plan rows(Rollup rollup, Plan.Scan scan) {
+    rollup.requireAllFacts();
+    FanOutCheck fanOuts = new FanOutCheck(rollup.cube(), facts.apply(rollup.cube()), scan.hints());
+    IntStream.range(0, rollup.measures().size())
+        .filter(measure -> scan.fields().contains(rollup.keys().size() + measure))
+        .map(rollup.measures()::get)
+        .forEach(fanOuts::check);
     int keys = 1 + rollup.keys().size();
     Assembly assembly = new Assembly(functions, false);
     List<Integer> starts = new ArrayList<>();
@@ -41,8 +49,7 @@ public record RollupRows(Rollups rollups, Functions functions, Function<Cube, Fa
           rollup.cube().policy().isPresent() || summary.fact().readsUnderPolicy()
               ? computed(summary, facts.apply(rollup.cube()), scan.hints())
               : merged(summary, new Plan.Scan(rollups.rows(rollup, summary), scan.hints()));
-      starts.add(
-          keys + assembly.add(part, Plans.columns(part).subList(0, keys), Plan.Join.Kind.FULL));
+      starts.add(keys + assembly.add(part, Plans.columns(part).subList(0, keys)));
     }
     Expr set = assembly.groups().get(0);
     Map<Integer, Expr> measures = new HashMap<>();
@@ -58,7 +65,7 @@ public record RollupRows(Rollups rollups, Functions functions, Function<Cube, Fa
                       column,
                       Plans.onlyIf(
                           Plans.isAmong(set, summary.sets().keySet()),
-                          value.substitute(calls::get))));
+                          FanOut.substitute(value, (call, per) -> calls.get(call)))));
     }
     List<Expr> columns = new ArrayList<>(assembly.groups().subList(1, keys));
     rollup
@@ -91,13 +98,8 @@ public record RollupRows(Rollups rollups, Functions functions, Function<Cube, Fa
     Fact fact = summary.fact();
     Plan groups =
         reader.answer(
-            new Request(
-                fact,
-                Star.bare(fact.star().width()),
-                summary.keys(),
-                List.copyOf(summary.sets().values()),
-                held(summary),
-                hints));
+            Request.of(fact, summary.keys(), held(summary), hints)
+                .groupedBy(summary.keys(), List.copyOf(summary.sets().values())));
     List<Expr> columns = new ArrayList<>(Plans.columns(groups));
     Expr position = columns.remove(columns.size() - 1);
     columns.add(0, Plans.lookUp(position, List.copyOf(summary.sets().keySet()), functions));

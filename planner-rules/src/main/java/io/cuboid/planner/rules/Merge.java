@@ -22,7 +22,8 @@ import java.util.stream.Stream;
 public record Merge(List<AggregateCall> calls, List<Expr> results) {
   private static final Set<String> COUNTS = Set.of("count", "count_if");
   private static final Set<String> SUMMED = Set.of("count", "count_if", "sum");
-  private static final Set<String> REPEATED = Set.of("min", "max", "bool_and", "bool_or");
+  private static final Set<String> REPEATED =
+      Set.of("min", "max", "bool_and", "bool_or", Functions.BITMAP);
 
   /**
    * Nothing if some aggregate needs all of its rows at once, as a median does, or lacks a part.

@@ -117,6 +117,7 @@ public sealed interface Blueprint {
   record Cube(
       List<FactSyntax> facts,
       Optional<Name> time,
+      List<Name> periods,
       List<Hierarchy> hierarchies,
       List<Member> metrics,
       String comment,

@@ -34,22 +34,25 @@ record CubeParser(Words words) {
       facts.add(fact(join.get()));
     }
     Optional<Name> time = Optional.empty();
+    List<Name> periods = new ArrayList<>();
     List<Blueprint.Cube.Hierarchy> hierarchies = new ArrayList<>();
     List<Member> metrics = new ArrayList<>();
     while (!words.atEnd()) {
       if (time.isEmpty() && words.take("TIME")) {
-        time = Optional.of(words.name());
+        time = Optional.of(column());
+      } else if (words.take("PERIODS")) {
+        periods.addAll(words.list(this::column));
       } else if (words.take("HIERARCHY")) {
-        hierarchies.add(new Blueprint.Cube.Hierarchy(words.name(), words.list(words::name)));
+        hierarchies.add(new Blueprint.Cube.Hierarchy(words.name(), words.list(this::column)));
       } else if (words.take("METRICS")) {
         metrics.addAll(words.list(this::member));
       } else if (comment.isEmpty() && words.at("COMMENT")) {
         comment = comment();
       } else {
-        throw words.expected("TIME, HIERARCHY, METRICS or the end of the statement");
+        throw words.expected("TIME, PERIODS, HIERARCHY, METRICS or the end of the statement");
       }
     }
-    return new Blueprint.Cube(facts, time, hierarchies, metrics, comment, body);
+    return new Blueprint.Cube(facts, time, periods, hierarchies, metrics, comment, body);
   }
 
   private Optional<Plan.Join.Kind> join() {
@@ -82,13 +85,18 @@ record CubeParser(Words words) {
     Name start = words.peek(1);
     SqlNode value = words.read(CuboidParser::ValueExpression);
     if (words.take("AS")) {
-      return new Member(words.word().orElseGet(words::name), value, comment());
+      return new Member(column(), value, comment());
     }
     if (value instanceof SqlIdentifier column && !column.isStar()) {
       String name = column.names.get(column.names.size() - 1);
       return new Member(new Name(name, start.line(), start.column()), value, comment());
     }
     throw words.expected("AS and a name");
+  }
+
+  /** A column's name, which may be a reserved word. */
+  private Name column() {
+    return words.word().orElseGet(words::name);
   }
 
   private String comment() {

@@ -8,7 +8,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
@@ -45,6 +48,11 @@ public record FactSyntax(
     return Query.of(select);
   }
 
+  /** Its tables, with one measure and no dimensions. */
+  public FactSyntax measuring(Member measure) {
+    return new FactSyntax(name, join, from, where, List.of(), List.of(measure));
+  }
+
   /** The joins that lead from its first table to the others. */
   public List<SqlJoin> joins() {
     List<SqlJoin> joins = new ArrayList<>();
@@ -52,6 +60,25 @@ public record FactSyntax(
       joins.add(next);
     }
     return joins;
+  }
+
+  /** What its first table is called, and then each joined one; empty for one without a name. */
+  public List<String> aliases() {
+    List<SqlJoin> joins = joins();
+    List<String> aliases = new ArrayList<>();
+    joins.forEach(join -> aliases.add(0, alias(join.getRight())));
+    aliases.add(0, alias(joins.isEmpty() ? from : joins.get(joins.size() - 1).getLeft()));
+    return aliases;
+  }
+
+  private static String alias(SqlNode table) {
+    if (table instanceof SqlIdentifier name) {
+      return name.names.get(name.names.size() - 1);
+    }
+    if (table.getKind() == SqlKind.AS) {
+      return alias(((SqlCall) table).operand(1));
+    }
+    return Syntax.name(table).equals(Syntax.HINTED) ? alias(((SqlCall) table).operand(0)) : "";
   }
 
   /** All its expressions outside of the tables that it reads. */

@@ -80,10 +80,14 @@ class CubeCasesTest {
     sell("2024-03-10", 2);
     sell("2024-03-11", 200);
     sell("2025-03-05", 9);
+    sell("2025-03-23", 4);
     expect(
         "SELECT CAST(DATE_TRUNC('week', day) AS DATE), MEASURE(sold), MEASURE(year_ago) FROM trade"
             + " WHERE day >= DATE '2025-01-01' GROUP BY 1",
-        "2025-03-03 | 9 | 3");
+        "2025-02-24 | null | 100",
+        "2025-03-03 | 9 | 3",
+        "2025-03-10 | null | 200",
+        "2025-03-17 | 4 | null");
   }
 
   private void sell(String day, int... amounts) throws SQLException {

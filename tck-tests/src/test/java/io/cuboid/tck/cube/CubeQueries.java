@@ -32,17 +32,15 @@ final class CubeQueries {
     List<Use> uses = quantities.stream().flatMap(Quantity::uses).toList();
     dimensions = DIMENSIONS.stream().filter(dimension -> allows(uses, dimension)).toList();
 
-    boolean periods = uses.stream().anyMatch(Use::inAnotherPeriod);
-    boolean byTime = dice.percent(periods ? 70 : 50);
-    if (byTime) {
-      keys.addAll(Slice.keys(dice, TIME, periods));
+    if (dice.percent(50)) {
+      keys.addAll(Slice.keys(dice, TIME));
     }
-    if (dice.percent(40) || (periods && !byTime)) {
+    if (dice.percent(40)) {
       conditions.add(Slice.condition(dice, TIME));
     }
     for (String dimension : dice.some(quantities.isEmpty() ? 1 : 0, 2, this::otherDimension)) {
       if (keys.stream().noneMatch(key -> key.dimension().equals(dimension))) {
-        keys.addAll(dice.below(keys.size() + 1), Slice.keys(dice, dimension, periods));
+        keys.addAll(dice.below(keys.size() + 1), Slice.keys(dice, dimension));
       }
     }
     if (dice.percent(40)) {

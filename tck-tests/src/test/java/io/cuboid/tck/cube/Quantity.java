@@ -14,7 +14,7 @@ sealed interface Quantity {
   Stream<Use> uses();
 
   /** A fact that is read, but for the dimensions that are ignored there. */
-  record Use(String fact, Set<String> ignored, boolean inAnotherPeriod) {}
+  record Use(String fact, Set<String> ignored) {}
 
   /** A quantity that is a column of the cube. */
   sealed interface Named extends Quantity {
@@ -29,7 +29,7 @@ sealed interface Quantity {
   record Measure(String name, String fact, String call) implements Named {
     @Override
     public Stream<Use> uses() {
-      return Stream.of(new Use(fact, Set.of(), false));
+      return Stream.of(new Use(fact, Set.of()));
     }
   }
 
@@ -87,32 +87,8 @@ sealed interface Quantity {
               use -> {
                 Set<String> ignored = new HashSet<>(use.ignored());
                 ignored.addAll(dimensions);
-                return new Use(use.fact(), ignored, use.inAnotherPeriod());
+                return new Use(use.fact(), ignored);
               });
-    }
-  }
-
-  /** A quantity on other days than the group's own. */
-  sealed interface Period extends Quantity {
-    Named operand();
-
-    @Override
-    default Stream<Use> uses() {
-      return operand().uses().map(use -> new Use(use.fact(), use.ignored(), true));
-    }
-  }
-
-  record Ago(Named operand, int count, String unit) implements Period {
-    @Override
-    public String sql() {
-      return "PERIOD_AGO(%s, %d, %s)".formatted(operand.sql(), count, unit);
-    }
-  }
-
-  record ToDate(Named operand, String unit) implements Period {
-    @Override
-    public String sql() {
-      return "PERIOD_TO_DATE(%s, %s)".formatted(operand.sql(), unit);
     }
   }
 }

@@ -131,7 +131,6 @@ class RandomRollupsTest {
       this.script = script;
       tables = new TradeTables(dice);
       oracle.executeInDuckDb("SET threads = 1");
-      oracle.executeInDuckDb(Reference.CALENDAR);
       inBoth(tables.create());
       for (String definition : subject.definitions()) {
         inCuboid(definition);

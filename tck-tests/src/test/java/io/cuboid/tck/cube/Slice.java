@@ -8,25 +8,16 @@ import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.util.List;
 
-/**
- * A group key or a condition, over one dimension.
- *
- * @param hasNoEnd whether it is a condition on time that sets no last day
- */
-record Slice(String dimension, String sql, boolean hasNoEnd) {
-  Slice(String dimension, String sql) {
-    this(dimension, sql, false);
-  }
-
+/** A group key or a condition, over one dimension. */
+record Slice(String dimension, String sql) {
   boolean isTime() {
     return dimension.equals(TIME);
   }
 
-  /** With {@code periods}, only keys whose groups are runs of days. */
-  static List<Slice> keys(Dice dice, String dimension, boolean periods) {
+  static List<Slice> keys(Dice dice, String dimension) {
     List<String> keys =
         switch (dimension) {
-          case TIME -> timeKeys(dice, periods);
+          case TIME -> timeKeys(dice);
           case "category" -> List.of(dice.oneOf(dimension, dimension, "category > 1"));
           default ->
               List.of(
@@ -37,8 +28,8 @@ record Slice(String dimension, String sql, boolean hasNoEnd) {
     return keys.stream().map(key -> new Slice(dimension, key)).toList();
   }
 
-  private static List<String> timeKeys(Dice dice, boolean periods) {
-    return switch (dice.below(periods ? 9 : 11)) {
+  private static List<String> timeKeys(Dice dice) {
+    return switch (dice.below(11)) {
       case 0 -> List.of("day");
       case 1, 2 -> List.of("DATE_TRUNC('month', day)");
       case 3 -> List.of("DATE_TRUNC('week', day)");
@@ -89,7 +80,7 @@ record Slice(String dimension, String sql, boolean hasNoEnd) {
     LocalDate month = day.withDayOfMonth(1);
     LocalDate monday = day.with(DayOfWeek.MONDAY);
     if (dice.percent(15)) {
-      return new Slice(TIME, dice.oneOf("day >= ", "day > ") + literal(day), true);
+      return new Slice(TIME, dice.oneOf("day >= ", "day > ") + literal(day));
     }
     return new Slice(
         TIME,

@@ -2,14 +2,12 @@ package io.cuboid.tck.cube;
 
 import static java.util.stream.Collectors.joining;
 
-import io.cuboid.tck.cube.Quantity.Ago;
 import io.cuboid.tck.cube.Quantity.Filtered;
 import io.cuboid.tck.cube.Quantity.Formula;
 import io.cuboid.tck.cube.Quantity.Ignoring;
 import io.cuboid.tck.cube.Quantity.Measure;
 import io.cuboid.tck.cube.Quantity.Metric;
 import io.cuboid.tck.cube.Quantity.Named;
-import io.cuboid.tck.cube.Quantity.ToDate;
 import io.cuboid.tck.random.Dice;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,8 +16,6 @@ import java.util.List;
 final class TradeCube {
   static final String TIME = "day";
   static final List<String> DIMENSIONS = List.of(TIME, "region", "city", "channel", "category");
-
-  private static final List<String> UNITS = List.of("DAY", "WEEK", "MONTH", "QUARTER", "YEAR");
 
   /**
    * @param join to the facts before it
@@ -94,23 +90,12 @@ final class TradeCube {
     Named conversion = metric("conversion", new Formula("%s / %s", orders, visits));
     metric("profit", new Formula("%s - COALESCE(%s, 0)", revenue, spend));
     metric("yield", new Formula("%s * %s / %s", conversion, visitors, spend));
-    Named web =
-        metric(
-            "on_web", new Filtered(dice.pick(List.of(revenue, buyers, visits)), "channel = 'web'"));
+    metric("on_web", new Filtered(dice.pick(List.of(revenue, buyers, visits)), "channel = 'web'"));
     metric("outside_east", new Filtered(conversion, "region <> 'East' OR region IS NULL"));
-    Named share = metric("share", new Formula("%s / %s", revenue, new Ignoring(revenue, "city")));
+    metric("share", new Formula("%s / %s", revenue, new Ignoring(revenue, "city")));
     metric("all_time", new Ignoring(dice.pick(measures), TIME));
     metric("anywhere", new Ignoring(dice.pick(List.of(buyers, conversion)), "region", "city"));
     metric("per_visit", new Formula("%s / %s", revenue, new Ignoring(visits, "category")));
-
-    Named lastYear = metric("last_year", new Ago(revenue, 1, "YEAR"));
-    metric("growth", new Formula("%s / %s - 1", revenue, lastYear));
-    metric("last_month", new Ago(dice.pick(measures), 1, "MONTH"));
-    Named earlier = metric("earlier", ago(dice.pick(measures)));
-    metric("earlier_metric", ago(dice.pick(List.of(conversion, web, share, earlier))));
-    Named toDate = metric("so_far", new ToDate(dice.pick(measures), dice.pick(UNITS)));
-    metric("year_to_date", new ToDate(dice.pick(List.of(revenue, buyers, conversion)), "YEAR"));
-    metric("earlier_so_far", ago(toDate));
   }
 
   Fact fact(String name) {
@@ -152,10 +137,6 @@ final class TradeCube {
             "%s, region, city, channel".formatted(coarse),
             "GROUPING SETS ((%1$s, region), (%1$s, city, category), (%1$s))".formatted(coarse)),
         dice.oneOf("CUBE (region, channel, category)", "region, city", "day"));
-  }
-
-  private Ago ago(Named operand) {
-    return new Ago(operand, dice.pick(List.of(1, 1, 1, 2, 12)), dice.pick(UNITS));
   }
 
   private Measure measure(String name, String fact, String call) {

@@ -20,24 +20,29 @@ public final class AccountsCube {
           CREATE CUBE accounts AS
             FACT joining (
               FROM customer c LEFT JOIN employee e ON c.employee_id = e.employee_id
-              DIMENSIONS (c.begin_date AS day, e.region AS region)
+              DIMENSIONS (c.begin_date AS day, e.region AS region, e.employee_name AS adviser,
+                          year(c.begin_date + INTERVAL 9 MONTH) AS fiscal_year)
               MEASURES (COUNT(*) AS new_customers, SUM(c.balance) AS deposits))
             FULL JOIN FACT marketing (
               FROM campaign
               DIMENSIONS (launch_date AS day, region AS region)
               MEASURES (SUM(cost) AS spend))
-            TIME day
+            TIME day PERIODS (fiscal_year)
+            HIERARCHY staff (region, adviser)
             METRICS (spend / new_customers AS cost_per_customer,
-                     deposits / PERIOD_AGO(deposits, 1, YEAR) - 1 AS growth COMMENT 'Year on year')\
+                     deposits / PERIOD_AGO(deposits, 1, YEAR) - 1 AS growth COMMENT 'Year on year',
+                     PERIOD_TO_DATE(spend, fiscal_year) AS spend_to_date COMMENT 'Since 1 April',
+                     ROLLING(new_customers, 12, MONTH) AS joined_in_12_months,
+                     SHARE(deposits, staff) AS share_of_deposits)\
           """,
           "CREATE ROLLUP accounts_daily ON accounts GROUP BY day, region");
 
   public static final String QUERY =
       """
-      SELECT region, year(day) AS year, MEASURE(new_customers) AS new_customers,
+      SELECT region, fiscal_year, MEASURE(new_customers) AS new_customers,
              round(MEASURE(cost_per_customer), 2) AS cost_per_customer,
              round(100 * MEASURE(growth), 1) AS growth_percent
-      FROM accounts WHERE day >= DATE '2020-01-01'
+      FROM accounts WHERE fiscal_year IN (2020, 2021)
       GROUP BY 1, 2 ORDER BY 1, 2
       """;
 

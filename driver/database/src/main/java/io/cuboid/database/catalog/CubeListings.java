@@ -40,7 +40,11 @@ public record CubeListings(Schemas schemas) {
                 Listing.texts(CUBE, "column_name", "role", "type", "facts"),
                 List.of(new Column("comment", Type.VARCHAR))),
             wanted -> cubes(wanted).flatMap(this::columns)),
-        new Listing("hierarchies", levels, wanted -> cubes(wanted).flatMap(this::levels)));
+        new Listing("hierarchies", levels, wanted -> cubes(wanted).flatMap(this::levels)),
+        new Listing(
+            "periods",
+            List.of(levels.get(0), levels.get(2), levels.get(3)),
+            wanted -> cubes(wanted).flatMap(this::periods)));
   }
 
   /** Empty for anything but a cube or a rollup. It reaches no source. */
@@ -152,6 +156,13 @@ public record CubeListings(Schemas schemas) {
                                 hierarchy.name(),
                                 level + 1L,
                                 hierarchy.levels().get(level))));
+  }
+
+  private Stream<Row> periods(Cube cube) {
+    List<Integer> periods = cube.periods();
+    return periods.stream()
+        .filter(shown(cube)::contains)
+        .map(period -> Row.of(cube.name(), periods.indexOf(period) + 1L, cube.nameOf(period)));
   }
 
   private static @Nullable String orNull(String comment) {

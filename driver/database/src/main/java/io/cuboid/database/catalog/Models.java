@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** The cubes and rollups as one statement sees them, each bound once. */
 public final class Models {
@@ -32,8 +33,15 @@ public final class Models {
     return (Rollup) find(name).orElseThrow();
   }
 
-  /** Fails for one that has lost what it reads. */
-  public synchronized Optional<Model> find(String name) {
+  /** Fails for one that has lost any of what it reads. */
+  public Optional<Model> find(String name) {
+    Optional<Model> model = findForQuery(name);
+    model.ifPresent(Model::requireAllFacts);
+    return model;
+  }
+
+  /** Perhaps with broken facts, which fail only the queries that use them. */
+  public synchronized Optional<Model> findForQuery(String name) {
     return schemas
         .definitions()
         .relation(name)
@@ -43,10 +51,13 @@ public final class Models {
 
   /** Binds a definition that is being made, so that errors point into its statement. */
   public Model bind(Name name, Blueprint blueprint) {
-    return bind(name, blueprint, schemas.asker().rights());
+    Model model = bind(name, blueprint, schemas.asker().rights(), UnaryOperator.identity());
+    model.requireAllFacts();
+    return model;
   }
 
-  private synchronized Model bind(Name name, Blueprint blueprint, Rights creator) {
+  private synchronized Model bind(
+      Name name, Blueprint blueprint, Rights creator, UnaryOperator<CuboidException> explain) {
     Planner planner = schemas.readingAs(creator).planner();
     Dependencies.Node node = new Dependencies.Node(blueprint.kind(), name.text());
     if (!open.add(node)) {
@@ -55,7 +66,7 @@ public final class Models {
     }
     try {
       return blueprint instanceof Blueprint.Cube cube
-          ? CubeBinder.bind(name.text(), cube, planner)
+          ? CubeBinder.bind(name.text(), cube, planner, explain)
           : new RollupBinder(name, (Blueprint.Rollup) blueprint, planner).bind();
     } finally {
       open.remove(node);
@@ -71,18 +82,23 @@ public final class Models {
             bind(
                 new Name(node.name(), 0, 0),
                 schemas.definitions().blueprint(node.kind(), node.name()).orElseThrow(),
-                schemas.asker().rights().ofCreator(node.name()));
+                schemas.asker().rights().ofCreator(node.name()),
+                e -> schemas.guard().discreet(blaming(node, e)));
       } catch (CuboidException e) {
-        throw circular || !e.state().code().startsWith("42")
-            ? e
-            : e.state()
-                .error(
-                    "The %s '%s' no longer works. In its definition: %s"
-                        .formatted(node.kind().noun(), node.name(), e.getMessage()),
-                    e);
+        throw circular ? e : blaming(node, e);
       }
       bound.put(node, model);
     }
     return model;
+  }
+
+  private static CuboidException blaming(Dependencies.Node node, CuboidException e) {
+    return e.state().code().startsWith("42")
+        ? e.state()
+            .error(
+                "The %s '%s' no longer works. In its definition: %s"
+                    .formatted(node.kind().noun(), node.name(), e.getMessage()),
+                e)
+        : e;
   }
 }

@@ -302,7 +302,7 @@ public final class Schemas implements Catalog {
   @Override
   public Optional<Table> model(String schema, String name) {
     return schema.equalsIgnoreCase(MAIN)
-        ? models.find(name).map(Table.class::cast)
+        ? models.findForQuery(name).map(Table.class::cast)
         : Optional.empty();
   }
 
@@ -386,7 +386,9 @@ public final class Schemas implements Catalog {
   /** A table, a cube or a rollup, with all its columns. */
   public Optional<Table> table(String schema, String name) {
     try {
-      return model(schema, name).or(() -> schema(schema).flatMap(source -> source.table(name)));
+      return model(schema, name)
+          .<Table>flatMap(found -> models.find(name))
+          .or(() -> schema(schema).flatMap(source -> source.table(name)));
     } catch (CuboidException e) {
       throw guard.discreet(e);
     }

@@ -28,7 +28,7 @@ record Explanation(Selection subject, boolean analyze, Context context) implemen
 
   @Override
   public Result.Rows open(List<Expr.Literal> arguments, long maxRows) {
-    Selection.Planned planned = subject.planning().apply(arguments);
+    Selection.Planned planned = subject.plan(arguments);
     Plan plan = context.offerQuery(planned.plan());
     List<String> lines =
         Plans.concat(

@@ -23,9 +23,8 @@ import java.util.Optional;
 record ModelCreation(Target target, Transaction transaction, Context context) {
   List<String> cube(Blueprint.Cube blueprint) {
     Schemas after = define(blueprint);
-    Modelling.checkJoins(
+    return Modelling.check(
         (Cube) after.models().bind(target.written().name(), blueprint), after.planner());
-    return List.of();
   }
 
   List<String> rollup(Blueprint.Rollup written) {

@@ -25,7 +25,11 @@ public final class PlanCache {
   private static final int MOST_CHARACTERS = 10_000;
 
   private record Key(
-      String sql, Caller caller, Map<String, String> settings, List<Expr.Literal> arguments) {}
+      String sql,
+      Caller caller,
+      Map<String, String> settings,
+      List<Expr.Literal> arguments,
+      long maxRows) {}
 
   /** The schemas are those of the planning, which know what it hid and which rollups it missed. */
   private record Entry(Selection.Planned planned, Schemas schemas) {}
@@ -46,16 +50,20 @@ public final class PlanCache {
     Schemas schemas = context.schemas();
     Key key =
         new Key(
-            sql, schemas.planner().options().caller(), schemas.settings(), List.copyOf(arguments));
+            sql,
+            schemas.planner().options().caller(),
+            schemas.settings(),
+            List.copyOf(arguments),
+            maxRows);
     Entry entry = find(key);
     if (entry == null || entry.schemas.definitions().tables() != schemas.definitions().tables()) {
-      entry = new Entry(Selection.of(query, context).planning().apply(arguments), schemas);
+      entry = new Entry(Selection.of(query, context).planning().apply(arguments, maxRows), schemas);
       schemas.surroundings().consider(entry.planned.plan());
       if (!schemas.surroundings().wereSeen()) {
         keep(key, entry);
       }
     }
-    return entry.planned.open(maxRows, context.over(entry.schemas));
+    return entry.planned.open(context.over(entry.schemas));
   }
 
   /** Hears of the newest snapshot, and lets go of the files that only older ones need. */

@@ -11,24 +11,25 @@ import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A query, or a call that stands for one. */
 record Selection(
     List<Column> columns,
     List<Type> parameters,
-    Function<List<Expr.Literal>, Planned> planning,
+    BiFunction<List<Expr.Literal>, Long, Planned> planning,
     Context context)
     implements Reading {
   /** A plan that no source has been offered yet. */
   record Planned(Plan plan, List<String> warnings) {
-    static Planned of(PreparedQuery query, List<Expr.Literal> arguments) {
-      return new Planned(Arguments.bind(query, arguments), query.warnings());
+    static Planned of(PreparedQuery query, List<Expr.Literal> arguments, long maxRows) {
+      Arguments.check(arguments, query.parameters().size());
+      return new Planned(query.plan(arguments, maxRows), query.warnings());
     }
 
-    Result.Rows open(long maxRows, Context context) {
-      Plan offered = context.offerQuery(maxRows > 0 ? firstRows(plan, maxRows) : plan);
+    Result.Rows open(Context context) {
+      Plan offered = context.offerQuery(plan);
       context.schemas().usage().record(plan, context.schemas());
       return new Streamed(plan.columns(), context.run(offered), warnings, context);
     }
@@ -41,33 +42,32 @@ record Selection(
       return new Selection(
           List.of(),
           Procedure.parameterTypes(call),
-          arguments ->
-              Planned.of(planner.prepare(procedure.query(call, arguments, context)), List.of()),
+          (arguments, maxRows) ->
+              Planned.of(
+                  planner.prepare(procedure.query(call, arguments, context)), List.of(), maxRows),
           context);
     }
     PreparedQuery query = context.prepare(((Command.Select) command).query());
     return new Selection(
-        query.columns(), query.parameters(), arguments -> Planned.of(query, arguments), context);
+        query.columns(),
+        query.parameters(),
+        (arguments, maxRows) -> Planned.of(query, arguments, maxRows),
+        context);
   }
 
   @Override
   public List<Column> columns(List<Expr.Literal> arguments) {
-    return planning.apply(arguments).plan().columns();
+    return plan(arguments).plan().columns();
   }
 
   @Override
   public Result.Rows open(List<Expr.Literal> arguments, long maxRows) {
-    return planning.apply(arguments).open(maxRows, context);
+    return planning.apply(arguments, maxRows).open(context);
   }
 
-  /** The limit goes beneath projections, where it can make a top-N of a sort. */
-  private static Plan firstRows(Plan plan, long count) {
-    if (plan instanceof Plan.Project) {
-      return plan.mapInputs(input -> firstRows(input, count));
-    }
-    return plan instanceof Plan.Limit limit
-        ? new Plan.Limit(limit.input(), limit.offset(), Math.min(limit.count(), count))
-        : new Plan.Limit(plan, 0, count);
+  /** For all the rows. */
+  Planned plan(List<Expr.Literal> arguments) {
+    return planning.apply(arguments, 0L);
   }
 
   private record Streamed(List<Column> columns, Run run, List<String> warnings, Context context)

@@ -40,9 +40,9 @@ record Verification(Selection subject, Selection fromFacts, Context context) imp
 
   @Override
   public Result.Rows open(List<Expr.Literal> arguments, long maxRows) {
-    Selection.Planned planned = subject.planning().apply(arguments);
+    Selection.Planned planned = subject.plan(arguments);
     Plan local = context.offer(planned.plan().hinted(Hints.NO_PUSHDOWN));
-    Plan facts = context.offerQuery(fromFacts.planning().apply(arguments).plan());
+    Plan facts = context.offerQuery(fromFacts.plan(arguments).plan());
     try (Path asPlanned = new Path(context.offerQuery(planned.plan()), context);
         Path noPushdown = new Path(local, context);
         Path noRollup = new Path(facts, context)) {

@@ -80,7 +80,7 @@ public final class StoredRollups implements Rollups {
   /** None if its source has lost what it reads, which must not hinder other queries. */
   private List<Summary> summaries(String rollup) {
     try {
-      return schemas.unguarded().models().rollup(rollup).summaries();
+      return ((Rollup) schemas.unguarded().models().findForQuery(rollup).orElseThrow()).summaries();
     } catch (CuboidException e) {
       Cancellation.current().check();
       return List.of();

@@ -36,6 +36,7 @@ final class Tables {
   private record Description(
       List<Field> columns,
       @Nullable String time,
+      List<String> periods,
       List<Hierarchy> hierarchies,
       List<Restricted> restricted) {}
 
@@ -89,8 +90,13 @@ final class Tables {
     }
     List<Restricted> restricted = metadata.isAdmin() ? List.of() : restricted(call, schema, name);
     return remarks.isEmpty()
-        ? new Description(fields, null, List.of(), restricted)
-        : new Description(fields, time(call, name, fields), hierarchies(call, name), restricted);
+        ? new Description(fields, null, List.of(), List.of(), restricted)
+        : new Description(
+            fields,
+            time(call, name, fields),
+            periods(call, name),
+            hierarchies(call, name),
+            restricted);
   }
 
   private static String comment(String remark) {
@@ -108,6 +114,11 @@ final class Tables {
         .filter(name -> time.stream().anyMatch(name::equalsIgnoreCase))
         .findFirst()
         .orElse(null);
+  }
+
+  private static List<String> periods(Call call, String cube) {
+    return call.column(
+        "SELECT dimension FROM system.periods WHERE lower(cube_name) = ? ORDER BY level", cube);
   }
 
   private static List<Hierarchy> hierarchies(Call call, String cube) {

@@ -1,6 +1,6 @@
 // The lists of a view's measures, rows, columns and filters.
 import { measureTitle, title } from '../model/table.js';
-import { PERIODS, canCompare, rolledUp, step, swapped, under } from '../model/view.js';
+import { canCompare, rolledUp, step, swapped, under, units } from '../model/view.js';
 import { requestAccess } from '../result/restricted.js';
 import { h, select, signButton } from '../ui/dom.js';
 import { field } from '../ui/form.js';
@@ -14,7 +14,7 @@ export function shelves(view, table, shared, change) {
     axisShelf('Rows', 'rows', 'columns', view, table, change),
     axisShelf('Columns', 'columns', 'rows', view, table, change),
     shelf('Filters', 'Add a filter', () => filterChoices(view.filters, [table], setFilters), filterChips(view.filters, [table], setFilters, true)),
-    table.time && comparison(view, canCompare(under(shared, view, table), table), change),
+    table.time && comparison(view, table, canCompare(under(shared, view, table), table), change),
   ];
 }
 
@@ -72,8 +72,8 @@ function dimensionChip(dimension, axis, otherAxis, view, table, change) {
     signButton('×', `Remove ${name}`, () => change(without)));
 }
 
-function comparison(view, possible, change) {
-  const options = [['', 'Nothing'], ...Object.entries(PERIODS).map(([unit, period]) => [unit, `A ${period} earlier`])];
+function comparison(view, table, possible, change) {
+  const options = [['', 'Nothing'], ...[...units(table)].map(([unit, period]) => [unit, `A ${period} earlier`])];
   return [
     field('Compare with', select(options, view.compare, (unit) => change({ ...view, compare: unit || undefined }), { key: 'compare' })),
     view.compare && !possible && h('p.warning', {}, 'To compare, filter by date or show a period such as Year.'),

@@ -39,14 +39,15 @@ export class Table {
     described.clear();
   }
 
-  constructor(name, { columns, time, hierarchies, restricted }) {
-    Object.assign(this, { name, columns, time, restricted });
+  constructor(name, { columns, time, periods, hierarchies, restricted }) {
+    Object.assign(this, { name, columns, time, periods, restricted });
+    const paths = [...hierarchies.map(({ levels }) => levels), [...periods, `${time}_yearmonth`]];
     this.isCube = columns.some(({ role }) => role !== 'column');
     const plain = columns.filter(({ role }) => role === 'column' || role === 'dimension');
     const dates = plain.filter(({ type }) => type === 'DATE' || type === 'TIMESTAMP');
     this.dimensions = plain.flatMap((column) => {
       const own = { name: column.name, column: column.name, title: title(column.name), hint: column.comment };
-      if (!dates.includes(column)) return { ...own, ...neighbours(column.name, hierarchies) };
+      if (!dates.includes(column)) return { ...own, ...neighbours(column.name, paths) };
       return [{ ...own, isDate: true, title: dates.length === 1 ? 'Date' : own.title }, ...this.#levels(column, dates.length === 1)];
     });
   }
@@ -86,7 +87,7 @@ export class Table {
   }
 
   isTime(name) {
-    return Boolean(this.time) && this.dimension(name)?.column === this.time;
+    return Boolean(this.time) && [this.time, ...this.periods].includes(this.dimension(name)?.column);
   }
 
   /** Each is an aggregate of an olap request, with a hint. */
@@ -99,8 +100,9 @@ export class Table {
   }
 }
 
-function neighbours(name, hierarchies) {
-  const levels = hierarchies.map((each) => each.levels).find((each) => each.some((level) => same(level, name))) ?? [];
+/** Along the first path that has the dimension: a hierarchy, or the cube's periods down to months. */
+function neighbours(name, paths) {
+  const levels = paths.find((each) => each.some((level) => same(level, name))) ?? [];
   const at = levels.findIndex((level) => same(level, name));
   return { finer: levels[at + 1], coarser: levels[at - 1] };
 }

@@ -2,8 +2,9 @@
 import { measureTitle } from './table.js';
 
 export const DISPLAYS = { table: 'Table', line: 'Line', bar: 'Bar', pie: 'Pie', figure: 'Figure' };
-export const PERIODS = { YEAR: 'year', QUARTER: 'quarter', MONTH: 'month', WEEK: 'week', DAY: 'day' };
+const UNITS = { YEAR: 'year', QUARTER: 'quarter', MONTH: 'month', WEEK: 'week', DAY: 'day' };
 
+const quoted = (name) => `"${name.replaceAll('"', '""')}"`;
 const isText = (value) => typeof value === 'string';
 
 export function isListOf(list, test) {
@@ -41,6 +42,11 @@ export function under(shared, view, table) {
   return { ...view, filters: [...view.filters, ...shared.filter((filter) => isSet(filter) && table.dimension(filter.dim))] };
 }
 
+/** What a view can be compared by, with its words: the calendar's units, and the cube's own periods. */
+export function units(table) {
+  return new Map([...Object.entries(UNITS), ...table.periods.map((name) => [name, name.replaceAll('_', ' ')])]);
+}
+
 export function canCompare(view, table) {
   const { rows, columns } = axes(view);
   return [...rows, ...columns, ...view.filters.filter(isSet).map(({ dim }) => dim)].some((name) => table.isTime(name));
@@ -48,17 +54,17 @@ export function canCompare(view, table) {
 
 /** The numbers of each cell: the measures, each followed by its earlier value and its change if they are compared. */
 export function outputs(view, table) {
-  const period = canCompare(view, table) && PERIODS[view.compare];
+  const period = canCompare(view, table) && units(table).get(view.compare);
   return view.measures.flatMap((measure) => {
     const { func, field, percent } = measure;
     const name = [func, field].filter(Boolean).join('_');
     const own = { measure, percent, role: 'value', title: measureTitle(measure), name, aggregate: { func, field } };
     if (!period) return own;
-    const now = `"${field.replaceAll('"', '""')}"`;
-    const then = `PERIOD_AGO(${now}, 1, ${view.compare})`;
+    const now = quoted(field);
+    const then = `PERIOD_AGO(${now}, 1, ${Object.hasOwn(UNITS, view.compare) ? view.compare : quoted(view.compare)})`;
     return [
       own,
-      { ...own, role: 'earlier', title: `A ${period} earlier`, name: `${name}_${period}_earlier`, aggregate: { field: then } },
+      { ...own, role: 'earlier', title: `A ${period} earlier`, name: `${name}_${period.replaceAll(' ', '_')}_earlier`, aggregate: { field: then } },
       { ...own, role: 'change', title: 'Change', name: `${name}_change`, aggregate: { field: `(${now} - ${then}) / abs(${then})` } },
     ];
   });

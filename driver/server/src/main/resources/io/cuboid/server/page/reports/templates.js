@@ -32,7 +32,7 @@ export const TEMPLATES = {
 function parts(table, level) {
   const measures = table.measures.filter(({ func }) => !func || func === 'count' || func === 'sum').slice(0, 3).map(({ func, field }) => ({ func, field }));
   const date = table.dimensions.find(({ name, isDate }) => isDate && (!table.time || name === table.time));
-  const categories = table.dimensions.filter(({ isDate, isLevel }) => !isDate && !isLevel);
+  const categories = table.dimensions.filter(({ name, isDate, isLevel }) => !isDate && !isLevel && !table.isTime(name));
   const category = categories.find(({ name }) => table.columns.some((each) => each.name === name && each.type === 'VARCHAR')) ?? categories[0];
   return {
     measures,

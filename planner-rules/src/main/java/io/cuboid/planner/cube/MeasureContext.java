@@ -1,0 +1,57 @@
+package io.cuboid.planner.cube;
+
+import io.cuboid.planner.period.Step;
+import io.cuboid.planner.rules.Plans;
+import io.cuboid.spi.plan.Expr;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * The groups, filters and days under which a measure is evaluated: the query's own, as the
+ * modifiers around the measure have changed them.
+ *
+ * @param steps the time metrics and FILTERs, outermost first
+ * @param sets the numbers of the grouping sets in which the value is used
+ */
+record MeasureContext(Slice slice, List<Step> steps, List<Integer> sets) {
+  static MeasureContext of(Slice slice) {
+    return new MeasureContext(slice, List.of(), slice.setNumbers());
+  }
+
+  MeasureContext then(Step step) {
+    return new MeasureContext(slice, Plans.concat(steps, List.of(step)), sets);
+  }
+
+  MeasureContext where(List<Expr> conditions) {
+    return conditions.isEmpty() ? this : then(new Step.Filter(conditions));
+  }
+
+  MeasureContext ignoring(BitSet ignored) {
+    return new MeasureContext(
+        slice.ignoring(ignored),
+        steps.stream()
+            .map(
+                step ->
+                    step instanceof Step.Filter filter
+                        ? new Step.Filter(slice.without(filter.conditions(), ignored))
+                        : step)
+            .toList(),
+        sets);
+  }
+
+  /** The steps up to the last time metric. The FILTERs inside that test the rows that are read. */
+  List<Step> timeSteps() {
+    int end = steps.size();
+    while (end > 0 && steps.get(end - 1) instanceof Step.Filter) {
+      end--;
+    }
+    return steps.subList(0, end);
+  }
+
+  /** The dimensions that the slice and some of the steps read. */
+  BitSet dimensions(List<Step> some) {
+    BitSet read = Plans.read(some.stream().flatMap(step -> step.expressions().stream()).toList());
+    read.or(slice.dimensions());
+    return read.get(0, slice.cube().width());
+  }
+}

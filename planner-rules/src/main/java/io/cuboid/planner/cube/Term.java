@@ -1,0 +1,32 @@
+package io.cuboid.planner.cube;
+
+import io.cuboid.planner.fact.Request;
+import io.cuboid.planner.period.Step;
+import io.cuboid.planner.rules.Plans;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import java.util.List;
+import java.util.OptionalInt;
+
+/**
+ * One aggregation of one fact that a query needs.
+ *
+ * @param request as yet without calls
+ * @param keys the positions in its slice of the request's keys
+ * @param steps how its days differ from the groups' own, over the request's star; none for most
+ * @param per the fact's link, each of whose rows it counts once in a group
+ */
+record Term(Request request, List<Integer> keys, List<Step> steps, OptionalInt per) {
+  Term per(OptionalInt link) {
+    return new Term(request, keys, steps, link);
+  }
+
+  /** Its answer's columns that tell the groups apart: the keys, and then any set's number. */
+  List<Expr> groupColumns(Plan answer) {
+    List<Expr> columns = Plans.columns(answer);
+    int end = columns.size();
+    return Plans.concat(
+        columns.subList(0, keys.size()),
+        columns.subList(request.sets().isEmpty() ? end : end - 1, end));
+  }
+}

@@ -1,0 +1,85 @@
+package io.cuboid.planner.period;
+
+import io.cuboid.planner.fact.Facts;
+import io.cuboid.planner.fact.Request;
+import io.cuboid.planner.rules.Merge;
+import io.cuboid.planner.rules.Plans;
+import io.cuboid.spi.function.Functions;
+import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A request's aggregates in two stages: by the request's keys, and then over any union of those
+ * groups.
+ *
+ * @param first the first stage, whose keys start with the request's
+ * @param aggregates false where some aggregate needs all its rows at once, so that the first stage
+ *     passes them on singly
+ * @param merge the second stage, over the first's columns
+ */
+record PartialResults(Request first, boolean aggregates, Merge merge) {
+  /** Takes whether distinct values are to be counted as bitmaps, and not kept as keys. */
+  static PartialResults of(Request request, boolean bitmaps, Functions functions) {
+    List<Expr> keys = new ArrayList<>(request.keys());
+    // The values of distinct calls come before any partial result.
+    Map<AggregateCall, AggregateCall> overKeys = new HashMap<>();
+    request.calls().stream()
+        .filter(call -> call.distinct() && !(bitmaps && countsDistinct(call)))
+        .forEach(call -> overKeys.put(call, over(keys, call)));
+    List<AggregateCall> partials = new ArrayList<>();
+    Optional<Merge> merge =
+        Merge.of(
+            request.calls(),
+            functions,
+            part -> {
+              if (overKeys.containsKey(part)) {
+                return Optional.of(overKeys.get(part));
+              }
+              AggregateCall partial = part.distinct() ? Facts.bitmapOf(part) : part;
+              Expr column = Plans.shift(Plans.slot(partials, partial, partial.type()), keys.size());
+              return Optional.of(
+                  part.distinct()
+                      ? functions.bindAggregate(Functions.BITMAP_COUNT, List.of(column))
+                      : Merge.over(part, column, functions));
+            });
+    if (merge.isPresent()) {
+      return new PartialResults(
+          request.groupedBy(keys, List.of()).calling(partials), true, merge.get());
+    }
+    List<AggregateCall> calls = request.calls().stream().map(call -> over(keys, call)).toList();
+    return new PartialResults(
+        request.groupedBy(keys, List.of()).calling(List.of()),
+        false,
+        new Merge(calls, Expr.columnsOf(calls.stream().map(AggregateCall::type).toList())));
+  }
+
+  static boolean countsDistinct(AggregateCall call) {
+    return call.distinct() && call.function().equals("count") && call.arguments().size() == 1;
+  }
+
+  Plan from(Facts facts) {
+    return aggregates ? facts.answer(first) : facts.rows(first);
+  }
+
+  Optional<Plan> fromRollup(Facts facts) {
+    return aggregates ? facts.fromRollup(first) : Optional.empty();
+  }
+
+  /** A call over some keys, to which it adds what it reads. Its filter guards its arguments. */
+  private static AggregateCall over(List<Expr> keys, AggregateCall call) {
+    return call.map(
+        value ->
+            value instanceof Expr.Literal
+                ? value
+                : Plans.slot(
+                    keys,
+                    value.equals(call.filter()) ? value : Plans.onlyIf(call.filter(), value),
+                    value.type()));
+  }
+}

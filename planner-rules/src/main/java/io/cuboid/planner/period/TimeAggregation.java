@@ -1,0 +1,277 @@
+package io.cuboid.planner.period;
+
+import io.cuboid.planner.fact.Facts;
+import io.cuboid.planner.fact.Grain;
+import io.cuboid.planner.fact.Request;
+import io.cuboid.planner.rules.Plans;
+import io.cuboid.spi.plan.Comparison;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.type.Type;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * Answers a request from other days than each group's own. The fact is aggregated by day, or by a
+ * longer period where groups read only whole ones, and joined to a table of who reads which.
+ */
+public final class TimeAggregation {
+  /** Where a day is read by more groups than this, merging bitmaps beats merging values. */
+  private static final int MAX_READERS_OF_VALUES = 2;
+
+  private final Timeline timeline;
+  private final Facts facts;
+  private final TimeAxis axis;
+  private final Request request;
+  private final List<Integer> timeKeys;
+  private final List<Step> steps;
+  private final List<Expr> declared;
+  private final Calendar calendar;
+  private final DayGroups dayGroups;
+
+  /**
+   * The table of who reads what, and how the fact's rows meet it.
+   *
+   * @param table a group's number, and then a value for each of {@code keys}
+   * @param range keeps the fact from reading what no group does
+   * @param overlaps whether many groups read the same rows
+   */
+  private record Readers(Plan table, List<Expr> keys, List<Expr> range, boolean overlaps) {}
+
+  /**
+   * All expressions are over the request's star.
+   *
+   * @param timeKeys the positions of the keys that the day decides
+   * @param written the steps, outermost first, whose filters test only the day
+   * @param declared some of the fact's own periods, by which a rollup might answer
+   */
+  public TimeAggregation(
+      Timeline timeline,
+      TimeAxis axis,
+      Request request,
+      List<Integer> timeKeys,
+      List<Step> written,
+      List<Expr> declared) {
+    this.timeline = timeline;
+    this.axis = axis;
+    this.request = request;
+    this.timeKeys = timeKeys;
+    this.declared = declared;
+    facts = timeline.facts();
+    List<Step> all =
+        written.stream()
+            .map(step -> step instanceof Step.Balance ? step : step.map(axis::overCalendar))
+            .toList();
+    // A FILTER around all steps narrows the query's own.
+    steps = all.stream().dropWhile(Step.Filter.class::isInstance).toList();
+    List<Expr> filters = new ArrayList<>(axis.filters(request.star()));
+    all.subList(0, all.size() - steps.size()).forEach(step -> filters.addAll(step.expressions()));
+    List<Expr> keys = keys(timeKeys);
+    List<Expr> read = new ArrayList<>(Plans.map(declared, axis::overCalendar));
+    Stream.of(keys, filters, axis.matches()).forEach(read::addAll);
+    steps.stream()
+        .filter(step -> !step.isPerValue())
+        .forEach(step -> read.addAll(step.expressions()));
+    calendar = new Calendar(timeline, axis, steps.stream().mapToInt(Step::reach).sum(), read);
+    dayGroups = new DayGroups(calendar, keys, filters, axis.matches(), steps);
+  }
+
+  /**
+   * The request's answer.
+   *
+   * @param wanted rows of its first keys, if only those groups are needed
+   */
+  public Plan answer(Optional<Plan> wanted) {
+    int listed = nextPerValue(0);
+    TimeGroups groups = new TimeGroups(request, timeKeys, keys -> read(keys, listed, wanted));
+    List<Expr> others = groups.otherKeys();
+    Request timeless = request.within(axis.timeless(request.star())).where(among(wanted));
+    Choice choice =
+        choose(
+            listed == steps.size()
+                ? listedReaders(groups.days())
+                : List.of(balances(groups, listed)),
+            timeless.groupedBy(others, List.of()),
+            wanted.isEmpty());
+
+    List<Expr> columns = Plans.columns(choice.rows());
+    List<Expr> readers = Plans.references(choice.readers().table().types(), columns.size());
+    List<Expr> on =
+        Plans.same(
+            columns.subList(others.size(), others.size() + readers.size() - 1),
+            readers.subList(1, readers.size()));
+    Plan rows = Plans.join(Plan.Join.Kind.INNER, choice.rows(), choice.readers().table(), on);
+    List<Expr> keys = Plans.concat(readers.subList(0, 1), columns.subList(0, others.size()));
+    if (wanted.isPresent()) {
+      Plan numbered = groups.numbered(wanted.get());
+      List<Expr> partners = Plans.references(numbered.types(), Plans.width(rows));
+      rows =
+          Plans.join(
+              Plan.Join.Kind.INNER,
+              rows,
+              numbered,
+              Plans.same(keys.subList(0, partners.size()), partners));
+    }
+    return groups.labelled(choice.results().merge().apply(rows, keys, groups.sets()));
+  }
+
+  private Map<List<Expr.Literal>, RoaringBitmap> read(
+      List<Integer> keys, int end, Optional<Plan> wanted) {
+    Predicate<List<Expr.Literal>> isWanted = label -> true;
+    if (wanted.orElse(null) instanceof Plan.Rows rows) {
+      Set<List<Expr>> labels =
+          rows.rows().stream()
+              .map(row -> keys.stream().map(row::get).toList())
+              .collect(Collectors.toSet());
+      isWanted = label -> labels.contains(List.<Expr>copyOf(label));
+    }
+    Map<List<Expr.Literal>, RoaringBitmap> read =
+        new LinkedHashMap<>(dayGroups.read(keys(keys), end, isWanted));
+    read.replaceAll((label, days) -> RoaringBitmap.and(days, timeline.days()));
+    return read;
+  }
+
+  /** Conditions that skip the rows of other groups than some listed ones. */
+  private List<Expr> among(Optional<Plan> wanted) {
+    if (!(wanted.orElse(null) instanceof Plan.Rows rows)) {
+      return List.of();
+    }
+    List<Expr> conditions = new ArrayList<>();
+    for (int key = 0; key < rows.columns().size(); key++) {
+      int position = key;
+      List<Expr.Literal> values =
+          rows.rows().stream().map(row -> (Expr.Literal) row.get(position)).distinct().toList();
+      if (!timeKeys.contains(key)
+          && !values.isEmpty()
+          && values.stream().allMatch(value -> value.value() != null)) {
+        conditions.add(new Expr.In(request.keys().get(key), values));
+      }
+    }
+    return conditions;
+  }
+
+  private List<Expr> keys(List<Integer> positions) {
+    return positions.stream().map(request.keys()::get).map(axis::overCalendar).toList();
+  }
+
+  private int nextPerValue(int from) {
+    return IntStream.range(from, steps.size())
+        .filter(step -> steps.get(step).isPerValue())
+        .findFirst()
+        .orElse(steps.size());
+  }
+
+  /** Each way to read the days, the best for the facts first. */
+  private List<Readers> listedReaders(DayTable table) {
+    RoaringBitmap all = table.allDays();
+    List<Readers> ways = new ArrayList<>();
+    if (!all.isEmpty()) {
+      for (Grain grain : List.of(Grain.MONTH, Grain.WEEK, Grain.QUARTER, Grain.YEAR)) {
+        Expr period =
+            facts
+                .functions()
+                .bindScalar(
+                    "date_trunc",
+                    List.of(new Expr.Literal(grain.toString(), Type.VARCHAR), axis.day()));
+        byPeriod(table, period)
+            .ifPresent(rows -> ways.add(readers(rows, period, range(all, grain))));
+      }
+    }
+    ways.add(
+        new Readers(
+            table.byDay(),
+            List.of(axis.day()),
+            range(all, Grain.DAY),
+            table.pairs() > MAX_READERS_OF_VALUES * all.getLongCardinality()));
+    for (Expr period : timeline.hasUndatedRows() ? List.<Expr>of() : declared) {
+      byPeriod(table, period).ifPresent(rows -> ways.add(readers(rows, period, List.of())));
+    }
+    return ways;
+  }
+
+  private Optional<Plan.Rows> byPeriod(DayTable table, Expr period) {
+    return table.byPeriod(
+        period.type(), calendar.split(List.of(axis.overCalendar(period)), timeline.days()));
+  }
+
+  private static Readers readers(Plan.Rows table, Expr period, List<Expr> range) {
+    long periods = table.rows().stream().map(row -> row.get(1)).distinct().count();
+    return new Readers(
+        table, List.of(period), range, table.rows().size() > MAX_READERS_OF_VALUES * periods);
+  }
+
+  private Readers balances(TimeGroups groups, int first) {
+    Balances balances = new Balances(groups.days().byDay(), List.of(), groups.days().allDays());
+    for (int step = first; step < steps.size(); step = nextPerValue(step + 1)) {
+      Request byDay =
+          Request.of(request.fact(), List.of(axis.day()), List.of(), request.hints())
+              .where(range(balances.days(), Grain.DAY));
+      balances =
+          balances
+              .pick((Step.Balance) steps.get(step), byDay, facts)
+              .move(dayGroups.mapping(), step + 1, nextPerValue(step + 1), timeline.days());
+    }
+    return new Readers(
+        balances.table(),
+        Plans.concat(List.of(axis.day()), balances.dimensions()),
+        range(balances.days(), Grain.DAY),
+        false);
+  }
+
+  /** From the start of the first day's unit to the end of the last's, where that leaves any out. */
+  private List<Expr> range(RoaringBitmap days, Grain unit) {
+    if (days.isEmpty()) {
+      return List.of(Expr.Literal.FALSE);
+    }
+    List<Expr> range = new ArrayList<>();
+    if (days.first() > timeline.days().first()) {
+      range.add(
+          new Expr.Compare(
+              Comparison.GREATER_OR_EQUAL,
+              axis.day(),
+              Days.literal(Days.start(unit, days.first()))));
+    }
+    if (days.last() < timeline.days().last()) {
+      int after = Days.number(unit.plus(unit.start(Days.date(days.last())), 1));
+      range.add(new Expr.Compare(Comparison.LESS, axis.day(), Days.literal(after)));
+    }
+    return range;
+  }
+
+  /** The first stage's rows start with the request's other keys, and then those of the readers. */
+  private record Choice(Readers readers, PartialResults results, Plan rows) {}
+
+  private Choice choose(List<Readers> ways, Request timeless, boolean manyGroups) {
+    boolean counts = request.calls().stream().anyMatch(PartialResults::countsDistinct);
+    for (Readers readers : ways) {
+      for (boolean bitmaps : counts ? List.of(true, false) : List.of(false)) {
+        PartialResults results = results(readers, timeless, bitmaps);
+        Optional<Plan> rows = results.fromRollup(facts);
+        if (rows.isPresent()) {
+          return new Choice(readers, results, rows.get());
+        }
+      }
+    }
+    Readers readers = ways.get(0);
+    PartialResults results = results(readers, timeless, manyGroups && readers.overlaps());
+    return new Choice(readers, results, results.from(facts));
+  }
+
+  private PartialResults results(Readers readers, Request timeless, boolean bitmaps) {
+    return PartialResults.of(
+        timeless
+            .where(readers.range())
+            .groupedBy(Plans.concat(timeless.keys(), readers.keys()), List.of()),
+        bitmaps,
+        facts.functions());
+  }
+}

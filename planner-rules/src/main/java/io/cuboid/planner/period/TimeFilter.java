@@ -1,0 +1,130 @@
+package io.cuboid.planner.period;
+
+import io.cuboid.planner.fact.Grain;
+import io.cuboid.planner.rules.Plans;
+import io.cuboid.spi.plan.Comparison;
+import io.cuboid.spi.plan.Expr;
+import java.util.List;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * The days that a query asks for.
+ *
+ * @param conditions those of its filters that move with the time
+ * @param matches that a day comes through its joins
+ */
+record TimeFilter(Calendar calendar, List<Expr> conditions, List<Expr> matches) {
+  /**
+   * A filter without an upper end stops at the fact's last day. Without a filter, the days end with
+   * the shortest period that holds that day, for all grouping sets alike, so that they add up.
+   *
+   * @param keys those of the query that divide time into periods
+   */
+  RoaringBitmap days(List<Expr> keys) {
+    RoaringBitmap days = calendar.passing(Plans.concat(conditions, matches), calendar.days());
+    if (days.isEmpty() || hasUpperEnd()) {
+      return days;
+    }
+    int last = calendar.daysWithRows().last();
+    return RoaringBitmap.and(
+        days, Days.between(0, all().isEmpty() ? endOfPeriod(last, keys) : last));
+  }
+
+  /** Whether it is written in weeks, or its dates make whole weeks that are not whole months. */
+  boolean isOfWeeks(RoaringBitmap days) {
+    return conditions.stream().anyMatch(TimeFilter::readsWeeks)
+        || (!days.isEmpty()
+            && conditions.stream().allMatch(TimeFilter::readsOnlyDay)
+            && days.first() > calendar.days().first()
+            && Days.areWhole(Grain.WEEK, days)
+            && !Days.areWhole(Grain.MONTH, days)
+            && hasUpperEnd());
+  }
+
+  static boolean readsWeeks(Expr value) {
+    return value.walk().flatMap(part -> Grain.keptBy(part).stream()).anyMatch(Grain.WEEK::equals);
+  }
+
+  private static boolean readsOnlyDay(Expr value) {
+    return value.references().length() <= 1;
+  }
+
+  /** A join to a calendar that has all the fact's days is no filter. */
+  private List<Expr> all() {
+    return Plans.concat(conditions, filteringMatches());
+  }
+
+  private List<Expr> filteringMatches() {
+    RoaringBitmap withRows = calendar.daysWithRows();
+    return matches.stream()
+        .filter(match -> !calendar.passing(List.of(match), withRows).equals(withRows))
+        .toList();
+  }
+
+  private int endOfPeriod(int day, List<Expr> keys) {
+    RoaringBitmap later =
+        RoaringBitmap.and(calendar.days(), Days.between(day, calendar.days().last()));
+    int end = (int) calendar.split(keys, later).values().iterator().next().nextAbsentValue(day) - 1;
+    return later.contains(end + 1) ? end : day;
+  }
+
+  /**
+   * A table tells nothing of the days after its last, so a condition on it is judged by its form.
+   */
+  private boolean hasUpperEnd() {
+    List<Expr> onTables = conditions.stream().filter(this::readsTable).toList();
+    List<Expr> others = all().stream().filter(each -> !onTables.contains(each)).toList();
+    return calendar.passing(others, calendar.farDays()).isEmpty()
+        || onTables.stream().anyMatch(this::endsWithinTable);
+  }
+
+  private boolean readsTable(Expr condition) {
+    return columns(condition).stream()
+        .anyMatch(column -> known(column, calendar.farDays()).isEmpty());
+  }
+
+  private boolean endsWithinTable(Expr condition) {
+    return columns(condition).stream()
+        .filter(column -> !column.equals(TimeAxis.DAY) && !recurs(column))
+        .map(column -> known(column, calendar.days()))
+        .anyMatch(
+            known ->
+                known.isEmpty()
+                    || isUpperBound(condition)
+                    || calendar
+                        .passing(List.of(condition), RoaringBitmap.bitmapOf(known.last()))
+                        .isEmpty());
+  }
+
+  private boolean recurs(Expr column) {
+    return calendar.split(List.of(column), known(column, calendar.days())).values().stream()
+        .anyMatch(days -> Days.spans(days).size() > 1);
+  }
+
+  private RoaringBitmap known(Expr column, RoaringBitmap among) {
+    return calendar.passing(List.of(new Expr.Not(new Expr.IsNull(column))), among);
+  }
+
+  private static List<Expr> columns(Expr value) {
+    return value.walk().filter(Expr.ColumnRef.class::isInstance).distinct().toList();
+  }
+
+  private static boolean isUpperBound(Expr condition) {
+    if (condition instanceof Expr.Compare compare) {
+      Comparison comparison =
+          compare.left() instanceof Expr.Literal
+              ? compare.comparison().swapped()
+              : compare.comparison();
+      return List.of(
+              Comparison.EQUAL, Comparison.NOT_DISTINCT, Comparison.LESS, Comparison.LESS_OR_EQUAL)
+          .contains(comparison);
+    }
+    if (condition instanceof Expr.And and) {
+      return and.operands().stream().anyMatch(TimeFilter::isUpperBound);
+    }
+    if (condition instanceof Expr.Or or) {
+      return or.operands().stream().allMatch(TimeFilter::isUpperBound);
+    }
+    return condition instanceof Expr.In;
+  }
+}
