@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -24,30 +25,26 @@ import java.util.Optional;
  * @param merge the second stage, over the first's columns
  */
 record PartialResults(Request first, boolean aggregates, Merge merge) {
-  /** Takes whether distinct values are to be counted as bitmaps, and not kept as keys. */
-  static PartialResults of(Request request, boolean bitmaps, Functions functions) {
+  static PartialResults of(Request request, Functions functions) {
     List<Expr> keys = new ArrayList<>(request.keys());
     // The values of distinct calls come before any partial result.
     Map<AggregateCall, AggregateCall> overKeys = new HashMap<>();
     request.calls().stream()
-        .filter(call -> call.distinct() && !(bitmaps && countsDistinct(call)))
+        .filter(AggregateCall::distinct)
         .forEach(call -> overKeys.put(call, over(keys, call)));
     List<AggregateCall> partials = new ArrayList<>();
     Optional<Merge> merge =
         Merge.of(
             request.calls(),
             functions,
-            part -> {
-              if (overKeys.containsKey(part)) {
-                return Optional.of(overKeys.get(part));
-              }
-              AggregateCall partial = part.distinct() ? Facts.bitmapOf(part) : part;
-              Expr column = Plans.shift(Plans.slot(partials, partial, partial.type()), keys.size());
-              return Optional.of(
-                  part.distinct()
-                      ? functions.bindAggregate(Functions.BITMAP_COUNT, List.of(column))
-                      : Merge.over(part, column, functions));
-            });
+            part ->
+                Optional.of(
+                    part.distinct()
+                        ? Objects.requireNonNull(overKeys.get(part))
+                        : Merge.over(
+                            part,
+                            Plans.shift(Plans.slot(partials, part, part.type()), keys.size()),
+                            functions)));
     if (merge.isPresent()) {
       return new PartialResults(
           request.groupedBy(keys, List.of()).calling(partials), true, merge.get());
@@ -59,16 +56,12 @@ record PartialResults(Request first, boolean aggregates, Merge merge) {
         new Merge(calls, Expr.columnsOf(calls.stream().map(AggregateCall::type).toList())));
   }
 
-  static boolean countsDistinct(AggregateCall call) {
-    return call.distinct() && call.function().equals("count") && call.arguments().size() == 1;
-  }
-
   Plan from(Facts facts) {
     return aggregates ? facts.answer(first) : facts.rows(first);
   }
 
-  Optional<Plan> fromRollup(Facts facts) {
-    return aggregates ? facts.fromRollup(first) : Optional.empty();
+  boolean isInRollup(Facts facts) {
+    return aggregates && facts.fromRollup(first).isPresent();
   }
 
   /** A call over some keys, to which it adds what it reads. Its filter guards its arguments. */

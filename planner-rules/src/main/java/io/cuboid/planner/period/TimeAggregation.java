@@ -4,16 +4,19 @@ import io.cuboid.planner.fact.Facts;
 import io.cuboid.planner.fact.Grain;
 import io.cuboid.planner.fact.Request;
 import io.cuboid.planner.rules.Plans;
+import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Comparison;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -45,7 +48,12 @@ public final class TimeAggregation {
    * @param range keeps the fact from reading what no group does
    * @param overlaps whether many groups read the same rows
    */
-  private record Readers(Plan table, List<Expr> keys, List<Expr> range, boolean overlaps) {}
+  private record Readers(Plan table, List<Expr> keys, List<Expr> range, boolean overlaps) {
+    /** A request for the rows that are read, by its keys and then these. */
+    Request narrow(Request request) {
+      return request.where(range).groupedBy(Plans.concat(request.keys(), keys), List.of());
+    }
+  }
 
   /**
    * All expressions are over the request's star.
@@ -93,24 +101,65 @@ public final class TimeAggregation {
   public Plan answer(Optional<Plan> wanted) {
     int listed = nextPerValue(0);
     TimeGroups groups = new TimeGroups(request, timeKeys, keys -> read(keys, listed, wanted));
-    List<Expr> others = groups.otherKeys();
-    Request timeless = request.within(axis.timeless(request.star())).where(among(wanted));
-    Choice choice =
-        choose(
-            listed == steps.size()
-                ? listedReaders(groups.days())
-                : List.of(balances(groups, listed)),
-            timeless.groupedBy(others, List.of()),
-            wanted.isEmpty());
+    Request timeless =
+        request
+            .within(axis.timeless(request.star()))
+            .where(among(wanted))
+            .groupedBy(groups.otherKeys(), List.of());
+    List<Readers> ways =
+        listed == steps.size() ? listedReaders(groups.days()) : List.of(balances(groups, listed));
 
-    List<Expr> columns = Plans.columns(choice.rows());
-    List<Expr> readers = Plans.references(choice.readers().table().types(), columns.size());
-    List<Expr> on =
-        Plans.same(
-            columns.subList(others.size(), others.size() + readers.size() - 1),
-            readers.subList(1, readers.size()));
-    Plan rows = Plans.join(Plan.Join.Kind.INNER, choice.rows(), choice.readers().table(), on);
-    List<Expr> keys = Plans.concat(readers.subList(0, 1), columns.subList(0, others.size()));
+    List<AggregateCall> counts = request.calls().stream().filter(DistinctCounts::canCount).toList();
+    Request bitmaps = timeless.calling(DistinctCounts.bitmaps(counts));
+    Optional<Readers> forBitmaps =
+        ways.stream()
+            .filter(way -> !counts.isEmpty() && facts.fromRollup(way.narrow(bitmaps)).isPresent())
+            .findFirst()
+            .or(
+                () ->
+                    Optional.of(ways.get(0))
+                        .filter(way -> !counts.isEmpty() && way.overlaps() && wanted.isEmpty()));
+    if (forBitmaps.isEmpty()) {
+      return groups.labelled(merged(timeless, ways, groups, wanted));
+    }
+    List<AggregateCall> others =
+        request.calls().stream().filter(call -> !counts.contains(call)).toList();
+    Plan counted =
+        new DistinctCounts(groups.days().days().size(), facts.functions())
+            .of(
+                facts.answer(forBitmaps.get().narrow(bitmaps)),
+                timeless.keys().size(),
+                forBitmaps.get().table(),
+                groups.sets());
+    return groups.labelled(
+        together(
+            merged(timeless.calling(others), ways, groups, wanted),
+            counted,
+            1 + timeless.keys().size()));
+  }
+
+  /** A group's number, the request's keys and calls, and any set's number. */
+  private Plan merged(
+      Request timeless, List<Readers> ways, TimeGroups groups, Optional<Plan> wanted) {
+    Function<Readers, PartialResults> stages =
+        way -> PartialResults.of(way.narrow(timeless), facts.functions());
+    Readers readers =
+        ways.stream()
+            .filter(way -> stages.apply(way).isInRollup(facts))
+            .findFirst()
+            .orElse(ways.get(0));
+    Plan partial = stages.apply(readers).from(facts);
+    List<Expr> columns = Plans.columns(partial);
+    List<Expr> read = Plans.references(readers.table().types(), columns.size());
+    int others = timeless.keys().size();
+    Plan rows =
+        Plans.join(
+            Plan.Join.Kind.INNER,
+            partial,
+            readers.table(),
+            Plans.same(
+                columns.subList(others, others + read.size() - 1), read.subList(1, read.size())));
+    List<Expr> keys = Plans.concat(read.subList(0, 1), columns.subList(0, others));
     if (wanted.isPresent()) {
       Plan numbered = groups.numbered(wanted.get());
       List<Expr> partners = Plans.references(numbered.types(), Plans.width(rows));
@@ -121,7 +170,25 @@ public final class TimeAggregation {
               numbered,
               Plans.same(keys.subList(0, partners.size()), partners));
     }
-    return groups.labelled(choice.results().merge().apply(rows, keys, groups.sets()));
+    return stages.apply(readers).merge().apply(rows, keys, groups.sets());
+  }
+
+  /** The groups of one aggregation with the distinct counts of another, in the request's order. */
+  private Plan together(Plan merged, Plan counted, int keys) {
+    List<Expr> left = Plans.columns(merged);
+    List<Expr> right = Plans.references(counted.types(), left.size());
+    List<Expr> outputs = new ArrayList<>(left.subList(0, keys));
+    List<Expr> on = new ArrayList<>(Plans.same(outputs, right.subList(0, keys)));
+    Iterator<Expr> others = left.listIterator(keys);
+    Iterator<Expr> counts = right.listIterator(keys);
+    request
+        .calls()
+        .forEach(call -> outputs.add((DistinctCounts.canCount(call) ? counts : others).next()));
+    if (others.hasNext()) {
+      outputs.add(others.next());
+      on.add(new Expr.Compare(Comparison.EQUAL, outputs.get(outputs.size() - 1), counts.next()));
+    }
+    return Plans.project(Plans.join(Plan.Join.Kind.INNER, merged, counted, on), outputs);
   }
 
   private Map<List<Expr.Literal>, RoaringBitmap> read(
@@ -245,33 +312,5 @@ public final class TimeAggregation {
       range.add(new Expr.Compare(Comparison.LESS, axis.day(), Days.literal(after)));
     }
     return range;
-  }
-
-  /** The first stage's rows start with the request's other keys, and then those of the readers. */
-  private record Choice(Readers readers, PartialResults results, Plan rows) {}
-
-  private Choice choose(List<Readers> ways, Request timeless, boolean manyGroups) {
-    boolean counts = request.calls().stream().anyMatch(PartialResults::countsDistinct);
-    for (Readers readers : ways) {
-      for (boolean bitmaps : counts ? List.of(true, false) : List.of(false)) {
-        PartialResults results = results(readers, timeless, bitmaps);
-        Optional<Plan> rows = results.fromRollup(facts);
-        if (rows.isPresent()) {
-          return new Choice(readers, results, rows.get());
-        }
-      }
-    }
-    Readers readers = ways.get(0);
-    PartialResults results = results(readers, timeless, manyGroups && readers.overlaps());
-    return new Choice(readers, results, results.from(facts));
-  }
-
-  private PartialResults results(Readers readers, Request timeless, boolean bitmaps) {
-    return PartialResults.of(
-        timeless
-            .where(readers.range())
-            .groupedBy(Plans.concat(timeless.keys(), readers.keys()), List.of()),
-        bitmaps,
-        facts.functions());
   }
 }

@@ -117,7 +117,7 @@ public final class TimeAxis {
   Star timeless(Star query) {
     List<Star.Link> links = new ArrayList<>();
     for (int at : queryLinks().toArray()) {
-      Star.Link link = link(at);
+      Star.Link link = query.links().get(at - factLinks);
       links.add(
           !isOnDay(at)
               ? link
@@ -133,6 +133,7 @@ public final class TimeAxis {
   List<Expr> filters(Star query) {
     List<Expr> filters = new ArrayList<>(query.filters().stream().filter(this::isOfDay).toList());
     queryLinks().filter(this::isOnDay).mapToObj(this::filtersIn).forEach(filters::addAll);
+    filters.removeIf(Expr.Literal.TRUE::equals);
     return Plans.map(filters, this::overCalendar);
   }
 

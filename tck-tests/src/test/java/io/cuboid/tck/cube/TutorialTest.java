@@ -19,6 +19,8 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The tutorial's files and SQL, as written, give the tables that it shows. */
 class TutorialTest {
@@ -32,9 +34,24 @@ class TutorialTest {
     for (MatchResult file : FILE.matcher(page).results().toList()) {
       Files.writeString(folder.resolve(file.group(1)), file.group(2));
     }
-    try (Connection connection = DriverManager.getConnection("jdbc:cuboid:" + folder);
-        Statement statement = connection.createStatement()) {
-      String last = "";
+    try (Connection connection = DriverManager.getConnection("jdbc:cuboid:" + folder)) {
+      assertThat(Plans.reads(connection, run(page, connection), "trade_daily")).isTrue();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"cubes.md, ## Metrics", "time.md, # Time"})
+  void soDoTheWorkedExamples(String name, String heading) throws IOException, SQLException {
+    String page = Files.readString(Path.of("../docs", name)).replace("\r", "");
+    try (Connection connection = DriverManager.getConnection("jdbc:cuboid:")) {
+      assertThat(run(page.substring(page.indexOf(heading)), connection)).contains("MEASURE");
+    }
+  }
+
+  /** Returns the last statement. */
+  private static String run(String page, Connection connection) throws SQLException {
+    String last = "";
+    try (Statement statement = connection.createStatement()) {
       for (MatchResult step : SQL_AND_TABLE.matcher(page).results().toList()) {
         String shown = "";
         for (Script.Statement each : Script.split(step.group(1))) {
@@ -43,8 +60,8 @@ class TutorialTest {
         }
         assertThat(shown).as(last).isEqualTo(step.group(2));
       }
-      assertThat(Plans.reads(connection, last, "trade_daily")).isTrue();
     }
+    return last;
   }
 
   private static String table(ResultSet result) throws SQLException {

@@ -18,6 +18,12 @@ public interface Functions {
   /** Likewise: how many numbers the union of some {@link #BITMAP}s has. */
   String BITMAP_COUNT = "$bitmap_count";
 
+  /**
+   * Likewise: the sizes of 64 unions of {@link #BITMAP}s, as text with commas between. Each bitmap
+   * comes with a BIGINT whose bits, from the lowest, say which unions it is part of.
+   */
+  String UNION_COUNTS = "$union_counts";
+
   /** Every name and alias of a scalar function. */
   Set<String> scalarNames();
 

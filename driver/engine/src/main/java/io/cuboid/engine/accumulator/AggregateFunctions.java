@@ -166,7 +166,8 @@ public final class AggregateFunctions {
           Definition.internal(
               Functions.BITMAP, Signatures.bitmap(Type.VARBINARY), BitmapUnion::bitmap),
           Definition.internal(
-              Functions.BITMAP_COUNT, Signatures.bitmap(Type.BIGINT), BitmapUnion::count));
+              Functions.BITMAP_COUNT, Signatures.bitmap(Type.BIGINT), BitmapUnion::count),
+          Definition.internal(Functions.UNION_COUNTS, Signatures.BITMAP_AND_MASK, UnionCounts::of));
 
   private AggregateFunctions() {}
 

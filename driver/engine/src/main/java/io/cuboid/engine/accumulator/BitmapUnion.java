@@ -27,7 +27,18 @@ final class BitmapUnion implements Accumulator {
   /** What a container takes beside its values, on the heap and not in the portable form. */
   private static final int CONTAINER_BYTES = 48;
 
+  /** A set with more numbers than these takes new ones in sorted bulk, which shifts far fewer. */
+  private static final int FEW = 256;
+
+  private static final int MOST_PENDING = 1 << 14;
+  private static final int[] NONE = {};
+
   private @Nullable RoaringBitmap[] sets = {};
+
+  /** For each group, the numbers that are yet to be added to its set. */
+  private int[][] pending = {};
+
+  private int[] pendingCounts = {};
 
   /** For each group, how many rows and bytes it has taken in, and its size when last measured. */
   private long[] intakes = {};
@@ -45,6 +56,9 @@ final class BitmapUnion implements Accumulator {
 
   @Override
   public void grow(int groups) {
+    pending = Arrays.copyOf(pending, groups);
+    Arrays.fill(pending, sets.length, groups, NONE);
+    pendingCounts = Arrays.copyOf(pendingCounts, groups);
     sets = Arrays.copyOf(sets, groups);
     intakes = Arrays.copyOf(intakes, groups);
     sizes = Arrays.copyOf(sizes, groups);
@@ -58,9 +72,40 @@ final class BitmapUnion implements Accumulator {
     }
     long[] numbers = Columns.longs(rows.column(0));
     for (int row = 0; row < rows.size(); row++) {
-      setOf(groups[row]).add((int) numbers[row]);
-      took(groups[row], 1);
+      int group = groups[row];
+      if (pendingCounts[group] < pending[group].length) {
+        pending[group][pendingCounts[group]++] = (int) numbers[row];
+      } else {
+        addWithPending(group, (int) numbers[row]);
+      }
     }
+  }
+
+  /** The room for pending numbers grows with the set, so it never takes much more than that. */
+  private void addWithPending(int group, int number) {
+    RoaringBitmap set = withPending(group);
+    set.add(number);
+    sets[group] = set;
+    took(group, 1 + pendingCounts[group]);
+    pendingCounts[group] = 0;
+    int size = set.getCardinality();
+    int room = size < FEW ? 0 : Math.min(MOST_PENDING, Integer.highestOneBit(size) * 2);
+    if (room > pending[group].length) {
+      totalSize += (long) (room - pending[group].length) * Integer.BYTES / 2;
+      pending[group] = new int[room];
+    }
+  }
+
+  /** Changes nothing, since states may be read by many threads. */
+  private RoaringBitmap withPending(int group) {
+    RoaringBitmap set = sets[group];
+    if (pendingCounts[group] == 0) {
+      return set == null ? new RoaringBitmap() : set;
+    }
+    int[] numbers = Arrays.copyOf(pending[group], pendingCounts[group]);
+    Arrays.sort(numbers);
+    RoaringBitmap added = RoaringBitmap.bitmapOf(numbers);
+    return set == null ? added : RoaringBitmap.or(set, added);
   }
 
   @Override
@@ -78,15 +123,14 @@ final class BitmapUnion implements Accumulator {
   public Batch states(int from, int to) {
     VectorBuilder column = new VectorBuilder(Type.VARBINARY, to - from);
     for (int group = from; group < to; group++) {
-      RoaringBitmap set = sets[group];
-      column.append(set == null ? null : bytes(set));
+      column.append(sets[group] == null ? null : bytes(withPending(group)));
     }
     return Batches.of(column.build());
   }
 
   @Override
   public long retainedBytes() {
-    return 20L * sets.length + 2 * totalSize;
+    return 28L * sets.length + 2 * totalSize;
   }
 
   private RoaringBitmap setOf(int group) {

@@ -58,6 +58,17 @@ final class Signatures {
             is(value, Type.BOOLEAN::equals) ? new Typed(result, value.as(Type.BOOLEAN)) : null);
   }
 
+  static final Signature BITMAP_AND_MASK =
+      new Signature(
+          List.of("(bitmap, mask)"),
+          arguments ->
+              arguments.stream()
+                      .map(Expr::type)
+                      .toList()
+                      .equals(List.of(Type.VARBINARY, Type.BIGINT))
+                  ? new Typed(Type.VARCHAR, arguments)
+                  : null);
+
   static Signature bitmap(Type result) {
     return Signature.unary(
         "integer or bitmap",
