@@ -6,7 +6,6 @@ import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.BatchBuilder;
-import io.cuboid.spi.vector.BytesVector;
 import io.cuboid.spi.vector.Vector;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,13 +16,16 @@ import org.jspecify.annotations.Nullable;
 /** Appends rows to a table as new segments, holding one row group in memory. */
 public final class TableWriter {
   private static final int ROW_GROUP_ROWS = 1 << 17;
-  private static final long ROW_GROUP_BYTES = 32 << 20;
+
+  /** Its arrays may have grown to twice this, outside the engine's budget. */
+  private static final long ROW_GROUP_BYTES =
+      Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 32);
 
   private final StoreFolder folder;
   private final TableEntry table;
   private final List<Type> types;
   private final List<SegmentEntry> segments = new ArrayList<>();
-  private final BatchBuilder pending;
+  private BatchBuilder pending;
   private @Nullable SegmentWriter segment;
   private String file = "";
   private long rowsWritten;
@@ -39,16 +41,22 @@ public final class TableWriter {
   /** Appends a batch of exactly the table's types. */
   public void write(Batch batch) {
     check(batch);
-    if (pending.size() + batch.size() > ROW_GROUP_ROWS || pendingBytes() > ROW_GROUP_BYTES) {
+    if (pending.size() + batch.size() > ROW_GROUP_ROWS || pending.usedBytes() > ROW_GROUP_BYTES) {
       flush(false);
     }
     pending.appendAll(batch);
     rowsWritten += batch.size();
   }
 
+  /** Writes out the rows so far and frees their memory. Further rows start a new segment. */
+  public void endSegment() {
+    flush(true);
+    pending = new BatchBuilder(types, 0);
+  }
+
   /** The segments written, which are now durable. */
   List<SegmentEntry> finish() {
-    flush(true);
+    endSegment();
     return List.copyOf(segments);
   }
 
@@ -80,16 +88,6 @@ public final class TableWriter {
         }
       }
     }
-  }
-
-  private long pendingBytes() {
-    return pending.build().columns().stream()
-        .mapToLong(
-            values ->
-                values instanceof BytesVector text
-                    ? text.offsets()[text.size()] + 4L * text.size()
-                    : 8L * values.size())
-        .sum();
   }
 
   private void flush(boolean last) {

@@ -1,6 +1,5 @@
 package io.cuboid.engine;
 
-import io.cuboid.engine.pipeline.Failures;
 import io.cuboid.engine.pipeline.Flow;
 import io.cuboid.engine.pipeline.Meter;
 import io.cuboid.engine.pipeline.OrderedReader;
@@ -115,7 +114,7 @@ public final class Run implements AutoCloseable {
     } catch (RuntimeException e) {
       closing = e;
     }
-    failure = Failures.describe(thrown);
+    failure = workspace.explain(thrown);
     if (closing != null && closing != failure) {
       failure.addSuppressed(closing);
     }

@@ -115,6 +115,30 @@ class RunTest {
   }
 
   @Test
+  void aWorkersFailureBetweenTwoReadsIsReportedAndNotTheStopThatItCauses() {
+    CompletableFuture<Void> read = new CompletableFuture<>();
+    CompletableFuture<Void> stopped = new CompletableFuture<>();
+    Plan input =
+        source.fetch(
+            List.of(Type.BIGINT),
+            2,
+            (split, context) -> {
+              if (split == 0) {
+                return FakeSource.counting(0, 1, context, given);
+              }
+              context.cancellation().whenCancelled(() -> stopped.complete(null));
+              read.join();
+              throw new OutOfMemoryError("Java heap space");
+            });
+    try (Run run = start(input, cancellation)) {
+      run.next();
+      read.complete(null);
+      stopped.join();
+      assertThatThrownBy(run::next).hasMessageContaining("The Java heap is full");
+    }
+  }
+
+  @Test
   void aClientThatStopsReadingHoldsUpOnlyItself() {
     try (Run idle = start(source.numbers(4, ENDLESS, given), cancellation)) {
       assertThat(idle.next().column(0).get(0)).isEqualTo(0L);

@@ -33,7 +33,7 @@ final class Folder implements AutoCloseable {
     return Sql.rows(connection, sql);
   }
 
-  /** Every stored table's definition and rows, and every view's definition. */
+  /** Every stored table's definition and rows, every view's definition, and the schemas. */
   List<String> contents() throws SQLException {
     List<String> contents = new ArrayList<>();
     for (String table : lines("SELECT table_name FROM system.tables")) {
@@ -41,6 +41,7 @@ final class Folder implements AutoCloseable {
       contents.addAll(lines("SELECT * FROM " + table));
     }
     contents.addAll(lines("SELECT * FROM information_schema.views"));
+    contents.addAll(lines("SHOW SCHEMAS"));
     return contents;
   }
 
@@ -63,12 +64,13 @@ final class Folder implements AutoCloseable {
     }
   }
 
-  /** Starts another JVM on this one's class path. */
+  /** Starts another JVM on this one's class path, with a small heap. */
   static Process fork(Class<?> main, Path path) throws IOException {
     return new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-XX:TieredStopAtLevel=1",
             "-XX:+UseSerialGC",
+            "-Xmx256m",
             "-cp",
             System.getProperty("java.class.path"),
             main.getName(),

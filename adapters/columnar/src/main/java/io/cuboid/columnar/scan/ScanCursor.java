@@ -23,6 +23,7 @@ final class ScanCursor implements Cursor {
   private final List<KeyFilter> keyFilters;
   private final RowGroupFilter filter;
   private final Selection selection = new Selection();
+  private final BatchSizer sizer;
   private final int[] rows;
   private final BitSet nullsOnly = new BitSet();
   private @Nullable SegmentAccess access;
@@ -44,6 +45,7 @@ final class ScanCursor implements Cursor {
             .map(keys -> new KeyFilter(columns.get(keys.column()), keys.values()))
             .toList();
     filter = new RowGroupFilter(scan.conditions(), columns, context);
+    sizer = new BatchSizer(selection, columns);
     rows = new int[context.batchRows()];
   }
 
@@ -57,6 +59,7 @@ final class ScanCursor implements Cursor {
     for (ColumnReader column : columns) {
       column.moveTo(access, part.group(), part.firstRowId());
     }
+    sizer.start(rows.length);
     selection.selectAll(part.group().rows());
     selection.remove(part.file().deleted(), RowIds.position(part.firstRowId()));
     if (keyFilters.stream().allMatch(KeyFilter::start)) {
@@ -68,7 +71,7 @@ final class ScanCursor implements Cursor {
 
   @Override
   public @Nullable Batch next() {
-    for (int candidates; (candidates = selection.take(rows)) > 0; ) {
+    for (int candidates; (candidates = sizer.take(rows)) > 0; ) {
       context.cancellation().check();
       for (KeyFilter keys : keyFilters) {
         candidates = keys.keep(rows, candidates);

@@ -1,6 +1,8 @@
 package io.cuboid.columnar.segment;
 
+import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.type.Type;
+import io.cuboid.spi.vector.BytesVector;
 import io.cuboid.spi.vector.DictionaryVector;
 import io.cuboid.spi.vector.FlatVector;
 import io.cuboid.spi.vector.LongVector;
@@ -94,6 +96,31 @@ public final class ColumnReader implements AutoCloseable {
     }
     zeros = zeros.length < count ? new int[count] : zeros;
     return new DictionaryVector(zeros, dictionary(), count);
+  }
+
+  /** No text of the chunk is longer, as the footer tells; 0 for other types. */
+  public long maxLength() {
+    if (type.layout() != Layout.BYTES) {
+      return 0;
+    }
+    Chunk.Plain lengths =
+        chunk() instanceof Chunk.Plain chunk
+            ? chunk
+            : position().access().segment().footer().dictionaries().get(slot).entries();
+    return lengths.values().max();
+  }
+
+  /** Fetches the lengths of some rows of a text column, without reading plain text. */
+  public void lengths(int[] rows, int count, int[] into) {
+    if (chunk() instanceof Chunk.Plain chunk) {
+      plain(chunk).lengths(rows, count, into);
+      return;
+    }
+    BytesVector entries = (BytesVector) dictionary();
+    codes.gather(rows, count, into);
+    for (int i = 0; i < count; i++) {
+      into[i] = entries.length(into[i]);
+    }
   }
 
   private PlainReader plain(Chunk.Plain chunk) {

@@ -1,6 +1,5 @@
 package io.cuboid.columnar.segment;
 
-import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Bitmaps;
 import io.cuboid.spi.vector.BytesVector;
@@ -38,22 +37,18 @@ final class DictionaryBuilder {
   private int usedEntries;
   private long rowsSeen;
   private long textBytes;
-  private boolean abandoned;
 
   DictionaryBuilder(Type type) {
     entries = new VectorBuilder(type, 0);
     view = entries.build();
-    abandoned = type.layout() == Layout.WIDE;
   }
 
   /**
-   * Writes a code for each row. Once the values prove too varied for a dictionary, returns false
-   * for this and all later row groups.
+   * Writes a code for each row. Returns false if the values prove too varied for a dictionary,
+   * which then takes no more.
    */
   boolean encode(FlatVector values, long[] codes) {
-    if (abandoned) {
-      return false;
-    }
+
     rowsSeen += values.size();
     long limit = Math.min(MAX_ENTRIES, Math.max(ALWAYS_WORTHWHILE_ENTRIES, rowsSeen / 2));
     long[] rowKeys =
@@ -66,7 +61,6 @@ final class DictionaryBuilder {
       if (code == FREE) {
         code = isNull ? addNull(values, row) : addValue(values, row, rowKeys[row]);
         if (entries.size() > limit || textBytes > MAX_TEXT_BYTES) {
-          abandoned = true;
           return false;
         }
       }
@@ -74,6 +68,12 @@ final class DictionaryBuilder {
     }
     usedEntries = entries.size();
     return true;
+  }
+
+  long retainedBytes() {
+    return entries.retainedBytes()
+        + (long) Long.BYTES * keys.length
+        + (long) Integer.BYTES * slots.length;
   }
 
   /** The entries that encoded row groups refer to. */

@@ -102,7 +102,9 @@ final class FooterCodec {
   }
 
   private static Packed packed(ByteBuffer in) {
-    return new Packed(in.getLong(), in.getLong(), block(in), block(in));
+    Packed packed = new Packed(in.getLong(), in.getLong(), block(in), block(in));
+    // Most are, and the footers of a wide table stay in memory.
+    return packed.min() == 0 && packed.max() == 0 ? Packed.ZEROS : packed;
   }
 
   private static Block block(ByteBuffer in) {

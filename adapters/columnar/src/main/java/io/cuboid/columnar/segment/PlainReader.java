@@ -53,6 +53,11 @@ final class PlainReader implements AutoCloseable {
     return vector(nullRows, count);
   }
 
+  /** Fetches the lengths of text, and none of its bytes. */
+  void lengths(int[] rows, int count, int[] into) {
+    values.gather(rows, count, into);
+  }
+
   /** The rows' NULLs, over whatever values the buffers hold. */
   FlatVector readNulls(int[] rows, int count) {
     makeRoom(count);

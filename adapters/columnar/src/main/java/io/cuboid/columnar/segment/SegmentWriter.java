@@ -1,5 +1,6 @@
 package io.cuboid.columnar.segment;
 
+import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.FlatVector;
@@ -9,17 +10,29 @@ import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 
 /** Writes one segment file, a row group at a time. */
 public final class SegmentWriter implements AutoCloseable {
   private static final int FULL_ROWS = 4_000_000;
   private static final int FULL_BYTES = 512 << 20;
 
+  /** For the dictionaries of all columns together, which a wide table would fill the heap with. */
+  private static final long DICTIONARY_BYTES = Runtime.getRuntime().maxMemory() / 8;
+
   private final FileChannel channel;
   private final OutputStream file;
   private final ChunkWriter chunks;
-  private final List<DictionaryBuilder> dictionaries;
+
+  /** By column, the dictionaries that still take values, and those that are in the file. */
+  private final Map<Integer, DictionaryBuilder> open = new TreeMap<>();
+
+  private final Footer.Dictionary[] written;
   private final List<Footer.RowGroup> rowGroups = new ArrayList<>();
   private int rows;
 
@@ -28,7 +41,10 @@ public final class SegmentWriter implements AutoCloseable {
     this.channel = channel;
     file = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 18);
     chunks = new ChunkWriter(file);
-    dictionaries = types.stream().map(DictionaryBuilder::new).toList();
+    written = new Footer.Dictionary[types.size()];
+    for (int field = 0; field < written.length; field++) {
+      open.put(field, new DictionaryBuilder(types.get(field)));
+    }
   }
 
   public int rows() {
@@ -42,10 +58,21 @@ public final class SegmentWriter implements AutoCloseable {
   public void writeRowGroup(Batch group) throws IOException {
     long[] codes = new long[group.size()];
     List<Chunk> columns = new ArrayList<>();
-    for (int field = 0; field < dictionaries.size(); field++) {
+    long held = open.values().stream().mapToLong(DictionaryBuilder::retainedBytes).sum();
+    for (int field = 0; field < written.length; field++) {
       FlatVector values = group.column(field).flatten();
-      boolean coded = dictionaries.get(field).encode(values, codes);
+      DictionaryBuilder dictionary = open.get(field);
+      boolean coded = false;
+      if (dictionary != null) {
+        held -= dictionary.retainedBytes();
+        coded = values.type().layout() != Layout.WIDE && dictionary.encode(values, codes);
+        held += dictionary.retainedBytes();
+        held -= coded ? 0 : endDictionary(field);
+      }
       columns.add(coded ? chunks.coded(codes, group.size()) : chunks.plain(values));
+      while (held > DICTIONARY_BYTES) {
+        held -= endDictionary(largestDictionary());
+      }
     }
     rowGroups.add(new Footer.RowGroup(group.size(), columns));
     rows += group.size();
@@ -57,15 +84,28 @@ public final class SegmentWriter implements AutoCloseable {
    * @return its length in bytes
    */
   public long finish() throws IOException {
-    List<Footer.Dictionary> stored = new ArrayList<>();
-    for (DictionaryBuilder dictionary : dictionaries) {
-      FlatVector entries = dictionary.entries();
-      stored.add(new Footer.Dictionary(entries.size(), chunks.plain(entries)));
+    for (int field : List.copyOf(open.keySet())) {
+      endDictionary(field);
     }
-    file.write(FooterCodec.encode(new Footer(stored, rowGroups)));
+    file.write(FooterCodec.encode(new Footer(List.of(written), rowGroups)));
     file.flush();
     channel.force(true);
     return channel.size();
+  }
+
+  private int largestDictionary() {
+    return Collections.max(
+            open.entrySet(),
+            Map.Entry.comparingByValue(Comparator.comparingLong(DictionaryBuilder::retainedBytes)))
+        .getKey();
+  }
+
+  /** Writes a column's dictionary, after which its chunks are plain. Returns the bytes freed. */
+  private long endDictionary(int field) throws IOException {
+    DictionaryBuilder dictionary = Objects.requireNonNull(open.remove(field));
+    FlatVector entries = dictionary.entries();
+    written[field] = new Footer.Dictionary(entries.size(), chunks.plain(entries));
+    return dictionary.retainedBytes();
   }
 
   @Override

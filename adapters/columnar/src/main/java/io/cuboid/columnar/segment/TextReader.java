@@ -18,7 +18,12 @@ final class TextReader implements AutoCloseable {
 
   private final SegmentAccess.Scratch scratch = new SegmentAccess.Scratch();
   private final Inflater inflater = new Inflater();
-  private final byte[] page = new byte[PAGE_BYTES];
+
+  /**
+   * Grows to the longest page, since each column of a wide table has little text in a row group.
+   */
+  private byte[] page = new byte[PAGE_BYTES / 64];
+
   private @Nullable SegmentAccess access;
   private List<Block> pages = List.of();
   private int inflatedPage = NO_PAGE;
@@ -92,7 +97,11 @@ final class TextReader implements AutoCloseable {
     inflater.reset();
     inflater.setInput(from.read(pages.get(number), scratch));
     try {
-      inflater.inflate(page);
+      int length = inflater.inflate(page);
+      while (length == page.length && length < PAGE_BYTES) {
+        page = Arrays.copyOf(page, 2 * length);
+        length += inflater.inflate(page, length, length);
+      }
     } catch (DataFormatException e) {
       throw FileFormat.damaged(from.segment().path(), "a page of text does not decompress");
     }

@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Streams the rows of a SELECT over a session of its own. */
 final class SelectReply implements Reply {
-  private static final int ROWS_BETWEEN_SIZE_CHECKS = 64;
-  private static final long MAX_BATCH_BYTES = 16 << 20;
-
   private final Select select;
   private final ReadContext context;
   private final Sessions sessions;
@@ -28,7 +25,7 @@ final class SelectReply implements Reply {
   private final Cancellation.Registration registration;
   private volatile @Nullable Statement statement;
   private @Nullable ResultSet rows;
-  private BatchBuilder batch;
+  private final BatchBuilder batch;
   private boolean complete;
   private boolean serverGaveUp;
 
@@ -95,9 +92,6 @@ final class SelectReply implements Reply {
     if (rows == null) {
       rows = send(connection);
     }
-    if (batch.retainedBytes() > MAX_BATCH_BYTES) {
-      batch = newBatch(select);
-    }
     batch.clear();
     if (fill(batch, rows, select.outputs(), context.batchRows())) {
       return false;
@@ -109,7 +103,7 @@ final class SelectReply implements Reply {
   /** Appends rows until a batch is full, and returns whether there may be more. */
   static boolean fill(BatchBuilder batch, ResultSet rows, List<Output> outputs, int maxRows)
       throws SQLException {
-    while (!isFull(batch, maxRows)) {
+    while (!batch.isFull(maxRows)) {
       if (!rows.next()) {
         return false;
       }
@@ -121,17 +115,8 @@ final class SelectReply implements Reply {
     return true;
   }
 
-  private static boolean isFull(BatchBuilder batch, int maxRows) {
-    int size = batch.size();
-    return size == maxRows
-        || (size > 0
-            && size % ROWS_BETWEEN_SIZE_CHECKS == 0
-            && batch.retainedBytes() > MAX_BATCH_BYTES);
-  }
-
   private static BatchBuilder newBatch(Select select) {
     return new BatchBuilder(
-        select.outputs().stream().map(output -> output.column().type()).toList(),
-        ROWS_BETWEEN_SIZE_CHECKS);
+        select.outputs().stream().map(output -> output.column().type()).toList(), 0);
   }
 }

@@ -2,6 +2,7 @@ package io.cuboid.spi.function;
 
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Vector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An expression ready to run. It keeps buffers and per-dictionary results, so one thread owns it.
@@ -9,6 +10,11 @@ import io.cuboid.spi.vector.Vector;
 public interface Computation {
   /** A value for each row, lent until the next call and for no longer than the batch. */
   Vector evaluate(Batch batch);
+
+  /** The same, or null if several rows would build more text than a batch should hold. */
+  default @Nullable Vector evaluateIfSmall(Batch batch) {
+    return evaluate(batch);
+  }
 
   /**
    * Writes the positions of the rows for which a condition is true into {@code rows}, in order.

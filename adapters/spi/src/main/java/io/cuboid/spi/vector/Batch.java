@@ -1,5 +1,6 @@
 package io.cuboid.spi.vector;
 
+import io.cuboid.spi.type.Type;
 import java.util.Arrays;
 import java.util.List;
 
@@ -10,8 +11,33 @@ import java.util.List;
  * keeps rows longer takes a {@link #copy()}.
  */
 public record Batch(List<Vector> columns, int size) {
+  /**
+   * About the most that a batch's values should take, with dictionaries spelt out. Producers end a
+   * batch here, so long values and wide tables come in fewer rows, down to one.
+   */
+  public static final int MAX_BYTES = 2 << 20;
+
   public Batch {
     columns = List.copyOf(columns);
+  }
+
+  /** How many rows of a size make a batch: at least one, and at most {@code maxRows}. */
+  public static int rowsThatFit(long rowBytes, int maxRows) {
+    return (int) Math.max(1, Math.min(maxRows, MAX_BYTES / Math.max(1, rowBytes)));
+  }
+
+  /** What a row of these types takes, apart from the bytes of its text. */
+  public static long fixedBytes(List<Type> types) {
+    long bytes = 0;
+    for (Type type : types) {
+      bytes +=
+          switch (type.layout()) {
+            case LONG, DOUBLE -> Long.BYTES;
+            case WIDE -> 2 * Long.BYTES;
+            case BYTES -> Integer.BYTES;
+          };
+    }
+    return bytes;
   }
 
   public Vector column(int index) {

@@ -46,6 +46,20 @@ public final class BatchBuilder {
     return bytes;
   }
 
+  /** What the rows so far take, without the room to grow. */
+  public long usedBytes() {
+    long bytes = 0;
+    for (VectorBuilder column : columns) {
+      bytes += column.usedBytes();
+    }
+    return bytes;
+  }
+
+  /** Whether the rows so far make a batch, by their number or by their bytes. */
+  public boolean isFull(int maxRows) {
+    return size >= maxRows || usedBytes() >= Batch.MAX_BYTES;
+  }
+
   /** The rows so far, without a copy. They stay valid through later appends, until a clear. */
   public Batch build() {
     return new Batch(columns.stream().<Vector>map(VectorBuilder::build).toList(), size);

@@ -13,6 +13,15 @@ public record BytesVector(Type type, byte[] data, int[] offsets, long @Nullable 
     return offsets[row + 1] - offsets[row];
   }
 
+  /** The length of the longest row. */
+  public int maxLength() {
+    int longest = 0;
+    for (int row = 0; row < size; row++) {
+      longest = Math.max(longest, length(row));
+    }
+    return longest;
+  }
+
   public String text(int row) {
     return new String(data, offsets[row], length(row), UTF_8);
   }

@@ -49,6 +49,15 @@ public final class VectorBuilder {
         + (nulls == null ? 0 : 8L * nulls.length);
   }
 
+  /** What the rows so far take, without the room to grow. */
+  public long usedBytes() {
+    return switch (layout) {
+      case LONG, DOUBLE -> 8L * size;
+      case WIDE -> 16L * size;
+      case BYTES -> 4L * size + offsets[size];
+    };
+  }
+
   public void appendNull() {
     reserve(1);
     if (layout == Layout.BYTES) {
@@ -166,7 +175,9 @@ public final class VectorBuilder {
   private void copyBytes(byte[] bytes, int offset, int length) {
     int start = offsets[size];
     if (length > data.length - start) {
-      data = Arrays.copyOf(data, grown(data.length, (long) start + length));
+      // A heap with room for a large array may have no stretch in which to double it.
+      int step = data.length > 2 * Batch.MAX_BYTES ? data.length / 2 : data.length;
+      data = Arrays.copyOf(data, grown((long) data.length + step, (long) start + length));
     }
     System.arraycopy(bytes, offset, data, start, length);
   }
@@ -180,7 +191,7 @@ public final class VectorBuilder {
 
   private void reserve(int rows) {
     if (rows > capacity - size) {
-      resize(grown(capacity, (long) size + rows));
+      resize(grown(2L * capacity, (long) size + rows));
     }
   }
 
@@ -200,8 +211,8 @@ public final class VectorBuilder {
     }
   }
 
-  private static int grown(int length, long needed) {
-    return Math.max(checkedLength(needed), (int) Math.min(2L * length, MAX_ARRAY_LENGTH));
+  private static int grown(long wanted, long needed) {
+    return Math.max(checkedLength(needed), (int) Math.min(wanted, MAX_ARRAY_LENGTH));
   }
 
   static int checkedLength(long length) {

@@ -56,6 +56,12 @@ final class GroupTable {
     return new Batch(columns, to - from);
   }
 
+  /** How many groups make a batch, going by their average size. */
+  int groupsPerBatch(int batchRows) {
+    return Batch.rowsThatFit(
+        (retainedBytes() - slots.retainedBytes()) / Math.max(1, size()), batchRows);
+  }
+
   /** Twice what it holds, since the next batch may double the arrays. */
   long neededBytes() {
     return 2 * retainedBytes();

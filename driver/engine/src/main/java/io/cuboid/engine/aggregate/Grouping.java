@@ -201,7 +201,7 @@ final class Grouping {
   }
 
   private Flow.Reader read(GroupTable table, int from, int to) {
-    return Readers.ranges(from, to, workspace.batchRows(), table::groups);
+    return Readers.ranges(from, to, table.groupsPerBatch(workspace.batchRows()), table::groups);
   }
 
   private Partitions partitions(int level) {

@@ -67,6 +67,29 @@ public final class Batches {
     return bytes;
   }
 
+  /** How many of {@code rows}, from {@code from} and before {@code to}, make a batch by bytes. */
+  public static int rowsThatFit(Batch batch, int[] rows, int from, int to) {
+    long fixed = Batch.fixedBytes(batch.columns().stream().map(Vector::type).toList());
+    Vector[] texts =
+        batch.columns().stream()
+            .filter(column -> column.type().layout() == Layout.BYTES)
+            .toArray(Vector[]::new);
+    if (texts.length == 0) {
+      return Batch.rowsThatFit(fixed, to - from);
+    }
+    int end = from;
+    for (long bytes = 0; end < to && bytes < Batch.MAX_BYTES; end++) {
+      bytes += fixed;
+      for (Vector text : texts) {
+        bytes +=
+            text instanceof DictionaryVector coded
+                ? ((BytesVector) coded.dictionary()).length(coded.codes()[rows[end]])
+                : ((BytesVector) text).length(rows[end]);
+      }
+    }
+    return end - from;
+  }
+
   private static long valueBytes(Vector column) {
     int rows = column.size();
     if (column instanceof BytesVector flat) {

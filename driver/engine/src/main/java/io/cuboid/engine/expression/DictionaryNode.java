@@ -1,5 +1,6 @@
 package io.cuboid.engine.expression;
 
+import io.cuboid.engine.scalar.kernel.Output;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
@@ -79,7 +80,7 @@ final class DictionaryNode extends Node {
         // A node that is used only once never overwrites its output, as a dictionary requires.
         Batch whole = new Batch(List.of(values), values.size());
         results = compiler.get().evaluate(whole, Bitmaps.allocate(values.size())).flatten();
-      } catch (CuboidException perhaps) {
+      } catch (CuboidException | Output.Overflow perhaps) {
         // The value at fault may be one that no row uses. If a row does, it raises the error.
         failed = true;
       }

@@ -1,12 +1,18 @@
 package io.cuboid.engine.expression;
 
+import io.cuboid.engine.scalar.kernel.Output;
 import io.cuboid.spi.function.Computation;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Bitmaps;
 import io.cuboid.spi.vector.Vector;
+import io.cuboid.spi.vector.VectorBuilder;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
-/** The root of a compiled expression, which skips no row. */
+/**
+ * The root of a compiled expression, which skips no row. Rows for which some step would build too
+ * much text at once are computed in halves.
+ */
 final class NodeComputation implements Computation {
   private final Node root;
   private long[] skipped = {};
@@ -17,15 +23,35 @@ final class NodeComputation implements Computation {
 
   @Override
   public Vector evaluate(Batch batch) {
+    Vector small = evaluateIfSmall(batch);
+    if (small != null) {
+      return small;
+    }
+    VectorBuilder all = new VectorBuilder(root.type(), batch.size());
+    all.appendAll(evaluate(batch.slice(0, batch.size() / 2)));
+    all.appendAll(evaluate(batch.slice(batch.size() / 2, batch.size())));
+    return all.build();
+  }
+
+  @Override
+  public @Nullable Vector evaluateIfSmall(Batch batch) {
     skipNone(batch.size());
-    return root.evaluate(batch, skipped);
+    try {
+      return root.evaluate(batch, skipped);
+    } catch (Output.Overflow tooManyRows) {
+      return null;
+    }
   }
 
   @Override
   public int select(Batch batch, int[] rows) {
     int size = batch.size();
     skipNone(size);
-    root.narrow(batch, skipped);
+    try {
+      root.narrow(batch, skipped);
+    } catch (Output.Overflow tooManyRows) {
+      return selectInHalves(batch, rows);
+    }
     if ((size & 63) != 0) {
       skipped[size >>> 6] |= -1L << size;
     }
@@ -34,6 +60,16 @@ final class NodeComputation implements Computation {
       for (long passed = ~skipped[word]; passed != 0; passed &= passed - 1) {
         rows[count++] = (word << 6) + Long.numberOfTrailingZeros(passed);
       }
+    }
+    return count;
+  }
+
+  private int selectInHalves(Batch batch, int[] rows) {
+    int half = batch.size() / 2;
+    int count = select(batch.slice(0, half), rows);
+    int[] later = new int[batch.size() - half];
+    for (int i = 0, passed = select(batch.slice(half, batch.size()), later); i < passed; i++) {
+      rows[count++] = half + later[i];
     }
     return count;
   }

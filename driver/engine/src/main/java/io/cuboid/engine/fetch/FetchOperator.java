@@ -12,6 +12,7 @@ import io.cuboid.spi.source.ReadContext;
 import io.cuboid.spi.source.ReadWatcher;
 import io.cuboid.spi.source.Retrieval;
 import io.cuboid.spi.source.Splits;
+import io.cuboid.spi.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -75,10 +76,9 @@ public final class FetchOperator implements Operator {
     for (UnaryOperator<Retrieval> set : sets) {
       narrowest = set.apply(narrowest);
     }
+    int batchRows = Batch.rowsThatFit(Batch.fixedBytes(accepted.types()), workspace.batchRows());
     Splits opened =
-        narrowest.open(
-            new ReadContext(
-                workspace.evaluator(), workspace.batchRows(), workspace.cancellation()));
+        narrowest.open(new ReadContext(workspace.evaluator(), batchRows, workspace.cancellation()));
     workspace.onClose(opened::close);
     Splits splits = watcher.watch(accepted, opened);
     int workers = plan.scan().hints().parallel().orElse(workspace.threads());

@@ -7,6 +7,8 @@ import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.source.KeySet;
 import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.type.Type;
+import io.cuboid.spi.vector.Batch;
+import io.cuboid.spi.vector.BytesVector;
 import io.cuboid.spi.vector.LongVector;
 import io.cuboid.spi.vector.Vector;
 import java.util.ArrayList;
@@ -103,14 +105,15 @@ public record KeyRoute(int key, boolean nullsMatch, Plan.Fetch fetch, int column
     Type type = fetch.types().get(column);
     long limit = Math.min(MAX_KEYS, knownValues() / 2);
     Set<Expr.Literal> values = new LinkedHashSet<>();
+    long textBytes = 0;
     for (int page = 0; page < rows.pageCount(); page++) {
       Vector keys = rows.page(page).column(keyColumn);
       for (int row = 0; row < keys.size(); row++) {
         Object value = keys.get(row);
-        if (value != null && fits(value, type)) {
-          values.add(new Expr.Literal(value, type));
+        if (value != null && fits(value, type) && values.add(new Expr.Literal(value, type))) {
+          textBytes += keys instanceof BytesVector text ? text.length(row) : 0;
         }
-        if (values.size() > limit || (value == null && nullsMatch)) {
+        if (values.size() > limit || textBytes > Batch.MAX_BYTES || (value == null && nullsMatch)) {
           return;
         }
       }

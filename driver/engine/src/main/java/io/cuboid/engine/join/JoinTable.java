@@ -1,6 +1,7 @@
 package io.cuboid.engine.join;
 
 import io.cuboid.engine.column.Batches;
+import io.cuboid.engine.column.RowSizeBound;
 import io.cuboid.engine.memory.Spool;
 import io.cuboid.engine.pipeline.Flow;
 import io.cuboid.spi.source.Cancellation;
@@ -19,6 +20,7 @@ final class JoinTable {
   private final JoinShape shape;
   private final Batch rows;
   private final KeyIndex index;
+  private final long maxRowBytes;
 
   /** Threads only ever write true, so they need no lock. */
   private final boolean[] matched;
@@ -33,6 +35,7 @@ final class JoinTable {
       builder.appendAll(right.page(page));
     }
     rows = builder.build();
+    maxRowBytes = new RowSizeBound(shape.right().width()).of(rows);
     index =
         new KeyIndex(Batches.pick(rows, shape.right().keys()), shape.plan().keys(), cancellation);
     matched = new boolean[shape.givesUnmatchedRight() ? rows.size() : 0];
@@ -41,6 +44,13 @@ final class JoinTable {
   /** The most that a table takes: growing text may triple for a moment, and keys are held twice. */
   static long neededBytes(long rowCount, long rowBytes) {
     return 3 * rowBytes + INDEX_BYTES_PER_ROW * rowCount;
+  }
+
+  /** How many of some rows, from {@code from} and before {@code to}, make a batch by bytes. */
+  int rowsThatFit(int[] positions, int from, int to) {
+    return maxRowBytes * (to - from) <= Batch.MAX_BYTES
+        ? to - from
+        : Batches.rowsThatFit(Batches.columns(rows, 0, shape.right().width()), positions, from, to);
   }
 
   KeyIndex index() {
@@ -78,6 +88,11 @@ final class JoinTable {
           if (!matched[row]) {
             positions[count++] = row;
           }
+        }
+        int fitting = rowsThatFit(positions, 0, count);
+        if (fitting < count) {
+          row = positions[fitting];
+          count = fitting;
         }
         return count == 0
             ? null

@@ -1,6 +1,7 @@
 package io.cuboid.engine.join;
 
 import io.cuboid.engine.column.Batches;
+import io.cuboid.engine.column.RowSizeBound;
 import io.cuboid.engine.pipeline.Flow;
 import io.cuboid.engine.pipeline.Workspace;
 import io.cuboid.spi.function.Computation;
@@ -30,9 +31,18 @@ final class Probe implements Flow.Reader {
   private final int[] rightRows;
   private final int[] passed;
   private final boolean[] matched;
+  private final RowSizeBound leftBound;
   private Batch left = new Batch(List.of(), 0);
   private int position;
   private boolean owesLoneRows;
+
+  /** The most that a left row adds to each of its pairs; 0 if no row is repeated. */
+  private long leftRowBytes;
+
+  // Pairs that were too large for one batch, and how many of them have been taken.
+  private int[] waitingLeft = {};
+  private int[] waitingRight = {};
+  private int taken;
 
   Probe(JoinShape shape, JoinTable table, Workspace workspace) {
     this.shape = shape;
@@ -48,6 +58,7 @@ final class Probe implements Flow.Reader {
     rightRows = new int[rows];
     passed = new int[rows];
     matched = new boolean[rows];
+    leftBound = new RowSizeBound(shape.left().width());
   }
 
   /**
@@ -58,6 +69,8 @@ final class Probe implements Flow.Reader {
   void start(Batch batch, boolean lastTable) {
     finder.find(Batches.pick(batch, shape.left().keys()), candidates);
     left = Batches.columns(batch, 0, shape.left().width());
+    leftRowBytes = firstIsEnough ? 0 : leftBound.of(left);
+    taken = waitingLeft.length;
     position = 0;
     owesLoneRows = lastTable && shape.tracksLeft();
     Arrays.fill(matched, 0, batch.size(), false);
@@ -70,9 +83,9 @@ final class Probe implements Flow.Reader {
 
   @Override
   public @Nullable Batch next() {
-    while (position < left.size()) {
+    while (position < left.size() || taken < waitingLeft.length) {
       cancellation.check();
-      int count = keepPassing(firstIsEnough ? pairWithFirst() : pairWithAll());
+      int count = keepPassing(nextPairs());
       if (shape.tracksLeft()) {
         for (int i = 0; i < count; i++) {
           matched[leftRows[i]] = true;
@@ -90,6 +103,33 @@ final class Probe implements Flow.Reader {
     }
     owesLoneRows = false;
     return loneRows();
+  }
+
+  /**
+   * Puts a batch of pairs in {@link #leftRows} and {@link #rightRows}, and returns their number.
+   */
+  private int nextPairs() {
+    if (taken == waitingLeft.length) {
+      int found = firstIsEnough ? pairWithFirst() : pairWithAll();
+      if (pairsThatFit(leftRows, rightRows, 0, found) == found) {
+        return found;
+      }
+      waitingLeft = Arrays.copyOf(leftRows, found);
+      waitingRight = Arrays.copyOf(rightRows, found);
+      taken = 0;
+    }
+    int count = pairsThatFit(waitingLeft, waitingRight, taken, waitingLeft.length);
+    System.arraycopy(waitingLeft, taken, leftRows, 0, count);
+    System.arraycopy(waitingRight, taken, rightRows, 0, count);
+    taken += count;
+    return count;
+  }
+
+  private int pairsThatFit(int[] lefts, int[] rights, int from, int to) {
+    int count = table.rowsThatFit(rights, from, to);
+    return leftRowBytes * count <= Batch.MAX_BYTES
+        ? count
+        : Batches.rowsThatFit(left, lefts, from, from + count);
   }
 
   private int pairWithFirst() {

@@ -15,6 +15,12 @@ public final class Spool implements AutoCloseable {
   /** A page is cut to this size unless it is one row, so a reader's memory is known. */
   public static final int PAGE_BYTES = 256 << 10;
 
+  /**
+   * Past this size a spool keeps no row that is longer than a page. G1 does not move large arrays,
+   * so many of them leave the heap no stretch for a table to grow in.
+   */
+  private static final long MOST_WITH_LONG_ROWS = Runtime.getRuntime().maxMemory() / 32;
+
   private record Page(long firstRow, int rows, long bytes, @Nullable Batch kept, long offset) {}
 
   private final List<Type> types;
@@ -45,7 +51,9 @@ public final class Spool implements AutoCloseable {
       for (int from = 0; from < size; from += step) {
         add(batch.slice(from, Math.min(size, from + step)), mayKeep);
       }
-    } else if (mayKeep && memory.tryGrow(pageBytes)) {
+    } else if (mayKeep
+        && (pageBytes <= PAGE_BYTES || bytes() < MOST_WITH_LONG_ROWS)
+        && memory.tryGrow(pageBytes)) {
       append(size, pageBytes, Batches.flatCopy(batch), 0);
     } else {
       append(size, pageBytes, null, file.write(BatchCodec.encode(batch)));
@@ -61,7 +69,7 @@ public final class Spool implements AutoCloseable {
   }
 
   /** The heap that all the rows would take. */
-  public long bytes() {
+  public synchronized long bytes() {
     return bytes;
   }
 
@@ -78,6 +86,10 @@ public final class Spool implements AutoCloseable {
 
   public long pageBytes(int index) {
     return pages.get(index).bytes;
+  }
+
+  public long largestPageBytes() {
+    return pages.stream().mapToLong(Page::bytes).max().orElse(0);
   }
 
   /** The number of rows before a page, which may be the one past the last. */

@@ -4,10 +4,10 @@ import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 
 /** Turns whatever a worker throws into a failure that can be shown to the user. */
-public final class Failures {
+final class Failures {
   private Failures() {}
 
-  public static CuboidException describe(Throwable thrown) {
+  static CuboidException describe(Throwable thrown) {
     if (thrown instanceof CuboidException known) {
       return known;
     }

@@ -1,6 +1,5 @@
 package io.cuboid.engine.pipeline;
 
-import io.cuboid.spi.source.Advice;
 import io.cuboid.spi.source.Cursor;
 import io.cuboid.spi.source.Splits;
 import io.cuboid.spi.vector.Batch;
@@ -69,11 +68,6 @@ public record Flow(int count, int workers, Supplier<Cursor> cursors, Runnable re
   /** One worker's way of changing batches. */
   public interface Step {
     @Nullable Batch apply(Batch batch);
-
-    /** What advice about this step's output means for its input, if anything. */
-    default @Nullable Advice passOn(Advice advice) {
-      return null;
-    }
   }
 
   private static final class ReaderCursor implements Cursor {
@@ -125,14 +119,6 @@ public record Flow(int count, int workers, Supplier<Cursor> cursors, Runnable re
     @Override
     public boolean prefersNeighbours() {
       return input.prefersNeighbours();
-    }
-
-    @Override
-    public void advise(Advice advice) {
-      Advice passed = step().passOn(advice);
-      if (passed != null) {
-        input.advise(passed);
-      }
     }
 
     /** Made here and not in the constructor, so that a failure leaves a cursor to close. */

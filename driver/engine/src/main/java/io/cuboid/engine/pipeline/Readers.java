@@ -1,7 +1,9 @@
 package io.cuboid.engine.pipeline;
 
+import io.cuboid.engine.column.Batches;
 import io.cuboid.engine.memory.Spool;
 import io.cuboid.spi.vector.Batch;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Readers of rows that are already there. */
@@ -26,6 +28,24 @@ public final class Readers {
         int start = position;
         position += Math.min(step, to - start);
         return rows.get(start, position);
+      }
+    };
+  }
+
+  /** Copies of the rows that a range of {@code order} names, in batches by rows and by bytes. */
+  public static Flow.Reader selected(Batch rows, int[] order, int from, int to, int batchRows) {
+    return new Flow.Reader() {
+      private int position = from;
+
+      @Override
+      public @Nullable Batch next() {
+        if (position == to) {
+          return null;
+        }
+        int start = position;
+        position +=
+            Batches.rowsThatFit(rows, order, start, start + Math.min(batchRows, to - start));
+        return rows.select(Arrays.copyOfRange(order, start, position), position - start);
       }
     };
   }

@@ -113,7 +113,7 @@ public final class Workers {
       task.run();
     } catch (Throwable thrown) {
       failure.compareAndSet(null, thrown);
-      workspace.cancellation().cancel("Another part of the query failed");
+      workspace.fail(thrown);
     }
   }
 }

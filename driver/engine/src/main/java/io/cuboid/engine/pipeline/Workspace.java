@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 public final class Workspace implements AutoCloseable {
   /** The size of the splits into which operators cut their results. */
   public static final int BATCHES_PER_SPLIT = 32;
+
+  private static final String FAILED = "Another part of the query failed";
 
   /** What all the operators of a query share. */
   public record Shared(
@@ -34,11 +37,14 @@ public final class Workspace implements AutoCloseable {
   private final Shared shared;
   private final Cancellation cancellation;
   private final Meter meter;
+  private final AtomicReference<Throwable> cause;
   private final Deque<Runnable> closers = new ArrayDeque<>();
   private final Reservation spoolMemory;
   private final SpillFile spillFile;
 
-  private Workspace(Shared shared, Cancellation cancellation, Meter meter) {
+  private Workspace(
+      Shared shared, Cancellation cancellation, Meter meter, AtomicReference<Throwable> cause) {
+    this.cause = cause;
     this.shared = shared;
     this.cancellation = cancellation;
     this.meter = meter;
@@ -51,8 +57,13 @@ public final class Workspace implements AutoCloseable {
 
   /** A workspace that stops when {@code outer} is cancelled, and can also be stopped alone. */
   public static Workspace within(Cancellation outer, Shared shared, Meter meter) {
+    return within(outer, shared, meter, new AtomicReference<>());
+  }
+
+  private static Workspace within(
+      Cancellation outer, Shared shared, Meter meter, AtomicReference<Throwable> cause) {
     Cancellation inner = new Cancellation();
-    Workspace workspace = new Workspace(shared, inner, meter);
+    Workspace workspace = new Workspace(shared, inner, meter, cause);
     workspace.onClose(outer.whenCancelled(() -> passOn(outer, inner))::close);
     return workspace;
   }
@@ -71,12 +82,12 @@ public final class Workspace implements AutoCloseable {
   }
 
   Workspace child(Meter childMeter) {
-    return adopt(new Workspace(shared, cancellation, childMeter));
+    return adopt(new Workspace(shared, cancellation, childMeter, cause));
   }
 
   /** A child whose work can be stopped while the rest of the query goes on. */
   public Workspace stoppableChild() {
-    return adopt(within(cancellation, shared, meter));
+    return adopt(within(cancellation, shared, meter, cause));
   }
 
   public int threads() {
@@ -98,6 +109,23 @@ public final class Workspace implements AutoCloseable {
   /** Throws if the work should stop. */
   public void check() {
     cancellation.check();
+  }
+
+  /** Stops the work because a worker failed. */
+  void fail(Throwable thrown) {
+    if (!cancellation.isCancelled()) {
+      cause.compareAndSet(null, thrown);
+    }
+    cancellation.cancel(FAILED);
+  }
+
+  /**
+   * What to tell the user: where a thread only saw that it was stopped, the failure behind that.
+   */
+  public CuboidException explain(Throwable thrown) {
+    Throwable first = cause.get();
+    boolean stopped = thrown instanceof CuboidException known && known.getMessage().equals(FAILED);
+    return Failures.describe(stopped && first != null ? first : thrown);
   }
 
   public long memoryLimit() {

@@ -25,6 +25,7 @@ final class Merger implements Flow.Reader {
     final Flow.Reader pages;
     long[] prefixes = {};
     @Nullable Batch page;
+    long rowBytes;
     int row;
     long prefix;
 
@@ -39,6 +40,7 @@ final class Merger implements Flow.Reader {
         prefix = Long.MAX_VALUE;
         return;
       }
+      rowBytes = Batches.flatBytes(page) / page.size();
       if (prefixes.length < page.size()) {
         prefixes = new long[page.size()];
       }
@@ -65,8 +67,7 @@ final class Merger implements Flow.Reader {
   public @Nullable Batch next() {
     output.clear();
     long bytes = 0;
-    // Counting the pages used up keeps a batch of long rows from growing large.
-    while (output.size() < batchRows && bytes < (long) heads.length * Spool.PAGE_BYTES) {
+    while (output.size() < batchRows && bytes < Batch.MAX_BYTES) {
       int winner = tree[0];
       Head head = heads[winner];
       Batch page = head.page;
@@ -74,10 +75,10 @@ final class Merger implements Flow.Reader {
         break;
       }
       output.appendRow(page, head.row);
+      bytes += head.rowBytes;
       if (++head.row < page.size()) {
         head.prefix = head.prefixes[head.row];
       } else {
-        bytes += Batches.flatBytes(page);
         head.turnPage();
       }
       replay(winner);

@@ -2,13 +2,14 @@ package io.cuboid.engine.sort;
 
 import io.cuboid.engine.memory.Reservation;
 import io.cuboid.engine.memory.Spool;
+import io.cuboid.engine.pipeline.Flow;
+import io.cuboid.engine.pipeline.Readers;
 import io.cuboid.engine.pipeline.Workers;
 import io.cuboid.engine.pipeline.Workspace;
 import io.cuboid.spi.source.Advice;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.BatchBuilder;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -119,10 +120,10 @@ final class RunBuilder implements Workers.Sink {
     int[] order = sort(rows);
     int count = (int) Math.min(order.length, limit);
     Spool run = workspace.spool(types);
-    for (int from = 0; from < count; from += workspace.batchRows()) {
+    Flow.Reader sorted = Readers.selected(rows, order, 0, count, workspace.batchRows());
+    for (Batch batch = sorted.next(); batch != null; batch = sorted.next()) {
       workspace.check();
-      int to = Math.min(count, from + workspace.batchRows());
-      run.add(rows.select(Arrays.copyOfRange(order, from, to), to - from), mayKeep);
+      run.add(batch, mayKeep);
     }
     runs.accept(run);
     buffer = new BatchBuilder(types, 0);

@@ -25,7 +25,9 @@ import java.util.List;
 public record SortOperator(Operator input, List<Type> types, List<SortColumn> keys, long limit)
     implements Operator {
   private static final int MOST_RUNS_PER_MERGE = 128;
-  private static final int FEWEST_RUNS_PER_MERGE = 8;
+
+  /** So much of pages is read at once whatever the budget says. */
+  private static final long ALWAYS_MERGED_BYTES = 8 * Spool.PAGE_BYTES;
 
   /** Sorts by expressions, which ride along as extra columns. */
   public static Operator of(Plan.Sort plan, Operator input, long limit) {
@@ -49,7 +51,7 @@ public record SortOperator(Operator input, List<Type> types, List<SortColumn> ke
     if (runs.isEmpty()) {
       return Flow.empty();
     }
-    int fanIn = reserveFanIn(runs.size(), workspace.reserve());
+    int fanIn = reserveFanIn(runs, workspace.reserve());
     while (runs.size() > fanIn) {
       List<Spool> longer = new ArrayList<>();
       for (int from = 0; from < runs.size(); from += fanIn) {
@@ -61,10 +63,14 @@ public record SortOperator(Operator input, List<Type> types, List<SortColumn> ke
   }
 
   /** How many runs to merge at once, each with a page being read and a share of the output. */
-  private static int reserveFanIn(int runs, Reservation memory) {
+  private static int reserveFanIn(List<Spool> runs, Reservation memory) {
+    long pageBytes =
+        Math.max(
+            Spool.PAGE_BYTES, runs.stream().mapToLong(Spool::largestPageBytes).max().orElse(0));
     int fanIn = MOST_RUNS_PER_MERGE;
-    while (fanIn > FEWEST_RUNS_PER_MERGE
-        && !memory.tryResize(2L * Spool.PAGE_BYTES * Math.min(runs, fanIn))) {
+    while (fanIn > 2
+        && fanIn * pageBytes > ALWAYS_MERGED_BYTES
+        && !memory.tryResize(2 * pageBytes * Math.min(runs.size(), fanIn))) {
       fanIn /= 2;
     }
     return fanIn;

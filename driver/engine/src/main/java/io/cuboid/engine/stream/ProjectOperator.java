@@ -1,51 +1,140 @@
 package io.cuboid.engine.stream;
 
+import io.cuboid.engine.column.Batches;
+import io.cuboid.engine.column.Columns;
+import io.cuboid.engine.column.RowSizeBound;
 import io.cuboid.engine.pipeline.Flow;
 import io.cuboid.engine.pipeline.Operator;
 import io.cuboid.engine.pipeline.Workspace;
 import io.cuboid.spi.function.Computation;
-import io.cuboid.spi.function.Evaluator;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.source.Advice;
+import io.cuboid.spi.source.Cursor;
+import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Vector;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One row of expressions for each input row. */
 public record ProjectOperator(Operator input, List<Expr> expressions) implements Operator {
   @Override
   public Flow open(Workspace workspace) {
-    return input.open(workspace).map(() -> new Projection(workspace.evaluator()));
+    return input.open(workspace).wrap(rows -> new Projection(rows, workspace));
   }
 
-  private final class Projection implements Flow.Step {
-    private final List<Computation> computations;
+  /** Takes an input batch in several steps if its results would be too large for one. */
+  private final class Projection implements Cursor {
+    private final Cursor rows;
+    private final Workspace workspace;
 
-    Projection(Evaluator evaluator) {
-      computations = expressions.stream().map(evaluator::compile).toList();
+    /** The text results that are not just the input's, whose size is in bounds already. */
+    private final int[] newTexts =
+        IntStream.range(0, expressions.size()).filter(this::isNewText).toArray();
+
+    private final RowSizeBound bound = new RowSizeBound(newTexts.length);
+    private final int maxRows;
+    private @Nullable List<Computation> computations;
+    private Batch batch = new Batch(List.of(), 0);
+    private int position;
+
+    /** The rows to try at once. It halves when they are too many, and creeps back up. */
+    private int step;
+
+    Projection(Cursor rows, Workspace workspace) {
+      this.rows = rows;
+      this.workspace = workspace;
+      // Twice a batch, so that one which passes through is not cut again.
+      maxRows =
+          Batch.rowsThatFit(
+              Batch.fixedBytes(expressions.stream().map(Expr::type).toList()) / 2,
+              Integer.MAX_VALUE);
+      step = maxRows;
     }
 
     @Override
-    public Batch apply(Batch batch) {
+    public void start(int split) {
+      position = batch.size();
+      rows.start(split);
+    }
+
+    @Override
+    public @Nullable Batch next() {
+      while (position == batch.size()) {
+        Batch next = rows.next();
+        if (next == null) {
+          return null;
+        }
+        batch = next;
+        position = 0;
+      }
+      while (true) {
+        int count = Math.min(step, batch.size() - position);
+        Batch results =
+            compute(count == batch.size() ? batch : batch.slice(position, position + count));
+        int fitting = results == null ? count / 2 : rowsThatFit(results);
+        if (results != null && fitting == count) {
+          position += count;
+          step = Math.min(maxRows, step + step / 16 + 1);
+          return results;
+        }
+        step = fitting;
+        workspace.check();
+      }
+    }
+
+    private boolean isNewText(int column) {
+      Expr expression = expressions.get(column);
+      return expression.type().layout() == Layout.BYTES
+          && !(expression instanceof Expr.ColumnRef && expressions.indexOf(expression) == column);
+    }
+
+    /** An expression over a dictionary builds little, but its rows may spell out to a lot. */
+    private int rowsThatFit(Batch results) {
+      int size = results.size();
+      Batch texts = Batches.pick(results, newTexts);
+      return bound.of(texts) * size <= Batch.MAX_BYTES
+          ? size
+          : Batches.rowsThatFit(texts, Columns.identity(size), 0, size);
+    }
+
+    private @Nullable Batch compute(Batch some) {
+      // Compiled here and not in the constructor, so that a failure leaves a cursor to close.
+      if (computations == null) {
+        computations = expressions.stream().map(workspace.evaluator()::compile).toList();
+      }
       Vector[] columns = new Vector[computations.size()];
       for (int i = 0; i < columns.length; i++) {
-        columns[i] = computations.get(i).evaluate(batch);
+        Vector column = computations.get(i).evaluateIfSmall(some);
+        if (column == null) {
+          return null;
+        }
+        columns[i] = column;
       }
-      return new Batch(List.of(columns), batch.size());
+      return new Batch(List.of(columns), some.size());
     }
 
     @Override
-    public @Nullable Advice passOn(Advice advice) {
-      if (!(expressions.get(advice.column()) instanceof Expr.ColumnRef column)) {
-        return null;
+    public boolean prefersNeighbours() {
+      return rows.prefersNeighbours();
+    }
+
+    @Override
+    public void advise(Advice advice) {
+      if (expressions.get(advice.column()) instanceof Expr.ColumnRef column
+          && !(advice instanceof Advice.NullsOnly && uses(column.index()) > 1)) {
+        rows.advise(advice.about(column.index()));
       }
-      boolean hidesNeededValues = advice instanceof Advice.NullsOnly && uses(column.index()) > 1;
-      return hidesNeededValues ? null : advice.about(column.index());
     }
 
     private long uses(int column) {
       return expressions.stream().filter(expression -> expression.references().get(column)).count();
+    }
+
+    @Override
+    public void close() {
+      rows.close();
     }
   }
 }

@@ -22,35 +22,36 @@ record Page(
     return rows.size();
   }
 
-  /** Reads a chunk's pages in order. */
+  /** Reads a chunk's pages in order, cut to at most so many rows. */
   static final class Reader {
     private final Spool chunk;
     private final Runs partitions;
     private final Runs peers;
-    private int next;
+    private final int maxRows;
+    private final SpoolCursor pages;
+    private long first;
 
-    Reader(Spool chunk, Cancellation cancellation) {
+    Reader(Spool chunk, int maxRows, Cancellation cancellation) {
       this.chunk = chunk;
+      this.maxRows = maxRows;
+      pages = new SpoolCursor(chunk);
       partitions = new Runs(chunk, ChunkReader.NEW_PARTITION, cancellation);
       peers = new Runs(chunk, ChunkReader.NEW_PEERS, cancellation);
     }
 
     @Nullable Page next() {
-      if (next == chunk.pageCount()) {
+      if (first == chunk.rows()) {
         return null;
       }
-      Batch rows = chunk.page(next);
-      int size = rows.size();
+      int from = pages.seek(first);
+      Batch whole = pages.page();
+      int size = Math.min(maxRows, whole.size() - from);
+      Batch rows = size == whole.size() ? whole : whole.slice(from, from + size);
       Page page =
-          new Page(
-              rows,
-              chunk.firstRow(next++),
-              new long[size],
-              new long[size],
-              new long[size],
-              new long[size]);
+          new Page(rows, first, new long[size], new long[size], new long[size], new long[size]);
       partitions.locate(page.first, page.partitionStarts, page.partitionEnds);
       peers.locate(page.first, page.peerStarts, page.peerEnds);
+      first += size;
       return page;
     }
   }

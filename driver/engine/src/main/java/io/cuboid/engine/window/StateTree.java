@@ -75,8 +75,9 @@ final class StateTree implements WindowFunction.Pass {
   private Level above(Level below) {
     Level level = new Level();
     long size = below.states.rows() / FAN_OUT;
-    for (long first = 0; first < size; first += workspace.batchRows()) {
-      int count = (int) Math.min(workspace.batchRows(), size - first);
+    int step = Batch.rowsThatFit(below.states.bytes() / size, workspace.batchRows());
+    for (long first = 0; first < size; first += step) {
+      int count = (int) Math.min(step, size - first);
       startGroups(count);
       for (int group = 0; group < count; group++) {
         below.gatherer.add(group, (first + group) * FAN_OUT, (first + group + 1) * FAN_OUT);

@@ -1,11 +1,15 @@
 package io.cuboid.engine.window;
 
 import io.cuboid.engine.accumulator.Aggregator;
+import io.cuboid.engine.column.Batches;
 import io.cuboid.engine.column.ColumnList;
+import io.cuboid.engine.column.Columns;
+import io.cuboid.engine.column.RowSizeBound;
 import io.cuboid.engine.memory.Spool;
 import io.cuboid.engine.pipeline.Flow;
 import io.cuboid.engine.pipeline.Operator;
 import io.cuboid.engine.pipeline.OrderedReader;
+import io.cuboid.engine.pipeline.Readers;
 import io.cuboid.engine.pipeline.Workspace;
 import io.cuboid.engine.signature.Definitions;
 import io.cuboid.engine.sort.SortColumn;
@@ -17,6 +21,7 @@ import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.plan.SortKey;
 import io.cuboid.spi.plan.WindowCall;
+import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Vector;
@@ -41,6 +46,7 @@ public final class WindowOperator implements Operator {
   private final List<SortColumn> order;
   private final List<Call> calls = new ArrayList<>();
   private final List<Type> types;
+  private final boolean givesText;
   private final Operator sorted;
 
   public WindowOperator(
@@ -80,6 +86,7 @@ public final class WindowOperator implements Operator {
                       chunk, frames.apply(chunk), window.ignoreNulls(), workspace)));
     }
     types = columns.types();
+    givesText = plan.calls().stream().anyMatch(each -> each.call().type().layout() == Layout.BYTES);
     sorted = new ProjectOperator(inOrder, columns.expressions());
   }
 
@@ -120,6 +127,7 @@ public final class WindowOperator implements Operator {
     private final ChunkReader chunks;
     private final Workspace workspace;
     private Flow.Reader chunkResults = () -> null;
+    private Flow.Reader pieces = () -> null;
 
     Results(ChunkReader chunks, Workspace workspace) {
       this.chunks = chunks;
@@ -128,6 +136,24 @@ public final class WindowOperator implements Operator {
 
     @Override
     public @Nullable Batch next() {
+      Batch batch = pieces.next();
+      if (batch != null) {
+        return batch;
+      }
+      batch = nextPage();
+      if (batch == null || !givesText) {
+        return batch;
+      }
+      // A result such as string_agg's may be longer than any row, and repeat for each.
+      int[] rows = Columns.identity(batch.size());
+      if (Batches.rowsThatFit(batch, rows, 0, batch.size()) == batch.size()) {
+        return batch;
+      }
+      pieces = Readers.selected(batch, rows, 0, batch.size(), batch.size());
+      return pieces.next();
+    }
+
+    private @Nullable Batch nextPage() {
       Batch batch = chunkResults.next();
       if (batch == null) {
         chunkResults = () -> null;
@@ -137,9 +163,20 @@ public final class WindowOperator implements Operator {
       return batch;
     }
 
+    /** Any row of a chunk may get its longest text as a result. */
+    private int rowsAtOnce(Spool chunk) {
+      RowSizeBound bound = new RowSizeBound(types.size());
+      long longest = 0;
+      for (int page = 0; givesText && page < chunk.pageCount(); page++) {
+        workspace.check();
+        longest = Math.max(longest, bound.of(chunk.page(page)));
+      }
+      return Batch.rowsThatFit(longest, Integer.MAX_VALUE);
+    }
+
     private Flow.Reader nextChunk(Workspace own) {
       Spool chunk = chunks.next(own);
-      Page.Reader pages = new Page.Reader(chunk, own.cancellation());
+      Page.Reader pages = new Page.Reader(chunk, rowsAtOnce(chunk), own.cancellation());
       List<WindowFunction.Pass> passes =
           calls.stream().map(call -> call.start(chunk, own)).toList();
       return () -> {

@@ -70,7 +70,7 @@ record MarkedRows(JoinState joins, List<Column> columns) implements Table, Sourc
     public @Nullable Batch next() {
       context.cancellation().check();
       batch.clear();
-      while (batch.size() < context.batchRows() && ids.hasNext()) {
+      while (!batch.isFull(context.batchRows()) && ids.hasNext()) {
         byte[] id = ids.next();
         @Nullable Object[] joined = joins.join(id);
         if (joined != null) {

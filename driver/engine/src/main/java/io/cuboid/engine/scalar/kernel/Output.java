@@ -6,6 +6,7 @@ import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.type.Values;
+import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Bitmaps;
 import io.cuboid.spi.vector.BytesVector;
 import io.cuboid.spi.vector.DoubleVector;
@@ -25,8 +26,17 @@ public final class Output {
   /** The longest text or binary value that an expression may build, in bytes. */
   public static final int MAX_VALUE_BYTES = 16 << 20;
 
-  /** The most bytes that an expression may build for one batch of rows. */
-  public static final int MAX_BATCH_BYTES = 256 << 20;
+  /** Leaves room for any expression that adds little to a full batch. */
+  private static final int MAX_BATCH_BYTES = 2 * Batch.MAX_BYTES;
+
+  /** Several rows have more text together than a batch holds. Fewer at a time will do. */
+  public static final class Overflow extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private Overflow() {
+      super(null, null, false, false);
+    }
+  }
 
   private final Type type;
   private final Layout layout;
@@ -213,12 +223,9 @@ public final class Output {
   }
 
   private void grow(int needed) {
-    long limit = Math.min(MAX_BATCH_BYTES, Runtime.getRuntime().maxMemory() / 8);
+    int limit = size > 1 ? MAX_BATCH_BYTES : MAX_VALUE_BYTES;
     if (needed > limit) {
-      throw SqlState.LIMIT_EXCEEDED.error(
-          "The text that an expression builds for one batch of rows is limited to "
-              + (limit >> 20)
-              + " MB; SET batch_rows to a smaller number");
+      throw new Overflow();
     }
     data = Arrays.copyOf(data, (int) Math.min(limit, Math.max(needed, 2L * data.length)));
   }
