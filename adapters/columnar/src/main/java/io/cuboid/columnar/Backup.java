@@ -7,35 +7,105 @@ import io.cuboid.spi.source.Cancellation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 
-/** Copies one snapshot into a new store. It takes no lock, so writers carry on meanwhile. */
+/**
+ * Copies one snapshot into a new store. It takes no lock, so writers carry on meanwhile. The copy
+ * is made under a draft's name and then renamed, so a folder with only a draft is unfinished.
+ */
 public final class Backup {
-  private Backup() {}
+  private static final String DRAFT = Store.DIRECTORY + "-";
+  private static final String DRAFTS = DRAFT + "????????-????-????-????-????????????";
 
-  /** Makes {@code directory}, which appears whole or not at all, checking every block it copies. */
-  public static void write(Snapshot snapshot, Path directory, Cancellation cancellation) {
+  private final Store store;
+  private final Snapshot snapshot;
+  private final boolean withSecrets;
+
+  public Backup(Store store, Snapshot snapshot, boolean withSecrets) {
+    this.store = store;
+    this.snapshot = snapshot;
+    this.withSecrets = withSecrets;
+  }
+
+  /** Refuses a database's folder that would otherwise pass for an empty one. */
+  public static void refuseUnfinished(Path folder) throws IOException {
+    Path directory = folder.resolve(Store.DIRECTORY);
+    List<Path> drafts = Files.exists(directory) ? List.of() : new StoreFolder(folder).list(DRAFTS);
+    if (!drafts.isEmpty()) {
+      throw SqlState.DAMAGED_FILE.error(
+          "%s holds an unfinished backup, which is still running or was killed; back up to it again, or delete %s"
+              .formatted(folder, drafts.get(0).getFileName()));
+    }
+  }
+
+  /**
+   * Gives a folder a store, whole or not at all, checking every block that it copies.
+   *
+   * @return warnings
+   */
+  public List<String> writeTo(Path folder, Cancellation cancellation) {
+    Path directory = folder.resolve(Store.DIRECTORY);
     if (Files.exists(directory)) {
       throw SqlState.ALREADY_EXISTS.error(directory + " already exists; back up to a new folder");
     }
-    StoreFolder partial =
-        new StoreFolder(
-            directory.resolveSibling(directory.getFileName() + "-" + UUID.randomUUID()));
+    boolean newFolder = Files.notExists(folder);
+    StoreFolder draft = new StoreFolder(folder.resolve(DRAFT + UUID.randomUUID()));
+    List<String> warnings = new ArrayList<>();
     try {
       try {
-        partial.create();
+        new StoreFolder(folder).create();
+        draft.create();
         for (SegmentEntry entry : snapshot.root().segments().toList()) {
           cancellation.check();
-          copy(entry, snapshot.files().get(entry), partial);
+          copy(entry, snapshot.files().get(entry), draft);
         }
-        partial.commit(snapshot.root());
-        partial.renameTo(directory);
-      } finally {
-        partial.delete();
+        draft.initialize(
+            new Root(FileFormat.VERSION, definitions(draft, warnings), snapshot.root().tables()));
+        warnings.addAll(draft.renameTo(directory));
+      } catch (Throwable e) {
+        draft.delete();
+        if (newFolder && new StoreFolder(folder).list("*").isEmpty()) {
+          Files.deleteIfExists(folder);
+        }
+        throw e;
       }
     } catch (IOException e) {
       throw FileFormat.failure("back up to", directory, e);
     }
+    // Only now, when none of them can be renamed into place any more.
+    try {
+      for (Path killed : new StoreFolder(folder).list(DRAFTS)) {
+        new StoreFolder(killed).delete();
+      }
+    } catch (IOException | RuntimeException | Error e) {
+      warnings.add("The backup is whole, but an unfinished one is left beside it: " + e);
+    }
+    return warnings;
+  }
+
+  private List<DefinitionEntry> definitions(StoreFolder draft, List<String> warnings)
+      throws IOException {
+    Map<Definition, DefinitionEntry> known = snapshot.entriesWithSecrets();
+    List<DefinitionEntry> entries = new ArrayList<>();
+    for (Definition definition : snapshot.definitions()) {
+      DefinitionEntry entry = known.computeIfAbsent(definition, store::entryOf);
+      entries.add(entry);
+      String failure = definition.secretsFailure();
+      if (withSecrets && failure == null) {
+        entry.writeSecret(definition, draft);
+      } else if (entry.secret() != null) {
+        warnings.add(
+            "The backup lacks the secrets of the %s '%s': %s"
+                .formatted(
+                    entry.kind(),
+                    entry.name(),
+                    failure == null ? "WITH SECRETS would copy them" : failure));
+      }
+    }
+    return entries;
   }
 
   private static void copy(SegmentEntry entry, LiveRows rows, StoreFolder target)

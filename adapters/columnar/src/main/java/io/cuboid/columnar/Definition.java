@@ -1,10 +1,18 @@
 package io.cuboid.columnar;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A catalog entry, kept as the SQL that creates it. Its kind and its name, in any case, identify
  * it.
+ *
+ * @param secretsFailure why the store could not read the secrets, which {@code sql} then has masked
  */
-public record Definition(String kind, String name, String sql) {
+public record Definition(String kind, String name, String sql, @Nullable String secretsFailure) {
+  public Definition(String kind, String name, String sql) {
+    this(kind, name, sql, null);
+  }
+
   boolean is(String otherKind, String otherName) {
     return kind.equals(otherKind) && name.equalsIgnoreCase(otherName);
   }

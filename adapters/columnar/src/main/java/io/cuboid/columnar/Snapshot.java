@@ -5,6 +5,7 @@ import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.source.Answer;
 import io.cuboid.spi.source.Source;
 import io.cuboid.spi.source.Table;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,21 +16,24 @@ public final class Snapshot implements Source {
   /** Starts the name of a table that the database keeps for itself, and that no query can name. */
   public static final String INTERNAL = "$$";
 
-  static final Snapshot EMPTY = new Snapshot(Root.EMPTY, OpenFiles.NONE);
+  static final Snapshot EMPTY = new Snapshot(Root.EMPTY, List.of(), OpenFiles.NONE);
 
   private final Root root;
+  private final List<Definition> definitions;
   private final OpenFiles files;
   private final Map<String, StoredTable> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  Snapshot(Root root, OpenFiles files) {
+  /** The definitions are those of the root's entries, in their order. */
+  Snapshot(Root root, List<Definition> definitions, OpenFiles files) {
     this.root = root;
+    this.definitions = definitions;
     this.files = files;
     root.tables().forEach(table -> tables.put(table.name(), new StoredTable(this, table, files)));
   }
 
   /** In the order in which they were first made. */
   public List<Definition> definitions() {
-    return root.definitions();
+    return definitions;
   }
 
   @Override
@@ -54,6 +58,18 @@ public final class Snapshot implements Source {
   @Override
   public Answer offer(Plan plan) {
     return TableScan.offer(plan, scan -> ((StoredTable) scan.table()).contents());
+  }
+
+  /** The entry of each definition whose secrets lie in a file of their own. */
+  Map<Definition, DefinitionEntry> entriesWithSecrets() {
+    Map<Definition, DefinitionEntry> entries = new HashMap<>();
+    for (int index = 0; index < definitions.size(); index++) {
+      DefinitionEntry entry = root.definitions().get(index);
+      if (entry.secret() != null) {
+        entries.put(definitions.get(index), entry);
+      }
+    }
+    return entries;
   }
 
   Root root() {

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** A database's stored tables and definitions. Safe for any number of threads and processes. */
 public final class Store implements AutoCloseable {
@@ -17,13 +18,29 @@ public final class Store implements AutoCloseable {
   private static final byte[] NO_ROOT = {};
 
   private final StoreFolder folder;
+  private final Function<Definition, String> masking;
   private Snapshot latest;
   private byte[] latestRoot = NO_ROOT;
 
-  /** Opens the store in a directory, which the first write makes. */
+  /** Opens a store whose new definitions hold no secrets. */
   public Store(Path directory) {
+    this(directory, Definition::sql);
+  }
+
+  /**
+   * Opens the store in a directory, which the first write makes.
+   *
+   * @param masking gives a definition's SQL with its secrets masked, which is all that the root has
+   */
+  public Store(Path directory, Function<Definition, String> masking) {
     folder = new StoreFolder(directory);
+    this.masking = masking;
     latest = Snapshot.EMPTY;
+  }
+
+  /** Makes a store's directory for its owner alone. One that exists keeps its mode. */
+  public static void createDirectory(Path directory) throws IOException {
+    new StoreFolder(directory).create();
   }
 
   /** The newest committed state: the same instance until someone commits. Takes no file lock. */
@@ -41,10 +58,15 @@ public final class Store implements AutoCloseable {
         }
         Root state = Root.decode(folder.rootFile(), root);
         OpenFiles files = new OpenFiles(folder.path(), state.segments().toList(), latest.files());
-        latest = new Snapshot(state, files);
+        List<Definition> definitions =
+            state.definitions().stream().map(entry -> entry.read(folder)).toList();
+        latest = new Snapshot(state, definitions, files);
         latestRoot = files.isComplete() ? root : NO_ROOT;
         // A missing file is damage only if no writer replaced the root in the meantime.
-        if (files.isComplete() || Arrays.equals(root, folder.readRoot().orElse(NO_ROOT))) {
+        boolean whole =
+            files.isComplete()
+                && definitions.stream().allMatch(each -> each.secretsFailure() == null);
+        if (whole || Arrays.equals(root, folder.readRoot().orElse(NO_ROOT))) {
           return latest;
         }
       }
@@ -77,13 +99,17 @@ public final class Store implements AutoCloseable {
   private Transaction begin(WriteLock lock) throws IOException {
     try {
       if (folder.readRoot().isEmpty()) {
-        folder.commit(Root.EMPTY);
+        folder.initialize(Root.EMPTY);
       }
       return new Transaction(this, folder, lock);
-    } catch (IOException | RuntimeException e) {
+    } catch (Throwable e) {
       lock.close();
       throw e;
     }
+  }
+
+  DefinitionEntry entryOf(Definition definition) {
+    return DefinitionEntry.of(definition, masking.apply(definition));
   }
 
   /** Reads a table's files afresh and verifies every checksum; damage is an error. */

@@ -14,8 +14,10 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -27,6 +29,7 @@ import java.util.stream.Collectors;
  *
  * <ul>
  *   <li>Renaming a new root into place is the only commit.
+ *   <li>Whatever fails after that rename is a warning, never an error.
  *   <li>A root names only files that were durable before that rename.
  *   <li>A data file's name is never used again, and its bytes never change.
  *   <li>A file is removed only once a durable root does without it.
@@ -36,7 +39,7 @@ import java.util.stream.Collectors;
 record StoreFolder(Path path) {
 
   private static final String NEXT_ROOT = "root.next";
-  private static final String DATA_FILES = "*.{segment,deleted}";
+  private static final String DATA_FILES = "*.{segment,deleted,secret}";
 
   Path rootFile() {
     return path.resolve("root");
@@ -59,16 +62,29 @@ record StoreFolder(Path path) {
 
   void create() throws IOException {
     if (!Files.isDirectory(path)) {
-      Files.createDirectories(path);
+      Path parent = path.toAbsolutePath().getParent();
+      if (parent != null && !Files.isDirectory(parent)) {
+        Files.createDirectories(parent);
+      }
+      Files.createDirectories(path, FileModes.ofDirectory(path));
       sync(path.resolve(".."));
     }
   }
 
-  void commit(Root root) throws IOException {
+  /** Writes the root of a store that has none, and fails unless that is durable. */
+  void initialize(Root root) throws IOException {
+    rename(writeNext(root), rootFile());
+  }
+
+  /** Commits a root, and returns any warning. If this throws, the old root stands. */
+  List<String> commit(Root root) throws IOException {
+    return commitRename(writeNext(root), rootFile());
+  }
+
+  private Path writeNext(Root root) throws IOException {
     write(NEXT_ROOT, ByteBuffer.wrap(root.encode()));
     sync(path);
-    Files.move(path.resolve(NEXT_ROOT), rootFile(), ATOMIC_MOVE);
-    sync(path);
+    return path.resolve(NEXT_ROOT);
   }
 
   static String newSegmentName() {
@@ -79,10 +95,22 @@ record StoreFolder(Path path) {
     return UUID.randomUUID() + ".deleted";
   }
 
+  static String newSecretName() {
+    return UUID.randomUUID() + ".secret";
+  }
+
   /** Writes a whole file and syncs it. */
   void write(String name, ByteBuffer bytes) throws IOException {
+    write(name, bytes, FileModes.ofFileIn(path));
+  }
+
+  void writeSecret(String name, ByteBuffer bytes) throws IOException {
+    write(name, bytes, FileModes.ofSecretIn(path));
+  }
+
+  private void write(String name, ByteBuffer bytes, FileAttribute<?>[] mode) throws IOException {
     try (FileChannel file =
-        FileChannel.open(path.resolve(name), CREATE, TRUNCATE_EXISTING, WRITE)) {
+        FileChannel.open(path.resolve(name), Set.of(CREATE, TRUNCATE_EXISTING, WRITE), mode)) {
       while (bytes.hasRemaining()) {
         file.write(bytes);
       }
@@ -91,12 +119,13 @@ record StoreFolder(Path path) {
   }
 
   FileChannel createSegment(String name) throws IOException {
-    return FileChannel.open(path.resolve(name), CREATE_NEW, WRITE);
+    return FileChannel.open(
+        path.resolve(name), Set.of(CREATE_NEW, WRITE), FileModes.ofFileIn(path));
   }
 
   /** Removes the files that were replaced, rolled back or left by a crash. */
   void removeUnused(Root current) throws IOException {
-    Set<String> used = current.segments().flatMap(SegmentEntry::files).collect(Collectors.toSet());
+    Set<String> used = current.files().collect(Collectors.toSet());
     List<Path> unused = list(DATA_FILES);
     unused.removeIf(file -> used.contains(file.getFileName().toString()));
     if (!unused.isEmpty()) {
@@ -111,9 +140,9 @@ record StoreFolder(Path path) {
     }
   }
 
-  void renameTo(Path target) throws IOException {
-    Files.move(path, target, ATOMIC_MOVE);
-    sync(target.resolve(".."));
+  /** Gives a finished store its name, as {@link #commit} does a root. */
+  List<String> renameTo(Path target) throws IOException {
+    return commitRename(path, target);
   }
 
   /** Removes a store that nobody else knows of. */
@@ -124,7 +153,7 @@ record StoreFolder(Path path) {
     Files.deleteIfExists(path);
   }
 
-  private List<Path> list(String glob) throws IOException {
+  List<Path> list(String glob) throws IOException {
     List<Path> files = new ArrayList<>();
     if (Files.isDirectory(path)) {
       try (DirectoryStream<Path> listing = Files.newDirectoryStream(path, glob)) {
@@ -134,9 +163,29 @@ record StoreFolder(Path path) {
     return files;
   }
 
+  /** Once the old name is gone, readers may have seen the new one, so there is no way back. */
+  private static List<String> commitRename(Path from, Path to) throws IOException {
+    try {
+      rename(from, to);
+      return List.of();
+    } catch (IOException | RuntimeException | Error e) {
+      if (!Files.notExists(from)) {
+        throw e;
+      }
+      return List.of(
+          "The change is stored, but the disk has not confirmed it, so a power cut may undo it: "
+              + e);
+    }
+  }
+
+  private static void rename(Path from, Path to) throws IOException {
+    Files.move(from, to, ATOMIC_MOVE);
+    sync(Objects.requireNonNull(to.toAbsolutePath().getParent()));
+  }
+
   /** Makes a directory's entries durable. Windows journals them and cannot open a directory. */
   private static void sync(Path directory) throws IOException {
-    if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+    if (FileModes.isPosix(directory)) {
       try (FileChannel channel = FileChannel.open(directory)) {
         channel.force(true);
       }

@@ -1,7 +1,6 @@
 package io.cuboid.columnar;
 
 import io.cuboid.columnar.segment.FileFormat;
-import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.vector.LongVector;
@@ -22,6 +21,7 @@ public final class Transaction implements AutoCloseable {
   private final WriteLock lock;
   private final Snapshot base;
   private final List<Definition> definitions;
+  private final Map<Definition, DefinitionEntry> entries;
   private final Map<String, TableDraft> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private OpenFiles files;
   private boolean closed;
@@ -33,6 +33,7 @@ public final class Transaction implements AutoCloseable {
     base = store.snapshot();
     files = base.files();
     definitions = new ArrayList<>(base.definitions());
+    entries = base.entriesWithSecrets();
     base.root().tables().forEach(this::put);
   }
 
@@ -126,19 +127,24 @@ public final class Transaction implements AutoCloseable {
       Root root = finish();
       files = new OpenFiles(folder.path(), root.segments().toList(), files);
       root.tables().forEach(this::put);
-      return new Snapshot(root, files);
+      return new Snapshot(root, List.copyOf(definitions), files);
     } catch (IOException e) {
       throw FileFormat.failure("write to", folder.path(), e);
     }
   }
 
-  /** Makes the changes durable and visible, and ends the transaction. */
-  public void commit() {
+  /**
+   * Makes the changes durable and visible, and ends the transaction. If this throws, whatever it
+   * throws, nothing has changed.
+   *
+   * @return a warning if the disk failed once the changes were visible
+   */
+  public List<String> commit() {
     if (closed) {
       throw new IllegalStateException("The transaction has ended");
     }
     try {
-      folder.commit(finish());
+      return folder.commit(finish());
     } catch (IOException e) {
       throw FileFormat.failure("commit to", folder.path(), e);
     } finally {
@@ -155,19 +161,27 @@ public final class Transaction implements AutoCloseable {
     closed = true;
     try (lock) {
       tables.values().forEach(TableDraft::abandon);
-      // Read back, because a commit that failed late may have renamed its root all the same.
+      // Read back, since only the root on disk can tell which files are safe to remove.
       folder.removeUnused(store.snapshot().root());
-    } catch (IOException | CuboidException e) {
+    } catch (IOException | RuntimeException | Error e) {
       // The outcome stands, and the next write tidies up.
     }
   }
 
   private Root finish() throws IOException {
-    List<TableEntry> entries = new ArrayList<>();
+    List<TableEntry> finished = new ArrayList<>();
     for (TableDraft table : tables.values()) {
-      entries.add(table.finish());
+      finished.add(table.finish());
     }
-    return new Root(FileFormat.VERSION, List.copyOf(definitions), entries);
+    // Not only the new ones: a root of format 1 has its secrets in it.
+    for (Definition definition : definitions) {
+      if (!entries.containsKey(definition)) {
+        DefinitionEntry entry = store.entryOf(definition);
+        entry.writeSecret(definition, folder);
+        entries.put(definition, entry);
+      }
+    }
+    return new Root(FileFormat.VERSION, definitions.stream().map(entries::get).toList(), finished);
   }
 
   private void put(TableEntry table) {

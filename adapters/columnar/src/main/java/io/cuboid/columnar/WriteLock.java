@@ -14,6 +14,7 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -37,10 +38,10 @@ public final class WriteLock implements Closeable {
 
   static WriteLock acquire(Path folder, Cancellation cancellation) throws IOException {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
-    FileChannel gate = await(folder.resolve("gate"), true, deadline, cancellation);
+    FileChannel gate = await(folder, "gate", true, deadline, cancellation);
     try {
-      return new WriteLock(gate, await(folder.resolve("lock"), false, deadline, cancellation));
-    } catch (IOException | RuntimeException e) {
+      return new WriteLock(gate, await(folder, "lock", false, deadline, cancellation));
+    } catch (Throwable e) {
       gate.close();
       throw e;
     }
@@ -58,23 +59,22 @@ public final class WriteLock implements Closeable {
   }
 
   private static FileChannel await(
-      Path file, boolean shared, long deadline, Cancellation cancellation) throws IOException {
-    FileChannel channel = FileChannel.open(file, CREATE, READ, WRITE);
+      Path folder, String name, boolean shared, long deadline, Cancellation cancellation)
+      throws IOException {
+    FileChannel channel =
+        FileChannel.open(
+            folder.resolve(name), Set.of(CREATE, READ, WRITE), FileModes.ofFileIn(folder));
     try {
       while (!tryLock(channel, shared)) {
         cancellation.check();
         if (System.nanoTime() - deadline > 0) {
           throw SqlState.BUSY.error(
-              "Another writer has held "
-                  + file.getParent()
-                  + " for "
-                  + PATIENCE.toMinutes()
-                  + " minutes");
+              "Another writer has held " + folder + " for " + PATIENCE.toMinutes() + " minutes");
         }
         LockSupport.parkNanos(RETRY.toNanos());
       }
       return channel;
-    } catch (IOException | RuntimeException e) {
+    } catch (Throwable e) {
       channel.close();
       throw e;
     }

@@ -2,6 +2,7 @@ package io.cuboid.database;
 
 import io.cuboid.database.access.Audit;
 import io.cuboid.database.access.Gate;
+import io.cuboid.database.command.AfterCommit;
 import io.cuboid.database.command.Operation;
 import io.cuboid.database.query.Queries;
 import io.cuboid.database.query.Turns;
@@ -85,13 +86,18 @@ final class Activity implements AutoCloseable, Queries.Running {
 
   /** Records the statement as a change of rights, and returns any warning. */
   List<String> auditChange(List<Expr.Literal> arguments) {
-    return audit(
-        Audit.Event.CHANGE,
-        sql
-            + (arguments.isEmpty()
-                ? ""
-                : " with "
-                    + arguments.stream().map(each -> String.valueOf(each.value())).toList()));
+    return AfterCommit.attempt(
+        "adding it to the audit",
+        () ->
+            audit(
+                Audit.Event.CHANGE,
+                sql
+                    + (arguments.isEmpty()
+                        ? ""
+                        : " with "
+                            + arguments.stream()
+                                .map(each -> String.valueOf(each.value()))
+                                .toList())));
   }
 
   private List<String> audit(Audit.Event event, String detail) {

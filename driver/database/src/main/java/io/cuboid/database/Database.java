@@ -1,5 +1,6 @@
 package io.cuboid.database;
 
+import io.cuboid.columnar.Backup;
 import io.cuboid.columnar.Snapshot;
 import io.cuboid.columnar.Store;
 import io.cuboid.database.access.Gate;
@@ -49,7 +50,7 @@ final class Database {
   private Database(Path folder, boolean temporary, Path tempDirectory) {
     this.folder = folder;
     this.temporary = temporary;
-    store = new Store(folder.resolve(Store.DIRECTORY));
+    store = new Store(folder.resolve(Store.DIRECTORY), Definitions::masked);
     gate = new Gate(folder.resolve(Store.DIRECTORY).resolve("audit"));
     sources = new Sources(temporary ? Path.of("").toAbsolutePath() : folder, tempDirectory);
   }
@@ -77,6 +78,7 @@ final class Database {
                 ? folder + " is a file; a database is a folder"
                 : "The folder " + folder + " does not exist; create=true makes it");
       }
+      Backup.refuseUnfinished(folder);
       return folder.toRealPath();
     } catch (IOException e) {
       throw SqlState.SOURCE_UNREACHABLE.error("Cannot open the folder " + folder + ": " + e, e);

@@ -7,7 +7,7 @@ import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.util.List;
-import java.util.function.LongConsumer;
+import java.util.function.Consumer;
 
 /**
  * A checked statement. Each run sees the definitions, tables, files and variables as they are then.
@@ -79,7 +79,7 @@ public final class PreparedCommand {
    * @param committed is told the rows that each run changed, once that run has taken effect
    */
   public void executeBatch(
-      List<List<Expr.Literal>> batch, Cancellation cancellation, LongConsumer committed) {
+      List<List<Expr.Literal>> batch, Cancellation cancellation, Consumer<Result.Count> committed) {
     session.executeBatch(sql, batch, cancellation, committed);
   }
 }

@@ -4,6 +4,7 @@ import io.cuboid.database.access.Gate;
 import io.cuboid.database.access.Permission;
 import io.cuboid.database.catalog.Definitions;
 import io.cuboid.database.command.Actions;
+import io.cuboid.database.command.AfterCommit;
 import io.cuboid.database.command.Commit;
 import io.cuboid.database.command.Context;
 import io.cuboid.database.command.Export;
@@ -29,8 +30,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One connection to a database. Safe for any number of threads. */
@@ -140,11 +141,22 @@ public final class Session implements AutoCloseable {
   /** The same with a value for each parameter. */
   public Result execute(
       String sql, List<Expr.Literal> arguments, long maxRows, Cancellation cancellation) {
+    return execute(sql, arguments, Expected.EITHER, maxRows, cancellation);
+  }
+
+  /** The same for a caller that can take only one kind of result. */
+  public Result execute(
+      String sql,
+      List<Expr.Literal> arguments,
+      Expected expected,
+      long maxRows,
+      Cancellation cancellation) {
     Activity activity = begin(cancellation);
     boolean streaming = false;
     try {
       String text = substitute(sql);
       Command command = Command.parse(text);
+      expected.check(command instanceof Command.Read);
       Result result =
           activity.start(
               command,
@@ -167,7 +179,7 @@ public final class Session implements AutoCloseable {
       String sql,
       List<List<Expr.Literal>> batch,
       Cancellation cancellation,
-      LongConsumer committed) {
+      Consumer<Result.Count> committed) {
     try (Activity activity = begin(cancellation)) {
       String text = substitute(sql);
       Command command = Command.parse(text);
@@ -181,9 +193,7 @@ public final class Session implements AutoCloseable {
       int runsPerCommit = oneLoad ? batch.size() : 1;
       for (int first = 0; first < batch.size(); first += runsPerCommit) {
         List<List<Expr.Literal>> runs = batch.subList(first, first + runsPerCommit);
-        activity
-            .start(command, text, () -> change(command, runs, activity))
-            .forEach(count -> committed.accept(count.rows()));
+        activity.start(command, text, () -> change(command, runs, activity)).forEach(committed);
       }
     }
   }
@@ -355,7 +365,15 @@ public final class Session implements AutoCloseable {
             base -> admit(command, base, activity.cancellation()));
     if (command instanceof AccessChange.CreateUser first && login.id().isEmpty()) {
       // Whoever makes the first user goes on as that user.
-      login = database.gate().as(database.definitions(), first.name().text(), login.client());
+      List<String> warnings =
+          AfterCommit.attempt(
+              "logging in as that user",
+              () -> {
+                login =
+                    database.gate().as(database.definitions(), first.name().text(), login.client());
+                return List.of();
+              });
+      counts = List.of(counts.get(0).warning(warnings));
     }
     return command instanceof AccessChange
         ? List.of(counts.get(0).warning(activity.auditChange(List.of())))

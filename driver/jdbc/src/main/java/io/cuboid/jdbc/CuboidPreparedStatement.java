@@ -1,10 +1,12 @@
 package io.cuboid.jdbc;
 
+import io.cuboid.database.Expected;
 import io.cuboid.jdbc.link.Description;
 import io.cuboid.jdbc.value.Arguments;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.type.Column;
+import java.nio.LongBuffer;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -12,7 +14,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.LongStream;
 import org.apache.calcite.avatica.AvaticaUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -80,22 +81,17 @@ final class CuboidPreparedStatement extends CuboidStatement implements Parameter
 
   @Override
   public boolean execute() throws SQLException {
-    List<Expr.Literal> bound = boundArguments();
-    return run(cancellation -> owner.link().execute(sql, bound, maxRowCount, cancellation));
+    return run(sql, boundArguments(), Expected.EITHER);
   }
 
   @Override
-  public boolean execute(String sql) throws SQLException {
+  boolean run(String sql, Expected expected) throws SQLException {
     throw hasItsOwnSql();
   }
 
   @Override
   public ResultSet executeQuery() throws SQLException {
-    if (!description.returnsRows()) {
-      throw Failures.of(
-          SqlState.NOT_A_QUERY, "The statement gives no rows; use executeUpdate for it");
-    }
-    execute();
+    run(sql, boundArguments(), Expected.ROWS);
     return getResultSet();
   }
 
@@ -106,10 +102,7 @@ final class CuboidPreparedStatement extends CuboidStatement implements Parameter
 
   @Override
   public long executeLargeUpdate() throws SQLException {
-    if (description.returnsRows()) {
-      throw notAnUpdate();
-    }
-    execute();
+    run(sql, boundArguments(), Expected.COUNT);
     return updateCount;
   }
 
@@ -131,19 +124,18 @@ final class CuboidPreparedStatement extends CuboidStatement implements Parameter
 
   @Override
   public long[] executeLargeBatch() throws SQLException {
-    LongStream.Builder counts = LongStream.builder();
+    // Made beforehand, so that a full heap cannot hide what was committed.
+    LongBuffer counts = LongBuffer.allocate(batch.size());
     Execution started = start();
     try {
-      if (description.returnsRows()) {
-        throw notAnUpdate();
-      }
       return started.await(
           cancellation -> {
-            owner.link().executeBatch(sql, batch, cancellation, counts);
-            return counts.build().toArray();
+            Expected.COUNT.check(description.returnsRows());
+            owner.link().executeBatch(sql, batch, cancellation, count -> counts.put(report(count)));
+            return counts.array();
           });
     } catch (SQLException e) {
-      throw batchFailure(e, counts.build().toArray());
+      throw batchFailure(e, Arrays.copyOf(counts.array(), counts.position()));
     } finally {
       batch.clear();
     }

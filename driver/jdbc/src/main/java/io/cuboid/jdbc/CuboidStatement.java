@@ -1,9 +1,10 @@
 package io.cuboid.jdbc;
 
+import io.cuboid.database.Expected;
 import io.cuboid.database.Result;
 import io.cuboid.jdbc.catalog.ListedRows;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.plan.Expr;
 import java.sql.BatchUpdateException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -11,7 +12,6 @@ import java.sql.SQLWarning;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
@@ -47,43 +47,47 @@ class CuboidStatement extends AvaticaStatement {
 
   @Override
   public boolean execute(String sql) throws SQLException {
-    checkSql(sql);
-    return run(cancellation -> owner.link().execute(sql, List.of(), maxRowCount, cancellation));
+    return run(sql, Expected.EITHER);
   }
 
   @Override
   public ResultSet executeQuery(String sql) throws SQLException {
-    if (!execute(sql)) {
-      throw Failures.of(
-          SqlState.NOT_A_QUERY, "The statement ran, but gives no rows; use executeUpdate for it");
-    }
+    run(sql, Expected.ROWS);
     return getResultSet();
   }
 
   @Override
   public long executeLargeUpdate(String sql) throws SQLException {
-    if (execute(sql)) {
-      discardResult();
-      throw notAnUpdate();
-    }
+    run(sql, Expected.COUNT);
     return updateCount;
   }
 
-  static SQLException notAnUpdate() {
-    return Failures.of(SqlState.NOT_AN_UPDATE, "The statement gives rows; use executeQuery for it");
+  /** Runs text that came with the call. */
+  boolean run(String sql, Expected expected) throws SQLException {
+    checkSql(sql);
+    return run(sql, List.of(), expected);
   }
 
-  /** Replaces the current result with that of {@code work}, and tells whether it is rows. */
-  final boolean run(Function<Cancellation, Result> work) throws SQLException {
+  /** Replaces the current result with a statement's, and tells whether it is rows. */
+  final boolean run(String sql, List<Expr.Literal> arguments, Expected expected)
+      throws SQLException {
     Execution started = start();
-    Result result = started.await(work);
+    Result result =
+        started.await(
+            cancellation ->
+                owner.link().execute(sql, arguments, expected, maxRowCount, cancellation));
     if (result instanceof Result.Count count) {
-      count.warnings().forEach(warnings::add);
-      updateCount = count.rows();
+      updateCount = report(count);
       return false;
     }
     open((Result.Rows) result, started);
     return true;
+  }
+
+  /** Passes a write's warnings on, and returns its rows. */
+  final long report(Result.Count count) {
+    count.warnings().forEach(warnings::add);
+    return count.rows();
   }
 
   /** Makes rows that are already at hand the current result. */
@@ -158,13 +162,10 @@ class CuboidStatement extends AvaticaStatement {
     try {
       for (String sql : batch) {
         Result result =
-            started.await(cancellation -> owner.link().execute(sql, List.of(), 0, cancellation));
-        result.warnings().forEach(warnings::add);
-        if (result instanceof Result.Rows rows) {
-          rows.close();
-          throw notAnUpdate();
-        }
-        counts[done++] = ((Result.Count) result).rows();
+            started.await(
+                cancellation ->
+                    owner.link().execute(sql, List.of(), Expected.COUNT, 0, cancellation));
+        counts[done++] = report((Result.Count) result);
       }
       return counts;
     } catch (SQLException e) {

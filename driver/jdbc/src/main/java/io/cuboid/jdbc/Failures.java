@@ -23,7 +23,7 @@ final class Failures {
   static <T extends @Nullable Object> T guard(Work<T> work) throws SQLException {
     try {
       return work.run();
-    } catch (RuntimeException | AssertionError | StackOverflowError | OutOfMemoryError e) {
+    } catch (RuntimeException | Error e) {
       throw translate(e);
     }
   }

@@ -64,8 +64,8 @@ public sealed interface Command {
   /** {@code REFRESH SOURCE}. */
   record RefreshSource(QualifiedName name) implements Action {}
 
-  /** {@code BACKUP TO}. */
-  record Backup(String folder) implements Action {}
+  /** {@code BACKUP TO ... [WITH SECRETS]}. */
+  record Backup(String folder, boolean withSecrets) implements Action {}
 
   /** {@code COPY ... TO}, with its options by lower-case name. */
   record Copy(Query rows, String file, Map<String, String> options) implements Action {}

@@ -72,8 +72,12 @@ final class CommandParser {
     }
     if (words.take("BACKUP")) {
       words.expect("TO");
-      return new Command.Backup(
-          words.text().orElseThrow(() -> words.expected("a folder in single quotes")));
+      String folder = words.text().orElseThrow(() -> words.expected("a folder in single quotes"));
+      boolean withSecrets = words.take("WITH");
+      if (withSecrets) {
+        words.expect("SECRETS");
+      }
+      return new Command.Backup(folder, withSecrets);
     }
     if (words.take("COPY")) {
       return copy();

@@ -5,17 +5,23 @@ import java.util.regex.Pattern;
 
 /** Hides the secrets in a source's options. A {@code ${NAME}} only names one, and stays. */
 public final class Secrets {
-  private static final String SECRET_NAME = "(?:password|passwd|pwd|secret|token|key|credentials?)";
+  private static final String SECRET_NAME =
+      "(?:pass(?:word|wd|phrase|code)?|pwd|secret|token|key|credentials?)";
   private static final Pattern SECRET_OPTION =
       Pattern.compile(SECRET_NAME + "|authorization|webhook");
   private static final Pattern REFERENCE = Pattern.compile("\\$\\{\\w+}");
 
   /** In {@code ?password=secret&...}, where a secret may hold anything but the next property. */
   private static final Pattern URL_PROPERTY =
-      Pattern.compile("(?is)(" + SECRET_NAME + "\\d*=)(.*?)(?=&\\w+=|$)");
+      Pattern.compile("(?is)(" + SECRET_NAME + "\\d*\\s*=)(.*?)(?=&\\w+=|$)");
 
-  /** In {@code //user:secret@host}. */
-  private static final Pattern URL_LOGIN = Pattern.compile("(?s)(//[^/:@]*:)(.*)(?=@)");
+  /** In {@code //user:secret@host}, but not {@code //host:port/db?user=name@domain}. */
+  private static final Pattern URL_LOGIN =
+      Pattern.compile("(?s)(//[^/:@]*:)(?!\\d+[/;?,][^@]*=)(.*)(?=@)");
+
+  /** In Oracle's {@code jdbc:oracle:thin:user/secret@host}. */
+  private static final Pattern SLASH_LOGIN =
+      Pattern.compile("(?s)^(jdbc:[^/@=]*[^/@=:]/)(.*)(?=@)");
 
   private Secrets() {}
 
@@ -42,7 +48,7 @@ public final class Secrets {
   static String mask(String option, String value) {
     return SECRET_OPTION.matcher(option).find()
         ? hidden(value)
-        : maskIn(maskIn(value, URL_PROPERTY), URL_LOGIN);
+        : maskIn(maskIn(maskIn(value, URL_PROPERTY), URL_LOGIN), SLASH_LOGIN);
   }
 
   private static String maskIn(String value, Pattern pattern) {
@@ -52,6 +58,6 @@ public final class Secrets {
   }
 
   private static String hidden(String secret) {
-    return REFERENCE.matcher(secret).matches() ? secret : "***";
+    return secret.isEmpty() || REFERENCE.matcher(secret).matches() ? secret : "***";
   }
 }

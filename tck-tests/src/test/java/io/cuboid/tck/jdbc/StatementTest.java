@@ -13,6 +13,7 @@ import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -53,6 +54,33 @@ class StatementTest extends JdbcTest {
 
     fails("07003", () -> statement.executeUpdate("SELECT 1"));
     fails("07005", () -> statement.executeQuery("DROP TABLE t"));
+  }
+
+  @Test
+  void aStatementOfTheWrongKindIsRefusedBeforeItRuns() throws SQLException {
+    statement.execute("CREATE TABLE t AS SELECT 1 AS id, 2 AS cost");
+    for (String sql :
+        List.of(
+            "INSERT INTO t VALUES (2, 2)",
+            "DELETE FROM t",
+            "DROP TABLE t",
+            "COPY t TO 'out.csv'",
+            "BACKUP TO 'copy'",
+            "SET batch_rows = 7")) {
+      fails("07005", () -> statement.executeQuery(sql));
+      fails("07005", () -> connection.prepareStatement(sql).executeQuery());
+    }
+    assertThat(read(statement.executeQuery("SELECT id FROM t"), "id")).containsExactly("1");
+    assertThat(folder.resolve("out.csv")).doesNotExist();
+    assertThat(folder.resolve("copy")).doesNotExist();
+    assertThat(row("SELECT value FROM system.settings WHERE name = 'batch_rows'").getInt(1))
+        .isEqualTo(2048);
+
+    // Run, it would be refused for another reason: the column is not restricted.
+    String call = "CALL request_access('t', 'cost', 'a review')";
+    fails("07003", () -> statement.executeUpdate(call));
+    statement.addBatch(call);
+    fails("07003", statement::executeBatch);
   }
 
   @Test

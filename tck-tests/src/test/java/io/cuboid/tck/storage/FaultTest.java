@@ -2,17 +2,20 @@ package io.cuboid.tck.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cuboid.database.Result;
 import io.cuboid.database.Session;
 import io.cuboid.database.Settings;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.source.Cancellation;
+import io.cuboid.tck.database.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -56,9 +59,10 @@ class FaultTest {
         "ALTER TABLE t ADD COLUMN note VARCHAR",
         "CREATE OR REPLACE TABLE t AS SELECT day FROM t",
         "CREATE VIEW v AS SELECT 1 AS one",
+        "CREATE SOURCE s TYPE mysql OPTIONS (url 'jdbc:mysql://127.0.0.1:1/s', password 'x')",
         "DROP TABLE t"
       })
-  void theDatabaseReopensAtTheOldStateOrTheNew(String sql) throws Exception {
+  void aWriteIsStoredIfAndOnlyIfItReturns(String sql) throws Exception {
     failEachOperation(start, sql);
   }
 
@@ -77,15 +81,17 @@ class FaultTest {
     boolean failed = true;
     int operation = 0;
     for (; failed; operation++) {
-      for (boolean staysDown : new boolean[] {false, true}) {
+      for (FaultyDisk.Fault fault : FaultyDisk.Fault.values()) {
         Path path = copyOf(original);
-        FaultyDisk disk = new FaultyDisk(path.resolve(STORE), operation, staysDown);
-        boolean acknowledged = write(new FaultyFileSystem(disk).wrap(path), sql);
+        FaultyDisk disk = new FaultyDisk(path.resolve(STORE), operation, fault);
+        Optional<Result> result = write(new FaultyFileSystem(disk).wrap(path), sql);
         failed = disk.hasFailed();
-        List<List<String>> allowed = acknowledged ? List.of(after) : List.of(before, after);
-        String step = sql + ", failing operation " + operation;
-
-        assertThat((Object) Folder.contents(path)).as(step).isIn(allowed);
+        List<String> expected = result.isPresent() ? after : before;
+        String step = sql + ", failing operation " + operation + " by " + fault;
+        assertThat(Folder.contents(path)).as(step).isEqualTo(expected);
+        boolean unconfirmed =
+            result.stream().anyMatch(each -> each.warnings().toString().contains("power cut"));
+        List<List<String>> allowed = unconfirmed ? List.of(before, after) : List.of(expected);
         for (FaultyDisk.Names surviving : FaultyDisk.Names.values()) {
           Path cut = copies.resolve("cut" + copy++);
           disk.cutPower(surviving, cut.resolve(STORE));
@@ -96,13 +102,45 @@ class FaultTest {
     assertThat(operation).as("operations that were failed").isGreaterThan(7);
   }
 
-  private static boolean write(Path path, String sql) {
+  /** A disk that stays full cannot tidy up, which is how a killed process leaves it. */
+  @Test
+  void aBackupIsWholeIfItReturnsAndOtherwiseGoneOrSaidToBeUnfinished() throws Exception {
+    List<String> whole = Folder.contents(start);
+    int unfinished = 0;
+    boolean failed = true;
+    for (int operation = 0; failed; operation++) {
+      for (FaultyDisk.Fault fault : FaultyDisk.Fault.values()) {
+        Path path = copyOf(start);
+        Path target = path.resolve("backup");
+        FaultyDisk disk = new FaultyDisk(path.resolve(STORE), operation, fault);
+        boolean returned =
+            write(new FaultyFileSystem(disk).wrap(path), "BACKUP TO 'backup'").isPresent();
+        failed = disk.hasFailed();
+        if (returned) {
+          assertThat(Folder.contents(target)).isEqualTo(whole);
+        } else if (fault != FaultyDisk.Fault.STAYS_FULL) {
+          assertThat(target).doesNotExist();
+        } else if (Files.exists(target) && !Folder.files(target).isEmpty()) {
+          unfinished++;
+          Sql.assertFails("XX001", "unfinished backup", () -> Folder.contents(target));
+          assertThat(write(path, "BACKUP TO 'backup'")).isPresent();
+          assertThat(Folder.contents(target)).isEqualTo(whole);
+          assertThat(Folder.files(target)).containsExactly(target.resolve(STORE));
+        }
+      }
+    }
+    assertThat(unfinished).isGreaterThan(7);
+  }
+
+  /** The result, unless the statement threw. */
+  private static Optional<Result> write(Path path, String sql) {
     try (Session session = Session.open(path, Settings.of(Map.of(), Map.of()))) {
-      session.execute(sql, 0, new Cancellation());
-      return true;
+      return Optional.of(session.execute(sql, 0, new Cancellation()));
     } catch (CuboidException e) {
       assertThat(e.state()).as(e.getMessage()).isEqualTo(SqlState.DISK_FULL);
-      return false;
+      return Optional.empty();
+    } catch (OutOfMemoryError e) {
+      return Optional.empty();
     }
   }
 

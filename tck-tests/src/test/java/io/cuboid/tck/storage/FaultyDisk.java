@@ -15,19 +15,27 @@ final class FaultyDisk {
     ONLY_THE_ROOT
   }
 
+  /** How the chosen operation fails. */
+  enum Fault {
+    FULL_ONCE,
+    STAYS_FULL,
+    /** Not the disk but the JVM fails, with an {@link Error}. */
+    HEAP_FULL
+  }
+
   private static final class File {
     byte[] synced = {};
   }
 
   private final Map<String, File> names = new HashMap<>();
   private final int failAt;
-  private final boolean staysDown;
+  private final Fault fault;
   private Map<String, File> syncedNames;
   private int operations;
 
-  FaultyDisk(Path directory, int failAt, boolean staysDown) throws IOException {
+  FaultyDisk(Path directory, int failAt, Fault fault) throws IOException {
     this.failAt = failAt;
-    this.staysDown = staysDown;
+    this.fault = fault;
     if (Files.exists(directory)) {
       for (Path file : Folder.files(directory)) {
         opened(file);
@@ -44,7 +52,10 @@ final class FaultyDisk {
   /** Called before each change. */
   void attempt() throws IOException {
     int number = operations++;
-    if (number == failAt || (staysDown && number > failAt)) {
+    if (number == failAt && fault == Fault.HEAP_FULL) {
+      throw new OutOfMemoryError("Java heap space");
+    }
+    if (number == failAt || (fault == Fault.STAYS_FULL && number > failAt)) {
       throw new IOException("No space left on device");
     }
   }

@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * A committed database of every encoding and every kind of definition, which all later builds must
- * open. Until its version is released, {@code -Dfixture=regenerate} makes it anew.
+ * open. The released command line made each.
  */
 class FormatTest {
   private static final Path RESOURCES = Path.of("src/test/resources/format");
@@ -29,7 +28,7 @@ class FormatTest {
   private static final String VISITS = "day\n01/02/2026\n";
 
   @TempDir static Path fresh;
-  @TempDir static Path guarded;
+
   @TempDir Path folder;
 
   @BeforeAll
@@ -37,44 +36,6 @@ class FormatTest {
     Files.writeString(fresh.resolve("visits.csv"), VISITS);
     try (Folder database = new Folder(fresh)) {
       database.execute(Files.readString(RESOURCES.resolve("fixture.sql")).strip().split(";\n", -1));
-    }
-    if ("regenerate".equals(System.getProperty("fixture"))) {
-      keep(fresh, VERSION_1);
-      buildUsers();
-      keep(guarded, VERSION_1_WITH_USERS);
-    }
-  }
-
-  private static void buildUsers() throws SQLException {
-    try (Folder database = new Folder(guarded)) {
-      database.execute(
-          "CREATE TABLE shared AS SELECT * FROM (VALUES (1, 10), (2, 20)) t (id, cost)",
-          "CREATE USER keeper PASSWORD 'x' ADMIN",
-          "CREATE USER reader PASSWORD 'reader''s word'",
-          "CREATE ROLE readers",
-          "GRANT ROLE readers TO reader",
-          "GRANT SELECT ON shared TO readers",
-          "RESTRICT shared (cost)",
-          "CREATE POLICY first ON shared TO readers USING (id = 1)");
-    }
-    try (Connection reader =
-            DriverManager.getConnection("jdbc:cuboid:" + guarded, "reader", "reader's word");
-        Statement statement = reader.createStatement()) {
-      statement.execute("CREATE VIEW own AS SELECT count(*) FROM shared");
-      statement.execute("CREATE REPORT mine AS '{}'");
-      statement.execute("GRANT UPDATE ON REPORT mine TO keeper");
-      statement.execute("CALL request_access('shared', 'cost', 'a review')");
-    }
-  }
-
-  private static void keep(Path database, Path fixture) throws IOException {
-    for (Path old : Folder.files(Files.createDirectories(fixture))) {
-      Files.delete(old);
-    }
-    for (Path file : Folder.files(database.resolve(".cuboid"))) {
-      if (!List.of("lock", "gate", "audit").contains(file.getFileName().toString())) {
-        Files.copy(file, fixture.resolve(file.getFileName()));
-      }
     }
   }
 

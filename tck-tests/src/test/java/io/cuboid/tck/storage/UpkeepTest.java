@@ -184,7 +184,7 @@ class UpkeepTest {
     Files.delete(store.resolve("lock"));
     Files.delete(store.resolve("gate"));
     // Permissions do not bind root, so the disk refuses every change instead.
-    FaultyDisk readOnly = new FaultyDisk(store, 0, true);
+    FaultyDisk readOnly = new FaultyDisk(store, 0, FaultyDisk.Fault.STAYS_FULL);
     try (Session session =
             Session.open(
                 new FaultyFileSystem(readOnly).wrap(path), Settings.of(Map.of(), Map.of()));

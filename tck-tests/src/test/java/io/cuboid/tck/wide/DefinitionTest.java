@@ -17,7 +17,6 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -160,6 +159,16 @@ class DefinitionTest {
     assertThat(shop.rows("SHOW CREATE WIDE TABLE w").get(0))
         .contains("PARTITION BY", "LINK files.products")
         .doesNotContain("-secret");
+    assertThat(shop.folder.resolve(".cuboid/root"))
+        .content()
+        .contains("webhook")
+        .doesNotContain("-secret");
+    shop.run("BACKUP TO 'bare'");
+    try (Connection bare =
+        DriverManager.getConnection("jdbc:cuboid:" + shop.folder.resolve("bare"))) {
+      Sql.assertFails(
+          "08001", "lacks its secrets", () -> Shop.execute(bare, "REFRESH WIDE TABLE w"));
+    }
   }
 
   @Test
@@ -250,27 +259,13 @@ class DefinitionTest {
     shop.assertCurrent();
   }
 
-  /**
-   * Until its version is released, {@code -Dfixture=regenerate} keeps the backup as the format's
-   * fixture.
-   */
   @Test
   void aBackupHasTheRowsAndRebuildsTheState() throws Exception {
     shop.define("");
     shop.run("REFRESH WIDE TABLE w");
     shop.write("UPDATE orders SET amount = 11 WHERE id = 1");
-    shop.run("REFRESH WIDE TABLE w", "BACKUP TO 'copy'");
+    shop.run("REFRESH WIDE TABLE w", "BACKUP TO 'copy' WITH SECRETS");
     Path copy = shop.folder.resolve("copy");
-    if ("regenerate".equals(System.getProperty("fixture"))) {
-      Path fixture = Path.of("src/test/resources/format/v1-wide");
-      Installation.delete(fixture);
-      Files.createDirectory(fixture);
-      try (Stream<Path> files = Files.list(copy.resolve(".cuboid"))) {
-        for (Path file : files.toList()) {
-          Files.copy(file, fixture.resolve(file.getFileName()));
-        }
-      }
-    }
     Files.copy(shop.folder.resolve("products.csv"), copy.resolve("products.csv"));
     shop.write("DELETE FROM shipments");
     try (Connection restored = DriverManager.getConnection("jdbc:cuboid:" + copy)) {

@@ -10,7 +10,7 @@ import java.util.zip.CRC32C;
 
 /** What all of the store's files share: a version, checksums, and the errors about them. */
 public final class FileFormat {
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
   private static final int OLDEST_READABLE_VERSION = 1;
 
   private FileFormat() {}

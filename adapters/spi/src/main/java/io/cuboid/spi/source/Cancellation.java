@@ -16,6 +16,7 @@ public final class Cancellation {
 
   private final List<Runnable> wakers = new ArrayList<>();
   private volatile @Nullable String reason;
+  private boolean sealed;
 
   /** Ends a {@link #whenCancelled} registration. */
   public interface Registration extends AutoCloseable {
@@ -50,7 +51,7 @@ public final class Cancellation {
   public void cancel(String message) {
     List<Runnable> due;
     synchronized (this) {
-      if (reason != null) {
+      if (reason != null || sealed) {
         return;
       }
       reason = message;
@@ -69,6 +70,12 @@ public final class Cancellation {
     if (message != null) {
       throw SqlState.CANCELLED.error(message);
     }
+  }
+
+  /** The last check before a commit whose rows are yet to be read. Later cancels are ignored. */
+  public synchronized void checkAndSeal() {
+    check();
+    sealed = true;
   }
 
   /** Runs {@code waker}, which must not throw, on cancellation: at once if that has happened. */

@@ -5,6 +5,7 @@ import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.cuboid.columnar.Store;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Names;
 import java.io.FileOutputStream;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
@@ -48,6 +50,7 @@ public final class Audit {
     Entry entry = new Entry(System.currentTimeMillis(), event, cut(user), cut(client), cut(detail));
     Path file = file(event, "");
     try {
+      Store.createDirectory(Objects.requireNonNull(folder.getParent()));
       Files.createDirectories(folder);
       if (event != Event.CHANGE && Files.exists(file) && Files.size(file) > MAX_BYTES) {
         Files.move(file, file(event, ".old"), REPLACE_EXISTING);

@@ -7,6 +7,7 @@ import io.cuboid.planner.statement.Blueprint;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.QualifiedName;
+import io.cuboid.spi.error.SqlState;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -24,6 +26,9 @@ public final class Definitions {
   public static final String TIME_ZONE = "time_zone";
   public static final String OPTIONS = "options";
   public static final String SETTING = "setting";
+
+  private static final Set<String> WITH_SECRETS =
+      Set.of(ObjectKind.SOURCE.noun(), ObjectKind.WIDE_TABLE.noun());
 
   private final Snapshot snapshot;
   private final List<Definition> stored;
@@ -50,6 +55,27 @@ public final class Definitions {
   /** The stored form of all the options of a file, whose name must have its schema. */
   public static Definition of(Command.SetOptions command) {
     return new Definition(OPTIONS, command.table().quoted(), command.sql());
+  }
+
+  /** A stored form's SQL, with any secrets masked. */
+  public static String masked(Definition definition) {
+    if (!WITH_SECRETS.contains(definition.kind())) {
+      return definition.sql();
+    }
+    Blueprint.Written whole =
+        (Blueprint.Written) ((Command.Create) Command.parse(definition.sql())).blueprint();
+    Blueprint.Written masked = whole.masked();
+    return masked.body().equals(whole.body()) ? definition.sql() : masked.sql(definition.name());
+  }
+
+  /** Refuses an object whose secrets could not be read, lest their mask be sent in their place. */
+  public void requireSecrets(ObjectKind kind, String name) {
+    Optional<String> failure = find(kind.noun(), name).map(Definition::secretsFailure);
+    if (failure.isPresent()) {
+      throw SqlState.SOURCE_UNREACHABLE.error(
+          "The %s '%s' lacks its secrets: %s. Give them again with CREATE OR REPLACE %s; SHOW CREATE has the rest"
+              .formatted(kind.noun(), name, failure.get(), kind));
+    }
   }
 
   /** These as they would be with one more, which hides any of its kind and name. */

@@ -2,6 +2,7 @@ package io.cuboid.database.catalog;
 
 import io.cuboid.database.source.ConfiguredSource;
 import io.cuboid.planner.statement.Blueprint;
+import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.source.FileFormat;
 import io.cuboid.spi.source.Source;
@@ -65,6 +66,7 @@ public final class Sources implements AutoCloseable {
   }
 
   synchronized Source get(String name, Blueprint.Source blueprint, Definitions definitions) {
+    definitions.requireSecrets(ObjectKind.SOURCE, name);
     SourceDefinition definition = definition(name, blueprint, definitions);
     Open known = open.get(Names.key(name));
     if (known == null || !known.definition().equals(definition)) {
@@ -101,7 +103,11 @@ public final class Sources implements AutoCloseable {
 
   private void closeRetired() {
     while (!retired.isEmpty()) {
-      retired.remove(retired.size() - 1).close();
+      try {
+        retired.remove(retired.size() - 1).close();
+      } catch (RuntimeException | Error e) {
+        // The statement that happened to end last may have committed, and must not seem to fail.
+      }
     }
   }
 

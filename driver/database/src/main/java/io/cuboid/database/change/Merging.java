@@ -3,13 +3,14 @@ package io.cuboid.database.change;
 import io.cuboid.columnar.Snapshot;
 import io.cuboid.columnar.Store;
 import io.cuboid.columnar.StoredTable;
+import io.cuboid.columnar.TableWriter;
 import io.cuboid.columnar.Transaction;
 import io.cuboid.database.Result;
+import io.cuboid.database.command.AfterCommit;
 import io.cuboid.database.command.Context;
 import io.cuboid.database.command.Target;
 import io.cuboid.database.command.Writing;
 import io.cuboid.planner.statement.Command;
-import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
 import java.util.List;
@@ -37,21 +38,20 @@ public record Merging(Command.Optimize command, Context context) implements Writ
    * failure is only a warning, and another writer's turn leaves the merge to a later one.
    */
   public static List<String> afterWrite(Context context) {
+    return AfterCommit.attempt("merging the table's files", () -> mergeDue(context));
+  }
+
+  private static List<String> mergeDue(Context context) {
     Store store = context.store();
     Snapshot before = context.schemas().definitions().tables();
-    try {
-      Optional<Transaction> turn =
-          due(store.snapshot(), before).isEmpty() ? Optional.empty() : store.beginIfIdle();
-      if (turn.isPresent()) {
-        try (Transaction transaction = turn.get()) {
-          rewrite(due(transaction.base(), before), transaction, context);
-          transaction.commit();
-        }
-      }
+    Optional<Transaction> turn =
+        due(store.snapshot(), before).isEmpty() ? Optional.empty() : store.beginIfIdle();
+    if (turn.isEmpty()) {
       return List.of();
-    } catch (CuboidException e) {
-      return List.of(
-          "The change is stored, but merging the table's files failed: " + e.getMessage());
+    }
+    try (Transaction transaction = turn.get()) {
+      rewrite(due(transaction.base(), before), transaction, context);
+      return transaction.commit();
     }
   }
 
@@ -66,7 +66,9 @@ public record Merging(Command.Optimize command, Context context) implements Writ
     for (StoredTable part : parts) {
       Subject subject = new Subject(part, context);
       Plan rows = Loader.inOrder(context.offer(subject.scan(subject.fields())), part);
-      context.forEachBatch(rows, transaction.rewrite(part)::write);
+      TableWriter writer = transaction.rewrite(part);
+      context.forEachBatch(rows, writer::write);
+      writer.endSegment();
     }
   }
 }

@@ -1,7 +1,6 @@
 package io.cuboid.database.command;
 
 import io.cuboid.columnar.Backup;
-import io.cuboid.columnar.Store;
 import io.cuboid.database.Result;
 import io.cuboid.database.catalog.Dependencies;
 import io.cuboid.database.catalog.Schemas;
@@ -10,7 +9,6 @@ import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.WideCommand;
 import io.cuboid.spi.plan.Expr;
-import java.nio.file.Path;
 import java.util.List;
 
 /** The statements that return no rows and are not themselves one commit. */
@@ -35,8 +33,11 @@ public final class Actions {
               new Breakage(schemas, new Dependencies.Node(ObjectKind.SOURCE, name)).in(schemas)));
     }
     if (action instanceof Command.Backup backup) {
-      Path store = schemas.sources().resolve(backup.folder()).resolve(Store.DIRECTORY);
-      Backup.write(schemas.definitions().tables(), store, context.options().cancellation());
+      return new Result.Count(
+          0,
+          new Backup(context.store(), schemas.definitions().tables(), backup.withSecrets())
+              .writeTo(
+                  schemas.sources().resolve(backup.folder()), context.options().cancellation()));
     }
     return new Result.Count(0, List.of());
   }

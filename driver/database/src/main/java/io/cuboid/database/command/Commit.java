@@ -22,7 +22,7 @@ public final class Commit {
   private Commit() {}
 
   /**
-   * Runs a statement once for each list of arguments.
+   * Runs a statement once for each list of arguments. If this throws, nothing was stored.
    *
    * @param contexts binds it again under the write lock, so that what it reads is what it changes
    */
@@ -39,7 +39,9 @@ public final class Commit {
     try (Transaction transaction = waiting.store().begin(cancellation)) {
       context = contexts.apply(new Definitions(transaction.base()));
       own = context.over(context.schemas().unguarded());
-      counts = context.perform(() -> Writing.of(command, context).applyAll(transaction, runs));
+      counts =
+          new ArrayList<>(
+              context.perform(() -> Writing.of(command, context).applyAll(transaction, runs)));
       Following.after(command, transaction, context.schemas());
       if (!(command instanceof Command.Optimize || command instanceof AccessChange)) {
         List<String> setAside = own.perform(() -> Upkeep.run(transaction, own));
@@ -51,22 +53,28 @@ public final class Commit {
                     "The change is stored, but a rollup is set aside; an admin sees why in system.rollups"));
       }
       cancellation.check();
-      transaction.commit();
+      warnings.addAll(context.schemas().warnings());
+      warnings.addAll(transaction.commit());
     }
-    warnings.addAll(context.schemas().warnings());
     if (command instanceof Command.Drop || command instanceof Command.Create) {
-      Schemas before = own.schemas();
       warnings.addAll(
-          before
-              .wideTables()
-              .release(
-                  before.definitions().tables(),
-                  source -> ConfiguredSource.adapterOf(before.source(new Name(source, 0, 0))),
-                  cancellation));
+          AfterCommit.attempt(
+              "releasing dropped wide tables", () -> release(own.schemas(), cancellation)));
     }
     if (command instanceof Command.RowChange) {
       warnings.addAll(Merging.afterWrite(own));
     }
-    return counts.stream().map(count -> count.warning(warnings)).toList();
+    // Only the first is copied, since a long batch could fill the heap after its rows are stored.
+    counts.set(0, counts.get(0).warning(warnings));
+    return counts;
+  }
+
+  private static List<String> release(Schemas before, Cancellation cancellation) {
+    return before
+        .wideTables()
+        .release(
+            before.definitions().tables(),
+            source -> ConfiguredSource.adapterOf(before.source(new Name(source, 0, 0))),
+            cancellation);
   }
 }

@@ -99,7 +99,8 @@ public record Operation(
           change.applyAsInt(
               new Requests(
                   context.schemas().over(new Definitions(transaction.base())), transaction));
-      transaction.commit();
+      context.options().cancellation().checkAndSeal();
+      transaction.commit().forEach(context.schemas()::warn);
       return id;
     }
   }

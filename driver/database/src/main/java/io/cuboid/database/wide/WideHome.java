@@ -42,6 +42,7 @@ public record WideHome(
 
   @Override
   public WideQuery query(String name, Cancellation cancellation) {
+    definitions().requireSecrets(ObjectKind.WIDE_TABLE, name);
     return perform(
         cancellation,
         context ->

@@ -1,5 +1,6 @@
 package io.cuboid.jdbc.link;
 
+import io.cuboid.database.Expected;
 import io.cuboid.database.Result;
 import io.cuboid.jdbc.catalog.Listing;
 import io.cuboid.spi.error.SqlState;
@@ -8,7 +9,7 @@ import io.cuboid.spi.source.Cancellation;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.function.LongConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A session, wherever it runs. Safe for any number of threads. A duration of zero is no limit. */
@@ -17,7 +18,12 @@ public interface Link extends AutoCloseable {
   Description describe(String sql);
 
   /** Runs a statement, for at most {@code maxRows} rows, or all if that is 0. */
-  Result execute(String sql, List<Expr.Literal> arguments, long maxRows, Cancellation cancellation);
+  Result execute(
+      String sql,
+      List<Expr.Literal> arguments,
+      Expected expected,
+      long maxRows,
+      Cancellation cancellation);
 
   /**
    * Runs a statement once for each list of arguments.
@@ -28,7 +34,7 @@ public interface Link extends AutoCloseable {
       String sql,
       List<List<Expr.Literal>> batch,
       Cancellation cancellation,
-      LongConsumer committed);
+      Consumer<Result.Count> committed);
 
   Result.Rows list(Listing listing);
 

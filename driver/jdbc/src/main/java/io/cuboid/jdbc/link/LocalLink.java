@@ -1,5 +1,6 @@
 package io.cuboid.jdbc.link;
 
+import io.cuboid.database.Expected;
 import io.cuboid.database.PreparedCommand;
 import io.cuboid.database.Result;
 import io.cuboid.database.Session;
@@ -11,7 +12,7 @@ import io.cuboid.spi.source.Cancellation;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.function.LongConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A session in this process. */
@@ -24,8 +25,12 @@ public record LocalLink(Session session) implements Link {
 
   @Override
   public Result execute(
-      String sql, List<Expr.Literal> arguments, long maxRows, Cancellation cancellation) {
-    return session.execute(sql, arguments, maxRows, cancellation);
+      String sql,
+      List<Expr.Literal> arguments,
+      Expected expected,
+      long maxRows,
+      Cancellation cancellation) {
+    return session.execute(sql, arguments, expected, maxRows, cancellation);
   }
 
   @Override
@@ -33,7 +38,7 @@ public record LocalLink(Session session) implements Link {
       String sql,
       List<List<Expr.Literal>> batch,
       Cancellation cancellation,
-      LongConsumer committed) {
+      Consumer<Result.Count> committed) {
     session.executeBatch(sql, batch, cancellation, committed);
   }
 

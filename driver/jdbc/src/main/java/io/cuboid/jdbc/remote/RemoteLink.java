@@ -1,5 +1,6 @@
 package io.cuboid.jdbc.remote;
 
+import io.cuboid.database.Expected;
 import io.cuboid.database.Result;
 import io.cuboid.jdbc.catalog.Listing;
 import io.cuboid.jdbc.link.Description;
@@ -16,7 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.LongConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A session on a server. */
@@ -51,7 +52,12 @@ public final class RemoteLink implements Link {
           .threads()
           .ifPresent(
               threads ->
-                  link.execute("SET threads = " + threads, List.of(), 0, new Cancellation()));
+                  link.execute(
+                      "SET threads = " + threads,
+                      List.of(),
+                      Expected.COUNT,
+                      0,
+                      new Cancellation()));
       return link;
     } catch (RuntimeException e) {
       conversation.close();
@@ -70,7 +76,11 @@ public final class RemoteLink implements Link {
 
   @Override
   public Result execute(
-      String sql, List<Expr.Literal> arguments, long maxRows, Cancellation cancellation) {
+      String sql,
+      List<Expr.Literal> arguments,
+      Expected expected,
+      long maxRows,
+      Cancellation cancellation) {
     RemoteStatement statement = statement(cancellation);
     Response executed =
         statement.ask(
@@ -80,6 +90,8 @@ public final class RemoteLink implements Link {
                 sql,
                 "parameterValues",
                 typed(arguments),
+                "expected",
+                expected,
                 "maxRowsTotal",
                 maxRows,
                 "maxRowsInFirstFrame",
@@ -99,12 +111,14 @@ public final class RemoteLink implements Link {
       String sql,
       List<List<Expr.Literal>> batch,
       Cancellation cancellation,
-      LongConsumer committed) {
+      Consumer<Result.Count> committed) {
     List<List<TypedValue>> values = batch.stream().map(RemoteLink::typed).toList();
     RemoteStatement statement = statement(cancellation);
     Response response =
         statement.send("executeBatch", Map.of("sql", sql, "parameterValues", values));
-    Objects.requireNonNullElse(response.updateCounts(), List.<Long>of()).forEach(committed::accept);
+    for (long rows : Objects.requireNonNullElse(response.updateCounts(), List.<Long>of())) {
+      committed.accept(new Result.Count(rows, response.allWarnings()));
+    }
     statement.check(response);
     statement.finish();
   }

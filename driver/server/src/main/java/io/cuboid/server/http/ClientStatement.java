@@ -1,5 +1,6 @@
 package io.cuboid.server.http;
 
+import io.cuboid.database.Expected;
 import io.cuboid.database.Result;
 import io.cuboid.jdbc.catalog.Listing;
 import io.cuboid.jdbc.link.Description;
@@ -10,11 +11,15 @@ import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.source.Cancellation;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -70,15 +75,14 @@ final class ClientStatement {
   }
 
   Reply executeBatch(Request request) {
-    return batch(
-        (run, counts) -> link.executeBatch(sql(request), request.batch(), run, counts::add));
+    return batch((run, counts) -> link.executeBatch(sql(request), request.batch(), run, counts));
   }
 
   Reply executeEach(Request request) {
     return batch(
         (run, counts) -> {
           for (String sql : Request.required("sqlCommands", request.sqlCommands())) {
-            link.executeBatch(Request.required("sql", sql), List.of(List.of()), run, counts::add);
+            link.executeBatch(Request.required("sql", sql), List.of(List.of()), run, counts);
           }
         });
   }
@@ -125,7 +129,8 @@ final class ClientStatement {
   }
 
   private Reply run(Request request, long maxRows, long frameRows) {
-    Result result = link.execute(sql(request), request.arguments(), maxRows, begin());
+    Expected expected = Objects.requireNonNullElse(request.expected(), Expected.EITHER);
+    Result result = link.execute(sql(request), request.arguments(), expected, maxRows, begin());
     Reply resultSet =
         result instanceof Result.Count count
             ? reply("resultSet").with("updateCount", count.rows())
@@ -149,15 +154,23 @@ final class ClientStatement {
         .adding("warnings", opened.warnings());
   }
 
-  private Reply batch(BiConsumer<Cancellation, List<Long>> work) {
+  private Reply batch(BiConsumer<Cancellation, Consumer<Result.Count>> work) {
     return alone(
         () -> {
           List<Long> counts = new ArrayList<>();
+          Set<String> warnings = new LinkedHashSet<>();
           try {
-            work.accept(begin(), counts);
-            return reply("executeBatch").with("updateCounts", counts);
-          } catch (RuntimeException e) {
-            return Reply.failure(Faults.explain(e)).adding("updateCounts", counts);
+            work.accept(
+                begin(),
+                count -> {
+                  counts.add(count.rows());
+                  warnings.addAll(count.warnings());
+                });
+            return reply("executeBatch").with("updateCounts", counts).adding("warnings", warnings);
+          } catch (RuntimeException | Error e) {
+            return Reply.failure(Faults.explain(e))
+                .adding("updateCounts", counts)
+                .adding("warnings", warnings);
           }
         });
   }

@@ -1,6 +1,7 @@
 package io.cuboid.server.http;
 
 import com.fasterxml.jackson.annotation.JsonAlias;
+import io.cuboid.database.Expected;
 import io.cuboid.jdbc.wire.TypedValue;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Expr;
@@ -10,7 +11,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Any of Avatica's requests, with the fields that the server reads. The last two are Cuboid's
+ * Any of Avatica's requests, with the fields that the server reads. The last three are Cuboid's
  * additions.
  *
  * @param parameterValues a list of arguments for a batch, and otherwise of single ones, each of
@@ -36,6 +37,7 @@ record Request(
     @Nullable String columnNamePattern,
     @Nullable List<String> typeList,
     int extensions,
+    @Nullable Expected expected,
     @Nullable Map<String, @Nullable String> sessionValues) {
 
   record Properties(

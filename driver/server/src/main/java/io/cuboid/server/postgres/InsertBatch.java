@@ -83,9 +83,10 @@ final class InsertBatch {
           .executeBatch(
               runs,
               cancellation,
-              rows -> {
+              count -> {
                 out.bytes(answers.remove());
-                exchange.complete("INSERT", rows);
+                exchange.warn(count.warnings());
+                exchange.complete("INSERT", count.rows());
               });
     }
     out.bytes(later);
