@@ -57,7 +57,7 @@ final class TableQueries {
     List<Slice> conditions = new ArrayList<>();
     for (String column : List.of(TIME, "channel")) {
       if (dice.percent(55)) {
-        keys.addAll(Slice.keys(dice, column, false));
+        keys.addAll(Slice.keys(dice, column));
       }
       if (dice.percent(35)) {
         conditions.add(Slice.condition(dice, column));
