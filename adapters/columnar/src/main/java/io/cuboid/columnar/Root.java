@@ -1,6 +1,5 @@
 package io.cuboid.columnar;
 
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.cuboid.columnar.segment.FileFormat;

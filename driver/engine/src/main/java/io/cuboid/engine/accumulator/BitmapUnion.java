@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -30,7 +31,10 @@ final class BitmapUnion implements Accumulator {
   /** A set with more numbers than these takes new ones in sorted bulk, which shifts far fewer. */
   private static final int FEW = 256;
 
-  private static final int MOST_PENDING = 1 << 14;
+  /** Taking numbers unsorted costs a pass over 8 KB for each container, which so many repay. */
+  private static final int MANY_PER_CONTAINER = 48;
+
+  private static final int MOST_PENDING = 1 << 15;
   private static final int[] NONE = {};
 
   private @Nullable RoaringBitmap[] sets = {};
@@ -98,14 +102,16 @@ final class BitmapUnion implements Accumulator {
 
   /** Changes nothing, since states may be read by many threads. */
   private RoaringBitmap withPending(int group) {
-    RoaringBitmap set = sets[group];
+    RoaringBitmap set = Objects.requireNonNullElseGet(sets[group], RoaringBitmap::new);
     if (pendingCounts[group] == 0) {
-      return set == null ? new RoaringBitmap() : set;
+      return set;
     }
     int[] numbers = Arrays.copyOf(pending[group], pendingCounts[group]);
+    if (numbers.length >= (long) MANY_PER_CONTAINER * set.getContainerCount()) {
+      return RoaringBitmap.or(set, RoaringBitmap.bitmapOfUnordered(numbers));
+    }
     Arrays.sort(numbers);
-    RoaringBitmap added = RoaringBitmap.bitmapOf(numbers);
-    return set == null ? added : RoaringBitmap.or(set, added);
+    return RoaringBitmap.or(set, RoaringBitmap.bitmapOf(numbers));
   }
 
   @Override
