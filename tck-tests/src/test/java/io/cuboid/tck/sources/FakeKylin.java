@@ -25,12 +25,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Speaks the REST API of Kylin 4 or 5 on loopback, and has DuckDB answer. It shares the habits of a
  * cube that would spoil the answers of a trusting client: plain rows come once for each cell,
- * distinct counts are estimates, and a query without a LIMIT is given one.
+ * distinct counts are estimates, a count without its measure takes in NULLs, and a query without a
+ * LIMIT is given one. Each table is the fact of a cube of its name.
  */
 final class FakeKylin implements AutoCloseable {
   static final String PROJECT = "sales";
@@ -40,10 +43,19 @@ final class FakeKylin implements AutoCloseable {
   private static final String LOGIN =
       "Basic " + Base64.getEncoder().encodeToString(("analyst:" + PASSWORD).getBytes(UTF_8));
   private static final Pattern AGGREGATES = Pattern.compile("(COUNT|SUM|MIN|MAX)\\(| GROUP BY ");
+  private static final Pattern FROM = Pattern.compile(" FROM \"(\\w+)\"\\.\"(\\w+)\"");
   private static final String FORCED_LIMIT = " LIMIT 100";
 
   /** The SQL of each query so far. */
   final List<String> queries = new CopyOnWriteArrayList<>();
+
+  /**
+   * The measures that no cube has, such as {@code SUM(AMOUNT)}. It has every other sum and count.
+   */
+  final List<String> lacking = new CopyOnWriteArrayList<>();
+
+  /** A column that is no dimension, and is held by a TopN measure instead. */
+  volatile String onlyInTopN = "";
 
   /** Changes the text of each reply to a query. */
   volatile UnaryOperator<String> spoil = UnaryOperator.identity();
@@ -92,6 +104,12 @@ final class FakeKylin implements AutoCloseable {
     boolean lists =
         request.equals("GET /kylin/api/" + (version == 5 ? "query/" : "") + "tables_and_columns");
     boolean asks = request.equals("POST /kylin/api/query");
+    Matcher described =
+        Pattern.compile(
+                version == 5
+                    ? "GET /kylin/api/(models)/" + PROJECT + "/(\\w+)__(\\w+)/model_desc"
+                    : "GET /kylin/api/(cube_desc|model)/(\\w+)__(\\w+)")
+            .matcher(request);
     String project =
         asks ? "project=" + body.path("project").asText() : exchange.getRequestURI().getQuery();
     if (!LOGIN.equals(exchange.getRequestHeaders().getFirst("Authorization"))) {
@@ -100,6 +118,18 @@ final class FakeKylin implements AutoCloseable {
       refuse(exchange, 406, "Not acceptable");
     } else if (request.equals("POST /kylin/api/user/authentication")) {
       send(exchange, 200, wrap(JSON.createObjectNode()));
+    } else if (described.matches()) {
+      ObjectNode cube = description(described.group(2), described.group(3));
+      send(
+          exchange,
+          200,
+          wrap(
+              switch (described.group(1)) {
+                case "cube_desc" ->
+                    JSON.createArrayNode().add(cube.retain("model_name", "rowkey", "measures"));
+                case "model" -> cube.retain("fact_table");
+                default -> cube.retain("fact_table", "dimensions", "measures");
+              }));
     } else if (!lists && !asks) {
       refuse(exchange, 404, "Not found");
     } else if (!project.equals("project=" + PROJECT)) {
@@ -140,13 +170,74 @@ final class FakeKylin implements AutoCloseable {
     return JSON.createArrayNode().addAll(tables.values());
   }
 
+  /** With the members of both versions' descriptions. */
+  private ObjectNode description(String schema, String table) throws IOException {
+    ObjectNode cube =
+        JSON.createObjectNode()
+            .put("model_name", schema + "__" + table)
+            .put("fact_table", schema + "." + table);
+    ArrayNode dimensions = cube.putArray("dimensions");
+    cube.putObject("rowkey").set("rowkey_columns", dimensions);
+    ArrayNode measures = cube.putArray("measures");
+    for (JsonNode listed : tables().findParents("column_NAME")) {
+      String column = listed.get("column_NAME").asText();
+      if (listed.get("table_SCHEM").asText().equals(schema)
+          && listed.get("table_NAME").asText().equals(table)) {
+        if (column.equals(onlyInTopN)) {
+          measures.add(measure("TOP_N", table + "." + column));
+        } else {
+          dimensions.addObject().put("column", table + "." + column);
+        }
+        Stream.of("SUM", "COUNT")
+            .filter(function -> !lacking.contains(function + "(" + column + ")"))
+            .forEach(function -> measures.add(measure(function, table + "." + column)));
+      }
+    }
+    return cube;
+  }
+
+  private ObjectNode measure(String expression, String column) {
+    ObjectNode measure = JSON.createObjectNode();
+    ObjectNode function = measure.putObject("function").put("expression", expression);
+    (version == 5 ? function.putArray("parameters").addObject() : function.putObject("parameter"))
+        .put("type", "column")
+        .put("value", column);
+    return measure;
+  }
+
   private JsonNode answer(String sent) {
     queries.add(sent);
     String sql =
         (AGGREGATES.matcher(sent).find() ? sent : sent.replaceFirst("SELECT", "SELECT DISTINCT"))
                 .replace("COUNT(DISTINCT ", "1 + COUNT(DISTINCT ")
             + (sent.contains(" LIMIT ") ? "" : FORCED_LIMIT);
-    ObjectNode reply = JSON.createObjectNode().put("isException", false).put("partial", false);
+    for (String measure : lacking) {
+      sql =
+          measure.startsWith("COUNT")
+              ? sql.replace(measure.replaceAll("\\((.*)\\)", "(\"$1\")"), "COUNT(*)")
+              : sql;
+    }
+    ObjectNode reply =
+        JSON.createObjectNode()
+            .put("isException", false)
+            .put("partial", false)
+            .put("pushDown", false);
+    String cube =
+        FROM.matcher(sent)
+            .results()
+            .map(from -> from.group(1) + "__" + from.group(2))
+            .findFirst()
+            .orElse("");
+    if (version == 5) {
+      reply
+          .put("vacant", false)
+          .putArray("realizations")
+          .addObject()
+          .put("modelAlias", cube)
+          .put("indexType", "Agg Index");
+    } else {
+      reply.put("cube", "CUBE[name=" + cube + "]");
+    }
     try (PreparedStatement typed = data.prepareStatement(sql);
         Statement statement = data.createStatement();
         ResultSet texts =

@@ -143,6 +143,52 @@ class KylinTest {
   }
 
   @Test
+  void aMeasureThatTheCubeLacksIsRefused() throws SQLException {
+    kylin.lacking.addAll(List.of("COUNT(AMOUNT)", "SUM(BUYER)"));
+    database.expectError("SELECT count(amount) FROM k.sales", "0A000", "k.SALES", "COUNT(amount)");
+    database.expectError(
+        "SELECT region, avg(amount) FROM k.sales GROUP BY 1", "0A000", "COUNT(amount)");
+    database.expectError("SELECT sum(buyer) FROM k.sales", "0A000", "SUM(buyer)");
+    expect("SELECT count(*), sum(amount), max(buyer) FROM k.sales", "5 | 21.5000 | 2");
+  }
+
+  @Test
+  void anAnswerFromPlainRowsNeedsNoMeasure() throws SQLException {
+    kylin.lacking.add("SUM(BUYER)");
+    kylin.spoil = reply -> reply.replace("\"pushDown\":false", "\"pushDown\":true");
+    expect("SELECT sum(buyer) FROM k.sales", "6");
+    // A table index in Kylin 5; in Kylin 4, the snapshot of another cube's lookup table.
+    kylin.execute("CREATE TABLE OTHER (N INT)");
+    kylin.spoil =
+        reply ->
+            version == 5
+                ? reply.replace("Agg Index", "Table Index")
+                : reply.replace("__SALES", "__OTHER");
+    expect("SELECT sum(buyer) FROM k.sales", "6");
+  }
+
+  @Test
+  void aKeyThatOnlyATopNMeasureHoldsIsRefused() throws SQLException {
+    kylin.onlyInTopN = "BUYER";
+    database.expectError(
+        "SELECT buyer, sum(amount) FROM k.sales GROUP BY buyer", "0A000", "'buyer'", "TopN");
+    database.expectError("SELECT count(DISTINCT buyer) FROM k.sales", "0A000", "TopN");
+    expect("SELECT count(DISTINCT region) FROM k.sales", "2");
+  }
+
+  @Test
+  void anAnswerFromAnUnbuiltIndexOrAnUnknownCubeIsRefused() {
+    kylin.spoil =
+        reply ->
+            reply
+                .replace("\"vacant\":false", "\"vacant\":true")
+                .replace("CUBE[", "HYBRID[")
+                .replaceFirst("\\[\\[.*]]", "[]");
+    database.expectError(
+        "SELECT sum(amount) FROM k.sales", "0A000", version == 5 ? "no index" : "HYBRID");
+  }
+
+  @Test
   void totalsOfAnEmptyCubeAreStillOneRow() throws SQLException {
     kylin.spoil = reply -> reply.replaceFirst("\\[\\[.*]]", "[]");
     expect("SELECT count(*), sum(amount), avg(amount) FROM k.sales", "0 | NULL | NULL");

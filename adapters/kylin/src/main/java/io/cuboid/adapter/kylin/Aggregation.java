@@ -3,6 +3,7 @@ package io.cuboid.adapter.kylin;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.remote.Comparisons;
 import io.cuboid.spi.remote.Offer;
@@ -11,6 +12,7 @@ import io.cuboid.spi.remote.Reply;
 import io.cuboid.spi.source.ReadContext;
 import io.cuboid.spi.source.Retrieval;
 import io.cuboid.spi.source.Splits;
+import io.cuboid.spi.type.Names;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.BatchBuilder;
@@ -19,7 +21,10 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** One grouped query, whose whole result comes in one reply. */
@@ -27,13 +32,21 @@ final class Aggregation implements Retrieval {
   /** Sent as a LIMIT, too: Kylin may add its own to a query that has none, and not say so. */
   private static final int MAX_GROUPS = 500_000;
 
+  /** Every cube counts its rows, and the extremes of a dimension are exact without a measure. */
+  private static final Map<String, List<String>> NEEDED_MEASURES =
+      Map.of("count", List.of("COUNT"), "sum", List.of("SUM"), "avg", List.of("SUM", "COUNT"));
+
   private final Api api;
   private final String table;
+  private final Api.TableMeta meta;
   private final List<Type> types;
   private final boolean keyless;
   private final List<String> items = new ArrayList<>();
   private final List<Output> outputs = new ArrayList<>();
   private final String sql;
+  private final Set<String> keys = new TreeSet<>();
+
+  private final List<CubeModel.Measure> measures = new ArrayList<>();
 
   /** Makes one value of the result from a row of the reply. */
   private interface Output {
@@ -44,12 +57,14 @@ final class Aggregation implements Retrieval {
   Aggregation(Api api, SqlWriter writer, String from, Plan.Aggregate aggregate, Offer offer) {
     this.api = api;
     table = offer.scan().table().qualifiedName();
+    meta = ((KylinTable) offer.scan().table()).meta();
     types = aggregate.types();
     keyless = aggregate.keys().isEmpty();
     if (offer.offset() > 0 || offer.limit() == 0) {
       throw new Refusal("Kylin is sent only limits of one row or more, without an offset");
     }
     aggregate.keys().forEach(key -> outputs.add(select(writer.column(key), key.type())));
+    aggregate.keys().forEach(key -> keys.add(Names.key(writer.name(key))));
     String groupBy = keyless ? "" : " GROUP BY " + String.join(", ", items);
     aggregate.calls().forEach(call -> outputs.add(measure(call, writer)));
     if (items.isEmpty()) {
@@ -76,10 +91,14 @@ final class Aggregation implements Retrieval {
     if (call.isFiltered()) {
       throw new Refusal("a cube has no measure with a FILTER");
     }
-    String argument =
-        call.arguments().isEmpty()
-            ? "(*)"
-            : "(" + writer.column(Comparisons.withoutWidening(call.arguments().get(0))) + ")";
+    if (call.arguments().isEmpty() && call.function().equals("count")) {
+      return count("(*)");
+    }
+    Expr column = Comparisons.withoutWidening(call.arguments().get(0));
+    String argument = "(" + writer.column(column) + ")";
+    for (String function : NEEDED_MEASURES.getOrDefault(call.function(), List.of())) {
+      measures.add(new CubeModel.Measure(function, Set.of(Names.key(writer.name(column)))));
+    }
     return switch (call.function()) {
       case "count" -> count(argument);
       case "sum", "min", "max" ->
@@ -119,13 +138,28 @@ final class Aggregation implements Retrieval {
     }
   }
 
+  /** Kylin chooses the cube, so only its reply tells which one to check. */
+  private void requireExact(CubeModel cube) {
+    cube.lack(meta, keys, measures)
+        .ifPresent(
+            lack -> {
+              throw SqlState.NOT_SUPPORTED.error(
+                  "Kylin has no exact answer for %s: its cube '%s' %s"
+                      .formatted(table, cube.name(), lack));
+            });
+  }
+
   private final class Groups implements Reply {
     private final ReadContext context;
     private final Iterator<JsonNode> rows;
 
     Groups(ReadContext context) {
       this.context = context;
-      JsonNode reply = api.query(sql, items.size(), context.cancellation());
+      Api.Result result = api.query(sql, items.size(), context.cancellation());
+      if (!keys.isEmpty() || !measures.isEmpty()) {
+        result.cubes().get().forEach(Aggregation.this::requireExact);
+      }
+      JsonNode reply = result.rows();
       if (reply.size() > MAX_GROUPS) {
         throw SqlState.LIMIT_EXCEEDED.error(
             "Kylin has over "

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.http.RestClient;
 import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.source.SourceDefinition;
@@ -18,6 +19,10 @@ import java.net.HttpURLConnection;
 import java.net.URLEncoder;
 import java.net.http.HttpResponse;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Kylin's REST API. Version 5 has another path for the tables, and wraps each reply. */
@@ -28,6 +33,7 @@ final class Api implements AutoCloseable {
       "application/vnd.apache.kylin-v4-public+json, application/json";
   private static final List<String> TABLES =
       List.of(QUERY + "/tables_and_columns", "/kylin/api/tables_and_columns");
+  private static final Pattern CUBE = Pattern.compile("CUBE\\[name=(.+)]");
   private static final String SUCCESS = "000";
   private static final ObjectMapper JSON =
       JsonMapper.builder().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).build();
@@ -38,6 +44,14 @@ final class Api implements AutoCloseable {
   record TableMeta(String schema, String name, List<ColumnMeta> columns) {}
 
   record ColumnMeta(String name, int jdbcType, int size, int scale) {}
+
+  /**
+   * The reply to a query.
+   *
+   * @param rows each a list of texts or nulls
+   * @param cubes asks for the descriptions of those that answered
+   */
+  record Result(JsonNode rows, Supplier<List<CubeModel>> cubes) {}
 
   Api(SourceDefinition definition) {
     this.definition = definition;
@@ -55,8 +69,7 @@ final class Api implements AutoCloseable {
     return list(content(response), "tables").valueStream().map(this::table).toList();
   }
 
-  /** The rows, each a list of so many texts or nulls. */
-  JsonNode query(String sql, int columns, Cancellation cancellation) {
+  Result query(String sql, int columns, Cancellation cancellation) {
     ObjectNode request =
         JSON.createObjectNode()
             .put("sql", sql)
@@ -70,11 +83,71 @@ final class Api implements AutoCloseable {
     if (reply.path("partial").asBoolean() || reply.path("isPartial").asBoolean()) {
       throw client.failure("sent only part of the result");
     }
+    if (reply.path("vacant").asBoolean() || reply.path("isVacant").asBoolean()) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "Source '%s' has built no index that answers %s".formatted(definition.name(), sql));
+    }
     JsonNode rows = list(reply.path("results"), "rows");
     if (rows.valueStream().anyMatch(row -> !row.isArray() || row.size() != columns)) {
       throw client.failure("sent a row that does not have " + columns + " values");
     }
-    return rows;
+    return new Result(rows, () -> cubesBehind(reply, cancellation));
+  }
+
+  /** None if the answer was computed from plain rows: another engine's, or a table index's. */
+  private List<CubeModel> cubesBehind(JsonNode reply, Cancellation cancellation) {
+    JsonNode realizations = reply.path("realizations");
+    if (reply.path("pushDown").asBoolean()) {
+      return List.of();
+    } else if (realizations.isEmpty()) {
+      return Stream.of(reply.path("cube").asText("").split(",", -1))
+          .map(cube -> cube(cube, cancellation))
+          .toList();
+    }
+    return realizations
+        .valueStream()
+        .filter(
+            used ->
+                !used.path(used.has("type") ? "type" : "indexType").asText().startsWith("Table"))
+        .map(used -> model(used.path("modelAlias").asText(), cancellation))
+        .toList();
+  }
+
+  private CubeModel cube(String reference, Cancellation cancellation) {
+    Matcher name = CUBE.matcher(reference);
+    if (!name.matches()) {
+      throw SqlState.NOT_SUPPORTED.error(
+          "Source '%s' answered from '%s', whose measures cannot be checked"
+              .formatted(definition.name(), reference));
+    }
+    JsonNode cube = describe(cancellation, "cube_desc", name.group(1)).path(0);
+    JsonNode model = describe(cancellation, "model", cube.path("model_name").asText());
+    return CubeModel.of(
+        name.group(1),
+        factTable(model),
+        cube.path("rowkey"),
+        list(cube.path("measures"), "measures"));
+  }
+
+  private CubeModel model(String name, Cancellation cancellation) {
+    JsonNode model = describe(cancellation, "models", project(), name, "model_desc");
+    return CubeModel.of(
+        name, factTable(model), model.path("dimensions"), list(model.path("measures"), "measures"));
+  }
+
+  private String factTable(JsonNode model) {
+    if (!model.path("fact_table").isTextual()) {
+      throw client.failure("described a model without its fact table");
+    }
+    return model.path("fact_table").asText();
+  }
+
+  private JsonNode describe(Cancellation cancellation, String... path) {
+    String encoded =
+        Stream.of(path)
+            .map(part -> URLEncoder.encode(part, UTF_8))
+            .collect(Collectors.joining("/"));
+    return content(client.lookUp("/kylin/api/" + encoded, cancellation));
   }
 
   @Override

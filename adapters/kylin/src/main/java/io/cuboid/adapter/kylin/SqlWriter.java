@@ -41,6 +41,10 @@ final class SqlWriter {
   }
 
   String column(Expr expression) {
+    return quote(name(expression));
+  }
+
+  String name(Expr expression) {
     if (!(expression instanceof Expr.ColumnRef reference)) {
       throw new Refusal("a cube holds columns, not values computed from them");
     }
@@ -48,7 +52,7 @@ final class SqlWriter {
     if (KylinTable.typeOf(column).isEmpty()) {
       throw new Refusal("'" + column.name() + "' has a type that Cuboid lacks");
     }
-    return quote(column.name());
+    return column.name();
   }
 
   private String join(List<Expr> conditions, String operator) {
