@@ -21,6 +21,7 @@ import java.time.Clock;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Turns queries into plans. Making one costs nothing. */
 public record Planner(Catalog catalog, Functions functions, Evaluator evaluator, Options options) {
@@ -57,12 +58,21 @@ public record Planner(Catalog catalog, Functions functions, Evaluator evaluator,
 
   public Draft draft(Query query, List<Expr.Literal> arguments) {
     Binder binder = binder(query.parameterCount(), arguments);
+    Plan plan =
+        TimeZones.align(
+            translate(query, null, binder),
+            binder.zone(),
+            zone -> translate(query, null, binder.in(zone)));
+    return new Draft(plan, Plans.isDeterministic(plan) && !binder.hasReadClock());
+  }
+
+  /** With the types of {@code target}, or else with its own. */
+  Plan translate(Query query, @Nullable List<Column> target, Binder binder) {
     Analyzer.Result result =
         new Analyzer(catalog, binder, true, options.maxGroupingSets()).analyze(query);
-    Plan plan =
-        Translator.translate(
-            result.relation(), binder, result.columns().stream().map(Column::type).toList());
-    return new Draft(plan, Plans.isDeterministic(plan) && !binder.hasReadClock());
+    List<Column> columns = target == null ? result.columns() : target;
+    return Translator.translate(
+        result.relation(), binder, columns.stream().map(Column::type).toList());
   }
 
   /** Optimizes a plan that reads no cube, and lets no rollup answer for it. */

@@ -100,8 +100,11 @@ final class PreparedSelect implements PreparedQuery {
     List<Column> wanted = columnsOf(result);
     Plan translated =
         Translator.translate(result.relation(), binder, wanted.stream().map(Column::type).toList());
+    Plan aligned =
+        TimeZones.align(
+            translated, binder.zone(), zone -> planner.translate(query, wanted, binder.in(zone)));
     Plan overTables =
-        new Modelling(planner).apply(maxRows > 0 ? firstRows(translated, maxRows) : translated);
+        new Modelling(planner).apply(maxRows > 0 ? firstRows(aligned, maxRows) : aligned);
     return Optimizer.optimize(
         overTables, wanted.stream().map(Column::name).toList(), binder.folding());
   }

@@ -39,7 +39,7 @@ record Contexts(
   }
 
   Context of(Definitions definitions, Cancellation cancellation) {
-    Engine engine = database.engine(settings);
+    Engine engine = database.engine(settings).in(definitions.zone());
     Rights rights = rights(definitions);
     Surroundings surroundings = new Surroundings();
     Planner.Options options =

@@ -11,6 +11,8 @@ import io.cuboid.spi.function.Functions;
 import io.cuboid.spi.function.SessionFunction;
 import io.cuboid.spi.plan.Plan;
 import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,6 +29,7 @@ import java.util.concurrent.Executors;
 public final class Engine implements AutoCloseable {
   private final FunctionTable functions;
   private final Evaluator evaluator;
+  private final ZoneId zone;
 
   /** Unbounded, so that workers held up by a client who stopped reading delay no other query. */
   private final ExecutorService pool;
@@ -51,15 +54,17 @@ public final class Engine implements AutoCloseable {
   Engine(FunctionTable functions, MemoryBudget budget, SpillFile.Folder tempFolder) {
     this.functions = functions;
     evaluator = new ExpressionCompiler(functions.scalars());
+    zone = ZoneOffset.UTC;
     this.budget = budget;
     this.tempFolder = tempFolder;
     pool = Executors.newCachedThreadPool(Engine::newWorker);
     running = ConcurrentHashMap.newKeySet();
   }
 
-  private Engine(Engine base, FunctionTable functions) {
+  private Engine(Engine base, FunctionTable functions, ZoneId zone) {
     this.functions = functions;
-    evaluator = new ExpressionCompiler(functions.scalars());
+    this.zone = zone;
+    evaluator = new ExpressionCompiler(functions.scalars()).in(zone);
     budget = base.budget;
     tempFolder = base.tempFolder;
     pool = base.pool;
@@ -71,7 +76,13 @@ public final class Engine implements AutoCloseable {
     return new Engine(
         this,
         new FunctionTable(
-            functions.scalars().with(added), functions.aggregates(), functions.windows()));
+            functions.scalars().with(added), functions.aggregates(), functions.windows()),
+        zone);
+  }
+
+  /** This engine, whose casts read instants in a zone. It shares all else. */
+  public Engine in(ZoneId other) {
+    return new Engine(this, functions, other);
   }
 
   public Functions functions() {

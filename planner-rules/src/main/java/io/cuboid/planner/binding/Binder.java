@@ -14,6 +14,7 @@ import io.cuboid.spi.type.Names;
 import io.cuboid.spi.type.Type;
 import java.time.Clock;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,6 +78,16 @@ public final class Binder {
     this.comparisons = new Comparisons(folding);
     this.clock = clock;
     this.arguments = arguments;
+  }
+
+  /** The zone in which it reads the clock, and text that has an offset. */
+  public ZoneId zone() {
+    return clock.getZone();
+  }
+
+  public Binder in(ZoneId zone) {
+    return new Binder(
+        functions, folding.evaluator().in(zone), clock.withZone(zone), caller, arguments);
   }
 
   public Functions functions() {

@@ -3,6 +3,7 @@ package io.cuboid.spi.function;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.vector.Batch;
+import java.time.ZoneId;
 import java.util.List;
 
 /** Gives expressions their values. Safe for any number of threads. */
@@ -11,6 +12,11 @@ public interface Evaluator {
 
   /** This evaluator, with computations that stop in the middle of a slow batch when cancelled. */
   default Evaluator cancelledBy(Cancellation cancellation) {
+    return this;
+  }
+
+  /** This evaluator, with casts that read a text such as {@code 09:30Z} on a zone's clocks. */
+  default Evaluator in(ZoneId zone) {
     return this;
   }
 

@@ -29,6 +29,13 @@ public interface Source extends AutoCloseable {
     return ZoneOffset.UTC;
   }
 
+  /**
+   * Whether its timestamps are in {@link #zone}. If not, they are taken to be in the database's.
+   */
+  default boolean hasZone() {
+    return false;
+  }
+
   /** Functions that stand for a table in FROM, such as {@code read_csv}. */
   default List<TableFunction> tableFunctions() {
     return List.of();

@@ -71,6 +71,11 @@ public final class ConfiguredSource implements Source {
   }
 
   @Override
+  public boolean hasZone() {
+    return adapter.hasZone();
+  }
+
+  @Override
   public Answer offer(Plan plan) {
     if (cache != null) {
       return TableScan.takes(plan)

@@ -10,6 +10,8 @@ import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.FlatVector;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -30,6 +32,7 @@ public final class ExpressionCompiler implements Evaluator {
   private final Map<List<Expr.Literal>, InList> inLists;
 
   private final Cancellation cancellation;
+  private final ZoneId zone;
 
   /**
    * The tree that a node belongs to.
@@ -43,21 +46,32 @@ public final class ExpressionCompiler implements Evaluator {
   }
 
   public ExpressionCompiler(ScalarFunctions functions) {
-    this(functions, Collections.synchronizedMap(new WeakHashMap<>()), new Cancellation());
+    this(
+        functions,
+        Collections.synchronizedMap(new WeakHashMap<>()),
+        new Cancellation(),
+        ZoneOffset.UTC);
   }
 
   private ExpressionCompiler(
       ScalarFunctions functions,
       Map<List<Expr.Literal>, InList> inLists,
-      Cancellation cancellation) {
+      Cancellation cancellation,
+      ZoneId zone) {
     this.functions = functions;
     this.inLists = inLists;
     this.cancellation = cancellation;
+    this.zone = zone;
   }
 
   @Override
   public Evaluator cancelledBy(Cancellation next) {
-    return new ExpressionCompiler(functions, inLists, next);
+    return new ExpressionCompiler(functions, inLists, next, zone);
+  }
+
+  @Override
+  public Evaluator in(ZoneId other) {
+    return new ExpressionCompiler(functions, inLists, cancellation, other);
   }
 
   @Override
@@ -126,9 +140,10 @@ public final class ExpressionCompiler implements Evaluator {
     if (expression instanceof Expr.Call call) {
       return call.function().equals(ScalarFunctions.COALESCE)
           ? new CoalesceNode(operands, type)
-          : new KernelNode(call.function(), functions.kernel(call), operands, type, cancellation);
+          : new KernelNode(
+              call.function(), functions.kernel(call), operands, type, cancellation, zone);
     }
-    return new KernelNode("operator", kernel(expression), operands, type, cancellation);
+    return new KernelNode("operator", kernel(expression), operands, type, cancellation, zone);
   }
 
   private Kernel kernel(Expr expression) {
@@ -136,7 +151,7 @@ public final class ExpressionCompiler implements Evaluator {
       return Predicates.comparing(compare.comparison());
     }
     if (expression instanceof Expr.Cast cast) {
-      return Casts.kernel(cast.operand().type(), cast.type());
+      return Casts.kernel(cast.operand().type(), cast.type(), zone);
     }
     if (expression instanceof Expr.In in) {
       Type type = in.operand().type();

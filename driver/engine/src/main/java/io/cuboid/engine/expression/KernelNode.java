@@ -8,6 +8,7 @@ import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Vector;
+import java.time.ZoneId;
 import java.util.List;
 
 /** A kernel applied to its operands: a call, a cast or a comparison. */
@@ -18,11 +19,17 @@ final class KernelNode extends Node {
   private final Output output;
 
   KernelNode(
-      String name, Kernel kernel, List<Node> operands, Type type, Cancellation cancellation) {
+      String name,
+      Kernel kernel,
+      List<Node> operands,
+      Type type,
+      Cancellation cancellation,
+      ZoneId zone) {
     super(type);
     this.kernel = kernel;
     this.operands = operands;
-    this.arguments = new Arguments(name, operands.stream().map(Node::type).toList(), cancellation);
+    this.arguments =
+        new Arguments(name, operands.stream().map(Node::type).toList(), cancellation, zone);
     this.output = new Output(type);
   }
 

@@ -10,6 +10,7 @@ import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.type.Values;
+import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /** The kernels of CAST and TRY_CAST. */
@@ -18,7 +19,7 @@ public final class Casts {
   public static final Kernel TRY =
       (in, out) -> {
         Operand operand = in.operand(0);
-        Conversion conversion = conversion(operand.type(), out.type());
+        Conversion conversion = conversion(operand.type(), out.type(), in.zone());
         for (int row = 0; row < out.size(); row++) {
           if (!out.isNull(row)
               && (operand.isNull(row)
@@ -32,8 +33,8 @@ public final class Casts {
   private Casts() {}
 
   /** A conversion whose failures are errors. It is one at once if no value could convert. */
-  public static Kernel kernel(Type from, Type to) {
-    Conversion conversion = conversion(from, to);
+  public static Kernel kernel(Type from, Type to, ZoneId zone) {
+    Conversion conversion = conversion(from, to, zone);
     if (conversion == null) {
       throw SqlState.TYPE_MISMATCH.error("Cannot cast " + from + " to " + to);
     }
@@ -63,7 +64,7 @@ public final class Casts {
     };
   }
 
-  private static @Nullable Conversion conversion(Type from, Type to) {
+  private static @Nullable Conversion conversion(Type from, Type to, ZoneId zone) {
     if (from.equals(to) || from.equals(Type.NULL)) {
       return Casts::copy;
     }
@@ -71,7 +72,7 @@ public final class Casts {
       return Casts::toText;
     }
     if (from.equals(Type.VARCHAR)) {
-      return TextCasts.to(to);
+      return TextCasts.to(to, zone);
     }
     if (isNumber(from) && isNumber(to)) {
       return NumberCasts.between(from, to);

@@ -6,6 +6,7 @@ import io.cuboid.engine.scalar.number.Exact;
 import io.cuboid.engine.scalar.time.IsoText;
 import io.cuboid.spi.type.Type;
 import java.math.BigDecimal;
+import java.time.ZoneId;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -22,11 +23,11 @@ final class TextCasts {
 
   private TextCasts() {}
 
-  static @Nullable Conversion to(Type type) {
+  static @Nullable Conversion to(Type type, ZoneId zone) {
     return switch (type.kind()) {
       case BOOLEAN -> TextCasts::toBoolean;
       case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL, REAL, DOUBLE -> TextCasts::toNumber;
-      case DATE, TIME, TIMESTAMP -> TextCasts::toMoment;
+      case DATE, TIME, TIMESTAMP -> (in, out, row) -> toMoment(in, out, row, zone);
       case VARBINARY -> TextCasts::toBytes;
       case NULL, VARCHAR -> null;
     };
@@ -40,8 +41,8 @@ final class TextCasts {
     };
   }
 
-  private static boolean toMoment(Operand in, Output out, int row) {
-    long value = IsoText.parse(in.data(), in.start(row), in.end(row), out.type());
+  private static boolean toMoment(Operand in, Output out, int row, ZoneId zone) {
+    long value = IsoText.parse(in.data(), in.start(row), in.end(row), out.type(), zone);
     return value != IsoText.INVALID && Casts.set(out, row, value);
   }
 

@@ -5,6 +5,7 @@ import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.type.Type;
 import java.math.BigDecimal;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -17,12 +18,14 @@ public final class Arguments {
   private final String function;
   private final Operand[] operands;
   private final Cancellation cancellation;
+  private final ZoneId zone;
   private String preparedText = "";
   private String preparedOptions = "";
   private @Nullable Object prepared;
   private int row;
 
-  public Arguments(String function, List<Type> types, Cancellation cancellation) {
+  public Arguments(String function, List<Type> types, Cancellation cancellation, ZoneId zone) {
+    this.zone = zone;
     this.cancellation = cancellation;
     this.function = function;
     this.operands = types.stream().map(Operand::new).toArray(Operand[]::new);
@@ -42,6 +45,11 @@ public final class Arguments {
 
   public Cancellation cancellation() {
     return cancellation;
+  }
+
+  /** The zone whose clocks a timestamp shows. */
+  public ZoneId zone() {
+    return zone;
   }
 
   /** Moves the cursor, unless the statement was cancelled: rows of long text can be slow. */

@@ -4,21 +4,27 @@ import static io.cuboid.spi.type.Values.MICROS_PER_DAY;
 import static io.cuboid.spi.type.Values.MICROS_PER_SECOND;
 
 import io.cuboid.spi.type.Type;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
+import java.time.ZoneId;
 
 /**
  * Reads dates and times as a cast does: {@code 2024-1-31}, {@code 2024/01/31 09:30}, {@code
- * 2024-01-31T09:30:00.5+02:00}. A zone is checked and then ignored, as in DuckDB and PostgreSQL.
+ * 2024-01-31T09:30:00.5+02:00}. A text with an offset is an instant, and becomes what the clocks of
+ * a given zone then show.
  */
 public final class IsoText {
   public static final long INVALID = Long.MIN_VALUE;
+
+  private static final int NO_OFFSET = Integer.MIN_VALUE;
 
   private final byte[] data;
   private final int end;
   private int at;
   private boolean failed;
+  private int offsetSeconds = NO_OFFSET;
 
   private IsoText(byte[] data, int start, int end) {
     this.data = data;
@@ -27,13 +33,17 @@ public final class IsoText {
   }
 
   /** A DATE, a TIME or a TIMESTAMP in its layout, or {@link #INVALID}. */
-  public static long parse(byte[] data, int start, int end, Type type) {
+  public static long parse(byte[] data, int start, int end, Type type, ZoneId zone) {
     if (type.kind() == Type.Kind.TIME) {
       IsoText text = new IsoText(data, start, end);
       text.skipSpaces();
       long time = text.time();
       if (text.isComplete()) {
-        return time < MICROS_PER_DAY ? time : INVALID;
+        // Without a day, only a zone whose clocks never change has a known offset.
+        boolean known = text.offsetSeconds == NO_OFFSET || zone.getRules().isFixedOffset();
+        return known && time < MICROS_PER_DAY
+            ? Math.floorMod(text.shownIn(zone, time), MICROS_PER_DAY)
+            : INVALID;
       }
     }
     IsoText text = new IsoText(data, start, end);
@@ -44,11 +54,21 @@ public final class IsoText {
     if (!text.isComplete() || Math.abs(day) > Moments.MAX_DAY) {
       return INVALID;
     }
+    long moment = text.shownIn(zone, day * MICROS_PER_DAY + time);
     return switch (type.kind()) {
-      case DATE -> day;
-      case TIME -> time % MICROS_PER_DAY;
-      default -> day * MICROS_PER_DAY + time;
+      case DATE -> text.offsetSeconds == NO_OFFSET ? day : Math.floorDiv(moment, MICROS_PER_DAY);
+      case TIME -> Math.floorMod(moment, MICROS_PER_DAY);
+      default -> moment;
     };
+  }
+
+  private long shownIn(ZoneId zone, long written) {
+    if (offsetSeconds == NO_OFFSET) {
+      return written;
+    }
+    long utc = written - offsetSeconds * MICROS_PER_SECOND;
+    Instant instant = Instant.ofEpochSecond(Math.floorDiv(utc, MICROS_PER_SECOND));
+    return utc + zone.getRules().getOffset(instant).getTotalSeconds() * MICROS_PER_SECOND;
   }
 
   private long date() {
@@ -81,20 +101,23 @@ public final class IsoText {
     }
     micros += ((hour * 60L + minute) * 60 + second) * MICROS_PER_SECOND;
     failed |= micros > MICROS_PER_DAY;
-    zone();
+    offset();
     return micros;
   }
 
-  private void zone() {
+  private void offset() {
     skipSpaces();
-    if (take('+') || take('-')) {
-      number(2, 2, 23);
-      if (take(':') || atDigit()) {
-        number(2, 2, 59);
-      }
-    } else if (!take('Z') && take('U')) {
+    int sign = take('+') ? 1 : take('-') ? -1 : 0;
+    if (sign != 0) {
+      int hours = number(2, 2, 23);
+      int minutes = take(':') || atDigit() ? number(2, 2, 59) : 0;
+      offsetSeconds = sign * (hours * 60 + minutes) * 60;
+    } else if (take('Z')) {
+      offsetSeconds = 0;
+    } else if (take('U')) {
       expect('T');
       expect('C');
+      offsetSeconds = 0;
     }
   }
 
