@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.sql.SQLException;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -72,6 +73,86 @@ class ElasticsearchMappingsTest {
     database.expectPushed("SELECT min(a), sum(h) FROM s.hosts", "10.0.0.1 | 2.699951171875");
     database.expectKept("'a'", "SELECT a FROM s.hosts ORDER BY a LIMIT 1", "10.0.0.1");
     database.expectKept("'h'", "SELECT count(*) FROM s.hosts WHERE h = 0.1e0", "0");
+  }
+
+  @Test
+  void aNullValueCountsOnEveryPath() throws Exception {
+    String keyword = "{'type': 'keyword', 'null_value': 'NA', 'ignore_above': 5}";
+    String mapping =
+        "{'properties': {'k': %1$s, 't': {'type': 'text', 'fields': {'raw': %1$s}}, 'n': {'type': 'keyword', 'null_value': 'NA', 'normalizer': 'lowercase'}}}"
+            .formatted(keyword);
+    String nulls = "{'k': null, 't': null, 'n': null}";
+    for (String other : List.of("short", "far too long")) {
+      Elasticsearch.index(
+          "nulls-1",
+          mapping,
+          nulls,
+          "{'k': '%1$s', 't': '%1$s', 'n': '%1$s'}".formatted(other),
+          "{}");
+      for (String field : List.of("k", "t", "n")) {
+        database.expect("SELECT count(*) FROM s.\"nulls-1\" WHERE " + field + " = 'NA'", "1");
+        database.expect("SELECT " + field + " FROM s.\"nulls-1\"", "NA", other, "NULL");
+      }
+    }
+    Elasticsearch.index("nulls-2", mapping.replace("NA", "none"), nulls);
+    database.expect(
+        "SELECT k, count(*) FROM s.\"nulls-*\" GROUP BY k",
+        "NA | 1",
+        "none | 1",
+        "far too long | 1",
+        "NULL | 1");
+  }
+
+  @Test
+  void aFieldFilledByCopyToIsReadFromDocValuesOrRefused() throws Exception {
+    Elasticsearch.index(
+        "copied",
+        Elasticsearch.fields(
+            "city:keyword, 'copy_to': ['words', 'place']",
+            "words:text",
+            "place:keyword, 'ignore_above': 9"),
+        "{'city': 'Oslo'}");
+    database.expectError("SELECT words FROM s.copied", "0A000", "'words'", "copy_to");
+    database.expectError("SELECT count(*) FROM s.copied WHERE words IS NULL", "0A000", "'words'");
+    database.expect("SELECT city, place FROM s.copied", "Oslo | Oslo");
+    Elasticsearch.call(
+        "POST",
+        "/copied/_bulk?refresh=true",
+        Elasticsearch.json("{'index': {}}\n{'city': 'Llanfairpwll'}\n"));
+    database.expectError("SELECT place FROM s.copied", "0A000", "'place'");
+  }
+
+  @Test
+  void aDocumentIsOneRowWhateverItsDocCount() throws Exception {
+    String mapping = Elasticsearch.fields("g:keyword", "n:long");
+    String weighted = "{'g': 'a', 'n': 1, '_doc_count': 5}";
+    Elasticsearch.index("weighted", mapping, weighted, "{'g': 'a', 'n': 2}", "{'g': 'b'}");
+    database.expect(
+        "SELECT g, count(*), count(n), avg(n) FROM s.weighted GROUP BY g",
+        "a | 2 | 2 | 1.5",
+        "b | 1 | 0 | NULL");
+    database.expect("SELECT count(*) FROM s.weighted WHERE n > 0", "2");
+    Elasticsearch.index("weighted", mapping, weighted, "{'n': [2, 3]}");
+    database.expectError("SELECT count(n) FROM s.weighted", "22000", "'n'");
+    database.expectError("SELECT count(*) FROM s.weighted WHERE n > 0", "22000", "'n'");
+  }
+
+  @Test
+  void aClosedIndexUnderAPatternOrAnAliasIsAnError() throws Exception {
+    for (String index : List.of("l-1", "l-2")) {
+      Elasticsearch.index(index, Elasticsearch.fields("n:long"), "{'n': 1}");
+      Elasticsearch.call("PUT", "/" + index + "/_alias/every-l", "");
+    }
+    Elasticsearch.call("POST", "/l-2/_close", "");
+    try {
+      for (String table : List.of("l-*", "every-l", "every-*")) {
+        database.expectError("SELECT sum(n) FROM s.\"" + table + "\"", "08006", "closed", "l-2");
+      }
+      database.expect("SELECT sum(n) FROM s.\"l-1*\"", "1");
+    } finally {
+      Elasticsearch.call("POST", "/l-2/_open", "");
+    }
+    database.expect("SELECT sum(n) FROM s.\"l-*\"", "2");
   }
 
   @Test

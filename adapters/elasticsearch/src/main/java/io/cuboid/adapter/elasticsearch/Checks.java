@@ -8,10 +8,13 @@ import java.util.Optional;
 
 /**
  * What no mapping tells, asked of the documents themselves before a search relies on it: whether
- * doc values lack some texts, whether a field holds arrays, and whether doubles can carry a metric.
+ * doc values lack some texts, whether a field holds arrays, whether buckets count documents, and
+ * whether doubles can carry a metric.
  */
 final class Checks {
   private static final double EXACT_IN_A_DOUBLE = 0x1p53;
+
+  private static final String WEIGHT = "weight";
 
   private final Index index;
   private final List<Field> fields;
@@ -77,16 +80,25 @@ final class Checks {
             end + "_" + bound.column(), Json.onField(end, fields.get(bound.column()).indexed()));
       }
     }
-    return request(query, aggregations);
+    if (!aggregations.isEmpty()) {
+      aggregations.set(WEIGHT, Json.object("filter", Json.matchAll()));
+    }
+    return request(query, aggregations).map(request -> request.put("track_total_hits", true));
   }
 
-  /** Refuses arrays in the columns, and says whether their values keep within the bounds. */
+  /** Refuses arrays in the columns, and says whether the server can aggregate and sort them. */
   boolean valuesAreExact(
       ObjectNode query, List<Integer> columns, List<Bound> bounds, PointInTime view) {
     JsonNode reply = valuesRequest(query, columns, bounds).map(view::search).orElse(Json.object());
+    // A bucket counts a document as often as its _doc_count says. A total of hits does not.
+    boolean weighted =
+        !reply.isEmpty() && number(view, reply, WEIGHT, "doc_count") != (double) view.total(reply);
     for (int column : columns) {
-      if (number(view, reply, "values_" + column, "value")
-          > number(view, reply, "holders_" + column, "doc_count")) {
+      double holders =
+          weighted
+              ? (double) holders(query, column, view)
+              : number(view, reply, "holders_" + column, "doc_count");
+      if (number(view, reply, "values_" + column, "value") > holders) {
         throw index.holdsArrays(fields.get(column));
       }
     }
@@ -100,7 +112,15 @@ final class Checks {
         return false;
       }
     }
-    return true;
+    return !weighted;
+  }
+
+  private long holders(ObjectNode query, int column, PointInTime view) {
+    ObjectNode holding =
+        Json.allOf(List.of(query, Json.onField("exists", fields.get(column).indexed())));
+    return view.total(
+        view.search(
+            Json.object().put("size", 0).put("track_total_hits", true).set("query", holding)));
   }
 
   /** The server computes every metric in doubles. */

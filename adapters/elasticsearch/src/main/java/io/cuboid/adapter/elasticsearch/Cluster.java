@@ -59,10 +59,14 @@ final class Cluster implements AutoCloseable {
       reply = MissingNode.getInstance();
     }
     if (response.statusCode() != HttpURLConnection.HTTP_OK) {
+      if (reply.at("/error/type").asText().equals("index_closed_exception")) {
+        throw failure("cannot search the closed index '" + reply.at("/error/index").asText() + "'");
+      }
       // The error for an unknown path is plain text.
-      Stream<JsonNode> reasons =
-          Stream.concat(reply.findValues("reason").stream(), Stream.of(reply.path("error")));
-      throw client.rejection(response.statusCode(), reasons.map(JsonNode::asText));
+      Stream<String> reasons =
+          Stream.concat(reply.findValues("reason").stream(), Stream.of(reply.path("error")))
+              .map(JsonNode::asText);
+      throw client.rejection(response.statusCode(), reasons);
     }
     if (!reply.isObject()) {
       throw failure("sent a reply that is cut short or is not JSON");

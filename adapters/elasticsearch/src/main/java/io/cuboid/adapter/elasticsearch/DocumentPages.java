@@ -3,6 +3,7 @@ package io.cuboid.adapter.elasticsearch;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
@@ -48,7 +49,9 @@ final class DocumentPages implements Pages {
       Field field = fields.get(column);
       if (field.access() != Field.Access.DOC_VALUES && !field.is(Field.Trait.KEPT)) {
         throw index.error(
-            SqlState.NOT_SUPPORTED, field, "is kept neither in _source nor, whole, in doc values");
+            SqlState.NOT_SUPPORTED,
+            field,
+            "is kept whole neither in doc values nor in _source, which lacks what is excluded or comes by copy_to");
       }
     }
   }
@@ -166,8 +169,17 @@ final class DocumentPages implements Pages {
       return index.decode(field, values.path(0));
     }
     boolean whole = field.access() == Field.Access.JSON;
+    String nullValue = whole ? null : field.nullValues().get(hit.path("_index").asText());
     // Doc values of text hold each element once, and so must this.
-    List<JsonNode> values = find(hit.path("_source"), field.path(), whole).distinct().toList();
+    List<JsonNode> values =
+        find(hit.path("_source"), field.path(), whole)
+            .flatMap(
+                value ->
+                    value.isNull()
+                        ? Stream.ofNullable(nullValue).map(TextNode::new)
+                        : Stream.of(value))
+            .distinct()
+            .toList();
     if (values.size() > 1) {
       throw index.holdsArrays(field);
     }
@@ -180,7 +192,7 @@ final class DocumentPages implements Pages {
       return node.valueStream().flatMap(element -> find(element, path, whole));
     }
     if (path.isEmpty()) {
-      return node.isNull() ? Stream.of() : Stream.of(node);
+      return Stream.of(node);
     }
     return node.propertyStream()
         .filter(property -> (path + ".").startsWith(property.getKey() + "."))

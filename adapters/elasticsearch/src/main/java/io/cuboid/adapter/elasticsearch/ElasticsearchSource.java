@@ -74,6 +74,11 @@ final class ElasticsearchSource implements Source {
     return zone;
   }
 
+  @Override
+  public boolean hasZone() {
+    return true;
+  }
+
   private static Search search(Plan plan) {
     if (plan instanceof Plan.Limit limit && limit.input() instanceof Plan.Sort sort) {
       return new Search(Offer.of(limit.mapInputs(unused -> sort.input())), sort.keys());

@@ -3,6 +3,7 @@ package io.cuboid.adapter.elasticsearch;
 import io.cuboid.spi.type.Type;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param indexed the field that holds its doc values: itself, or the keyword twin of a text
  * @param path its place in the document, which differs from the name for a field alias
+ * @param nullValues by index, the text that its mapping puts in the place of a null
  * @param problem why it cannot be read, as the rest of a sentence that starts with the field
  */
 record Field(
@@ -20,6 +22,7 @@ record Field(
     String indexed,
     String path,
     Set<Trait> traits,
+    Map<String, String> nullValues,
     @Nullable String problem) {
 
   /** Where a scan finds the value. */
@@ -43,7 +46,9 @@ record Field(
     COMPLETE,
     /** No value has nanoseconds, which aggregations would cut to milliseconds. */
     COARSE,
-    /** The value is kept in {@code _source}. */
+    /**
+     * All its values are kept in {@code _source}: none is left out, or copied from another field.
+     */
     KEPT
   }
 
@@ -54,12 +59,12 @@ record Field(
   Field without(Trait... lost) {
     Set<Trait> rest = new HashSet<>(traits);
     List.of(lost).forEach(rest::remove);
-    return new Field(name, type, access, indexed, path, Set.copyOf(rest), problem);
+    return new Field(name, type, access, indexed, path, Set.copyOf(rest), nullValues, problem);
   }
 
   /** The field as it must be read once its doc values are found to lack some values. */
   Field fromSource() {
     Set<Trait> rest = is(Trait.KEPT) ? Set.of(Trait.COMPLETE, Trait.KEPT) : Set.of(Trait.COMPLETE);
-    return new Field(name, type, Access.SOURCE, name, path, rest, problem);
+    return new Field(name, type, Access.SOURCE, name, path, rest, nullValues, problem);
   }
 }

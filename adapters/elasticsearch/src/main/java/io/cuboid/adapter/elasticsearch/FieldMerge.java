@@ -2,7 +2,9 @@ package io.cuboid.adapter.elasticsearch;
 
 import io.cuboid.spi.type.Coercion;
 import io.cuboid.spi.type.Type;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -26,6 +28,7 @@ final class FieldMerge {
           a.name(),
           a.name(),
           Set.of(Field.Trait.COMPLETE),
+          Map.of(),
           problem);
     }
     Set<Field.Trait> traits = new HashSet<>(a.traits());
@@ -45,7 +48,10 @@ final class FieldMerge {
       }
     }
     String indexed = access == Field.Access.DOC_VALUES ? a.indexed() : a.path();
-    return new Field(a.name(), type.get(), access, indexed, a.path(), Set.copyOf(traits), null);
+    Map<String, String> nullValues = new HashMap<>(a.nullValues());
+    nullValues.putAll(b.nullValues());
+    return new Field(
+        a.name(), type.get(), access, indexed, a.path(), Set.copyOf(traits), nullValues, null);
   }
 
   private static Optional<Type> commonType(Type a, Type b) {

@@ -52,11 +52,19 @@ final class Mappings {
 
   private static final Set<String> ONLY_GROUPABLE = Set.of("half_float", "ip");
 
+  private final String index;
   private final JsonNode source;
+  private final Set<String> copyTargets;
   private final Product product;
   private final Map<String, JsonNode> leaves = new LinkedHashMap<>();
 
-  private Mappings(JsonNode mapping, Product product) {
+  private Mappings(String index, JsonNode mapping, Product product) {
+    this.index = index;
+    copyTargets =
+        mapping.path("properties").findValues("copy_to").stream()
+            .flatMap(JsonNode::valueStream)
+            .map(JsonNode::asText)
+            .collect(Collectors.toSet());
     this.product = product;
     source = mapping.path("_source");
     collect("", mapping);
@@ -66,8 +74,9 @@ final class Mappings {
   /** The fields of all the indices, by name. */
   static List<Field> fields(Cluster.Mapped mapped) {
     NavigableMap<String, Field> fields = new TreeMap<>();
-    for (JsonNode index : mapped.indices()) {
-      Mappings mappings = new Mappings(index.path("mappings"), mapped.product());
+    for (Map.Entry<String, JsonNode> index : mapped.indices().properties()) {
+      Mappings mappings =
+          new Mappings(index.getKey(), index.getValue().path("mappings"), mapped.product());
       mappings
           .leaves
           .keySet()
@@ -123,7 +132,14 @@ final class Mappings {
             ? Field.Access.FIELDS
             : text ? Field.Access.SOURCE : Field.Access.JSON;
     return new Field(
-        name, type, access, path, path, traits(path, Set.of(Field.Trait.COMPLETE)), null);
+        name,
+        type,
+        access,
+        path,
+        path,
+        traits(path, Set.of(Field.Trait.COMPLETE)),
+        nullValues(mapping),
+        null);
   }
 
   private Field fromDocValues(String name, String indexed, String path, JsonNode mapping) {
@@ -147,7 +163,20 @@ final class Mappings {
     }
     Type type = TYPES.getOrDefault(kind, Type.VARCHAR);
     return new Field(
-        name, type, Field.Access.DOC_VALUES, indexed, path, traits(path, traits), null);
+        name,
+        type,
+        Field.Access.DOC_VALUES,
+        indexed,
+        path,
+        traits(path, traits),
+        nullValues(mapping),
+        null);
+  }
+
+  /** The server applies it to doc values and to parsed fields, but not to {@code _source}. */
+  private Map<String, String> nullValues(JsonNode mapping) {
+    JsonNode value = mapping.path("null_value");
+    return value.isTextual() ? Map.of(index, value.asText()) : Map.of();
   }
 
   private Set<Field.Trait> traits(String path, Set<Field.Trait> ofItsType) {
@@ -159,6 +188,7 @@ final class Mappings {
   private boolean isKept(String path) {
     JsonNode includes = source.path("includes");
     return source.path("enabled").asBoolean(true)
+        && !copyTargets.contains(path)
         && (includes.isEmpty() || covers(includes, path))
         && !covers(source.path("excludes"), path);
   }

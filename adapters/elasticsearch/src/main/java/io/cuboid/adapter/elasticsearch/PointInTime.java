@@ -30,10 +30,11 @@ final class PointInTime implements AutoCloseable {
     }
   }
 
+  /** A pattern would skip its closed indices, and Elasticsearch 7 its frozen ones. */
   static String opening(Index index) {
     return index.path()
         + index.product().pointInTimePath
-        + "?keep_alive="
+        + "?expand_wildcards=open,closed&keep_alive="
         + KEEP_ALIVE
         + index.product().pointInTimeOptions;
   }

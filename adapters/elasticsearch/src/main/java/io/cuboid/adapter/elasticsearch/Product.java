@@ -4,7 +4,7 @@ import java.net.http.HttpHeaders;
 
 /** Where Elasticsearch and OpenSearch differ. */
 enum Product {
-  ELASTICSEARCH("/_pit", "", "id", "_shard_doc"),
+  ELASTICSEARCH("/_pit", "&ignore_throttled=false", "id", "_shard_doc"),
   OPENSEARCH("/_search/point_in_time", "&allow_partial_pit_creation=false", "pit_id", "_doc");
 
   final String pointInTimePath;
