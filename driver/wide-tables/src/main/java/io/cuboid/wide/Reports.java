@@ -16,6 +16,7 @@ import io.cuboid.wide.work.Alarms;
 import io.cuboid.wide.work.Home;
 import io.cuboid.wide.work.Progress;
 import io.cuboid.wide.work.Status;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -33,6 +34,7 @@ public record Reports(Home home, Function<String, Optional<Status>> local) {
    * One table's condition.
    *
    * @param lag in seconds; missing before the first load, and on Flink
+   * @param lastErrorAt when that error last arose
    * @param position in the binlog, or the id of the job on Flink
    * @param target the table that a job on Flink fills
    */
@@ -41,6 +43,7 @@ public record Reports(Home home, Function<String, Optional<Status>> local) {
       String state,
       @Nullable Double lag,
       @Nullable String lastError,
+      @Nullable Instant lastErrorAt,
       @Nullable String position,
       @Nullable String target) {}
 
@@ -69,14 +72,22 @@ public record Reports(Home home, Function<String, Optional<Status>> local) {
             .filter(text -> !text.isEmpty())
             .findFirst()
             .orElse(null);
+    Instant errorAt =
+        error == null
+            ? null
+            : live.filter(status -> status.error().equals(error))
+                .map(Status::errorAt)
+                .or(() -> lastFailure(name))
+                .map(Instant::ofEpochMilli)
+                .orElse(null);
     if (progress.onFlink()) {
       Progress.Job job = progress.requireJob();
       return new Summary(
-          name, state, null, error, job.id().isEmpty() ? null : job.id(), job.target());
+          name, state, null, error, errorAt, job.id().isEmpty() ? null : job.id(), job.target());
     }
     Progress.Contents contents = progress.contents();
     if (contents == null) {
-      return new Summary(name, state, null, error, null, null);
+      return new Summary(name, state, null, error, errorAt, null, null);
     }
     long asOf = Math.max(contents.asOf(), live.map(Status::asOf).orElse(0L));
     return new Summary(
@@ -84,8 +95,16 @@ public record Reports(Home home, Function<String, Optional<Status>> local) {
         state,
         Math.max(0, System.currentTimeMillis() - asOf) / 1e3,
         error,
+        errorAt,
         contents.position().toString(),
         null);
+  }
+
+  private Optional<Long> lastFailure(String name) {
+    return alarms().stream()
+        .filter(alarm -> alarm.table().equalsIgnoreCase(name) && alarm.kind().equals("error"))
+        .map(Alarms.Alarm::at)
+        .max(Long::compare);
   }
 
   public List<Alarms.Alarm> alarms() {

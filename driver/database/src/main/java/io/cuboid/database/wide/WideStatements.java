@@ -76,7 +76,8 @@ public record WideStatements(Schemas schemas, Cancellation cancellation) {
     return List.of(
         new Listing(
             "wide_tables",
-            Listing.declared("name, state, lag DOUBLE, last_error, position, target"),
+            Listing.declared(
+                "name, state, lag DOUBLE, last_error, position, target, last_error_at TIMESTAMP"),
             wanted ->
                 reports.summaries(definitions.tables()).stream()
                     .map(
@@ -87,7 +88,11 @@ public record WideStatements(Schemas schemas, Cancellation cancellation) {
                                 each.lag(),
                                 each.lastError(),
                                 each.position(),
-                                each.target()))),
+                                each.target(),
+                                each.lastErrorAt() == null
+                                    ? null
+                                    : LocalDateTime.ofInstant(
+                                        each.lastErrorAt(), definitions.zone())))),
         new Listing(
             "alarms",
             Listing.declared("raised_at TIMESTAMP, name, kind, message"),

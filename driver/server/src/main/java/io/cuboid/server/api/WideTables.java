@@ -16,7 +16,7 @@ final class WideTables {
     return Map.of(
         "tables",
             call.records(
-                "SELECT name, state, lag, last_error FROM system.wide_tables ORDER BY lower(name)"),
+                "SELECT name, state, lag, last_error, last_error_at FROM system.wide_tables ORDER BY lower(name)"),
         "alarms",
             call.records(
                 "SELECT raised_at, name, kind, message FROM system.alarms ORDER BY raised_at DESC LIMIT "

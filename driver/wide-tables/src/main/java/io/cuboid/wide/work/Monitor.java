@@ -23,6 +23,7 @@ public final class Monitor {
   private volatile String state = "starting";
   private volatile long asOf;
   private volatile String error = "";
+  private volatile long errorAt;
 
   Monitor(String name, Path folder, Options options, Alarms alarms, Cancellation cancellation) {
     this.name = name;
@@ -33,7 +34,7 @@ public final class Monitor {
   }
 
   public Status status() {
-    return new Status(state, asOf, error, System.currentTimeMillis());
+    return new Status(state, asOf, error, errorAt, System.currentTimeMillis());
   }
 
   public void enter(String newState) {
@@ -47,6 +48,7 @@ public final class Monitor {
   /** Raises an alarm, unless one of its kind has been raised and not resolved. */
   public void trouble(String kind, String message) {
     if (!kind.equals("lag")) {
+      errorAt = System.currentTimeMillis();
       error = message;
     }
     if (troubles.add(kind)) {

@@ -13,9 +13,10 @@ import java.util.Optional;
  * @param asOf up to when the rows hold the source's changes, or 0; times are milliseconds since
  *     1970
  * @param error the last one, even if it has passed, or empty
+ * @param errorAt when that one last arose
  * @param at when this was written
  */
-public record Status(String state, long asOf, String error, long at) {
+public record Status(String state, long asOf, String error, long errorAt, long at) {
   private static final String FILE = "status.json";
 
   /** A process that was killed leaves its file behind. */

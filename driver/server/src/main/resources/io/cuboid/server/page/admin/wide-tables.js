@@ -13,11 +13,11 @@ export async function wideTablesScreen({ signal }) {
     await call(`wide-tables/${verb}`, { name });
     await load();
   });
-  const row = ({ name, state, lag, last_error: error }) => [
+  const row = ({ name, state, lag, last_error: error, last_error_at: errorAt }) => [
     name,
     h('span.badge', { 'data-state': state }, state),
     lag === null ? '–' : `${Math.round(lag).toLocaleString()} s`,
-    h('span.problem', {}, error),
+    h('span.problem', {}, errorAt ? `${errorAt.slice(0, 19)}: ${error}` : error),
     HALTED.includes(state) ? button('Start', run('start', name), '', { key: name }) : button('Stop', run('stop', name), '', { key: name }),
   ];
   const load = async () => {
