@@ -48,6 +48,26 @@ public final class Downloads {
         });
   }
 
+  /**
+   * Debian's packages, unpacked: installing them would take root, and would start their services.
+   */
+  static Path debian(String... packages) throws IOException, InterruptedException {
+    String script =
+        """
+        mkdir -p "$0/lists/partial" && cd "$0"
+        apt() { apt-get -o Dir::State::lists="$0/lists" -o Dir::Cache="$0" "$@"; }
+        apt update
+        apt download "$@"
+        for package in *.deb; do dpkg-deb --extract "$package" .; done
+        rm -r lists
+        """;
+    return install(
+        packages[0] + "-debian",
+        folder ->
+            Stream.concat(Stream.of("sh", "-ec", script, folder.toString()), Stream.of(packages))
+                .toList());
+  }
+
   /** A folder of the jars that a POM depends on. */
   static Path jars(String name, Path pom) throws IOException, InterruptedException {
     return install(

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The real MariaDB, with global settings that would spoil the answers of a trusting client. Under
@@ -23,10 +24,12 @@ final class MariaDb {
   /** For an engine's URL: undoes global settings that are there to trip Cuboid. */
   static final String PLAIN_SESSION = "sessionVariables=sql_mode='',net_write_timeout=600";
 
-  private static final Supplier<Integer> PORT =
-      IS_MYSQL
-          ? Installation.once("cuboid.tck.mysql", MariaDb::startMySql)
-          : Installation.once("cuboid.tck.mariadb", MariaDb::start);
+  private static final String PROPERTY = IS_MYSQL ? "cuboid.tck.mysql" : "cuboid.tck.mariadb";
+  private static final Supplier<Integer> PORT = Installation.once(PROPERTY, MariaDb::startWithTls);
+  private static final Supplier<Integer> BARE_PORT =
+      Installation.once(
+          PROPERTY + ".bare",
+          () -> start(List.of(IS_MYSQL ? "--tls-version=" : "--skip-ssl", "--binlog-do-db=shop")));
   private static final String HOSTILE =
       "SET GLOBAL time_zone = '+08:00', net_write_timeout = 1, sql_select_limit = 100,"
           + " max_sort_length = 64, sql_mode = 'ANSI,HIGH_NOT_PRECEDENCE,"
@@ -50,6 +53,11 @@ final class MariaDb {
       prepared = true;
     }
     return port;
+  }
+
+  /** A second server, which has no TLS and logs only the database {@code shop}, for root alone. */
+  static int barePort() {
+    return BARE_PORT.get();
   }
 
   /** What follows the name in {@code CREATE SOURCE}. */
@@ -111,7 +119,16 @@ final class MariaDb {
         "jdbc:mariadb://127.0.0.1:" + port + "/" + database, "root", "");
   }
 
-  private static int start() throws Exception {
+  private static int startWithTls() throws Exception {
+    SelfSigned identity = SelfSigned.in(new Installation().folder());
+    return start(List.of("--ssl-cert=" + identity.certificate(), "--ssl-key=" + identity.key()));
+  }
+
+  private static int start(List<String> options) throws Exception {
+    return IS_MYSQL ? startMySql(options) : startMariaDb(options);
+  }
+
+  private static int startMariaDb(List<String> options) throws Exception {
     Installation server = new Installation("mariadb.zip", "ch/.*/linux");
     Path home = server.folder();
     int port = Installation.freePort();
@@ -130,16 +147,14 @@ final class MariaDb {
             "--auth-root-authentication-method=normal",
             "--skip-test-db",
             "--force"));
-    SelfSigned identity = SelfSigned.in(server.folder());
+
     server.serve(
         command(
             "bin/mariadbd",
             home,
-            settings,
+            Stream.concat(settings.stream(), options.stream()).toList(),
             "--user=" + System.getProperty("user.name"),
             "--bind-address=127.0.0.1",
-            "--ssl-cert=" + identity.certificate(),
-            "--ssl-key=" + identity.key(),
             "--port=" + port,
             "--socket=" + home.resolve("socket"),
             "--log-bin=binlog",
@@ -154,7 +169,7 @@ final class MariaDb {
     return port;
   }
 
-  private static int startMySql() throws Exception {
+  private static int startMySql(List<String> options) throws Exception {
     Path programs = Downloads.conda("mysql-server", "8.4");
     Installation server = new Installation();
     int port = Installation.freePort();
@@ -165,15 +180,13 @@ final class MariaDb {
             "--datadir=" + server.folder().resolve("data"),
             "--innodb-redo-log-capacity=32M");
     server.runToEnd(command("bin/mysqld", programs, settings, "--initialize-insecure"));
-    SelfSigned identity = SelfSigned.in(server.folder());
+
     server.serve(
         command(
             "bin/mysqld",
             programs,
-            settings,
+            Stream.concat(settings.stream(), options.stream()).toList(),
             "--bind-address=127.0.0.1",
-            "--ssl-cert=" + identity.certificate(),
-            "--ssl-key=" + identity.key(),
             "--port=" + port,
             "--socket=" + server.folder().resolve("socket"),
             "--mysqlx=OFF",

@@ -141,7 +141,7 @@ class MariaDbTest {
     String row =
         "16777215 | x,y | {\"a\": 1} | 123e4567-e89b-12d3-a456-426655440000 | ::1 | 23:59:58.5"
             + " | 18446744073709551615 | \\x00\\xFF | NULL | 1.5"
-            + "0".repeat(29)
+            + "0".repeat(17)
             + " | 北京";
     database.expect("SELECT * FROM s.\"odd ` NAMES\"", row);
     database.expectPushed(
@@ -157,6 +157,45 @@ class MariaDbTest {
     database.expectError("SELECT t FROM s.extremes", "22003", "s.extremes", "'t'", "100:00:00");
     database.expectError("SELECT d FROM s.extremes", "22003", "'d'");
     database.expectError("SELECT sum(f) FROM s.extremes", "22003", "s.extremes");
+  }
+
+  @Test
+  void aDecimalOfOver38DigitsHasRoomOnBothSidesOfThePoint() throws SQLException {
+    MariaDb.execute(
+        "CREATE TABLE amounts (d DECIMAL(65,30), cents DECIMAL(50,2), fine DECIMAL(65,30))",
+        "INSERT INTO amounts VALUES (123456789.25, 1e30, 0.0000000000000000000125), (0.30000000000000004, 0.01, 0)");
+    database.expect("SELECT CAST(d AS DECIMAL(12,2)) FROM s.amounts", "123456789.25", "0.30");
+    database.expectPushed(
+        "SELECT sum(d), min(cents) FROM s.amounts WHERE d > 0.3",
+        "123456789.550000000000000040 | 0.01");
+    database.expectError(
+        "SELECT fine FROM s.amounts", "22003", "0.0000000000000000000125", "number_scale");
+    database.execute(
+        "CREATE SOURCE precise " + MariaDb.source(MariaDb.port(), ", number_scale '22'"));
+    database.expect("SELECT max(fine) * 1e22 FROM precise.amounts", "125.0");
+  }
+
+  @Test
+  void aResultThatTheServerCutsShortIsWholeOrAnError() throws SQLException {
+    String counting =
+        "CREATE VIEW %s AS WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < %d) SELECT n FROM r";
+    MariaDb.execute(
+        counting.formatted("deep", 5000),
+        counting.formatted("bottomless", Integer.MAX_VALUE),
+        "CREATE VIEW joined AS SELECT LENGTH(GROUP_CONCAT(REPEAT('x', 999) SEPARATOR '')) AS n FROM "
+            + MariaDb.sequence(2000)
+            + " s",
+        "CREATE VIEW huge AS SELECT LENGTH(REPEAT('x', seq * 100000000)) AS n FROM "
+            + MariaDb.sequence(2)
+            + " s");
+    if (MariaDb.IS_MYSQL) {
+      database.expectError("SELECT count(*) FROM s.deep", "08006", "cte_max_recursion_depth");
+    } else {
+      database.expect("SELECT count(*) FROM s.deep", "5000");
+    }
+    database.expectError("SELECT count(*) FROM s.bottomless", "08006", "recurs");
+    database.expect("SELECT n FROM s.joined", "1998000");
+    database.expectError("SELECT n FROM s.huge", "08006", "max_allowed_packet");
   }
 
   @Test

@@ -83,6 +83,39 @@ class PostgreSqlContractTest extends SqlServerContract {
   }
 
   @Test
+  void moneyAndObjectIdsAreNumbers() throws SQLException {
+    PostgreSql.execute(
+        "CREATE DOMAIN fee AS MONEY",
+        "CREATE TABLE prices AS SELECT n::money AS m, n::money::fee AS f, n::oid AS o FROM (VALUES (9), (10), (1000)) v (n)",
+        "INSERT INTO prices VALUES ('-92233720368547758.08', NULL, 4294967295)");
+    database.expectPushed("SELECT max(m), sum(f), min(o) FROM s.prices", "1000.00 | 1019.00 | 9");
+    database.expectPushed(
+        "SELECT m, o FROM s.prices WHERE m < 9.5",
+        "9.00 | 9",
+        "-92233720368547758.08 | 4294967295");
+  }
+
+  @Test
+  void aWideNumericKeepsItsWholeDigits() throws SQLException {
+    PostgreSql.execute("CREATE TABLE wide AS SELECT CAST(123456789.25 AS NUMERIC(65,30)) AS d");
+    database.expect("SELECT CAST(d AS DECIMAL(12,2)) FROM s.wide", "123456789.25");
+  }
+
+  @Test
+  void theServersViewsCutDaysInTheSourcesZone() throws SQLException {
+    PostgreSql.execute(
+        "CREATE TABLE events AS SELECT TIMESTAMPTZ '2026-03-01 00:30+05:30' AS at",
+        "CREATE VIEW event_days AS SELECT at, CAST(at AS DATE) AS day FROM events");
+    for (String zone : List.of("+05:30", "Asia/Kolkata")) {
+      database.execute(
+          "CREATE OR REPLACE SOURCE india " + source(port(), ", time_zone '" + zone + "'"));
+      database.expectPushed(
+          "SELECT at, day FROM india.event_days WHERE at = '2026-02-28T19:00:00Z'",
+          "2026-03-01 00:30:00 | 2026-03-01");
+    }
+  }
+
+  @Test
   void aTimeoutStopsTheServer() throws Exception {
     PostgreSql.execute("CREATE VIEW sleepy AS SELECT 1 AS n FROM pg_sleep(600)");
     try (Statement statement = database.connection.createStatement();

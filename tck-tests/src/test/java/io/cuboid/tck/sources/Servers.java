@@ -22,6 +22,11 @@ public final class Servers {
     return MariaDb.port();
   }
 
+  /** Of a second server, which has no TLS and logs only the database {@code shop}. */
+  public static int bareMariaDbPort() {
+    return MariaDb.barePort();
+  }
+
   /** A connection that may write, in UTC, and that stores any date. */
   public static Connection mariaDbRoot() throws SQLException {
     return MariaDb.root();

@@ -54,6 +54,14 @@ class TrinoContractTest extends EngineContract {
   }
 
   @Test
+  void instantsReadInTheUrlsZone() throws SQLException {
+    String source = engine.source(port(), "").replace("', user", "&timezone=Asia/Shanghai', user");
+    database.execute("CREATE SOURCE shanghai " + source);
+    database.expect(
+        "SELECT * FROM native('shanghai', 'select from_unixtime(0) AS t')", "1970-01-01 08:00:00");
+  }
+
+  @Test
   void joinsMySqlAndElasticsearch() throws Exception {
     Elasticsearch.load(
         "clicks",

@@ -11,6 +11,8 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -20,6 +22,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the binlog cannot show halts a wide table with an alarm, and the rest does not. */
 @Tag("mysql")
@@ -35,6 +39,7 @@ class TroubleTest {
       ALTER TABLE regions DROP PRIMARY KEY, ADD PRIMARY KEY (name) => column 'name'
       SET sql_mode = 'NO_BACKSLASH_ESCAPES'; ALTER TABLE orders COMMENT 'c:\\', MODIFY amount INT COMMENT '' => column 'amount'
       SET binlog_format = 'STATEMENT'; UPDATE orders SET amount = 1; SET binlog_format = 'ROW' => binlog_format
+      CREATE VIEW amounts AS SELECT amount FROM orders; SET binlog_format = 'STATEMENT'; UPDATE amounts SET amount = 7; SET binlog_format = 'ROW' => a view
       SET binlog_row_image = 'MINIMAL'; UPDATE orders SET amount = 2; SET binlog_row_image = 'FULL' => binlog_row_image
       XA START 'x'; UPDATE orders SET amount = 3; XA END 'x'; XA PREPARE 'x'; XA ROLLBACK 'x' => XA transaction
       """;
@@ -68,6 +73,8 @@ class TroubleTest {
       shop.write(parts[0].split("; ", -1));
       shop.awaitState("failed");
       assertThat(lastAlarm()).contains("error", parts[1], "REFRESH WIDE TABLE w FULL");
+      assertThat(shop.rows("SELECT last_error_at <= now() FROM system.wide_tables"))
+          .containsExactly("true");
       assertThat(shop.rows("SELECT " + Shop.COLUMNS + " FROM w")).as(line).isEqualTo(good);
       shop.write("ALTER TABLE customers ENGINE InnoDB");
       shop.run("REFRESH WIDE TABLE w FULL");
@@ -91,11 +98,11 @@ class TroubleTest {
         "CREATE DATABASE " + shop.database + "_2",
         "CREATE TABLE " + shop.database + "_2.orders AS SELECT 5 AS id",
         "TRUNCATE " + shop.database + "_2.orders",
-        "DROP DATABASE " + shop.database + "_2",
         "OPTIMIZE TABLE orders",
         "SET binlog_format = 'STATEMENT'",
-        "REPLACE INTO copied SELECT * FROM orders",
+        "REPLACE INTO " + shop.database + "_2.orders SELECT id FROM orders",
         "SET binlog_format = 'ROW'",
+        "DROP DATABASE " + shop.database + "_2",
         "UPDATE orders SET amount = amount + id, extra = 'x'");
     shop.run("REFRESH WIDE TABLE w");
     shop.assertCurrent();
@@ -141,21 +148,92 @@ class TroubleTest {
     }
   }
 
-  @Test
-  void aStatementIsReadInItsOwnCharset() throws Exception {
-    shop.write("CREATE TABLE `订单` (id INT PRIMARY KEY)");
+  @ParameterizedTest
+  @ValueSource(strings = {"gbk", "euckr"})
+  void aStatementIsReadInItsOwnCharsetOrElseSuspected(String charset) throws Exception {
+    shop.write("CREATE TABLE `中文` (id INT PRIMARY KEY)");
     shop.run(
-        "CREATE WIDE TABLE w PARTITION BY id AS SELECT id FROM shop.\"订单\"",
+        "CREATE WIDE TABLE w PARTITION BY id AS SELECT id FROM shop.\"中文\"",
         "REFRESH WIDE TABLE w");
     // The driver speaks only UTF-8, so the server makes the statement.
     shop.write(
         "SET session_track_system_variables = ''",
-        "SET @sql = '`订单`'",
-        "SET NAMES gbk",
+        "SET @sql = '`中文`'",
+        "SET NAMES " + charset,
         "SET @sql = CONCAT('TRUNCATE ', @sql)",
         "PREPARE s FROM @sql",
         "EXECUTE s");
     Sql.assertFails("55000", "TRUNCATE", () -> shop.run("REFRESH WIDE TABLE w"));
+  }
+
+  @Test
+  void aFilteredBinlogIsRefusedEvenIfItNamesTheDatabase() throws Exception {
+    String url = "jdbc:mariadb://127.0.0.1:" + Servers.bareMariaDbPort() + "/";
+    try (Connection root = DriverManager.getConnection(url, "root", "")) {
+      Shop.execute(
+          root,
+          "CREATE DATABASE IF NOT EXISTS shop",
+          "CREATE TABLE IF NOT EXISTS shop.o (id INT PRIMARY KEY)");
+    }
+    shop.run("CREATE SOURCE filtered TYPE mysql OPTIONS (url '" + url + "shop', user 'root')");
+    Sql.assertFails(
+        "42000",
+        "binlog-do-db",
+        () -> shop.run("CREATE WIDE TABLE w PARTITION BY id AS SELECT id FROM filtered.o"));
+  }
+
+  @Test
+  void aChangeToWhatAGeneratedColumnIsComputedFromHaltsIt() throws Exception {
+    shop.write(
+        "CREATE TABLE made (id INT PRIMARY KEY, net DECIMAL(9,2), note INT, half DECIMAL(9,3) AS (net / 2) STORED, gross DECIMAL(9,3) AS (half * 4) STORED)",
+        "INSERT INTO made (id, net) VALUES (1, 1.25)");
+    shop.run(
+        "CREATE WIDE TABLE w PARTITION BY id AS SELECT id, gross FROM shop.made",
+        "REFRESH WIDE TABLE w");
+    shop.write("ALTER TABLE made MODIFY note BIGINT, ADD INDEX (net)");
+    shop.run("REFRESH WIDE TABLE w");
+    shop.write("ALTER TABLE made MODIFY net DECIMAL(9,0)");
+    Sql.assertFails("55000", "column 'net'", () -> shop.run("REFRESH WIDE TABLE w"));
+    shop.run("REFRESH WIDE TABLE w FULL");
+    assertThat(shop.rows("SELECT gross FROM w")).containsExactly("2.000");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aSnapshotWaitsForAPreparedXaTransaction(boolean disconnects) throws Exception {
+    shop.define("");
+    String xid = " '" + shop.database + "'";
+    Connection writer = Servers.mariaDbRoot();
+    try (writer) {
+      Shop.execute(
+          writer,
+          "XA START" + xid,
+          "INSERT INTO " + shop.database + ".orders (id) VALUES (9)",
+          "XA END" + xid,
+          "XA PREPARE" + xid);
+      if (disconnects) {
+        writer.close();
+      }
+      try {
+        shop.run("START WIDE TABLE w");
+        // Either the snapshot is held up, or it has gone ahead without the row.
+        Shop.await(
+            () ->
+                assertThat(
+                        Stream.concat(
+                            Sql.rows(
+                                shop.server,
+                                "SELECT id FROM information_schema.processlist WHERE info LIKE 'LOCK TABLES `orders`%'")
+                                .stream(),
+                            shop.rows("SELECT id FROM w").stream()))
+                    .isNotEmpty());
+      } finally {
+        Shop.execute(disconnects ? shop.server : writer, "XA COMMIT" + xid);
+      }
+    }
+    shop.run("REFRESH WIDE TABLE w");
+    assertThat(shop.rows("SELECT id FROM w")).contains("9");
+    shop.assertCurrent();
   }
 
   @Test
@@ -269,6 +347,10 @@ class TroubleTest {
           .containsExactly("retrying");
       proxy.cutAfter(Long.MAX_VALUE);
       shop.awaitState("running");
+      assertThat(
+              shop.rows(
+                  "SELECT last_error_at BETWEEN (SELECT min(raised_at) - INTERVAL 1 SECOND FROM system.alarms) AND now() FROM system.wide_tables"))
+          .containsExactly("true");
       shop.awaitCurrent("w");
       assertThat(shop.rows("SELECT DISTINCT kind FROM system.alarms"))
           .contains("lag", "retry")

@@ -1,6 +1,5 @@
 package io.cuboid.adapter.jdbc;
 
-import io.cuboid.spi.source.SourceDefinition;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.sql.Connection;
@@ -24,17 +23,6 @@ record DeclaredColumn(
 
   /** Drivers report a number without limits as having no digits, or more than these. */
   private static final int MAX_DECLARED_DIGITS = 1000;
-
-  static final String NUMBER_SCALE = "number_scale";
-
-  /** The digits after the point for a number that declares none. */
-  static int freeScale(SourceDefinition definition) {
-    int scale = definition.count(NUMBER_SCALE, 10);
-    if (scale > Type.MAX_DIGITS) {
-      throw definition.refusal("needs a " + NUMBER_SCALE + " from 0 to " + Type.MAX_DIGITS);
-    }
-    return scale;
-  }
 
   static List<DeclaredColumn> of(Connection connection, String from) throws SQLException {
     try (Statement statement = Statements.create(connection);
@@ -65,15 +53,14 @@ record DeclaredColumn(
     return new Column(name, type);
   }
 
-  /** Its DECIMAL type, with {@code freeScale} digits after the point if it declares no limits. */
-  Type decimal(int freeScale) {
+  Type decimal(NumberScale numberScale) {
     if (precision <= 0
         || precision > MAX_DECLARED_DIGITS
         || scale < -Type.MAX_DIGITS
         || scale > Type.MAX_DIGITS) {
-      return Type.decimal(Type.MAX_DIGITS, freeScale);
+      return numberScale.unlimited();
     }
     int digits = Math.max(precision - Math.min(scale, 0), scale);
-    return Type.decimal(Math.min(digits, Type.MAX_DIGITS), Math.max(scale, 0));
+    return numberScale.declared(digits, Math.max(scale, 0));
   }
 }

@@ -5,6 +5,7 @@ import io.cuboid.spi.type.Type;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.ZoneId;
 import java.util.HexFormat;
 import java.util.List;
@@ -32,6 +33,11 @@ interface Dialect {
 
   /** Checks the definition, and reaches no server. */
   Connector connector(SourceDefinition definition);
+
+  /** The zone in which its instants read. */
+  default ZoneId zone(SourceDefinition definition) {
+    return definition.zone();
+  }
 
   List<String> tableNames(Connection connection) throws SQLException;
 
@@ -128,6 +134,14 @@ interface Dialect {
   default String plusSeconds(String timestamp, int seconds) {
     return "(" + timestamp + " + INTERVAL '" + seconds + "' SECOND)";
   }
+
+  /** A TIMESTAMP constant in UTC, such that it compares with a bare column of instants. */
+  default String instant(String utc, ZoneId zone) {
+    return utc;
+  }
+
+  /** Fails if the server has only warned that the result, now read to its end, is not whole. */
+  default void requireComplete(Statement statement) throws SQLException {}
 
   /**
    * A DATE as days since 1970, a TIMESTAMP as microseconds and a TIME as text, so that no driver

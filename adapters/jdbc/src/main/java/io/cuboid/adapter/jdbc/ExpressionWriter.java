@@ -312,12 +312,14 @@ final class ExpressionWriter {
     if (column == null || !column.indexable() || !helps) {
       return Optional.empty();
     }
+    ZoneId zone = column.zone();
     List<String> values = new ArrayList<>();
     for (Expr.Literal constant : constants) {
       Optional<String> value =
           constant.value() instanceof String text
               ? dialect.collatedText(text, column)
-              : Optional.of(beside(operand, constant));
+              : Optional.of(beside(operand, constant))
+                  .map(sql -> zone == null ? sql : dialect.instant(sql, zone));
       if (value.isEmpty()) {
         return value;
       }

@@ -30,14 +30,14 @@ final class GenericDialect implements Dialect {
   private static final int ORACLE_TIMESTAMP_WITH_ZONE = -101;
   private static final int ORACLE_TIMESTAMP_WITH_LOCAL_ZONE = -102;
 
-  private final int numberScale;
+  private final NumberScale numberScale;
   private final @Nullable String schema;
 
   /** The driver says, once it has connected. */
   private volatile String quoteMark = "\"";
 
   GenericDialect(SourceDefinition definition) {
-    numberScale = DeclaredColumn.freeScale(definition);
+    numberScale = NumberScale.of(definition);
     schema = definition.options().get(SCHEMA);
   }
 
@@ -48,7 +48,7 @@ final class GenericDialect implements Dialect {
 
   @Override
   public Set<String> options() {
-    return Set.of(ForeignDriver.PATH, ForeignDriver.CLASS, SCHEMA, DeclaredColumn.NUMBER_SCALE);
+    return Set.of(ForeignDriver.PATH, ForeignDriver.CLASS, SCHEMA, NumberScale.OPTION);
   }
 
   @Override
@@ -110,7 +110,7 @@ final class GenericDialect implements Dialect {
       case Types.BIGINT -> declared.signed() ? Type.BIGINT : Type.decimal(20, 0);
       case Types.NUMERIC, Types.DECIMAL ->
           declared.typeName().equals("decfloat")
-              ? Type.decimal(Type.MAX_DIGITS, numberScale)
+              ? numberScale.unlimited()
               : declared.decimal(numberScale);
       case Types.REAL, BINARY_FLOAT -> Type.REAL;
       case Types.FLOAT, Types.DOUBLE, BINARY_DOUBLE -> Type.DOUBLE;

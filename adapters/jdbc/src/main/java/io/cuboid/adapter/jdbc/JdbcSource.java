@@ -21,7 +21,7 @@ final class JdbcSource implements Source {
   private static final Pattern FINAL_SEMICOLON = Pattern.compile(";\\s*$");
 
   private final String name;
-  private final ZoneId zone;
+  private final SourceDefinition definition;
   private final Dialect dialect;
   private final EngineCatalogs catalogs;
   private final Connector connector;
@@ -29,7 +29,9 @@ final class JdbcSource implements Source {
 
   JdbcSource(SourceDefinition definition, Dialect dialect) {
     this.name = definition.name();
-    this.zone = definition.zone();
+    this.definition = definition;
+    // Refuses an unknown zone now.
+    definition.zone();
     this.dialect = dialect;
     this.catalogs = new EngineCatalogs(definition);
     this.connector = dialect.connector(definition);
@@ -48,7 +50,12 @@ final class JdbcSource implements Source {
 
   @Override
   public ZoneId zone() {
-    return zone;
+    return dialect.zone(definition);
+  }
+
+  @Override
+  public boolean hasZone() {
+    return true;
   }
 
   @Override
@@ -65,7 +72,7 @@ final class JdbcSource implements Source {
           "A native query for '" + name + "' may have a semicolon only at its end");
     }
     // The line break ends a trailing comment.
-    return Optional.of(relation("native(" + name + ")", "(" + text + "\n) native_query", zone));
+    return Optional.of(relation("native(" + name + ")", "(" + text + "\n) native_query", zone()));
   }
 
   @Override
@@ -107,6 +114,7 @@ final class JdbcSource implements Source {
   }
 
   private Table describe(String table) {
+    ZoneId zone = zone();
     Session.Work<List<RemoteColumn>> shape =
         connection -> dialect.tableColumns(connection, table, zone);
     return sessions.lookUp(

@@ -14,8 +14,8 @@ import java.util.function.Function;
 public final class JdbcSourceFactory implements SourceFactory {
   private static final Map<String, Function<SourceDefinition, Dialect>> DIALECTS =
       Map.of(
-          "mysql", definition -> new MySqlDialect(),
-          "mariadb", definition -> new MySqlDialect(),
+          "mysql", MySqlDialect::new,
+          "mariadb", MySqlDialect::new,
           "postgresql", PostgreSqlDialect::new,
           "jdbc", GenericDialect::new,
           "trino", definition -> new TrinoDialect(),

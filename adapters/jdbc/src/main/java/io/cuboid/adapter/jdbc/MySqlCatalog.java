@@ -58,6 +58,26 @@ final class MySqlCatalog {
     }
   }
 
+  /** The expression of each generated column, by the column's name. */
+  static Map<String, String> generationExpressions(Connection connection, String table)
+      throws SQLException {
+    String sql =
+        "SELECT TABLE_NAME, COLUMN_NAME, GENERATION_EXPRESSION FROM information_schema.COLUMNS"
+            + OF_TABLE
+            + " AND GENERATION_EXPRESSION <> ''";
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      statement.setString(1, table);
+      ResultSet rows = statement.executeQuery();
+      Map<String, String> expressions = new LinkedHashMap<>();
+      while (rows.next()) {
+        if (rows.getString(1).equals(table)) {
+          expressions.put(rows.getString(2), rows.getString(3));
+        }
+      }
+      return expressions;
+    }
+  }
+
   static OptionalLong estimatedRows(Connection connection, String table) throws SQLException {
     String sql = "SELECT TABLE_NAME, TABLE_ROWS FROM information_schema.TABLES" + OF_TABLE;
     try (PreparedStatement statement = connection.prepareStatement(sql)) {

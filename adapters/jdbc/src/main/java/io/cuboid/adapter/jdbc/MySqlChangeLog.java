@@ -14,6 +14,7 @@ import io.cuboid.spi.remote.Timeouts;
 import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.source.Table;
 import io.cuboid.spi.type.Column;
+import io.cuboid.spi.type.Names;
 import io.cuboid.spi.vector.BatchBuilder;
 import java.io.Reader;
 import java.sql.Connection;
@@ -82,8 +83,18 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
 
   @Override
   public List<String> declaredTypes(Plan.Scan scan) {
-    return source.sessions().lookUp(connection -> logged(scan, connection)).columns().stream()
-        .map(column -> (column.dataType() + " " + column.charset()).strip())
+    List<MySqlColumn> declared =
+        source
+            .sessions()
+            .lookUp(connection -> MySqlCatalog.columns(connection, table(scan).name()));
+    return scan.columns().stream()
+        .map(
+            column -> {
+              MySqlColumn its = find(column, declared, scan);
+              boolean cut = its.dataType().equals("decimal") && its.scale() > column.type().scale();
+              String digits = cut ? "(" + its.precision() + "," + its.scale() + ")" : "";
+              return (its.dataType() + digits + " " + its.charset()).strip();
+            })
         .toList();
   }
 
@@ -109,7 +120,11 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
     }
   }
 
-  /** MariaDB tells a snapshot's place in the log. MySQL's writers must stand still for a moment. */
+  /**
+   * MariaDB tells a snapshot's place in the log. MySQL's writers must stand still for a moment, and
+   * so must those of any server with XA transactions: a prepared one has its rows before that place
+   * in the log, and yet not in the snapshot.
+   */
   private LogPosition freeze(Connection connection, List<Plan.Scan> scans) throws SQLException {
     List<String> begin =
         List.of(
@@ -119,10 +134,13 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
       Statements.execute(connection, begin);
       Map<String, String> status =
           Statements.pairs(connection, "SHOW SESSION STATUS LIKE 'binlog_snapshot_%'");
-      return position(
-          connection,
-          status.getOrDefault("binlog_snapshot_file", ""),
-          status.getOrDefault("binlog_snapshot_position", "0"));
+      if (!usesXa(connection)) {
+        return position(
+            connection,
+            status.getOrDefault("binlog_snapshot_file", ""),
+            status.getOrDefault("binlog_snapshot_position", "0"));
+      }
+      Statements.execute(connection, List.of("ROLLBACK"));
     }
     List<String> tables =
         new ArrayList<>(scans.stream().map(scan -> table(scan).from()).distinct().toList());
@@ -146,13 +164,21 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
     }
   }
 
+  /** In this order, no transaction that was prepared before can commit unseen between the two. */
+  private static boolean usesXa(Connection connection) throws SQLException {
+    return !Statements.column(connection, "XA RECOVER", 1).isEmpty()
+        || !Statements.column(connection, "SHOW GLOBAL STATUS LIKE 'Com_xa_commit'", 2)
+            .contains("0");
+  }
+
   private interface Moment {
     LogPosition take() throws SQLException;
   }
 
   /**
    * Each lock has a connection of its own. With several on one, the server could find a deadlock,
-   * and would end it by rolling back the application's transaction.
+   * and would end it by rolling back the application's transaction. Without autocommit the lock is
+   * also InnoDB's, which waits for a prepared transaction whose connection has gone.
    */
   private LogPosition whileLocked(List<String> tables, Moment moment) {
     return source
@@ -162,14 +188,17 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
               Statements.execute(
                   holder,
                   List.of(
-                      "SET SESSION lock_wait_timeout = " + LOCK_WAIT_SECONDS,
+                      "SET SESSION autocommit = 0, lock_wait_timeout = %1$d, innodb_lock_wait_timeout = %1$d, innodb_table_locks = 1"
+                          .formatted(LOCK_WAIT_SECONDS),
                       "LOCK TABLES " + tables.get(0) + " READ"));
               LogPosition position =
                   tables.size() == 1
                       ? moment.take()
                       : whileLocked(tables.subList(1, tables.size()), moment);
               Statements.execute(
-                  holder, List.of("UNLOCK TABLES", "SET SESSION lock_wait_timeout = DEFAULT"));
+                  holder,
+                  List.of(
+                      "UNLOCK TABLES", "SET SESSION autocommit = 1, lock_wait_timeout = DEFAULT"));
               return position;
             });
   }
@@ -202,6 +231,10 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
     try (Statement statement = Statements.create(connection)) {
       ResultSet status = statement.executeQuery(MySqlLogRules.statusQuery(connection));
       boolean found = status.next();
+      if (found) {
+        // The server may have been started with one since the table was defined.
+        MySqlLogRules.filter(status).ifPresent(MySqlChangeLog::halt);
+      }
       return position(
           connection, found ? status.getString(1) : "", found ? status.getString(2) : "0");
     }
@@ -234,13 +267,11 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
         connector.replica(from),
         tables,
         from,
-        () ->
-            obstaclesIn(scans).stream()
-                .findFirst()
-                .ifPresent(
-                    obstacle -> {
-                      throw SqlState.WRONG_STATE.error(obstacle);
-                    }));
+        () -> obstaclesIn(scans).stream().findFirst().ifPresent(MySqlChangeLog::halt));
+  }
+
+  private static void halt(String obstacle) {
+    throw SqlState.WRONG_STATE.error(obstacle);
   }
 
   @Override
@@ -258,28 +289,48 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
     List<MySqlColumn> declared = MySqlCatalog.columns(connection, name);
     List<LoggedColumn> columns = new ArrayList<>();
     for (Column column : scan.columns()) {
-      MySqlColumn its =
-          declared.stream()
-              .filter(each -> each.name().equals(column.name()))
-              .findFirst()
-              .orElseThrow(
-                  () ->
-                      SqlState.WRONG_STATE.error(
-                          "The table '%s' has lost its column '%s'"
-                              .formatted(name, column.name())));
+      MySqlColumn its = find(column, declared, scan);
       columns.add(
           new LoggedColumn(
-              column,
-              its.dataType(),
-              its.unsigned(),
-              its.length(),
-              its.collation().replaceFirst("_.*", ""),
-              source.zone()));
+              column, its.dataType(), its.unsigned(), its.length(), its.charset(), source.zone()));
     }
     boolean ignoresCase =
         !Statements.value(connection, "SELECT @@lower_case_table_names").equals("0");
     return new LoggedTable(
-        Statements.value(connection, "SELECT DATABASE()"), name, ignoresCase, columns);
+        Statements.value(connection, "SELECT DATABASE()"),
+        name,
+        ignoresCase,
+        columns,
+        inputs(scan, declared, MySqlCatalog.generationExpressions(connection, name)));
+  }
+
+  private static MySqlColumn find(Column column, List<MySqlColumn> declared, Plan.Scan scan) {
+    return declared.stream()
+        .filter(each -> each.name().equals(column.name()))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                SqlState.WRONG_STATE.error(
+                    "The table '%s' has lost its column '%s'"
+                        .formatted(table(scan).name(), column.name())));
+  }
+
+  /** The columns that the scan's generated ones are computed from, directly or through others. */
+  private static List<String> inputs(
+      Plan.Scan scan, List<MySqlColumn> declared, Map<String, String> expressions) {
+    List<String> reached = new ArrayList<>(scan.columns().stream().map(Column::name).toList());
+    List<String> inputs = new ArrayList<>();
+    for (int next = 0; next < reached.size(); next++) {
+      String expression = Names.key(expressions.getOrDefault(reached.get(next), ""));
+      for (MySqlColumn column : declared) {
+        String quoted = "`" + Names.key(column.name()).replace("`", "``") + "`";
+        if (expression.contains(quoted) && !inputs.contains(column.name())) {
+          inputs.add(column.name());
+          reached.add(column.name());
+        }
+      }
+    }
+    return inputs;
   }
 
   private static JdbcTable table(Plan.Scan scan) {

@@ -17,18 +17,22 @@ record MySqlColumn(
   private static final Type UNSIGNED_BIGINT = Type.decimal(20, 0);
   private static final int MAX_UTF8_BYTES = 4;
 
-  RemoteColumn toRemote(String quoted, ZoneId zone) {
-    return unnamed(zone).at(quoted);
+  String charset() {
+    return collation.replaceFirst("_.*", "");
   }
 
-  private RemoteColumn unnamed(ZoneId zone) {
+  RemoteColumn toRemote(String quoted, ZoneId zone, NumberScale numberScale) {
+    return unnamed(zone, numberScale).at(quoted);
+  }
+
+  private RemoteColumn unnamed(ZoneId zone, NumberScale numberScale) {
     return switch (dataType) {
       case "tinyint" -> plain(unsigned ? Type.SMALLINT : Type.TINYINT, "@");
       case "smallint" -> plain(unsigned ? Type.INTEGER : Type.SMALLINT, "@");
       case "mediumint" -> plain(Type.INTEGER, "@");
       case "int", "integer" -> plain(unsigned ? Type.BIGINT : Type.INTEGER, "@");
       case "bigint" -> plain(unsigned ? UNSIGNED_BIGINT : Type.BIGINT, "@");
-      case "decimal" -> plain(Type.decimal(Math.min(precision, Type.MAX_DIGITS), scale), "@");
+      case "decimal" -> plain(numberScale.declared(precision, scale), "@");
       // The server prints a FLOAT to six digits, and compares a DOUBLE(M,D) to D.
       case "float" -> plain(Type.REAL, "(@ + 0e0)");
       case "double" -> plain(Type.DOUBLE, "(@ + 0e0)");
@@ -39,9 +43,9 @@ record MySqlColumn(
               precision == 1 ? Type.BOOLEAN : precision < 64 ? Type.BIGINT : UNSIGNED_BIGINT,
               "CAST(@ AS UNSIGNED)");
       case "time" -> plain(Type.TIME, "@");
-      case "date" -> dated(Type.DATE);
-      case "datetime" -> dated(Type.TIMESTAMP);
-      case "timestamp" -> dated(Type.TIMESTAMP).inZone(zone);
+      case "date" -> dated(Type.DATE, "@");
+      case "datetime" -> dated(Type.TIMESTAMP, "@");
+      case "timestamp" -> instant(zone);
       case "char", "varchar", "tinytext", "text", "mediumtext", "longtext" ->
           text("@", true, length);
       case "enum", "set" -> text("@", false, length);
@@ -67,9 +71,16 @@ record MySqlColumn(
     return RemoteColumn.plain(new Column(name, type, nullable), "", form);
   }
 
+  /** The session shows it at its own offset. */
+  private RemoteColumn instant(ZoneId zone) {
+    int ahead = MySqlConnector.sessionOffset(zone).getTotalSeconds();
+    return dated(Type.TIMESTAMP, ahead == 0 ? "@" : "@ - INTERVAL " + ahead + " SECOND")
+        .inZone(zone);
+  }
+
   /** MySQL stores dates that do not exist, such as 0000-00-00 and 2021-02-30. They are NULL. */
-  private RemoteColumn dated(Type type) {
-    String form = "IF(YEAR(@) > 0 AND DAY(@) BETWEEN 1 AND DAY(LAST_DAY(@)), @, NULL)";
+  private RemoteColumn dated(Type type, String value) {
+    String form = "IF(YEAR(@) > 0 AND DAY(@) BETWEEN 1 AND DAY(LAST_DAY(@)), " + value + ", NULL)";
     return RemoteColumn.plain(new Column(name, type), "", form).servedByIndex();
   }
 

@@ -14,7 +14,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.List;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
@@ -25,7 +27,6 @@ import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
 import org.mariadb.jdbc.Configuration;
 import org.mariadb.jdbc.Driver;
-import org.mariadb.jdbc.export.SslMode;
 
 /**
  * Reaches MySQL and MariaDB through the MariaDB driver, with only the settings known to be safe.
@@ -33,59 +34,44 @@ import org.mariadb.jdbc.export.SslMode;
 final class MySqlConnector implements Connector, SocketSession.Protocol {
   static final int MAX_SORT_LENGTH = 4100;
 
-  /** The driver has others that load classes, read local files for the server or write. */
-  private static final List<String> PASSED_ON =
-      List.of(
-          "sslMode",
-          "useSSL",
-          "serverSslCert",
-          "enabledSslProtocolSuites",
-          "allowPublicKeyRetrieval",
-          "serverRsaPublicKeyFile",
-          "useCompression");
-
-  private static final List<String> IGNORED =
-      List.of(
-          "useUnicode",
-          "characterEncoding",
-          "serverTimezone",
-          "connectionTimeZone",
-          "zeroDateTimeBehavior",
-          "tinyInt1isBit",
-          "autoReconnect",
-          "rewriteBatchedStatements");
-
-  private static final ServerUrl URLS =
-      new ServerUrl(List.of("mysql", "mariadb"), 3306, PASSED_ON, IGNORED);
-
   private static final Pattern PLACE =
       Pattern.compile("(?<host>[^/]+?)(?::(?<port>\\d+))?/(?<database>.+)");
 
   /** Access denied: to the database, to the user, to the host, without a password, when locked. */
   private static final Set<Integer> LOGIN_ERRORS = Set.of(1044, 1045, 1130, 1698, 3118, 4151);
 
-  /** The answer of a server with {@code require_secure_transport} to a login in the clear. */
-  private static final int INSECURE_TRANSPORT = 3159;
+  /** The driver gives this failure no code of its own. */
+  private static final String NO_TLS = "ssl not enabled in the server";
+
+  /** The furthest east that every version lets a session be. */
+  private static final int MAX_OFFSET_MINUTES = 13 * 60;
 
   /** Overrides each global setting that would change or cut short a result. */
   private static final String SESSION =
-      "SET SESSION time_zone = '+00:00', sql_mode = '', sql_auto_is_null = 0,"
+      "SET SESSION time_zone = '%s', sql_mode = '', sql_auto_is_null = 0, sql_quote_show_create = 1,"
           + " sql_select_limit = 18446744073709551615, net_write_timeout = 3600,"
-          + " max_sort_length = "
+          + " group_concat_max_len = 16777216, max_sort_length = "
           + MAX_SORT_LENGTH
           // MariaDB would reuse a subquery's answer for text that differs only by case.
-          + " /*M! , optimizer_switch = 'subquery_cache=off' */";
+          + " /*M! , optimizer_switch = 'subquery_cache=off', max_error_count = 1024,"
+          + " max_recursive_iterations = GREATEST(@@max_recursive_iterations, 100000) */";
 
   private final SourceDefinition definition;
   private final Timeouts timeouts;
 
-  /** MySQL's default accounts take a first password only over TLS, or under the server's key. */
-  private volatile boolean needsTls;
-
   MySqlConnector(SourceDefinition definition) {
     this.definition = definition;
     this.timeouts = Timeouts.of(definition);
-    URLS.check(definition);
+    MySqlUrl.check(definition);
+  }
+
+  /**
+   * The zone of a session, in which the server's views cut days. It is the standard offset of the
+   * source's zone, since servers often lack the tables for named zones.
+   */
+  static ZoneOffset sessionOffset(ZoneId zone) {
+    int minutes = zone.getRules().getStandardOffset(Instant.now()).getTotalSeconds() / 60;
+    return ZoneOffset.ofTotalSeconds(60 * Math.min(minutes, MAX_OFFSET_MINUTES));
   }
 
   @Override
@@ -95,9 +81,10 @@ final class MySqlConnector implements Connector, SocketSession.Protocol {
 
   @Override
   public Connection connect(Supplier<Socket> sockets) throws SQLException {
-    Connection connection = logIn(sockets);
+    Connection connection = logIn(sockets, timeouts.lookup());
     try (Statement statement = connection.createStatement()) {
-      statement.execute(SESSION);
+      ZoneOffset offset = sessionOffset(MySqlUrl.zone(definition));
+      statement.execute(SESSION.formatted(offset.getId().replace("Z", "+00:00")));
       statement.execute("SET SESSION TRANSACTION READ ONLY");
     }
     return connection;
@@ -106,11 +93,10 @@ final class MySqlConnector implements Connector, SocketSession.Protocol {
   @Override
   public void stopWork(Connection severed) {
     long id = ((org.mariadb.jdbc.Connection) severed).getThreadId();
-    try (Socket socket = new Socket();
-        Connection connection = open(socket, Timeouts.FAREWELL, needsTls);
+    try (Connection connection = logIn(Socket::new, Timeouts.FAREWELL);
         Statement statement = connection.createStatement()) {
       statement.execute("KILL " + id);
-    } catch (SQLException | IOException e) {
+    } catch (SQLException e) {
       // The work has ended already, or will when the server next writes to the closed socket.
     }
   }
@@ -121,37 +107,24 @@ final class MySqlConnector implements Connector, SocketSession.Protocol {
   }
 
   Login login() {
-    Properties properties = new Properties();
-    Matcher place = PLACE.matcher(URLS.place(definition, properties));
+    MySqlUrl url = MySqlUrl.of(definition);
+    Matcher place = PLACE.matcher(url.place());
     if (!place.matches()) {
       throw new IllegalStateException("The URL has been checked");
     }
-    boolean useSsl = properties.getProperty("useSSL", "false").matches("(?i)true|1|");
-    Login.Tls tls =
-        !useSsl && !properties.containsKey("sslMode")
-            ? Login.Tls.PREFERRED
-            : switch (SslMode.from(properties.getProperty("sslMode", "verify-full"))) {
-              case DISABLE -> Login.Tls.DISABLED;
-              case ALLOW -> Login.Tls.PREFERRED;
-              case TRUST -> Login.Tls.REQUIRED;
-              case VERIFY_CA -> Login.Tls.VERIFY_CA;
-              case VERIFY_FULL -> Login.Tls.VERIFY_IDENTITY;
-            };
     return new Login(
         place.group("host"),
-        Integer.parseInt(Objects.requireNonNullElse(place.group("port"), "" + URLS.usualPort())),
+        Integer.parseInt(Objects.requireNonNullElse(place.group("port"), "" + MySqlUrl.USUAL_PORT)),
         place.group("database"),
         definition.option("user").orElse(""),
         definition.option("password").orElse(""),
-        tls);
+        url.tls());
   }
 
   /** Starts to receive the binlog. */
   Replica replica(LogPosition from) {
     Login login = login();
-    Properties properties = new Properties();
-    URLS.place(definition, properties);
-    String trusted = properties.getProperty("serverSslCert");
+    String trusted = MySqlUrl.of(definition).properties().getProperty("serverSslCert");
     try {
       Optional<SSLContext> verifier =
           login.tls().compareTo(Login.Tls.VERIFY_CA) < 0
@@ -163,42 +136,28 @@ final class MySqlConnector implements Connector, SocketSession.Protocol {
     }
   }
 
-  /** Never asks for the server's key in the clear, nor overrules what the URL says of TLS. */
-  private Connection logIn(Supplier<Socket> sockets) throws SQLException {
+  /**
+   * Only a server that says that it has no TLS is spoken to in the clear, never one whose TLS
+   * fails.
+   */
+  private Connection logIn(Supplier<Socket> sockets, Duration timeout) throws SQLException {
+    Login.Tls tls = MySqlUrl.of(definition).tls();
     try {
-      return open(sockets.get(), timeouts.lookup(), needsTls);
+      return open(sockets.get(), timeout, tls);
     } catch (SQLException e) {
-      if (!asksForTls(e)) {
-        throw e;
+      if (tls == Login.Tls.PREFERRED && String.valueOf(e.getMessage()).contains(NO_TLS)) {
+        return open(sockets.get(), timeout, Login.Tls.DISABLED);
       }
-    }
-    try {
-      Connection connection = open(sockets.get(), timeouts.lookup(), true);
-      needsTls = true;
-      return connection;
-    } catch (SQLException e) {
-      throw isRefusedLogin(e)
-          ? e
-          : new SQLException(
-              "the login needs TLS or, in the url, serverRsaPublicKeyFile or allowPublicKeyRetrieval: "
-                  + e.getMessage(),
-              e);
+      throw e;
     }
   }
 
-  private static boolean asksForTls(SQLException failure) {
-    return failure.getErrorCode() == INSECURE_TRANSPORT
-        || String.valueOf(failure.getMessage()).contains("RSA public key is not available");
-  }
-
-  private Connection open(Socket socket, Duration timeout, boolean tls) throws SQLException {
-    Properties properties = new Properties();
-    String url = "jdbc:mariadb://" + URLS.place(definition, properties);
+  private Connection open(Socket socket, Duration timeout, Login.Tls tls) throws SQLException {
+    MySqlUrl url = MySqlUrl.of(definition);
+    Properties properties = url.properties();
     definition.option("user").ifPresent(user -> properties.setProperty("user", user));
     definition.option("password").ifPresent(secret -> properties.setProperty("password", secret));
-    if (tls && !properties.containsKey("useSSL")) {
-      properties.putIfAbsent("sslMode", "trust");
-    }
+    properties.setProperty("sslMode", tls == Login.Tls.PREFERRED ? "REQUIRED" : tls.name());
     properties.setProperty("allowLocalInfile", "false");
     properties.setProperty("permitRedirect", "false");
     properties.setProperty("tinyInt1isBit", "false");
@@ -207,7 +166,14 @@ final class MySqlConnector implements Connector, SocketSession.Protocol {
     properties.setProperty("socketFactory", LentSocketFactory.class.getName());
     LentSocketFactory.lend(socket);
     try {
-      return Driver.connect(Configuration.parse(url, properties));
+      return Driver.connect(Configuration.parse("jdbc:mariadb://" + url.place(), properties));
+    } catch (SQLException e) {
+      // MySQL's default accounts take a first password only over TLS, or under the server's key.
+      throw String.valueOf(e.getMessage()).contains("RSA public key is not available")
+          ? new SQLException(
+              "the login needs TLS or, in the url, serverRsaPublicKeyFile or allowPublicKeyRetrieval",
+              e)
+          : e;
     } finally {
       LentSocketFactory.withdraw();
     }

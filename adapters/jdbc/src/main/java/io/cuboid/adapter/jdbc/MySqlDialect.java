@@ -7,6 +7,8 @@ import io.cuboid.spi.source.SourceDefinition;
 import io.cuboid.spi.type.Type;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
 import java.time.ZoneId;
 import java.util.EnumSet;
 import java.util.HexFormat;
@@ -31,6 +33,27 @@ final class MySqlDialect implements Dialect {
 
   /** Text that reads the same between quotes under any sql_mode, and on one line of a plan. */
   private static final Pattern QUOTABLE = Pattern.compile("[^\\\\\\p{Cc}\\x{FFFD}]*");
+
+  /**
+   * A GROUP_CONCAT was cut; a value over max_allowed_packet became NULL; a recursion was stopped.
+   */
+  private static final Set<Integer> INCOMPLETE_RESULT_WARNINGS = Set.of(1260, 1301, 1931);
+
+  private final NumberScale numberScale;
+
+  MySqlDialect(SourceDefinition definition) {
+    numberScale = NumberScale.of(definition);
+  }
+
+  @Override
+  public Set<String> options() {
+    return Set.of(NumberScale.OPTION);
+  }
+
+  @Override
+  public ZoneId zone(SourceDefinition definition) {
+    return MySqlUrl.zone(definition);
+  }
 
   @Override
   public Set<Trait> traits() {
@@ -58,7 +81,7 @@ final class MySqlDialect implements Dialect {
             declared.precision() > 0 ? declared.precision() : Integer.MAX_VALUE,
             "",
             true)
-        .toRemote(quote(declared.name()), zone);
+        .toRemote(quote(declared.name()), zone, numberScale);
   }
 
   @Override
@@ -70,7 +93,7 @@ final class MySqlDialect implements Dialect {
   public List<RemoteColumn> tableColumns(Connection connection, String table, ZoneId zone)
       throws SQLException {
     return MySqlCatalog.columns(connection, table).stream()
-        .map(declared -> declared.toRemote(quote(declared.name()), zone))
+        .map(declared -> declared.toRemote(quote(declared.name()), zone, numberScale))
         .toList();
   }
 
@@ -172,6 +195,22 @@ final class MySqlDialect implements Dialect {
   @Override
   public String plusSeconds(String timestamp, int seconds) {
     return "(" + timestamp + " + INTERVAL " + seconds + " SECOND)";
+  }
+
+  @Override
+  public String instant(String utc, ZoneId zone) {
+    return plusSeconds(utc, MySqlConnector.sessionOffset(zone).getTotalSeconds());
+  }
+
+  @Override
+  public void requireComplete(Statement statement) throws SQLException {
+    for (SQLWarning warning = statement.getWarnings();
+        warning != null;
+        warning = warning.getNextWarning()) {
+      if (INCOMPLETE_RESULT_WARNINGS.contains(warning.getErrorCode())) {
+        throw new SQLException("it cut the result short: " + warning.getMessage());
+      }
+    }
   }
 
   @Override

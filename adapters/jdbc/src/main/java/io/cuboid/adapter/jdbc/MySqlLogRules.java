@@ -8,7 +8,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,13 +60,11 @@ final class MySqlLogRules {
                     .formatted(name, needed, found.get(name)));
           }
         });
-    String database = Statements.value(connection, "SELECT DATABASE()");
+
     try (Statement statement = Statements.create(connection)) {
       ResultSet status = statement.executeQuery(statusQuery(connection));
-      if (status.next()
-          && (lists(status.getString(4), database)
-              || !(status.getString(3).isEmpty() || lists(status.getString(3), database)))) {
-        obstacles.add("The binlog leaves out the database '" + database + "'");
+      if (status.next()) {
+        filter(status).ifPresent(obstacles::add);
       }
       if ("OFF".equals(found.get("log_slave_updates")) && isReplica(connection)) {
         obstacles.add(
@@ -86,7 +83,7 @@ final class MySqlLogRules {
   static List<String> ofTable(Connection connection, JdbcTable table, LoggedTable logged)
       throws SQLException {
     String name = table.qualifiedName();
-    Statements.execute(connection, List.of("SET SESSION sql_quote_show_create = 1"));
+
     String definition =
         Statements.column(connection, "SHOW CREATE TABLE " + table.from(), 2).get(0);
     List<String> obstacles = new ArrayList<>();
@@ -114,6 +111,17 @@ final class MySqlLogRules {
     return obstacles;
   }
 
+  /**
+   * Takes the row of {@link #statusQuery}. A filter judges TRUNCATE and ALTER by their session's
+   * current database, so any filter can drop those of any table.
+   */
+  static Optional<String> filter(ResultSet status) throws SQLException {
+    return status.getString(3).isEmpty() && status.getString(4).isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "The binlog is filtered by binlog-do-db or binlog-ignore-db, which can leave out a TRUNCATE or an ALTER of any table; start the server without them");
+  }
+
   /** The statement that tells where the log ends, which MySQL renamed in 8.2. */
   static String statusQuery(Connection connection) throws SQLException {
     DatabaseMetaData server = connection.getMetaData();
@@ -129,9 +137,5 @@ final class MySqlLogRules {
         ? !Statements.column(connection, "SHOW GLOBAL STATUS LIKE 'Slaves_running'", 2)
             .contains("0")
         : !Statements.column(connection, "SHOW REPLICA STATUS", 1).isEmpty();
-  }
-
-  private static boolean lists(String list, String database) {
-    return Arrays.asList(list.split(",", -1)).contains(database);
   }
 }

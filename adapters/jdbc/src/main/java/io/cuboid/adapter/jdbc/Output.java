@@ -80,11 +80,12 @@ record Output(Dialect dialect, Column column, int item, @Nullable ZoneId zone, b
     if (value == null || value.signum() == 0) {
       return value;
     }
-    if (value.scale() > type.scale() && value.stripTrailingZeros().scale() > type.scale()) {
-      throw outOfRange(value, "; the source's option number_scale sets the digits after the point");
-    }
-    if (value.precision() - value.scale() > type.precision() - type.scale()) {
-      throw outOfRange(value.toPlainString(), "");
+    boolean rounds =
+        value.scale() > type.scale() && value.stripTrailingZeros().scale() > type.scale();
+    if (rounds || value.precision() - value.scale() > type.precision() - type.scale()) {
+      throw outOfRange(
+          value.stripTrailingZeros().toPlainString(),
+          "; the source's option " + NumberScale.OPTION + " sets the digits after the point");
     }
     return value;
   }

@@ -5,7 +5,9 @@ import io.cuboid.spi.source.SourceDefinition;
 import io.cuboid.spi.type.Type;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.List;
@@ -29,10 +31,13 @@ final class PostgreSqlDialect implements Dialect {
   /** The collation "C" compares bytes, which in UTF-8 is to compare code points. */
   private static final String BY_CODE_POINT = "(CAST(@ AS TEXT) COLLATE \"C\")";
 
-  private final int numberScale;
+  /** A count of the currency's smallest unit, in 64 bits. */
+  private static final int MONEY_DIGITS = 19;
+
+  private final NumberScale numberScale;
 
   PostgreSqlDialect(SourceDefinition definition) {
-    numberScale = DeclaredColumn.freeScale(definition);
+    numberScale = NumberScale.of(definition);
   }
 
   @Override
@@ -42,7 +47,7 @@ final class PostgreSqlDialect implements Dialect {
 
   @Override
   public Set<String> options() {
-    return Set.of(DeclaredColumn.NUMBER_SCALE);
+    return Set.of(NumberScale.OPTION);
   }
 
   @Override
@@ -63,13 +68,26 @@ final class PostgreSqlDialect implements Dialect {
   public List<RemoteColumn> columns(Connection connection, String from, ZoneId zone)
       throws SQLException {
     boolean utf8 = "UTF8".equals(((PGConnection) connection).getParameterStatus("server_encoding"));
-    return Dialect.super.columns(connection, from, zone).stream()
+    List<RemoteColumn> columns = new ArrayList<>();
+    for (DeclaredColumn declared : DeclaredColumn.of(connection, from)) {
+      columns.add(
+          column(
+              declared.typeName().equals("money") ? money(declared.name(), connection) : declared,
+              zone));
+    }
+    return columns.stream()
         .map(
             each ->
                 utf8 || !each.column().type().equals(Type.VARCHAR)
                     ? each
                     : RemoteColumn.opaque(each.column(), each.reference(), each.valueForm()))
         .toList();
+  }
+
+  /** The server's lc_monetary decides its digits after the point. */
+  private static DeclaredColumn money(String name, Connection connection) throws SQLException {
+    int scale = Integer.parseInt(Statements.value(connection, "SELECT scale(0::money::numeric)"));
+    return new DeclaredColumn(name, "money", Types.NUMERIC, MONEY_DIGITS, scale, true);
   }
 
   @Override
@@ -82,6 +100,12 @@ final class PostgreSqlDialect implements Dialect {
       case "int4", "serial" -> plain.apply(Type.INTEGER);
       case "int8", "bigserial" -> plain.apply(Type.BIGINT);
       case "numeric" -> plain.apply(declared.decimal(numberScale));
+      case "money" ->
+          RemoteColumn.plain(
+              declared.as(Type.decimal(MONEY_DIGITS, declared.scale())),
+              name,
+              "CAST(@ AS NUMERIC)");
+      case "oid" -> RemoteColumn.plain(declared.as(Type.BIGINT), name, "CAST(@ AS BIGINT)");
       case "float4" -> RemoteColumn.plain(declared.as(Type.REAL), name, cast("@", Type.DOUBLE));
       case "float8" -> plain.apply(Type.DOUBLE);
       case "date" -> plain.apply(Type.DATE);
@@ -172,6 +196,11 @@ final class PostgreSqlDialect implements Dialect {
     }
     String ofTruth = function.equals("MIN") ? "bool_and" : "bool_or";
     return (type.equals(Type.BOOLEAN) ? ofTruth : function) + "(" + value + ")";
+  }
+
+  @Override
+  public String instant(String utc, ZoneId zone) {
+    return "(" + cast(utc, Type.TIMESTAMP) + " AT TIME ZONE 'UTC')";
   }
 
   @Override

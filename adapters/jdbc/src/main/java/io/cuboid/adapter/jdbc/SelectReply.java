@@ -96,7 +96,9 @@ final class SelectReply implements Reply {
     if (fill(batch, rows, select.outputs(), context.batchRows())) {
       return false;
     }
-    Objects.requireNonNull(statement).close();
+    Statement ended = Objects.requireNonNull(statement);
+    select.source().dialect().requireComplete(ended);
+    ended.close();
     return true;
   }
 

@@ -1,8 +1,13 @@
 package io.cuboid.adapter.jdbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.cuboid.spi.source.SourceDefinition;
 import io.cuboid.spi.type.Names;
 import java.net.URL;
+import java.net.URLDecoder;
+import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
@@ -22,9 +27,32 @@ record ServerUrl(List<String> schemes, int usualPort, List<String> passedOn, Lis
               + "(?<place>(?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::\\d{1,5})?/[^/?]+)"
               + "(?:\\?(?<properties>.*))?");
 
+  /** Whether no part of the URL waits to be read from the environment. */
+  static boolean isFixed(SourceDefinition definition) {
+    return !definition.options().getOrDefault("url", "").contains("${");
+  }
+
+  /** A source's zone: its option's, else the one that any URL names, else the database's. */
+  static ZoneId zone(Optional<String> inUrl, SourceDefinition definition) {
+    if (inUrl.isEmpty() || definition.options().containsKey(SourceDefinition.TIME_ZONE)) {
+      return definition.zone();
+    }
+    try {
+      // A plus is an offset's sign, whether or not it was escaped.
+      String name = URLDecoder.decode(inUrl.get().replace("+", "%2B"), UTF_8);
+      return name.equalsIgnoreCase("LOCAL")
+          ? ZoneId.systemDefault()
+          : ZoneId.of(name.replaceFirst("([+-])(\\d:)", "$10$2"), ZoneId.SHORT_IDS);
+    } catch (DateTimeException | IllegalArgumentException e) {
+      throw definition.refusal(
+          "cannot tell a zone from '%s' in its url; name one there or in the option time_zone, such as Asia/Shanghai or +08:00"
+              .formatted(inUrl.get()));
+    }
+  }
+
   /** Refuses a bad URL, unless a part of it is read only at connect time. */
   void check(SourceDefinition definition) {
-    if (!definition.options().getOrDefault("url", "").contains("${")) {
+    if (isFixed(definition)) {
       place(definition, new Properties());
     }
   }

@@ -51,7 +51,10 @@ final class Sessions implements AutoCloseable {
   /** A session for a query, to give back, discard or abandon. */
   Session borrow(Cancellation cancellation) {
     for (Session kept = takeIdle(); kept != null; kept = takeIdle()) {
-      if (succeeds(kept, connection -> connection.isValid((int) Timeouts.FAREWELL.toSeconds()))) {
+      if (succeeds(
+          kept,
+          connection ->
+              connection.isValid((int) Timeouts.FAREWELL.toSeconds()) && begin(connection))) {
         return kept;
       }
       discard(kept);
@@ -60,6 +63,7 @@ final class Sessions implements AutoCloseable {
     Session session = connector.newSession();
     try (Cancellation.Registration unused = cancellation.whenCancelled(session::sever)) {
       session.connect(timeouts.lookup());
+      session.run(timeouts.lookup(), this::begin);
       return session;
     } catch (SQLException e) {
       session.sever();
@@ -132,6 +136,11 @@ final class Sessions implements AutoCloseable {
     } catch (SQLException e) {
       return false;
     }
+  }
+
+  private boolean begin(Connection connection) throws SQLException {
+    connector.begin(connection);
+    return true;
   }
 
   /** An idle session holds no lock and no snapshot. */

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class SocketSession implements Session {
   /** A driver that takes its socket from {@link LentSocketFactory}. */
   interface Protocol {
-    /** A read-only connection in UTC, over the last socket that it asks for. */
+    /** A read-only connection, over the last socket that it asks for. */
     Connection connect(Supplier<Socket> sockets) throws SQLException;
 
     /** Asks the server, if it can be reached quickly, to drop a severed connection's work. */

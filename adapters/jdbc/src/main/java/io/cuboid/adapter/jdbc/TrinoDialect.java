@@ -1,6 +1,7 @@
 package io.cuboid.adapter.jdbc;
 
 import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.source.SourceDefinition;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.sql.Connection;
@@ -9,6 +10,8 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Trino. */
 final class TrinoDialect extends EngineDialect {
@@ -16,6 +19,8 @@ final class TrinoDialect extends EngineDialect {
   private static final String COMPARED_IN_TRINO = "(@ || '')";
 
   private static final int MICROSECOND_DIGITS = 6;
+
+  private static final Pattern URL_ZONE = Pattern.compile("[?&]timezone=([^&]*)");
 
   TrinoDialect() {
     super(
@@ -34,6 +39,12 @@ final class TrinoDialect extends EngineDialect {
   }
 
   @Override
+  public ZoneId zone(SourceDefinition definition) {
+    Matcher named = URL_ZONE.matcher(definition.option("url").orElseThrow());
+    return ServerUrl.zone(named.results().map(zone -> zone.group(1)).findFirst(), definition);
+  }
+
+  @Override
   public RemoteColumn column(DeclaredColumn declared, ZoneId zone) {
     String name = quote(declared.name());
     Function<Type, RemoteColumn> plain = type -> RemoteColumn.plain(declared.as(type), name, "@");
@@ -43,7 +54,7 @@ final class TrinoDialect extends EngineDialect {
     return switch (type) {
       case "boolean", "tinyint", "smallint", "integer", "bigint", "date", "varbinary" ->
           plain.apply(Type.of(Type.Kind.valueOf(type.toUpperCase(Locale.ROOT))));
-      case "decimal" -> plain.apply(declared.decimal(0));
+      case "decimal" -> plain.apply(Type.decimal(declared.precision(), declared.scale()));
       // Adding zero makes -0.0 into 0.0.
       case "real" ->
           RemoteColumn.compared(declared.as(Type.REAL), name, "CAST(@ AS DOUBLE)", "(@ + 0e0)");

@@ -35,7 +35,10 @@ public interface ChangeLog {
   /** The fields of each key that the server keeps unique, the primary one first. */
   List<List<Integer>> uniqueKeys(Table table);
 
-  /** The server's own name for the type of each column of a scan, and then any charset's. */
+  /**
+   * The server's own name for the type of each column of a scan, with its digits if the column has
+   * lost some after the point, and then any charset's.
+   */
   List<String> declaredTypes(Plan.Scan scan);
 
   /** Reads the tables as they all were at one moment, and returns that moment. */

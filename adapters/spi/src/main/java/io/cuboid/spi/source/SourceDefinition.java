@@ -30,7 +30,7 @@ public record SourceDefinition(
   public static final String AGGREGATE_IN_SOURCE = "aggregate_in_source";
   public static final String CACHE_SECONDS = "cache_seconds";
   public static final String CACHE_MEGABYTES = "cache_megabytes";
-  private static final String TIME_ZONE = "time_zone";
+  public static final String TIME_ZONE = "time_zone";
 
   public SourceDefinition {
     options = Map.copyOf(options);

@@ -5,6 +5,7 @@ import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.nio.charset.Charset;
 import java.time.Duration;
 import java.time.Instant;
@@ -107,9 +108,10 @@ public record LoggedColumn(
   }
 
   private BigDecimal fitted(BigDecimal value) {
-    BigDecimal scaled = value.setScale(column.type().scale());
-    if (scaled.precision() > column.type().precision()) {
-      throw outOfRange(value.toPlainString());
+    Type type = column.type();
+    BigDecimal scaled = value.setScale(type.scale(), RoundingMode.DOWN);
+    if (scaled.compareTo(value) != 0 || scaled.precision() > type.precision()) {
+      throw outOfRange(value.stripTrailingZeros().toPlainString());
     }
     return scaled;
   }

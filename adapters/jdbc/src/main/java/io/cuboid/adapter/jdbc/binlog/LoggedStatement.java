@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A statement that the log holds as text, read just far enough to tell whether it changed followed
@@ -25,7 +26,9 @@ final class LoggedStatement {
               + "|(?<token>`(?:[^`]++|``)*+`|\"(?:[^\"]++|\"\")*+\"|[\\w$\\x{80}-\\x{10FFFF}]++|\\S)");
 
   private static final Set<String> WRITES =
-      Set.of("insert", "update", "delete", "replace", "load", "with");
+      Set.of("insert", "update", "delete", "replace", "load", "with", "select");
+  private static final Set<String> BEFORE_A_TARGET =
+      Set.of("low_priority", "high_priority", "delayed", "quick", "ignore", "into", "from");
   private static final Set<String> COLUMN_CHANGES = Set.of("drop", "change", "modify", "rename");
   private static final Set<String> BEFORE_A_NAME = Set.of("column", "if", "exists");
   private static final Pattern MOVES_ROWS =
@@ -113,6 +116,10 @@ final class LoggedStatement {
     if (named && WRITES.contains(first)) {
       return Optional.of("was written while binlog_format was not ROW");
     }
+    if (WRITES.contains(first) && table.isIn(writtenDatabase())) {
+      return Optional.of(
+          "may have been written by a trigger, a view or a function of its database while binlog_format was not ROW");
+    }
     if (named && first.equals("truncate")) {
       return Optional.of("was emptied by TRUNCATE");
     }
@@ -126,13 +133,23 @@ final class LoggedStatement {
     if (HIDES_CHANGES.matcher(text).find()) {
       return Optional.of("was given a cascading foreign key or system versioning");
     }
-    return MOVES_ROWS.matcher(text).find()
-        ? Optional.of("was renamed or converted, or gained or lost rows by ALTER TABLE")
-        : table.columns().stream()
-            .map(column -> column.column().name())
-            .filter(this::changes)
-            .findFirst()
-            .map(column -> "had its column '" + column + "' changed");
+    if (MOVES_ROWS.matcher(text).find()) {
+      return Optional.of("was renamed or converted, or gained or lost rows by ALTER TABLE");
+    }
+    return Stream.concat(
+            table.columns().stream().map(column -> column.column().name()).filter(this::changes),
+            table.inputs().stream().filter(this::mayChange))
+        .findFirst()
+        .map(column -> "had its column '" + column + "' changed");
+  }
+
+  /** That of the table that it writes, or of the function that it calls. */
+  private String writtenDatabase() {
+    int at = 1;
+    while (BEFORE_A_TARGET.contains(word(at))) {
+      at++;
+    }
+    return token(at + 1).equals(".") ? unquoted(token(at)) : database;
   }
 
   private boolean removes(LoggedTable table, boolean named) {
@@ -153,7 +170,19 @@ final class LoggedStatement {
     boolean addsKey = key > 0 && !word(key - 1).equals("drop");
     return IntStream.range(0, tokens.size())
         .filter(at -> COLUMN_CHANGES.contains(word(at)) || (addsKey && at > key))
-        .anyMatch(at -> unquoted(token(nameAfter(at))).equalsIgnoreCase(column));
+        .anyMatch(at -> isColumn(nameAfter(at), column));
+  }
+
+  /** Also by taking the name: the column may have been retyped before, under another. */
+  private boolean mayChange(String column) {
+    return changes(column)
+        || ((words().contains("change") || words().contains("rename"))
+            && IntStream.range(0, tokens.size()).anyMatch(at -> isColumn(at, column)));
+  }
+
+  private boolean isColumn(int at, String column) {
+    String name = unquoted(token(at));
+    return name.equalsIgnoreCase(column) || LoggedTable.mayBeGarbled(column, name);
   }
 
   /** The table that is altered, or one that a partition is exchanged with. */

@@ -1,12 +1,22 @@
 package io.cuboid.adapter.jdbc.binlog;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import java.util.List;
 
-/** A followed table, with the columns that are wanted of it. */
+/**
+ * A followed table, with the columns that are wanted of it.
+ *
+ * @param inputs the columns from which the server generates any of those
+ */
 public record LoggedTable(
-    String database, String name, boolean ignoresCase, List<LoggedColumn> columns) {
+    String database,
+    String name,
+    boolean ignoresCase,
+    List<LoggedColumn> columns,
+    List<String> inputs) {
   boolean isIn(String otherDatabase) {
     return same(database, otherDatabase);
   }
@@ -16,7 +26,13 @@ public record LoggedTable(
   }
 
   private boolean same(String one, String other) {
-    return ignoresCase ? one.equalsIgnoreCase(other) : one.equals(other);
+    return mayBeGarbled(one, other)
+        || (ignoresCase ? one.equalsIgnoreCase(other) : one.equals(other));
+  }
+
+  /** Whether {@code logged} could be the name, as a client with an unknown charset wrote it. */
+  static boolean mayBeGarbled(String name, String logged) {
+    return logged.indexOf(0xFFFD) >= 0 && !US_ASCII.newEncoder().canEncode(name);
   }
 
   /**
