@@ -16,6 +16,9 @@ record Recurrence(Calendar calendar, List<Step> steps) {
   private static final int WEEK = 7;
 
   boolean recurs(Expr value) {
+    if (calendar.days().isEmpty()) {
+      return false;
+    }
     if (value instanceof Expr.ColumnRef) {
       return !value.equals(TimeAxis.DAY) && comesBack(value);
     }
