@@ -6,13 +6,13 @@ import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.plan.SortKey;
 import io.cuboid.spi.type.Column;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A cube as a table: one row for each combination of dimension values that occurs in any fact. */
 record CubeRows(Function<Cube, Facts> readers) {
@@ -23,13 +23,12 @@ record CubeRows(Function<Cube, Facts> readers) {
    */
   Plan expand(Plan plan, boolean once) {
     if (plan instanceof Plan.Scan scan && scan.table() instanceof Cube) {
-      return rows(scan, once, Optional.empty());
+      return rows(RowSelection.of(scan), once);
     }
-    Optional<Preview> preview =
-        plan instanceof Plan.Limit limit ? Preview.of(limit) : Optional.empty();
-    if (preview.isPresent()) {
+    Optional<RowSelection> selection = RowSelection.savingWork(plan);
+    if (selection.isPresent()) {
       return new Plan.Project(
-          rows(preview.get().scan(), false, preview), preview.get().columns(), Plans.names(plan));
+          rows(selection.get(), false), selection.get().columns(), Plans.names(plan));
     }
     boolean rowByRow =
         (plan instanceof Plan.Project
@@ -46,7 +45,9 @@ record CubeRows(Function<Cube, Facts> readers) {
         && aggregate.expressions().allMatch(Expr::isDeterministic);
   }
 
-  private Plan rows(Plan.Scan scan, boolean once, Optional<Preview> preview) {
+  /** With the columns of the selection's scan. */
+  private Plan rows(RowSelection selection, boolean once) {
+    Plan.Scan scan = selection.scan();
     Cube cube = (Cube) scan.table();
     cube.requireAllFacts();
     Facts facts = readers.apply(cube);
@@ -77,22 +78,11 @@ record CubeRows(Function<Cube, Facts> readers) {
         measures.stream().map(column -> evaluation.value(columns.get(column), List.of())).toList();
     TermJoin join = evaluation.join();
     Plan base = join.rowsWithoutTimeMetrics();
-    Plan rows;
-    if (preview.isPresent()) {
-      List<Expr> known = join.columns(values, base);
-      List<Expr> day =
-          cube.time().stream()
-              .map(held::indexOf)
-              .filter(at -> at >= 0)
-              .mapToObj(known::get)
-              .toList();
-      Plan chosen = preview.get().choose(base, fields.apply(known), day, facts.probe());
-      Expr position = Plans.columns(chosen).get(Plans.width(base));
-      rows =
-          new Plan.Sort(join.withTimeMetrics(chosen), List.of(new SortKey(position, false, false)));
-    } else {
-      rows = join.withTimeMetrics(base);
-    }
+    List<Expr> known = join.columns(values, base);
+    Stream<Expr> day =
+        cube.time().stream().map(held::indexOf).filter(at -> at >= 0).mapToObj(known::get);
+    Plan rows =
+        selection.apply(base, fields.apply(known), day, facts.probe(), join::withTimeMetrics);
     return new Plan.Project(rows, fields.apply(join.columns(values, rows)), Plans.names(scan));
   }
 }

@@ -33,6 +33,9 @@ class PreviewTest {
               Sql.rows(
                   connection, "SELECT ytd FROM (SELECT * FROM trade ORDER BY revenue) t LIMIT 2"))
           .containsExactly("1", "3");
+      assertThat(
+              Sql.rows(connection, "SELECT ytd FROM trade WHERE day < '2026-03-03' AND shop = 'a'"))
+          .containsExactlyInAnyOrder("1", "3");
       statement.setMaxRows(1);
       assertThat(Sql.rows(statement.executeQuery("SELECT * FROM trade")))
           .containsExactly("2026-03-01 | a | 1 | 1");

@@ -1,6 +1,5 @@
 package io.cuboid.adapter.jdbc;
 
-
 import io.cuboid.spi.change.Login;
 import io.cuboid.spi.source.SourceDefinition;
 import java.time.ZoneId;
