@@ -3,16 +3,14 @@ package io.cuboid.cli;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
+import io.cuboid.spi.type.FormulaEscape;
 import java.io.Writer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** CSV with a header. NULL is an empty field, and empty text is {@code ""}. */
 record CsvOutput(Writer out, boolean escapeFormulas) implements Output {
-  private static final Pattern FORMULA = Pattern.compile("[\\t\\r]|\\s*[=+\\-@]");
-
   @Override
   public long write(ResultSet result) throws SQLException {
     List<Heading> headings = Heading.of(result);
@@ -36,6 +34,6 @@ record CsvOutput(Writer out, boolean escapeFormulas) implements Output {
   }
 
   private String text(String value) {
-    return escapeFormulas && FORMULA.matcher(value).lookingAt() ? "'" + value : value;
+    return escapeFormulas ? FormulaEscape.escape(value) : value;
   }
 }

@@ -50,7 +50,10 @@ final class SqlCommand implements Callable<Integer> {
 
   @Option(
       names = "--escape-formulas",
-      description = "In CSV, put a ' before text that a spreadsheet would run as a formula.")
+      negatable = true,
+      defaultValue = "true",
+      fallbackValue = "true",
+      description = "In CSV, put a ' before text that a spreadsheet would run (the default).")
   boolean escapeFormulas;
 
   @Option(

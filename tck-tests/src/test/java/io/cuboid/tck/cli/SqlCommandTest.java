@@ -63,9 +63,15 @@ class SqlCommandTest {
   }
 
   @Test
-  void formulasAreEscapedOnRequest() {
-    assertThat(sql("--format", "csv", "--escape-formulas", "-e", "SELECT '=1+1' a, -1 b").result())
-        .isEqualTo("a,b\n'=1+1,-1\n");
+  void formulasAreEscapedUnlessAskedOtherwise() {
+    String query = "SELECT '=1+1' a, -1 b, '+1 (555) 010-0100' c";
+    String escaped = "a,b,c\n'=1+1,-1,+1 (555) 010-0100\n";
+
+    assertThat(sql("--format", "csv", "-e", query).result()).isEqualTo(escaped);
+    assertThat(sql("--format", "csv", "--escape-formulas", "-e", query).result())
+        .isEqualTo(escaped);
+    assertThat(sql("--format", "csv", "--no-escape-formulas", "-e", query).result())
+        .isEqualTo(escaped.replace("'", ""));
   }
 
   @Test

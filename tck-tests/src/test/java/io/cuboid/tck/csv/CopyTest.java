@@ -45,7 +45,21 @@ class CopyTest extends CsvFolder {
         connection.prepareStatement("INSERT INTO t (id, \"a, \"\"b\"\"\") VALUES (1, ?)")) {
       for (String text :
           List.of(
-              " pad\t", " ", "a;b|c\td", "\"", "1\r\n2\r3\n", "#", "中😀", "NULL", "=1", "007")) {
+              " pad\t",
+              " ",
+              "a;b|c\td",
+              "\"",
+              "1\r\n2\r3\n",
+              "#",
+              "中😀",
+              "NULL",
+              "=1",
+              "'=1",
+              "\t@a",
+              "'tis",
+              "-",
+              "+47 22 00",
+              "007")) {
         insert.setString(1, text);
         insert.executeUpdate();
       }
@@ -73,12 +87,15 @@ class CopyTest extends CsvFolder {
   }
 
   @Test
-  void theTextIsPlainUnlessAskedOtherwise() throws Exception {
-    String copy = "COPY (SELECT '=A1' a, -1 b, '' c, NULL d) TO 'out.csv'";
+  void formulasAreEscapedUnlessAskedOtherwise() throws Exception {
+    String copy = "COPY (SELECT '=A1' \"@a\", -1 b, '' c, NULL d, '+47 22 00' e) TO 'out.csv'";
     run(copy);
-    assertThat(text("out.csv")).isEqualTo("a,b,c,d\n=A1,-1,\"\",\n");
-    run(copy + " (header false, escape_formulas true)");
-    assertThat(text("out.csv")).isEqualTo("'=A1,-1,\"\",\n");
+    assertThat(text("out.csv")).isEqualTo("'@a,b,c,d,e\n'=A1,-1,\"\",,+47 22 00\n");
+    assertThat(rows("SELECT \"@a\" FROM files.out")).isEqualTo("=A1");
+    assertThat(rows("SELECT \"'@a\" FROM read_csv('out.csv', escape_formulas => false)"))
+        .isEqualTo("'=A1");
+    run(copy + " (header false, escape_formulas false)");
+    assertThat(text("out.csv")).isEqualTo("=A1,-1,\"\",,+47 22 00\n");
     run("COPY (SELECT 1 AS a WHERE FALSE) TO 'out.csv'");
     assertThat(text("out.csv")).isEqualTo("a\n");
     assertThat(run("COPY (SELECT NULL AS a) TO 'out.csv'").get(0)).contains("null_text");

@@ -19,21 +19,26 @@ import org.jspecify.annotations.Nullable;
 /**
  * How the user asked for files to be read. What is null is found from each file.
  *
+ * @param escape what makes a quote in a quoted value plain text: the quote itself, or another
  * @param headerRows how many rows the header takes, of which the first has the names
  * @param skip how many lines come before the header
  * @param footer how many rows at the end, blank ones aside, are no data
  * @param padRows whether the cells that a short row lacks are NULL
- * @param keepTotals whether a row labelled as a total is data
+ * @param escapeFormulas whether the apostrophe that keeps a spreadsheet from running text is
+ *     dropped
+ * @param keepTotals whether rows of totals are data
  */
 record CsvOptions(
     @Nullable Character delimiter,
     char quote,
+    char escape,
     Charset encoding,
     @Nullable Integer headerRows,
     @Nullable Integer skip,
     int footer,
     boolean padRows,
     boolean trim,
+    boolean escapeFormulas,
     @Nullable String nullText,
     @Nullable Boolean keepTotals,
     DeclaredTypes types,
@@ -50,6 +55,8 @@ record CsvOptions(
           "date_format",
           "types",
           "quote",
+          "escape",
+          "escape_formulas",
           "null_text",
           "trim",
           "keep_totals");
@@ -61,18 +68,25 @@ record CsvOptions(
     String quoteText = given.getOrDefault("quote", "\"");
     char quote = quoteText.isEmpty() ? NO_QUOTE : character("quote", quoteText);
     Character delimiter = read(given, "delimiter", text -> character("delimiter", text));
-    if (delimiter == null ? Dialect.DELIMITERS.contains(quote) : delimiter == quote) {
+    if (isDelimiter(quote, delimiter)) {
       throw refusal("quote", quoteText, "a character that is no delimiter");
+    }
+    String escapeText = given.getOrDefault("escape", "");
+    char escape = escapeText.isEmpty() ? quote : character("escape", escapeText);
+    if (isDelimiter(escape, delimiter)) {
+      throw refusal("escape", escapeText, "a character that is no delimiter");
     }
     return new CsvOptions(
         delimiter,
         quote,
+        escape,
         encoding(given.getOrDefault("encoding", UTF_8.name())),
         read(given, "header", CsvOptions::headerRows),
         read(given, "skip", text -> count("skip", text, "a number of lines")),
         count("footer", given.getOrDefault("footer", "0"), "a number of rows"),
         flag("pad_rows", given.getOrDefault("pad_rows", "false")),
         flag("trim", given.getOrDefault("trim", "true")),
+        flag("escape_formulas", given.getOrDefault("escape_formulas", "true")),
         given.get("null_text"),
         read(given, "keep_totals", text -> flag("keep_totals", text)),
         DeclaredTypes.parse(given.getOrDefault("types", "")),
@@ -80,6 +94,10 @@ record CsvOptions(
             read(given, "decimal", CsvOptions::decimalMark),
             read(given, "date_format", DatePattern::of),
             zone));
+  }
+
+  private static boolean isDelimiter(char candidate, @Nullable Character given) {
+    return given == null ? Dialect.DELIMITERS.contains(candidate) : given == candidate;
   }
 
   /** Refuses an option that is not among the known ones. */

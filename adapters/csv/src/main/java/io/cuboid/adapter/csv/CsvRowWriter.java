@@ -9,6 +9,7 @@ import io.cuboid.adapter.csv.value.Cells;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.source.FileFormat;
 import io.cuboid.spi.type.Column;
+import io.cuboid.spi.type.FormulaEscape;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.type.Values;
 import io.cuboid.spi.vector.Batch;
@@ -20,7 +21,6 @@ import java.nio.charset.Charset;
 import java.nio.charset.CharsetEncoder;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 final class CsvRowWriter implements FileFormat.RowWriter {
   private static final List<String> OPTIONS =
       List.of("delimiter", "header", "encoding", "null_text", "escape_formulas");
-  private static final Pattern FORMULA = Pattern.compile("[\\t\\r]|\\s*[=+\\-@]");
   private static final int BUFFER_BYTES = 1 << 16;
 
   private final List<Column> columns;
@@ -50,7 +49,7 @@ final class CsvRowWriter implements FileFormat.RowWriter {
     this.columns = columns;
     nullText = options.get("null_text");
     escapeFormulas =
-        CsvOptions.flag("escape_formulas", options.getOrDefault("escape_formulas", "false"));
+        CsvOptions.flag("escape_formulas", options.getOrDefault("escape_formulas", "true"));
     boolean header = CsvOptions.flag("header", options.getOrDefault("header", "true"));
     char delimiter = delimiter(options.get("delimiter"), fileName);
     Charset encoding = encoding(options.getOrDefault("encoding", "UTF-8"));
@@ -116,7 +115,7 @@ final class CsvRowWriter implements FileFormat.RowWriter {
     if (!encodable.charset().equals(UTF_8) && !encodable.canEncode(value)) {
       throw refusal(column, value, "cannot be written in the encoding " + encodable.charset());
     }
-    return escapeFormulas && FORMULA.matcher(value).lookingAt() ? "'" + value : value;
+    return escapeFormulas ? FormulaEscape.escape(value) : value;
   }
 
   private RuntimeException refusal(Column column, String value, String problem) {

@@ -6,11 +6,13 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.RecordType;
 import io.cuboid.adapter.csv.value.Cells;
 import io.cuboid.spi.error.CuboidException;
+import io.cuboid.spi.type.FormulaEscape;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
 
 /** Splits text into records and fields with FastCSV, and words its failures for the user. */
 final class RecordReader implements AutoCloseable {
@@ -21,6 +23,8 @@ final class RecordReader implements AutoCloseable {
   private final Listener listener;
   private final long linesBefore;
   private final boolean trim;
+  private final boolean escapeFormulas;
+  private final @Nullable EscapedQuotes escapes;
   private final CsvReader<Boolean> parser;
   private final Iterator<Boolean> records;
   private int linesToSkip;
@@ -45,6 +49,11 @@ final class RecordReader implements AutoCloseable {
     line = firstLine;
     markedLine = firstLine;
     trim = options.trim();
+    escapeFormulas = options.escapeFormulas();
+    escapes =
+        options.escape() == options.quote()
+            ? null
+            : new EscapedQuotes(input, options.escape(), options.quote());
     linesToSkip = firstLine == 1 && options.skip() != null ? options.skip() : 0;
     parser =
         CsvReader.builder()
@@ -54,7 +63,7 @@ final class RecordReader implements AutoCloseable {
             .allowExtraFields(true)
             .allowMissingFields(true)
             .maxBufferSize(MAX_VALUE_CHARS)
-            .build(new Handler(), input);
+            .build(new Handler(), escapes == null ? input : escapes);
     records = parser.iterator();
   }
 
@@ -143,7 +152,8 @@ final class RecordReader implements AutoCloseable {
   private CuboidException badQuote(String problem) {
     return file.error(
         line,
-        "field %d %s; correct it, or give quote '' if quotes are plain text in this file"
+        "field %d %s; correct it, or give escape '\\' if a backslash marks quotes inside values, or"
+            .concat(" quote '' if quotes are plain text in this file")
             .formatted(fieldCount + 1, problem));
   }
 
@@ -167,18 +177,30 @@ final class RecordReader implements AutoCloseable {
 
     private void handOver(char[] text, int offset, int length, boolean quoted) {
       int end = offset + length;
+      if (escapes != null) {
+        end = escapes.restore(text, offset, end, quoted);
+      }
       if (quoted) {
-        checkClosed(text, offset, length);
+        checkClosed(text, offset, end - offset);
         if (length > 0) {
-          listener.field(fieldCount, text, offset, end, true);
+          listener.field(fieldCount, text, valueStart(text, offset, end), end, true);
         }
       } else {
         int from = Cells.trimStart(text, offset, end);
         if (from < end) {
           int to = trim ? Cells.trimEnd(text, from, end) : end;
-          listener.field(fieldCount, text, trim ? from : offset, to, false);
+          listener.field(fieldCount, text, valueStart(text, trim ? from : offset, to), to, false);
         }
       }
+    }
+
+    /** Past the apostrophe that a writer put before a formula. */
+    private int valueStart(char[] text, int from, int to) {
+      boolean escaped =
+          text[from] == '\''
+              && escapeFormulas
+              && FormulaEscape.isEscaped(CharBuffer.wrap(text, from, to - from));
+      return escaped ? from + 1 : from;
     }
 
     private void checkClosed(char[] text, int offset, int length) {

@@ -21,7 +21,10 @@ final class Download extends AbstractHttpEntity {
   /** Without it Excel reads the file in the machine's own encoding. */
   private static final String BYTE_ORDER_MARK = "\uFEFF";
 
+  private static final String ESCAPE_FORMULAS = "escape_formulas";
+
   private final Call call;
+  private final Map<String, String> options;
   private final FileFormat format;
   private final Result.Rows rows;
   private final @Nullable Batch first;
@@ -30,7 +33,11 @@ final class Download extends AbstractHttpEntity {
   Download(Call call) {
     super("text/csv; charset=utf-8", null, true);
     this.call = call;
-    Body body = call.body().allowing("table", "request");
+    Body body = call.body().allowing("table", "request", ESCAPE_FORMULAS);
+    options =
+        body.has(ESCAPE_FORMULAS)
+            ? Map.of(ESCAPE_FORMULAS, String.valueOf(body.flag(ESCAPE_FORMULAS)))
+            : Map.of();
     format = call.session().metadata().fileFormat("csv").orElseThrow();
     rows = call.open(Queries.OLAP, 0, body.text("table"), body.document("request"));
     first = rows.next();
@@ -40,8 +47,7 @@ final class Download extends AbstractHttpEntity {
   public void writeTo(OutputStream out) throws IOException {
     try {
       out.write(BYTE_ORDER_MARK.getBytes(UTF_8));
-      FileFormat.RowWriter writer =
-          format.writer(out, "result.csv", rows.columns(), Map.of("escape_formulas", "true"));
+      FileFormat.RowWriter writer = format.writer(out, "result.csv", rows.columns(), options);
       for (Optional<Batch> batch = Optional.ofNullable(first);
           batch.isPresent();
           batch = call.client().await(() -> Optional.ofNullable(rows.next()))) {

@@ -204,6 +204,8 @@ class ApiTest {
 
     assertThat(anna.send("csv", "{`table`: `trade`, `request`: " + request + "}").body())
         .isEqualTo("\uFEFF'@city,revenue\n'=1+1,-2.00\n\"Zürich, \"\"Alt\"\"\",160.00\n");
+    String plain = "{`table`: `trade`, `escape_formulas`: false, `request`: " + request + "}";
+    assertThat(anna.send("csv", plain).body()).startsWith("\uFEFF@city,revenue\n=1+1,-2.00\n");
   }
 
   @Test
