@@ -1,10 +1,12 @@
 package io.cuboid.planner;
 
 import io.cuboid.planner.analysis.Analyzer;
+import io.cuboid.planner.analysis.TextOrder;
 import io.cuboid.planner.binding.Binder;
 import io.cuboid.planner.parser.Limits;
 import io.cuboid.planner.rules.Optimizer;
 import io.cuboid.planner.translation.Translator;
+import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Column;
@@ -105,6 +107,10 @@ final class PreparedSelect implements PreparedQuery {
             translated, binder.zone(), zone -> planner.translate(query, wanted, binder.in(zone)));
     Plan overTables =
         new Modelling(planner).apply(maxRows > 0 ? firstRows(aligned, maxRows) : aligned);
+    Optional<String> objection = TextOrder.objection(overTables);
+    if (objection.isPresent()) {
+      throw planner.catalog().guard().discreet(SqlState.BAD_DATA.error(objection.get()));
+    }
     return Optimizer.optimize(
         overTables, wanted.stream().map(Column::name).toList(), binder.folding());
   }

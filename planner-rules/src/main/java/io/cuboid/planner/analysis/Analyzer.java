@@ -91,7 +91,7 @@ public final class Analyzer {
     return new Result(
         relation,
         IntStream.range(0, names.size())
-            .mapToObj(index -> new Column(names.get(index), types.get(index)))
+            .mapToObj(index -> new Column(names.get(index), tables.inResult(types.get(index))))
             .toList(),
         reusable);
   }

@@ -12,6 +12,7 @@ import io.cuboid.spi.source.Source;
 import io.cuboid.spi.source.Table;
 import io.cuboid.spi.source.TableFunction;
 import io.cuboid.spi.type.Names;
+import io.cuboid.spi.type.Type;
 import io.cuboid.spi.type.Values;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -109,6 +110,16 @@ final class Tables {
     return catalog(setting)
         .guard()
         .rows(found.schema(), name, new Plan.Scan(found.table(), setting.hints()));
+  }
+
+  /** A table's column that has no values, and so no type, leaves the query as text. */
+  Type inResult(Type type) {
+    boolean untyped =
+        type.equals(Type.NULL)
+            && stored.stream()
+                .flatMap(table -> table.columns().stream())
+                .anyMatch(column -> column.type().equals(Type.NULL));
+    return untyped ? Type.VARCHAR : type;
   }
 
   /** A failure of the query, with what its tables can add. */

@@ -39,6 +39,11 @@ abstract class CsvFolder {
     Files.writeString(folder.resolve(name), text);
   }
 
+  /** Writes {@code t.csv} from its lines, which {@code " / "} separates. */
+  void writeLines(String lines) throws IOException {
+    write("t.csv", lines.replace(" / ", "\n") + "\n");
+  }
+
   /** Runs a statement, and returns its warnings once any rows have been read. */
   List<String> run(String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {

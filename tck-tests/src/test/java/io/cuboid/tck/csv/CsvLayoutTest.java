@@ -34,6 +34,13 @@ class CsvLayoutTest extends CsvFolder {
         "Payments\n\nid,name,paid\n1,\"Lee, A\",2.5\n2,Bo,3\n",
         "Payments,,\n,,\nid,name,paid\n1,\"Lee, A\",2.5\n2,Bo,3\n",
         "Made by,Ann\nOn,2026-01-31\nOf,all\nid;name;paid\n1;Lee, A;2.5\n2;Bo;3\n",
+        "Payments, all of them\nMade today, by Ann\nid,name,paid\n1,\"Lee, A\",2.5\n2,Bo,3\n",
+        "From:,2026-01-01\nTo:,2026-01-31\nid,name,paid\n1,\"Lee, A\",2.5\n2,Bo,3\n",
+        "Report,Payments\nid,name,paid\n1,\"Lee, A\",2.5\n2,Bo,3\n",
+        "Payments\nJanuary\nid,name,paid\t\n1,\"Lee, A\",2.5\t\n2,Bo,3\t\n",
+        "Payments\n\nid\t,name\t,paid\t\n1\t,\"Lee, A\"\t,2.5\t\n2\t,Bo\t,3\t\n",
+        "Payments\nid,name,paid\n\"1\t\",\"Lee, A\",2.5\n\"2\t\",Bo,3\n",
+        "Payments\nid;\tname;\tpaid\n1;\tLee, A;\t2,5\n2;\tBo;\t3\n",
         "id,name,paid\n1,\"Lee, A\",2.5\nid,name,paid\n2,Bo,3\n",
       })
   void givesTheCleanFilesAnswer(String text) throws IOException, SQLException {
@@ -48,6 +55,18 @@ class CsvLayoutTest extends CsvFolder {
             "",
             "a VARCHAR, b VARCHAR: x\r\n\"y\"|null;  z |null"),
         arguments("a,b\n x ,1\n", "trim => false", "a VARCHAR, b BIGINT:  x |1"),
+        arguments(
+            "a,b,c\n1,\"12\\\" pipe, steel\",5\n",
+            "escape => '\\'",
+            "a BIGINT, b VARCHAR, c BIGINT: 1|12\" pipe, steel|5"),
+        arguments(
+            "a,b\n\"C:\\\\\",\"\\\"\\\\\\\"\"\"\\n\"\nC:\\\\,5\\\"\n",
+            "escape => '\\'",
+            "a VARCHAR, b VARCHAR: C:\\|\"\\\"\"\\n; C:\\\\|5\\\""),
+        arguments(
+            "k,v\nx,1\n\na,b,c\n1,2,3\n4,5,6\n",
+            "skip => 3",
+            "a BIGINT, b BIGINT, c BIGINT: 1|2|3; 4|5|6"),
         arguments("a,b\n", "", "a VARCHAR, b VARCHAR: "),
         arguments("name\nAnn\nBo\n", "", "name VARCHAR: Ann; Bo"),
         arguments("x,1\ny,2\n", "", "column0 VARCHAR, column1 BIGINT: x|1; y|2"),
@@ -103,6 +122,21 @@ class CsvLayoutTest extends CsvFolder {
 
   static Stream<Arguments> badFiles() {
     return Stream.of(
+        arguments(
+            "name,team\nAda,red\nBo,blue\nCy,red,lead\nDi,blue,7\nEd,red,8\n", "row 4", "skip"),
+        arguments(
+            "name,team\nAda,red\nBo,blue\nCy,red,lead\nDi,blue,7\nEd,red,8\nFay,red,9\n",
+            "row 4",
+            "skip 3"),
+        arguments("name,team\nCy,red,lead\nDi,blue,7\nEd,green,8\n", "'name,team'", "skip 1"),
+        arguments("k,v\nx,1\n\na,b,c\n1,2,3\n4,5,6\n7,8,9\n", "row 4", "skip 3"),
+        arguments("k,v,,,\nx,1,,,\n,,,,\na,b,c,d,e\n1,2,3,4,5\n", "t.csv, row", "skip"),
+        arguments("k,v\nx,1\ny,2\na;b;c\n1;2;3\n4;5;6\n7;8;9\n9;9;9\n", "row 4", "skip 3"),
+        arguments("n\n1\n2\na,b\n1,2\n3,4\n", "row 4", "skip 3"),
+        arguments("name\nAda\nBo\nCy\n\na,b\n1,2\n3,4\n", "row 6", "skip 5"),
+        arguments(
+            "address\nThe Mill\n1 Elm St, Leeds, UK\n2 Oak St, York, GB\n", "row 3", "delimiter"),
+        arguments("a,b,c\n1,\"12\\\" pipe, steel\",5\n", "t.csv, row 2: field 2", "escape '\\'"),
         arguments("", "t.csv is empty", "t.csv"),
         arguments("a,b\n1,2\n3\n", "t.csv, row 3: found 1 field", "pad_rows"),
         arguments("a,b\n1,2\n\nSource: us\n", "t.csv, row 4: found 1 field", "footer"),

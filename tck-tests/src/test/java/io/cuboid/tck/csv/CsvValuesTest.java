@@ -118,8 +118,6 @@ class CsvValuesTest extends CsvFolder {
   void aSumSaysWhatWouldMakeItsColumnANumber() throws IOException {
     writeColumn("1 200~45 000");
     assertFails("SELECT SUM(v) FROM t", "42", "t.csv, row 2: '1 200'", "types");
-    write("t.csv", "k,v\n");
-    assertFails("SELECT SUM(v) FROM t", "42", "'v'", "no values", "types");
   }
 
   @Test

@@ -14,7 +14,7 @@ class FileOptionsTest extends CsvFolder {
   private static final String ALL_OPTIONS =
       "(delimiter ':', header 2, skip 1, encoding 'GBK', decimal ',', date_format 'MM/dd/yyyy',"
           + " types 'zip VARCHAR', quote '~', null_text '-', trim false, keep_totals false,"
-          + " footer 1, pad_rows true)";
+          + " footer 1, pad_rows true, escape '^', escape_formulas false)";
 
   @ParameterizedTest
   @ValueSource(

@@ -2,7 +2,9 @@ package io.cuboid.adapter.csv;
 
 import io.cuboid.adapter.csv.value.ColumnEvidence;
 import io.cuboid.adapter.csv.value.Habits;
+import io.cuboid.adapter.csv.value.Mistyping;
 import io.cuboid.adapter.csv.value.Reading;
+import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.source.FileSummary;
 import io.cuboid.spi.source.Source;
 import io.cuboid.spi.source.Table;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 
 /** One or more files as one table, with their columns matched by name. */
 final class CsvTable implements Table {
@@ -67,7 +70,7 @@ final class CsvTable implements Table {
         survey.file().name(),
         survey.stamp().size(),
         survey.rows(),
-        columns,
+        columns.stream().map(Column::listed).toList(),
         survey.file().options().encoding().name(),
         String.valueOf(heading.dialect().delimiter()).replace("\t", "\\t"),
         heading.nameLine() == 0 ? null : heading.nameLine(),
@@ -95,18 +98,61 @@ final class CsvTable implements Table {
     if (!columns.get(field).type().equals(Type.VARCHAR)) {
       return Optional.empty();
     }
-    String key = Names.key(columns.get(field).name());
-    List<ColumnEvidence> inEachFile =
-        members.stream()
-            .flatMap(member -> member.survey().columns().stream())
-            .filter(column -> Names.key(column.name()).equals(key))
-            .toList();
-    if (inEachFile.stream().allMatch(ColumnEvidence::isBlank)) {
-      return Optional.of(
-          "Column '%s' of %s has no values to show its type; give types"
-              .formatted(columns.get(field).name(), name));
+    return evidence(columns.get(field).name())
+        .flatMap(column -> column.whyText().stream())
+        .findFirst();
+  }
+
+  @Override
+  public Optional<String> whyUnordered(int field) {
+    return mistypings(field).map(Mistyping::message).findFirst();
+  }
+
+  /** Refuses a column of dates that is text, since every use of it would go wrong unnoticed. */
+  void checkReadable(int field) {
+    Optional<Mistyping> found = mistypings(field).filter(Mistyping::unreadable).findFirst();
+    if (found.isPresent()) {
+      throw SqlState.BAD_DATA.error(found.get().message());
     }
-    return inEachFile.stream().flatMap(column -> column.whyText().stream()).findFirst();
+  }
+
+  private Stream<Mistyping> mistypings(int field) {
+    Column column = columns.get(field);
+    if (!column.type().equals(Type.VARCHAR)) {
+      return Stream.empty();
+    }
+    List<Mistyping> found = new ArrayList<>();
+    Member dated = null;
+    Member undated = null;
+    for (Member member : members) {
+      Field own = member.fields().get(Names.key(column.name()));
+      if (own != null && !own.reading().type().equals(Type.NULL)) {
+        Optional.ofNullable(member.survey().mistypings().get(own.index())).ifPresent(found::add);
+        boolean hasDates = List.of(Type.DATE, Type.TIMESTAMP).contains(own.reading().type());
+        dated = hasDates ? member : dated;
+        undated = hasDates ? undated : member;
+      }
+    }
+    if (dated != null && undated != null) {
+      found.add(
+          new Mistyping(
+              "Column '%s' has dates in %s but not in %s, so they would be compared as text; correct that file, or give null_text, date_format or types"
+                  .formatted(
+                      column.name(), dated.survey().file().name(), undated.survey().file().name()),
+              true));
+    }
+    return found.stream();
+  }
+
+  private Stream<ColumnEvidence> evidence(String column) {
+    return members.stream()
+        .filter(member -> member.fields().containsKey(Names.key(column)))
+        .map(
+            member ->
+                member
+                    .survey()
+                    .columns()
+                    .get(Objects.requireNonNull(member.fields().get(Names.key(column))).index()));
   }
 
   @Override
@@ -118,6 +164,10 @@ final class CsvTable implements Table {
     Type type = declared.of(column);
     if (type != null) {
       return new Column(column, type);
+    }
+    if (evidence(column).allMatch(ColumnEvidence::isBlank)) {
+      // Like a bare NULL, it then takes whatever type a query needs.
+      return new Column(column, Type.NULL);
     }
     List<Reading> readings =
         members.stream()

@@ -1,5 +1,6 @@
 package io.cuboid.adapter.csv;
 
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -13,6 +14,7 @@ import java.util.List;
  * @param lastLine no record that starts on or before this line is data
  * @param footerLine nor is any that starts on or after this one
  * @param repeatable the header's cells if a row of the same cells cannot be data, or else none
+ * @param totalLines the lines, in order, on which totals start that are left out
  */
 record Heading(
     Dialect dialect,
@@ -22,4 +24,23 @@ record Heading(
     long nameLine,
     long lastLine,
     long footerLine,
-    List<String> repeatable) {}
+    List<String> repeatable,
+    long[] totalLines) {
+
+  Heading withoutTotals(long[] lines) {
+    return new Heading(
+        dialect, names, named, width, nameLine, lastLine, footerLine, repeatable, lines);
+  }
+
+  /** Whether a record that starts on this line may be data. */
+  boolean isData(long line) {
+    return line > lastLine
+        && line < footerLine
+        && (totalLines.length == 0 || Arrays.binarySearch(totalLines, line) < 0);
+  }
+
+  /** Whether only the number of its line tells some row below the header from data. */
+  boolean needsLineNumbers() {
+    return footerLine != Long.MAX_VALUE || totalLines.length > 0;
+  }
+}

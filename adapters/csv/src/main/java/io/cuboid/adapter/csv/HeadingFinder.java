@@ -34,8 +34,8 @@ final class HeadingFinder {
     shapes = rows.stream().map(row -> row.cells().stream().map(this::shape).toList()).toList();
   }
 
-  static Heading find(CsvFile file) {
-    return new HeadingFinder(file, Sample.of(file)).find();
+  static Heading find(CsvFile file, Sample sample) {
+    return new HeadingFinder(file, sample).find();
   }
 
   private Heading find() {
@@ -49,7 +49,7 @@ final class HeadingFinder {
     }
     int headerRows = given == null ? headerRows(top) : given;
     if (headerRows == 0) {
-      List<String> names = distinct(new Row(0, List.of()), first.width());
+      List<String> names = distinct(new Row(0, List.of(), false), first.width());
       return new Heading(
           sample.dialect(),
           names,
@@ -58,7 +58,8 @@ final class HeadingFinder {
           0,
           first.line() - 1,
           footerLine,
-          List.of());
+          List.of(),
+          new long[0]);
     }
     int data = Math.min(top + headerRows, rows.size());
     int named = first.width();
@@ -77,7 +78,8 @@ final class HeadingFinder {
         first.line(),
         rows.get(data - 1).line(),
         footerLine,
-        labels(top) > 0 ? first.cells().subList(0, named) : List.of());
+        labels(top) > 0 ? first.cells().subList(0, named) : List.of(),
+        new long[0]);
   }
 
   private boolean allEndBlank(int from) {
@@ -98,7 +100,11 @@ final class HeadingFinder {
           row.width() >= width
               || (row.width() == width - 1 && allEndBlank(index + 1) && labels(index) > 0);
       if (asWide && row.filled() * 2 > fullest) {
-        return index > 0 && isHeaderBelowTitles(index) ? index : 0;
+        if (index == 0 || !isHeaderBelowTitles(index)) {
+          return 0;
+        }
+        checkTitles(index);
+        return index;
       }
     }
     return 0;
@@ -109,9 +115,39 @@ final class HeadingFinder {
       return false;
     }
     List<Row> titles = rows.subList(0, index);
-    boolean setApart = rows.get(index).line() > rows.get(index - 1).line() + 1;
     boolean lone = titles.stream().allMatch(title -> title.filled() == 1);
-    return labels(index) > 0 || (lone && (setApart || rows.get(index).filled() > 2));
+    boolean wide = rows.get(index).filled() > 2 && !rows.get(index).spaced();
+    return labels(index) > 0 || (lone && (isSetApart(index) || wide) && !recurs(index));
+  }
+
+  private boolean isSetApart(int index) {
+    return rows.get(index).line() > rows.get(index - 1).line() + 1;
+  }
+
+  /** Whether another row has one of this row's values in the same column, as data would. */
+  private boolean recurs(int index) {
+    Row row = rows.get(index);
+    return rows.stream()
+        .skip(index + 1L)
+        .filter(below -> !below.cells().equals(row.cells()))
+        .anyMatch(
+            below ->
+                IntStream.range(0, row.width())
+                    .anyMatch(
+                        column ->
+                            !row.cell(column).isEmpty()
+                                && row.cell(column).equals(below.cell(column))));
+  }
+
+  private void checkTitles(int index) {
+    Row header = rows.get(index);
+    int doubtfulNames = isSetApart(index) ? 0 : labelColumns(index).findFirst().orElse(0);
+    if (new Titles(rows.subList(0, index), header, this::shape).lookLikeData(doubtfulNames)) {
+      throw file.error(
+          header.line(),
+          "%s has %d fields, and the rows above, from %s on, have fewer but look like data; give skip %d to leave them out, or correct the rows"
+              .formatted(show(header), header.filled(), show(rows.get(0)), header.line() - 1));
+    }
   }
 
   private int headerRows(int top) {
@@ -160,11 +196,13 @@ final class HeadingFinder {
 
   /** How many of a row's cells are text above a column of numbers, dates or booleans. */
   private int labels(int index) {
+    return (int) labelColumns(index).count();
+  }
+
+  private IntStream labelColumns(int index) {
     List<Shape> row = shapes.get(index);
-    return (int)
-        IntStream.range(0, row.size())
-            .filter(column -> row.get(column) == Shape.TEXT && shapeBelow(index, column).isTyped())
-            .count();
+    return IntStream.range(0, row.size())
+        .filter(column -> row.get(column) == Shape.TEXT && shapeBelow(index, column).isTyped());
   }
 
   private long typedCells(int index) {

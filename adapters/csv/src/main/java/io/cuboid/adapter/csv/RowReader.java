@@ -1,5 +1,6 @@
 package io.cuboid.adapter.csv;
 
+import io.cuboid.adapter.csv.total.TotalWords;
 import io.cuboid.adapter.csv.value.Cells;
 import io.cuboid.spi.error.CuboidException;
 import java.util.ArrayList;
@@ -9,14 +10,10 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The data rows of a file or of a part of one. It passes over the heading, the footer, blank rows
- * and repeats of the header, and refuses a ragged row.
+ * The data rows of a file or of a part of one. It passes over the heading, the footer, totals,
+ * blank rows and repeats of the header, and refuses a ragged row.
  */
 final class RowReader implements AutoCloseable {
-  private static final String[] TOTAL_LABELS = {
-    "total", "totals", "total:", "grand total", "summe", "gesamt", "合计", "总计", "合計"
-  };
-
   private final CsvFile file;
   private final Heading heading;
   private final Sink sink;
@@ -30,7 +27,7 @@ final class RowReader implements AutoCloseable {
   private final List<String> held = new ArrayList<>();
 
   private State state = State.BLANK;
-  private @Nullable String totalLabel;
+  private boolean calledTotal;
 
   /** Takes the cells of data rows, other than NULLs. The characters are lent for the call. */
   interface Sink {
@@ -94,9 +91,9 @@ final class RowReader implements AutoCloseable {
     return records;
   }
 
-  /** The current row's first value, if it is a word such as "Total". */
-  @Nullable String totalLabel() {
-    return totalLabel;
+  /** Whether the current row's first value is a word such as "Total". */
+  boolean isCalledTotal() {
+    return calledTotal;
   }
 
   @Override
@@ -124,14 +121,10 @@ final class RowReader implements AutoCloseable {
 
   /** What a row is, by its first value. */
   private State classify(char[] text, int from, int to) {
-    if (records.line() <= heading.lastLine() || records.line() >= heading.footerLine()) {
+    if (!heading.isData(records.line())) {
       return State.LEFT_OUT;
     }
-    boolean total = text[from] > '9' && Cells.isAny(text, from, to, TOTAL_LABELS);
-    totalLabel = total ? new String(text, from, to - from) : null;
-    if (total && Boolean.FALSE.equals(file.options().keepTotals())) {
-      return State.LEFT_OUT;
-    }
+    calledTotal = TotalWords.isOne(text, from, to);
     return Cells.is(text, from, to, firstName) ? State.HELD : State.DATA;
   }
 

@@ -7,13 +7,17 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A file's first rows that are not blank, split under the dialect that suits them best. */
 final class Sample {
-  private static final int MAX_ROWS = 100;
+  static final int MAX_ROWS = 100;
   private static final int MAX_CHARS = 4 << 20;
   private static final int MAX_COLUMNS = 20_000;
+
+  private static final Pattern TAB_BETWEEN_VALUES = Pattern.compile("(?<![,;|]\"?)\\t(?!\"?[,;|])");
 
   private final Dialect dialect;
   private final List<Row> rows = new ArrayList<>();
@@ -21,12 +25,17 @@ final class Sample {
   private final CsvFile file;
   private long chars;
   private boolean sawPaddedQuote;
+  private int spacedCells;
 
   /** Why the sample ended early. If it has rows, the survey will meet and report this again. */
   private @Nullable CuboidException failure;
 
-  /** A record, with an empty string for each blank cell. */
-  record Row(long line, List<String> cells) {
+  /**
+   * A record, with an empty string for each blank cell.
+   *
+   * @param spaced whether it has several values, and a space before each but the first
+   */
+  record Row(long line, List<String> cells, boolean spaced) {
     int width() {
       return cells.size();
     }
@@ -95,7 +104,8 @@ final class Sample {
     return samples.stream()
         .filter(Sample::isTable)
         .max(
-            Comparator.comparingInt(Sample::agreement)
+            Comparator.comparing((Sample sample) -> !sample.isSplitAtPadding())
+                .thenComparingInt(Sample::agreement)
                 // Decimal commas can make every row of a semicolon or tab file agree.
                 .thenComparing(sample -> "\t;".indexOf(sample.dialect.delimiter()) >= 0)
                 .thenComparingInt(Sample::usualWidth))
@@ -121,6 +131,23 @@ final class Sample {
             || (agreeing > 1 && rows.get(rows.size() - 1).width() == width));
   }
 
+  /**
+   * Whether the tabs only stand at the edges of fields that another delimiter separates. Exports
+   * put them there to keep a spreadsheet from reading long codes as numbers.
+   */
+  private boolean isSplitAtPadding() {
+    int width = usualWidth();
+    return dialect.delimiter() == '\t'
+        && rows.stream()
+            .filter(row -> row.width() == width)
+            .map(
+                row ->
+                    row.cells().stream()
+                        .filter(cell -> !cell.isEmpty())
+                        .collect(Collectors.joining("\t")))
+            .noneMatch(line -> TAB_BETWEEN_VALUES.matcher(line).find());
+  }
+
   /** The rows of the usual width less the ragged ones. Titles count neither way. */
   private int agreement() {
     int width = usualWidth();
@@ -133,6 +160,7 @@ final class Sample {
   private void addCell(int index, char[] text, int from, int to, boolean quoted) {
     sawPaddedQuote |= !quoted && text[from] == file.options().quote();
     chars += to - from;
+    spacedCells += index > 0 && (text[from] == ' ' || (from > 0 && text[from - 1] == ' ')) ? 1 : 0;
     padTo(index);
     cells.add(new String(text, from, to - from));
   }
@@ -141,8 +169,11 @@ final class Sample {
     boolean forExcel = records.line() == 1 && cells.size() == 1 && cells.get(0).matches("sep=.?");
     if (!cells.isEmpty() && !forExcel) {
       padTo(records.fieldCount());
-      rows.add(new Row(records.line(), List.copyOf(cells)));
+      long filled = cells.stream().filter(cell -> !cell.isEmpty()).count();
+      rows.add(
+          new Row(records.line(), List.copyOf(cells), filled > 1 && spacedCells == filled - 1));
     }
+    spacedCells = 0;
     cells.clear();
   }
 

@@ -1,27 +1,27 @@
 package io.cuboid.adapter.csv;
 
+import io.cuboid.adapter.csv.total.Tally;
 import io.cuboid.adapter.csv.value.ColumnEvidence;
 import io.cuboid.spi.source.Cancellation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
  * What reading some whole records of a file found.
  *
  * @param columns the evidence so far, these records' included
  * @param lines how many there were, if the last of them ends with a line break
- * @param totals how many rows start with a word such as "Total"
- * @param lastLabel that word, if the last row, which is on {@code lastLine}, has one
+ * @param calledTotal how many rows start with a word such as "Total"
+ * @param tallies of these records alone, by column
  */
 record Stretch(
     List<ColumnEvidence> columns,
     List<Survey.Part> parts,
     long lines,
-    long totals,
-    @Nullable String lastLabel,
-    long lastLine) {
+    long calledTotal,
+    List<Tally> tallies) {
   private static final int ROWS_PER_REVIEW = 4096;
 
   /** Reads from one byte to another, adds to the evidence, and cuts parts of about a size. */
@@ -32,17 +32,17 @@ record Stretch(
       List<ColumnEvidence> evidence,
       long partBytes) {
     ColumnEvidence[] columns = evidence.toArray(ColumnEvidence[]::new);
+    Tally[] tallies = Stream.generate(Tally::new).limit(columns.length).toArray(Tally[]::new);
     TextInput input = file.open(range.start(), range.end());
     RowReader.Sink sink =
-        (column, text, from, to, line) -> columns[column].see(text, from, to, line);
+        (column, text, from, to, line) ->
+            tallies[column].add(columns[column].see(text, from, to, line));
     try (RowReader rows = new RowReader(file, heading, input, range.firstLine(), sink)) {
       RecordReader records = rows.records();
       List<Survey.Part> parts = new ArrayList<>();
       long start = range.start();
       long count = 0;
-      long totals = 0;
-      long lastLine = 0;
-      String lastLabel = null;
+      long calledTotal = 0;
       Cancellation cancellation = Cancellation.current();
       while (rows.next()) {
         cancellation.check();
@@ -51,9 +51,7 @@ record Stretch(
               .filter(at -> columns[at].isSettled())
               .forEach(rows::passOver);
         }
-        lastLine = records.line();
-        lastLabel = rows.totalLabel();
-        totals += lastLabel == null ? 0 : 1;
+        calledTotal += rows.isCalledTotal() ? 1 : 0;
         long boundary = input.position() - start >= partBytes ? input.recordBoundary() : -1;
         if (boundary >= 0) {
           parts.add(new Survey.Part(start, boundary, records.markedLine(), count));
@@ -66,7 +64,7 @@ record Stretch(
         parts.add(new Survey.Part(start, range.end(), records.markedLine(), count));
       }
       long lines = records.line() - range.firstLine() - TextInput.EPILOGUE_LINES;
-      return new Stretch(evidence, parts, lines, totals, lastLabel, lastLine);
+      return new Stretch(evidence, parts, lines, calledTotal, List.of(tallies));
     }
   }
 }

@@ -1,15 +1,22 @@
 package io.cuboid.adapter.csv;
 
 import io.cuboid.adapter.csv.value.ColumnEvidence;
+import io.cuboid.adapter.csv.value.Mistyping;
 import io.cuboid.spi.error.SqlState;
 import java.util.List;
+import java.util.Map;
 
-/** What one pass over a whole file found. It holds for as long as the file keeps its stamp. */
+/**
+ * What one pass over a whole file found. It holds for as long as the file keeps its stamp.
+ *
+ * @param mistypings by column, of those that are text but should not be
+ */
 record Survey(
     CsvFile file,
     CsvFile.Stamp stamp,
     Heading heading,
     List<ColumnEvidence> columns,
+    Map<Integer, Mistyping> mistypings,
     List<Part> parts) {
 
   /** Whole records, from byte {@code start}, on line {@code firstLine}, up to byte {@code end}. */

@@ -1,13 +1,18 @@
 package io.cuboid.adapter.csv;
 
-import io.cuboid.adapter.csv.value.Cells;
+import io.cuboid.adapter.csv.total.Tally;
 import io.cuboid.adapter.csv.value.ColumnEvidence;
+import io.cuboid.adapter.csv.value.Mistyping;
+import io.cuboid.adapter.csv.value.Resemblance;
 import io.cuboid.spi.error.CuboidException;
+import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.source.Cancellation;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -28,19 +33,20 @@ final class Surveyor {
   private final Heading heading;
   private final long partBytes;
   private final List<Survey.Part> parts = new ArrayList<>();
+  private final List<Tally> tallies;
   private List<ColumnEvidence> columns;
   private long position;
   private long line = 1;
-  private long totals;
-  private @Nullable Stretch lastWithRows;
+  private long calledTotal;
 
   /** The lines up to a byte, being read with the evidence as it was {@code before}. */
   private record Guess(long end, List<?> before, CompletableFuture<Stretch> stretch) {}
 
-  Surveyor(CsvFile file, long partBytes) {
+  private Surveyor(CsvFile file, Heading heading, long partBytes) {
     this.file = file;
     this.partBytes = partBytes;
-    heading = HeadingFinder.find(file);
+    this.heading = heading;
+    tallies = heading.names().stream().map(name -> new Tally()).toList();
     CsvOptions options = file.options();
     columns =
         heading.names().stream()
@@ -51,20 +57,73 @@ final class Surveyor {
             .toList();
   }
 
-  Survey survey(CsvFile.Stamp stamp) {
+  /** A file with totals to leave out is read again without them, since they sway the types. */
+  static Survey survey(CsvFile file, CsvFile.Stamp stamp, long partBytes) {
+    Sample sample = Sample.of(file);
+    Heading heading = HeadingFinder.find(file, sample);
+    Surveyor whole = new Surveyor(file, heading, partBytes);
+    Boolean keepTotals = file.options().keepTotals();
+    Totals totals = new Totals(file, heading, sample.rows());
+    long[] lines;
+    try {
+      whole.readAll(stamp);
+    } catch (CuboidException e) {
+      // The row at fault may be a total with too few fields.
+      if (!Boolean.FALSE.equals(keepTotals) || e.state() != SqlState.BAD_DATA) {
+        throw e;
+      }
+      lines = totals.linesToLeaveOut(true);
+      return new Surveyor(file, heading.withoutTotals(lines), partBytes)
+          .readAll(stamp)
+          .result(stamp, sample);
+    }
+    lines =
+        Boolean.TRUE.equals(keepTotals)
+            ? new long[0]
+            : totals.linesToLeaveOut(whole.suspectsTotals());
+    Surveyor data =
+        lines.length == 0
+            ? whole
+            : new Surveyor(file, heading.withoutTotals(lines), partBytes).readAll(stamp);
+    return data.result(stamp, sample);
+  }
+
+  private Surveyor readAll(CsvFile.Stamp stamp) {
     // The parser for padded quotes reads ahead, so its position is not known.
     boolean cut = file.canBeCut() && !heading.dialect().paddedQuotes();
-    // Only the number of its line tells a footer from data.
-    if (cut && file.options().footer() == 0 && stamp.size() > 2 * partBytes) {
+    if (cut && !heading.needsLineNumbers() && stamp.size() > 2 * partBytes) {
       readAhead();
     }
     add(read(position, Long.MAX_VALUE, line, columns, cut ? partBytes : Long.MAX_VALUE));
-    refuseLoneTotal();
+    return this;
+  }
+
+  private Survey result(CsvFile.Stamp stamp, Sample sample) {
     int count = columns.size();
     while (count > heading.named() && columns.get(count - 1).isBlank()) {
       count--;
     }
-    return new Survey(file, stamp, heading, columns.subList(0, count), parts);
+    Map<Integer, Mistyping> mistypings = new HashMap<>();
+    for (int index = 0; index < count; index++) {
+      if (columns.get(index).isInferredText()) {
+        int column = index;
+        columns
+            .get(column)
+            .mistyping(resemblance(sample, column))
+            .ifPresent(found -> mistypings.put(column, found));
+      }
+    }
+    return new Survey(file, stamp, heading, columns.subList(0, count), mistypings, parts);
+  }
+
+  private Resemblance resemblance(Sample sample, int column) {
+    Resemblance resemblance = new Resemblance(file.options().notation());
+    sample.rows().stream()
+        .filter(
+            row ->
+                heading.isData(row.line()) && !row.cell(column).equals(file.options().nullText()))
+        .forEach(row -> resemblance.see(row.cell(column), row.line()));
+    return resemblance;
   }
 
   private void readAhead() {
@@ -109,15 +168,14 @@ final class Surveyor {
   private boolean settle(Guess guess) {
     Stretch found = outcome(guess);
     if (found == null
-        || found.totals() > 0
         || !guess.before.equals(findings(found.columns()))
         || !guess.before.equals(findings(columns))) {
       return readInTurn(guess.end);
     }
     for (Survey.Part part : found.parts()) {
       parts.add(new Survey.Part(part.start(), part.end(), line, part.rows()));
-      lastWithRows = found;
     }
+    tally(found);
     position = guess.end;
     line += found.lines();
     return true;
@@ -153,22 +211,20 @@ final class Surveyor {
     columns = found.columns();
     parts.addAll(found.parts());
     line += found.lines();
-    totals += found.totals();
-    lastWithRows = found.parts().isEmpty() ? lastWithRows : found;
+    tally(found);
   }
 
-  private void refuseLoneTotal() {
-    Stretch last = lastWithRows;
-    if (totals == 1
-        && last != null
-        && last.lastLabel() != null
-        && file.options().keepTotals() == null) {
-      throw file.error(
-          last.lastLine(),
-          Cells.show(last.lastLabel())
-              + " looks like the total of the rows above, which would count twice; give"
-              + " keep_totals false to leave it out, or true to read it as data");
+  private void tally(Stretch found) {
+    calledTotal += found.calledTotal();
+    for (int column = 0; column < tallies.size(); column++) {
+      tallies.get(column).add(found.tallies().get(column));
     }
+  }
+
+  private boolean suspectsTotals() {
+    // Many such rows are a category, or else subtotals, which the first rows or the tallies show.
+    boolean called = file.options().keepTotals() == null ? calledTotal == 1 : calledTotal > 0;
+    return called || tallies.stream().anyMatch(Tally::mayHoldTotal);
   }
 
   private List<ColumnEvidence> copyOfColumns() {

@@ -48,7 +48,7 @@ final class Surveys {
       try {
         CsvFile.Stamp stamp = file.stamp();
         if (survey == null || !survey.stamp().equals(stamp)) {
-          survey = new Surveyor(file, partBytes).survey(stamp);
+          survey = Surveyor.survey(file, stamp, partBytes);
         }
         return survey;
       } finally {

@@ -133,6 +133,11 @@ public final class ConfiguredSource implements Source {
     }
 
     @Override
+    public Optional<String> whyUnordered(int field) {
+      return table.whyUnordered(field);
+    }
+
+    @Override
     public OptionalLong estimatedRows() {
       return table.estimatedRows();
     }

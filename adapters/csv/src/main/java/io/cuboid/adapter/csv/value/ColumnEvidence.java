@@ -22,6 +22,7 @@ public final class ColumnEvidence {
   private boolean blank = true;
   private boolean valueless = true;
   private @Nullable Doubt stray;
+  private boolean strayAfterDates;
 
   /** For a {@code declared} type, only how its values are written is left to find. */
   public ColumnEvidence(String file, String name, @Nullable Type declared, Notation notation) {
@@ -53,6 +54,7 @@ public final class ColumnEvidence {
     blank = other.blank;
     valueless = other.valueless;
     stray = other.stray;
+    strayAfterDates = other.strayAfterDates;
   }
 
   /** The same evidence, for another thread to feed. */
@@ -69,6 +71,7 @@ public final class ColumnEvidence {
         times,
         blank,
         valueless,
+        strayAfterDates,
         Optional.ofNullable(stray));
   }
 
@@ -86,23 +89,25 @@ public final class ColumnEvidence {
     return !blank && isText();
   }
 
-  public void see(char[] text, int start, int end, long row) {
+  /** Takes a cell, and gives roughly its value in a column of numbers, or else NaN. */
+  public double see(char[] text, int start, int end, long row) {
     blank = false;
     if (isText()) {
-      return;
+      return Double.NaN;
     }
-    if (numbers != null
-        && dates == null
-        && !valueless
-        && Cells.plainInteger(text, start, end) >= 0) {
-      numbers.seePlainInteger(end - start);
-      return;
+    if (numbers != null && dates == null && !valueless) {
+      long plain = Cells.plainInteger(text, start, end);
+      if (plain >= 0) {
+        numbers.seePlainInteger(end - start);
+        return (double) plain;
+      }
     }
     int from = Cells.trimStart(text, start, end);
     int to = Cells.trimEnd(text, from, end);
     if (Cells.isMissing(text, from, to)) {
-      return;
+      return Double.NaN;
     }
+    boolean wereDates = !valueless && (dates != null || times);
     if (numbers != null && !numbers.see(text, from, to, row)) {
       numbers = null;
     }
@@ -113,10 +118,12 @@ public final class ColumnEvidence {
     times = times && clock.scanTime(text, from, to);
     if (isText()) {
       Doubt cell = new Doubt(row, text, from, to);
+      strayAfterDates = wereDates;
       // Plain words from the first row on need no explaining.
       stray = !valueless || cell.value().matches("(?s)#.*|.*\\p{Nd}.*") ? cell : null;
     }
     valueless = false;
+    return numbers == null ? Double.NaN : numbers.lastValue();
   }
 
   /** The cell that made the column text, unless it is plain that it should be. */
@@ -126,6 +133,34 @@ public final class ColumnEvidence {
             cell ->
                 cell.describe(
                     file, name, "makes it VARCHAR; correct it, or give null_text or types"));
+  }
+
+  /** Whether the column is text although no type was declared for it. */
+  public boolean isInferredText() {
+    return !declared && !valueless && isText();
+  }
+
+  /** For such a column, given its first cells: whether it is rather one of dates or amounts. */
+  public Optional<Mistyping> mistyping(Resemblance first) {
+    Doubt noDate = first.firstNoDate();
+    Doubt unread = first.firstUnreadDate();
+    Doubt cell = unread != null ? unread : strayAfterDates || noDate == null ? stray : noDate;
+    // Dates may also start below the first cells.
+    boolean dated =
+        first.dates() == 0 ? strayAfterDates && noDate == null : first.leadOfDates() >= 0;
+    if (cell != null && dated) {
+      String problem =
+          unread != null
+              ? "looks like a date, but would be compared as text; give date_format, such as 'dd.MM.yy'"
+              : "is no date or time like the others, so they would be compared as text; correct it, or give null_text or footer";
+      boolean clear = first.leadOfDates() > 0 || noDate == null;
+      return Optional.of(
+          new Mistyping(
+              cell.describe(file, name, problem + ", or make the column VARCHAR in types"), clear));
+    }
+    String problem = "makes it text, which puts 9 after 10; correct it, or give null_text or types";
+    return Optional.ofNullable(first.isOfAmounts() ? (stray == null ? noDate : stray) : null)
+        .map(other -> new Mistyping(other.describe(file, name, problem), false));
   }
 
   /** How to read the column, or an error if that takes a guess. */

@@ -15,6 +15,7 @@ final class NumberEvidence {
   private @Nullable Doubt doubt;
   private @Nullable Doubt firstGrouped;
   private boolean belowAThousand;
+  private double lastValue;
 
   /** The column as read under one mark. */
   static final class Candidate {
@@ -76,6 +77,7 @@ final class NumberEvidence {
 
   /** Whether the column can still be numeric. */
   boolean see(char[] text, int from, int to, long row) {
+    lastValue = Double.NaN;
     boolean asPoint = fits(point, text, from, to, row);
     int scaleAsPoint = scanner.scale;
     boolean asComma = fits(comma, text, from, to, row);
@@ -88,6 +90,11 @@ final class NumberEvidence {
     point.open = asPoint;
     comma.open = asComma;
     return true;
+  }
+
+  /** Roughly, the cell last seen; NaN if it is no number. */
+  double lastValue() {
+    return lastValue;
   }
 
   void seePlainInteger(int length) {
@@ -136,6 +143,7 @@ final class NumberEvidence {
             && (declared || !scanner.code);
     if (fits) {
       candidate.add(scanner);
+      lastValue = scanner.approximate();
       belowAThousand |= scanner.wholeDigits <= GROUP_DIGITS;
       if (firstGrouped == null && scanner.groupMark != 0) {
         firstGrouped = new Doubt(row, text, from, to);

@@ -1,6 +1,7 @@
 package io.cuboid.adapter.csv.value;
 
 import io.cuboid.spi.type.Type;
+import java.util.stream.IntStream;
 
 /** Takes a number apart. After a successful {@link #scan} the fields describe it. */
 final class NumberScanner {
@@ -9,6 +10,10 @@ final class NumberScanner {
   private static final char MINUS_SIGN = 0x2212;
   private static final char NARROW_SPACE = 0x202F;
   private static final String[] INFINITY = {"inf", "infinity"};
+
+  private static final int MAX_POWER = 300;
+  private static final double[] POWERS_OF_TEN =
+      IntStream.rangeClosed(-MAX_POWER, MAX_POWER).mapToDouble(n -> Math.pow(10, n)).toArray();
 
   /** The digits as one signed integer, if {@link #fitsLong}. */
   long unscaled;
@@ -37,6 +42,7 @@ final class NumberScanner {
   private char mark;
   private boolean negative;
   private boolean money;
+  private int exponent;
 
   /** Whether a range, not empty, is a number under a decimal mark. */
   boolean scan(char[] cell, int from, int to, DecimalMark decimal) {
@@ -55,6 +61,7 @@ final class NumberScanner {
     code = false;
     negative = false;
     money = false;
+    exponent = 0;
     if (scanPlain()) {
       return true;
     }
@@ -117,6 +124,14 @@ final class NumberScanner {
     // Nineteen digits cannot wrap around twice, so the sign shows an overflow.
     return significantDigits <= Type.MAX_LONG_DIGITS
         || (significantDigits == Type.MAX_LONG_DIGITS + 1 && negative == (unscaled < 0));
+  }
+
+  /** The value to about 15 digits, quickly; NaN for one with too many. */
+  double approximate() {
+    int power = exponent - scale;
+    return fitsLong() && Math.abs(power) <= MAX_POWER
+        ? (double) unscaled * POWERS_OF_TEN[MAX_POWER + power]
+        : Double.NaN;
   }
 
   boolean hasDigits() {
@@ -208,6 +223,7 @@ final class NumberScanner {
       if (!Cells.isDigit(text[digit])) {
         return false;
       }
+      exponent = exponent * 10 + (text[at + 1] == '-' ? '0' - text[digit] : text[digit] - '0');
     }
     floating = true;
     int length = end - first;

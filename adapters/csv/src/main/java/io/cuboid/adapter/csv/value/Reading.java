@@ -63,6 +63,10 @@ public final class Reading {
     return numeric ? Type.VARCHAR : other;
   }
 
+  public Type type() {
+    return type;
+  }
+
   /** The decimal mark, if the column has numbers with a fraction. */
   public Optional<String> decimalMark() {
     return digits != null && digits.hasFraction()

@@ -1,0 +1,101 @@
+package io.cuboid.adapter.csv.total;
+
+/** The sum of one column over some rows, and how hard it is to hit by chance. */
+final class ColumnSum {
+  /** The first few addends show the step; more would only cost time. */
+  private static final int ADDENDS_FOR_STEP = 8;
+
+  private static final double FINEST_STEP = 1e-6;
+  private static final double FLOATING_POINT_ERROR = 1e-11;
+
+  /** By the number of addends: how seldom one value of a column is as large as so many others. */
+  private static final int[] SIZE_ODDS = {1, 1, 2, 6, 24, 50, 100};
+
+  /** How much less a sum shows if it holds only within the rounding of its addends. */
+  private static final int ROUNDING_DISCOUNT = 100;
+
+  /** How far a labelled total may lie from the sum, as after an edit by hand. */
+  private static final double NEAR_SHARE = 0.1;
+
+  private static final double ONE_SIGNED_SHARE = 0.7;
+
+  private double sum;
+  private double sizes;
+  private boolean rising = true;
+  private long addends;
+  private double largest;
+  private double last;
+
+  /**
+   * The addends' greatest common divisor, in finest steps: 10, 20, 30 shows no more than 1, 2, 3.
+   */
+  private double divisor;
+
+  void add(double value) {
+    if (value == 0 || Double.isNaN(value)) {
+      return;
+    }
+    sum += value;
+    sizes += Math.abs(value);
+    rising &= Math.abs(value) >= largest;
+    largest = Math.max(largest, Math.abs(value));
+    last = value;
+    if (addends++ < ADDENDS_FOR_STEP) {
+      for (double other = Math.rint(Math.abs(value) / FINEST_STEP); other > 0; ) {
+        double rest = divisor % other;
+        divisor = other;
+        other = rest;
+      }
+    }
+  }
+
+  /** How many values other than zero it has. */
+  long addends() {
+    return addends;
+  }
+
+  /** The odds against a value being this sum by chance: 1 if that shows nothing, 0 if it is not. */
+  double odds(double value) {
+    double size = Math.abs(value);
+    double miss = Math.abs(value - sum);
+    boolean exact = miss <= FLOATING_POINT_ERROR * (size + largest);
+    if (addends < 2) {
+      return exact ? 1 : 0;
+    }
+    double step = Math.max(1, divisor) * FINEST_STEP;
+    double odds = size / step * sizeOdds(size / step);
+    boolean doubles = addends > 2 && Math.abs(value - 2 * last) <= step;
+    if (exact) {
+      return doubles || countsOn(value) ? 2 : Math.max(1, odds);
+    }
+    boolean rounded = miss <= step * Math.sqrt((double) addends) && size > step * ROUNDING_DISCOUNT;
+    return rounded && !doubles ? Math.max(1, odds / ROUNDING_DISCOUNT) : 0;
+  }
+
+  /** Against a value being as large as the sum, which is so many steps. */
+  private double sizeOdds(double steps) {
+    if (Math.abs(sum) < ONE_SIGNED_SHARE * sizes) {
+      // Values that cancel each other keep the sum within their own range.
+      return 1.0 / addends;
+    }
+    int odds = SIZE_ODDS[(int) Math.min(addends, rising ? 3 : SIZE_ODDS.length - 1)];
+    // Among small counts, one that is several times the others is common.
+    return Math.min(odds, Math.max(2, steps / 3));
+  }
+
+  /** Whether the value is the third of a series like 1, 2, 3. */
+  boolean countsOn(double value) {
+    return addends == 2 && Math.abs(value - 1.5 * last) <= FLOATING_POINT_ERROR * largest;
+  }
+
+  boolean isNear(double value) {
+    return addends > 1
+        && Math.abs(value) > largest
+        && Math.abs(value - sum) <= NEAR_SHARE * Math.abs(value);
+  }
+
+  /** Whether each addend was this value, as in a column of years. */
+  boolean repeats(double value) {
+    return value == last && value * addends == sum;
+  }
+}

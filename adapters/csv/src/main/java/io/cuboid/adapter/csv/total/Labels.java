@@ -1,0 +1,131 @@
+package io.cuboid.adapter.csv.total;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the labels of the data rows so far are like, to tell in any language one that stands out.
+ */
+final class Labels {
+  private static final int BLANK = 0;
+  private static final int STARTS_WITH_DIGIT = 1;
+  private static final int FIRST_FORM_OF_WORDS = 2;
+
+  /** Shorter text in capitals is likelier an abbreviation. */
+  private static final int MIN_CAPITALS = 4;
+
+  private static final int MAX_REMEMBERED = 500;
+
+  private final Set<String> seen = new HashSet<>();
+  private final BitSet[] forms;
+  private final String[] last;
+  private final String[] lastWithTotalWord;
+
+  Labels(int columns) {
+    forms = new BitSet[columns];
+    last = new String[columns];
+    Arrays.setAll(forms, column -> new BitSet());
+    Arrays.fill(last, "");
+    lastWithTotalWord = last.clone();
+  }
+
+  void addData(Row row, boolean hasTotalWord) {
+    for (int column = 0; column < last.length; column++) {
+      String text = row.texts()[column];
+      forms[column].set(form(row, column));
+      last[column] = text.isEmpty() ? last[column] : text;
+      if (!text.isEmpty() && seen.size() < MAX_REMEMBERED) {
+        seen.add(text);
+      }
+      if (hasTotalWord && TotalWords.occurIn(text)) {
+        lastWithTotalWord[column] = text;
+      }
+    }
+  }
+
+  /** Whether it has a word for a total that the data does not use too, as the name of a firm. */
+  boolean saysTotal(Row row) {
+    return IntStream.range(0, last.length)
+        .anyMatch(
+            column ->
+                TotalWords.occurIn(row.texts()[column])
+                    && !row.texts()[column].equals(lastWithTotalWord[column])
+                    && !TotalWords.occurIn(last[column]));
+  }
+
+  /**
+   * Whether a label of a row, whose sums start at a column, has a new form or extends a group's.
+   */
+  boolean standsOut(Row row, int firstSum) {
+    return labelColumns(row, firstSum)
+        .anyMatch(column -> !forms[column].get(form(row, column)) || namesGroup(row, column));
+  }
+
+  /** Whether it has labels, and data rows have had each of them. */
+  boolean areThoseOfData(Row row, int firstSum) {
+    List<String> texts =
+        labelColumns(row, firstSum)
+            .mapToObj(column -> row.texts()[column])
+            .filter(text -> !text.isEmpty())
+            .toList();
+    return !texts.isEmpty() && seen.containsAll(texts);
+  }
+
+  /** The part of a row's labels that other totals of the table would share, if there is one. */
+  @Nullable String marker(Row row, int firstSum) {
+    return labelColumns(row, firstSum)
+        .mapToObj(column -> markerIn(row, column))
+        .reduce(null, (earlier, later) -> later == null ? earlier : later);
+  }
+
+  boolean hasMarker(Row row, String marker) {
+    return IntStream.range(0, last.length).anyMatch(column -> marker.equals(markerIn(row, column)));
+  }
+
+  /** Labels come before the sums, unless those come first. */
+  private IntStream labelColumns(Row row, int firstSum) {
+    return firstSum > 0
+        ? IntStream.range(0, firstSum)
+        : IntStream.range(0, last.length).filter(column -> !row.texts()[column].isEmpty());
+  }
+
+  private @Nullable String markerIn(Row row, int column) {
+    String text = row.texts()[column];
+    if (text.isEmpty()) {
+      return form(row, column) == BLANK && !forms[column].get(BLANK) ? "" : null;
+    }
+    if (text.equals(last[column])) {
+      return null;
+    }
+    return namesGroup(row, column) ? text.replace(last[column], "").strip() : text;
+  }
+
+  /** As "North Razem" does below "North", but not "Item 10" below "Item 1". */
+  private boolean namesGroup(Row row, int column) {
+    String text = row.texts()[column];
+    String group = last[column];
+    return !group.isEmpty()
+        && (text.startsWith(group) || text.endsWith(group))
+        && text.replace(group, "").chars().filter(Character::isLetter).count() > 1;
+  }
+
+  /** Words differ in form by their script, by being in capitals, and by ending in a colon. */
+  private static int form(Row row, int column) {
+    String text = row.texts()[column];
+    if (text.isEmpty()) {
+      return Double.isNaN(row.numbers()[column]) ? BLANK : STARTS_WITH_DIGIT;
+    }
+    if (Character.isDigit(text.charAt(0))) {
+      return STARTS_WITH_DIGIT;
+    }
+    int script = Character.UnicodeScript.of(text.codePointAt(0)).ordinal();
+    boolean capitals =
+        text.length() >= MIN_CAPITALS && text.chars().noneMatch(Character::isLowerCase);
+    return FIRST_FORM_OF_WORDS + script * 4 + (capitals ? 2 : 0) + (text.endsWith(":") ? 1 : 0);
+  }
+}

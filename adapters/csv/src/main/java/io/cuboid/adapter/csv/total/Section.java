@@ -1,0 +1,71 @@
+package io.cuboid.adapter.csv.total;
+
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
+
+/** Some rows, which another row may be the total of. */
+final class Section {
+  /** What a column that does not add up takes from the odds. It may be an average or a key. */
+  private static final int MISMATCH_DISCOUNT = 15;
+
+  private static final int LABELLED_MISMATCH_DISCOUNT = 3;
+
+  private final ColumnSum[] sums;
+  private boolean empty = true;
+
+  /**
+   * How a row adds up.
+   *
+   * @param odds against its doing so by chance; 1 if that shows nothing, as for a single row's sum
+   * @param column the first that adds up
+   * @param addends the most that any such column has
+   */
+  record Match(double odds, int column, long addends) {
+    static final Match NONE = new Match(0, 0, 0);
+
+    boolean holds() {
+      return odds >= 1;
+    }
+  }
+
+  Section(int columns) {
+    sums = new ColumnSum[columns];
+    Arrays.setAll(sums, column -> new ColumnSum());
+  }
+
+  void add(Row row) {
+    empty = false;
+    for (int column = 0; column < sums.length; column++) {
+      sums[column].add(row.numbers()[column]);
+    }
+  }
+
+  /**
+   * For a row {@code labelled} as a total, a value near the sum holds too, though it shows nothing.
+   */
+  Match match(Row row, boolean labelled) {
+    // Columns in proportion to each other have equal odds, and are one coincidence.
+    Set<Double> counted = new HashSet<>();
+    double odds = 1;
+    int first = -1;
+    long addends = 0;
+    for (int column = 0; column < sums.length && !empty; column++) {
+      double value = row.numbers()[column];
+      ColumnSum sum = sums[column];
+      if (Double.isNaN(value)) {
+        continue;
+      }
+      boolean rowNumber = column == 0 && sum.countsOn(value);
+      double own = rowNumber ? 0 : Math.max(sum.odds(value), labelled && sum.isNear(value) ? 1 : 0);
+      if (own > 0) {
+        odds *= counted.add(Math.rint(own)) ? own : 1;
+        first = first < 0 ? column : first;
+        addends = Math.max(addends, sum.addends());
+      } else if (!sum.repeats(value) && sum.addends() > 0) {
+        odds /= labelled ? LABELLED_MISMATCH_DISCOUNT : MISMATCH_DISCOUNT;
+      }
+    }
+    return first < 0 ? Match.NONE : new Match(odds, first, addends);
+  }
+}

@@ -1,0 +1,60 @@
+package io.cuboid.adapter.csv.total;
+
+/**
+ * A few figures of one column, cheap enough to keep for every cell. They show whether a large table
+ * may end or start with a total, and so deserves a {@link TotalFinder}'s far slower pass.
+ */
+public final class Tally {
+  private static final double TOLERANCE = 1e-4;
+
+  /** How many average values a last one must be worth to pass for a long section's total. */
+  private static final int OUTLIER = 200;
+
+  private long count;
+  private double sum;
+  private double sizes;
+  private double first;
+  private double last;
+  private double largest;
+
+  /** NaN counts as no value. */
+  public void add(double value) {
+    double size = Math.abs(value);
+    if (size > 0) {
+      if (count++ == 0) {
+        first = value;
+      }
+      sum += value;
+      sizes += size;
+      last = value;
+      if (value > largest) {
+        largest = value;
+      }
+    }
+  }
+
+  /** Adds the rows that follow. */
+  public void add(Tally later) {
+    first = count == 0 ? later.first : first;
+    last = later.count == 0 ? last : later.last;
+    count += later.count;
+    sum += later.sum;
+    sizes += later.sizes;
+    largest = Math.max(largest, later.largest);
+  }
+
+  public boolean mayHoldTotal() {
+    return count > TotalFinder.MAX_MULTIPLE + 1
+        && (divides(first)
+            || divides(last)
+            || divides(largest)
+            || Math.abs(last) * count > OUTLIER * sizes);
+  }
+
+  private boolean divides(double value) {
+    double times = Math.rint(sum / value);
+    return times >= 2
+        && times <= TotalFinder.MAX_MULTIPLE + 1
+        && Math.abs(sum - times * value) <= TOLERANCE * Math.abs(sum);
+  }
+}

@@ -1,0 +1,130 @@
+package io.cuboid.adapter.csv.total;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Weighs the ways in which a table may hold totals: below their rows, above them, or at an end. */
+public final class TotalFinder {
+  /** How many times over a table may hold each amount, through its levels of subtotals. */
+  static final int MAX_MULTIPLE = 4;
+
+  private final int columns;
+  private final Rows rows;
+  private final TotalsBelow below;
+  private final TotalsAbove above;
+  private final Section allButFirst;
+  private final Section allButLast;
+  private @Nullable Row first;
+  private @Nullable Row last;
+
+  /** A table's rows in order, which can be read more than once. */
+  public interface Rows {
+    void forEach(Consumer<Row> action);
+  }
+
+  /**
+   * What was found.
+   *
+   * @param totals in order
+   * @param namedOnly rows that are called a total, with no other sign for or against
+   * @param overSubtotals a total which shows that there are subtotals, where none were found
+   */
+  public record Found(List<Total> totals, List<Total> namedOnly, @Nullable Total overSubtotals) {}
+
+  public TotalFinder(int columns, Rows rows) {
+    this.columns = columns;
+    this.rows = rows;
+    below = new TotalsBelow(columns, null);
+    above = new TotalsAbove(columns);
+    allButFirst = new Section(columns);
+    allButLast = new Section(columns);
+    rows.forEach(this::add);
+  }
+
+  /** For rows that are only the start of a table: whether the rest is worth reading. */
+  public boolean seesSubtotals() {
+    return above.areBeyondChance() || !totalsBelow().isEmpty();
+  }
+
+  /** For the rows of a whole table. */
+  public Found find() {
+    if (first == null || last == null) {
+      return new Found(List.of(), below.namedOnly(), null);
+    }
+    List<Total> totals = new ArrayList<>(totalsBelow());
+    int timesLast = totals.contains(new Total(last)) ? 0 : multiple(allButLast, last, 2);
+    int timesFirst = multiple(allButFirst, first, 1);
+    boolean headed =
+        (above.areBeyondChance() && above.rowsAfter() <= 1)
+            || (timesLast == 2 && above.rowsAfter() == 1);
+    if (headed && above.candidates().size() >= totals.size()) {
+      totals = new ArrayList<>(above.candidates());
+    }
+    int explained = totals.isEmpty() ? 1 : 2;
+    Total overSubtotals =
+        timesFirst > explained ? new Total(first) : timesLast > explained ? new Total(last) : null;
+    if (timesFirst > 0) {
+      totals.add(new Total(first));
+    }
+    if (timesLast > 0) {
+      totals.add(new Total(last));
+    }
+    // A lone "Total" at the end may be one of averages, or of more rows than the file shows.
+    List<Total> named = below.namedOnly();
+    if (named.size() == 1 && named.get(0).line() >= last.line()) {
+      totals.add(named.get(0));
+    }
+    return new Found(
+        totals.stream().distinct().sorted(Comparator.comparingLong(Total::line)).toList(),
+        named,
+        overSubtotals);
+  }
+
+  private void add(Row row) {
+    below.add(row);
+    if (!row.hasNumber()) {
+      return;
+    }
+    above.add(row);
+    if (last == null) {
+      first = row;
+    } else {
+      allButFirst.add(row);
+      allButLast.add(last);
+    }
+    last = row;
+  }
+
+  private List<Total> totalsBelow() {
+    return Stream.concat(Stream.of(below), below.possibleMarkers().stream().map(this::assuming))
+        .map(TotalsBelow::totals)
+        .max(Comparator.comparingInt(List::size))
+        .orElseThrow();
+  }
+
+  private TotalsBelow assuming(String marker) {
+    TotalsBelow marked = new TotalsBelow(columns, marker);
+    rows.forEach(marked::add);
+    return marked;
+  }
+
+  /** How many times a row goes into the sum of the others, if beyond chance; else 0. */
+  private static int multiple(Section others, Row row, int least) {
+    for (int times = least; times <= MAX_MULTIPLE; times++) {
+      Section.Match match = others.match(row.times(times), false);
+      // With few addends, an average would pass.
+      if (match.odds() > 1
+          && match.addends() >= 2L * times
+          && (row.named()
+              || (row.hasTotalWord() && times <= 2)
+              || match.odds() >= Odds.ANYWHERE * times * times)) {
+        return times;
+      }
+    }
+    return 0;
+  }
+}
