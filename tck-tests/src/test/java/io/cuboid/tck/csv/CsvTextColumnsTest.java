@@ -89,6 +89,8 @@ class CsvTextColumnsTest extends CsvFolder {
         .isEqualTo("9; 10; 200");
     writeLines("v,n / $9,1 / $10,2");
     assertFails(query, "22", "t.csv, row 2: '$9'", "types");
+    writeLines("v,n / 9%,1 / 10%,2");
+    assertFails(query, "22", "t.csv, row 2: '9%'", "types");
   }
 
   @Test

@@ -130,6 +130,14 @@ class CsvTotalsTest extends CsvFolder {
   }
 
   @Test
+  void aLongSectionMayComeBeforeAShortOne() throws Exception {
+    write(
+        "t.csv", "k,v\n" + "x,3\ny,4\n".repeat(2_000) + "North Total,14000\nz,5\nSouth Total,5\n");
+    assertFails(SUM, "22", "row 4002: 'North Total'");
+    assertThat(rows(SUM_WITHOUT)).isEqualTo("14005");
+  }
+
+  @Test
   void aTotalIsFoundAboveOrBelowManyParts() throws IOException, SQLException {
     String rows = ("x".repeat(99) + ",1.25\n" + "y".repeat(99) + ",0.01\n").repeat(50_001);
     write("t.csv", "k,v\n" + rows + "Razem,63001.26\n");

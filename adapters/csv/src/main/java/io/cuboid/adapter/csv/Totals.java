@@ -16,9 +16,9 @@ import java.util.stream.Stream;
 /** Reads a file for its rows of totals, and does with them what {@code keep_totals} says. */
 final class Totals {
   /** How much of a file is searched where nothing else suggests a total. */
-  private static final int FIRST_ROWS = 1_000;
+  private static final int FIRST_ROWS = 400;
 
-  private static final int FIRST_CELLS = 50_000;
+  private static final int FIRST_CELLS = 20_000;
   private static final int MAX_TEXT_CHARS = 100;
 
   private final CsvFile file;

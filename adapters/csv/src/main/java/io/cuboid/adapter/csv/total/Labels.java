@@ -1,20 +1,20 @@
 package io.cuboid.adapter.csv.total;
 
+import java.lang.Character.UnicodeScript;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the labels of the data rows so far are like, to tell in any language one that stands out.
  */
 final class Labels {
-  private static final int BLANK = 0;
-  private static final int STARTS_WITH_DIGIT = 1;
-  private static final int FIRST_FORM_OF_WORDS = 2;
+  private static final Form BLANK = new Form(null, false, false);
+  private static final Form DIGITS = new Form(UnicodeScript.COMMON, false, false);
 
   /** Shorter text in capitals is likelier an abbreviation. */
   private static final int MIN_CAPITALS = 4;
@@ -22,14 +22,16 @@ final class Labels {
   private static final int MAX_REMEMBERED = 500;
 
   private final Set<String> seen = new HashSet<>();
-  private final BitSet[] forms;
+  private final List<Set<Form>> forms;
   private final String[] last;
   private final String[] lastWithTotalWord;
 
+  /** How a cell is written, whatever it says. */
+  private record Form(@Nullable UnicodeScript script, boolean capitals, boolean endsInColon) {}
+
   Labels(int columns) {
-    forms = new BitSet[columns];
+    forms = Stream.<Set<Form>>generate(HashSet::new).limit(columns).toList();
     last = new String[columns];
-    Arrays.setAll(forms, column -> new BitSet());
     Arrays.fill(last, "");
     lastWithTotalWord = last.clone();
   }
@@ -37,7 +39,7 @@ final class Labels {
   void addData(Row row, boolean hasTotalWord) {
     for (int column = 0; column < last.length; column++) {
       String text = row.texts()[column];
-      forms[column].set(form(row, column));
+      forms.get(column).add(form(row, column));
       last[column] = text.isEmpty() ? last[column] : text;
       if (!text.isEmpty() && seen.size() < MAX_REMEMBERED) {
         seen.add(text);
@@ -63,7 +65,8 @@ final class Labels {
    */
   boolean standsOut(Row row, int firstSum) {
     return labelColumns(row, firstSum)
-        .anyMatch(column -> !forms[column].get(form(row, column)) || namesGroup(row, column));
+        .anyMatch(
+            column -> !forms.get(column).contains(form(row, column)) || namesGroup(row, column));
   }
 
   /** Whether it has labels, and data rows have had each of them. */
@@ -97,7 +100,7 @@ final class Labels {
   private @Nullable String markerIn(Row row, int column) {
     String text = row.texts()[column];
     if (text.isEmpty()) {
-      return form(row, column) == BLANK && !forms[column].get(BLANK) ? "" : null;
+      return form(row, column).equals(BLANK) && !forms.get(column).contains(BLANK) ? "" : null;
     }
     if (text.equals(last[column])) {
       return null;
@@ -114,18 +117,17 @@ final class Labels {
         && text.replace(group, "").chars().filter(Character::isLetter).count() > 1;
   }
 
-  /** Words differ in form by their script, by being in capitals, and by ending in a colon. */
-  private static int form(Row row, int column) {
+  private static Form form(Row row, int column) {
     String text = row.texts()[column];
     if (text.isEmpty()) {
-      return Double.isNaN(row.numbers()[column]) ? BLANK : STARTS_WITH_DIGIT;
+      return Double.isNaN(row.numbers()[column]) ? BLANK : DIGITS;
     }
     if (Character.isDigit(text.charAt(0))) {
-      return STARTS_WITH_DIGIT;
+      return DIGITS;
     }
-    int script = Character.UnicodeScript.of(text.codePointAt(0)).ordinal();
-    boolean capitals =
-        text.length() >= MIN_CAPITALS && text.chars().noneMatch(Character::isLowerCase);
-    return FIRST_FORM_OF_WORDS + script * 4 + (capitals ? 2 : 0) + (text.endsWith(":") ? 1 : 0);
+    return new Form(
+        UnicodeScript.of(text.codePointAt(0)),
+        text.length() >= MIN_CAPITALS && text.chars().noneMatch(Character::isLowerCase),
+        text.endsWith(":"));
   }
 }

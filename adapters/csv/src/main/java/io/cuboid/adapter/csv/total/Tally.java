@@ -7,8 +7,11 @@ package io.cuboid.adapter.csv.total;
 public final class Tally {
   private static final double TOLERANCE = 1e-4;
 
-  /** How many average values a last one must be worth to pass for a long section's total. */
-  private static final int OUTLIER = 200;
+  /** How many average values one must be worth to pass for a long section's total. */
+  private static final int OUTLIER = 100;
+
+  /** Many ordinary columns have an outlier, so one counts anywhere only where the pass is short. */
+  private static final int FEW_VALUES = 50_000;
 
   private long count;
   private double sum;
@@ -19,13 +22,12 @@ public final class Tally {
 
   /** NaN counts as no value. */
   public void add(double value) {
-    double size = Math.abs(value);
-    if (size > 0) {
+    if (!Double.isNaN(value)) {
       if (count++ == 0) {
         first = value;
       }
       sum += value;
-      sizes += size;
+      sizes += Math.abs(value);
       last = value;
       if (value > largest) {
         largest = value;
@@ -48,7 +50,12 @@ public final class Tally {
         && (divides(first)
             || divides(last)
             || divides(largest)
-            || Math.abs(last) * count > OUTLIER * sizes);
+            || isOutlier(last)
+            || (count <= FEW_VALUES && isOutlier(largest)));
+  }
+
+  private boolean isOutlier(double value) {
+    return Math.abs(value) * (double) count > OUTLIER * sizes;
   }
 
   private boolean divides(double value) {

@@ -30,7 +30,8 @@ public final class Resemblance {
   /** What has a leading zero or a plus is a code or a phone number. */
   private static final Pattern CODE = Pattern.compile("0\\d|\\+");
 
-  private static final Pattern NO_CODE = Pattern.compile("(?s)#.*|\\D*");
+  private static final Pattern WITH_UNIT = Pattern.compile("-?\\d[\\d.,]*(?: ?%| \\p{L}{1,3})");
+  private static final Pattern NO_CODE = Pattern.compile("(?s)[#<>~].*|\\D*|.*\\s.*");
 
   private final Notation notation;
   private final Set<String> otherThanDates = new HashSet<>();
@@ -61,7 +62,7 @@ public final class Resemblance {
       otherThanDates.add(cell);
       firstNoDate = firstNoDate == null ? new Doubt(row, cell) : firstNoDate;
     }
-    if (shape == Shape.NUMBER) {
+    if (shape == Shape.NUMBER || WITH_UNIT.matcher(cell).matches()) {
       amounts++;
       amountLengths.add(cell.length());
       codes |= CODE.matcher(cell).lookingAt();

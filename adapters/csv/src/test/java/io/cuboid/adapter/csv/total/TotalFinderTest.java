@@ -56,7 +56,7 @@ class TotalFinderTest {
       for (int section = 0; section < sections; section++) {
         long cents = 0;
         for (int left = (section == 0 ? 2 : 1) + random.nextInt(12); left > 0; left--) {
-          long amount = 1_000 + random.nextInt(500_000);
+          long amount = 1_000L + random.nextInt(500_000);
           rows.add(row(rows.size(), label(random), amount / 100.0));
           cents += amount;
         }
