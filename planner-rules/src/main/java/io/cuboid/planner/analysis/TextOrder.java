@@ -96,12 +96,9 @@ public final class TextOrder {
       return scan.table().whyUnordered(scan.fields().get(index)).stream();
     } else if (node instanceof Plan.Project project) {
       return reasons(node, project.expressions().get(index));
-    } else if (node instanceof Plan.GroupingSets sets) {
-      return ofOutput(sets.finest(), index);
-    } else if (node instanceof Plan.Aggregate aggregate) {
-      return index < aggregate.keys().size()
-          ? reasons(node, aggregate.keys().get(index))
-          : Stream.empty();
+    } else if (node instanceof Plan.Aggregate || node instanceof Plan.GroupingSets) {
+      // What is grouped by is a category, such as a size, and may be listed in any order.
+      return Stream.empty();
     } else if (node instanceof Plan.UnionAll) {
       return node.inputs().stream().flatMap(input -> ofOutput(input, index));
     }

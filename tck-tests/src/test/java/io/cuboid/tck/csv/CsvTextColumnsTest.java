@@ -80,13 +80,14 @@ class CsvTextColumnsTest extends CsvFolder {
         "SELECT n FROM t ORDER BY v DESC LIMIT 1",
         "SELECT n FROM t WHERE v > '9'",
         "SELECT rank() OVER (ORDER BY v) FROM t",
-        "SELECT min(x) FROM (SELECT b.v x FROM t a JOIN t b USING (n) GROUP BY b.v UNION ALL SELECT 'a')"
+        "SELECT min(x) FROM (SELECT b.v x FROM t a JOIN t b USING (n) UNION ALL SELECT 'a')"
       })
   void amountsAreNeverOrderedAsText(String query) throws Exception {
     writeLines("v,n / 9,1 / 10,2 / -,3 / 200,4");
     assertFails(query, "22", "t.csv, row 4: '-'", "null_text");
     assertThat(rows("SELECT v FROM t WHERE v <> '-' ORDER BY CAST(v AS INT)"))
         .isEqualTo("9; 10; 200");
+    assertThat(rows("SELECT v FROM t GROUP BY v ORDER BY v")).isEqualTo("-; 10; 200; 9");
     writeLines("v,n / $9,1 / $10,2");
     assertFails(query, "22", "t.csv, row 2: '$9'", "types");
     writeLines("v,n / 9%,1 / 10%,2");

@@ -61,30 +61,25 @@ final class Surveyor {
   static Survey survey(CsvFile file, CsvFile.Stamp stamp, long partBytes) {
     Sample sample = Sample.of(file);
     Heading heading = HeadingFinder.find(file, sample);
-    Surveyor whole = new Surveyor(file, heading, partBytes);
     Boolean keepTotals = file.options().keepTotals();
-    Totals totals = new Totals(file, heading, sample.rows());
-    long[] lines;
+    Surveyor whole = null;
     try {
-      whole.readAll(stamp);
+      whole = new Surveyor(file, heading, partBytes).readAll(stamp);
     } catch (CuboidException e) {
-      // The row at fault may be a total with too few fields.
+      // The row at fault may be a total with too few fields. If not, it fails again below.
       if (!Boolean.FALSE.equals(keepTotals) || e.state() != SqlState.BAD_DATA) {
         throw e;
       }
-      lines = totals.linesToLeaveOut(true);
-      return new Surveyor(file, heading.withoutTotals(lines), partBytes)
-          .readAll(stamp)
-          .result(stamp, sample);
     }
-    lines =
+    long[] totals =
         Boolean.TRUE.equals(keepTotals)
             ? new long[0]
-            : totals.linesToLeaveOut(whole.suspectsTotals());
+            : new Totals(file, heading, sample.rows())
+                .linesToLeaveOut(whole == null || whole.suspectsTotals());
     Surveyor data =
-        lines.length == 0
+        whole != null && totals.length == 0
             ? whole
-            : new Surveyor(file, heading.withoutTotals(lines), partBytes).readAll(stamp);
+            : new Surveyor(file, heading.withoutTotals(totals), partBytes).readAll(stamp);
     return data.result(stamp, sample);
   }
 
