@@ -66,10 +66,11 @@ public record Planner(Catalog catalog, Functions functions, Evaluator evaluator,
     return new Draft(plan, Plans.isDeterministic(plan) && !binder.hasReadClock());
   }
 
-  /** With the types of {@code target}, or else with its own. */
+  /** With the types of {@code target}; or else, for a draft, with its own. */
   Plan translate(Query query, @Nullable List<Column> target, Binder binder) {
+    Analyzer analyzer = new Analyzer(catalog, binder, true, options.maxGroupingSets());
     Analyzer.Result result =
-        new Analyzer(catalog, binder, true, options.maxGroupingSets()).analyze(query);
+        target == null ? analyzer.analyzeDefinition(query) : analyzer.analyze(query);
     List<Column> columns = target == null ? result.columns() : target;
     return Translator.translate(
         result.relation(), binder, columns.stream().map(Column::type).toList());

@@ -39,6 +39,7 @@ public final class Analyzer {
   private final Tables tables;
   private final Skeletons skeletons;
   private final ParameterTypes parameters = new ParameterTypes();
+  private final UntypedColumns untyped = new UntypedColumns();
   private final Set<String> warnings = new LinkedHashSet<>();
   private @Nullable Pipeline pipeline;
   private @Nullable Enclosing enclosing;
@@ -68,7 +69,7 @@ public final class Analyzer {
     this.hasArguments = hasArguments;
     this.maxGroupingSets = maxGroupingSets;
     this.calls = new Calls(binder);
-    this.tables = new Tables(catalog);
+    this.tables = new Tables(catalog, untyped);
     this.skeletons = new Skeletons(this, tables);
   }
 
@@ -78,6 +79,12 @@ public final class Analyzer {
     } catch (CuboidException e) {
       throw tables.explain(e, query.syntax());
     }
+  }
+
+  /** For a definition, which must go on reading the columns that have no values today. */
+  public Result analyzeDefinition(Query query) {
+    untyped.keepAsText();
+    return analyze(query);
   }
 
   private Result validate(Query query) {
@@ -91,7 +98,7 @@ public final class Analyzer {
     return new Result(
         relation,
         IntStream.range(0, names.size())
-            .mapToObj(index -> new Column(names.get(index), tables.inResult(types.get(index))))
+            .mapToObj(index -> new Column(names.get(index), untyped.inResult(types.get(index))))
             .toList(),
         reusable);
   }

@@ -12,7 +12,6 @@ import io.cuboid.spi.source.Source;
 import io.cuboid.spi.source.Table;
 import io.cuboid.spi.source.TableFunction;
 import io.cuboid.spi.type.Names;
-import io.cuboid.spi.type.Type;
 import io.cuboid.spi.type.Values;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,6 +26,7 @@ import org.apache.calcite.sql.SqlNode;
 /** Looks the tables of a query up in the catalog, each once, so that the query sees one version. */
 final class Tables {
   private final Catalog outermost;
+  private final UntypedColumns untyped;
   private final Map<List<String>, Optional<Found>> found = new HashMap<>();
   private final List<Table> stored = new ArrayList<>();
   private Overlay overlay = Overlay.NONE;
@@ -44,7 +44,8 @@ final class Tables {
   /** A query, and the catalog in which its names are looked up. */
   record View(String schema, Query query, Catalog catalog) implements Found {}
 
-  Tables(Catalog catalog) {
+  Tables(Catalog catalog, UntypedColumns untyped) {
+    this.untyped = untyped;
     outermost = catalog;
   }
 
@@ -107,19 +108,9 @@ final class Tables {
 
   /** What the text at hand may see of a table that it has found. */
   Plan rows(Stored found, String name, Setting setting) {
-    return catalog(setting)
-        .guard()
-        .rows(found.schema(), name, new Plan.Scan(found.table(), setting.hints()));
-  }
-
-  /** A table's column that has no values, and so no type, leaves the query as text. */
-  Type inResult(Type type) {
-    boolean untyped =
-        type.equals(Type.NULL)
-            && stored.stream()
-                .flatMap(table -> table.columns().stream())
-                .anyMatch(column -> column.type().equals(Type.NULL));
-    return untyped ? Type.VARCHAR : type;
+    Plan.Scan scan = new Plan.Scan(found.table(), setting.hints());
+    return untyped.asNulls(
+        found.table(), catalog(setting).guard().rows(found.schema(), name, scan));
   }
 
   /** A failure of the query, with what its tables can add. */

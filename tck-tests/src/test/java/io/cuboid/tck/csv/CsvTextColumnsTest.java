@@ -2,6 +2,7 @@ package io.cuboid.tck.csv;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.sql.DriverManager;
 import java.sql.ResultSet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,6 +96,19 @@ class CsvTextColumnsTest extends CsvFolder {
   }
 
   @Test
+  void theCellIsNotNamedToAUserWhoMayNotSeeIt() throws Exception {
+    writeLines("k,day,v / a,15/01/2026,9 / a,16/01/2026,10 / b,secret,secret");
+    run("CREATE USER admin PASSWORD 'first password' ADMIN");
+    run("CREATE USER ann PASSWORD 'second password'");
+    run("GRANT SELECT ON files.t TO ann");
+    run("CREATE POLICY own ON files.t TO ann USING (k = 'a')");
+    close();
+    connection = DriverManager.getConnection("jdbc:cuboid:" + folder, "ann", "second password");
+    assertFails("SELECT day FROM t", "22", "only an admin");
+    assertFails("SELECT max(v) FROM t", "22", "only an admin");
+  }
+
+  @Test
   void aFileWithOnlyAHeaderHasNoRows() throws Exception {
     write("t.csv", "day,city,amount\n");
     write("u.csv", "day,city,amount\n2026-01-01,Oslo,9\n2026-01-02,Oslo,10\n");
@@ -115,8 +129,5 @@ class CsvTextColumnsTest extends CsvFolder {
   void anEmptyColumnSumsToNull() throws Exception {
     writeLines("city,amount / Oslo, / Oslo,");
     assertThat(rows("SELECT city, sum(amount) FROM t GROUP BY city")).isEqualTo("Oslo|null");
-    run(
-        "CREATE CUBE c AS FACT f (FROM files.t DIMENSIONS (city AS city) MEASURES (SUM(amount) AS paid))");
-    assertThat(rows("SELECT city, sum(paid) FROM c GROUP BY city")).isEqualTo("Oslo|null");
   }
 }

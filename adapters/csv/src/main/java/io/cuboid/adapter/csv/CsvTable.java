@@ -27,6 +27,7 @@ final class CsvTable implements Table {
   private final String name;
   private final List<Member> members = new ArrayList<>();
   private final List<Column> columns;
+  private final DeclaredTypes declared;
 
   /** One of the files, with its fields by the key of their name. */
   record Member(Survey survey, Map<String, Field> fields) {}
@@ -37,6 +38,7 @@ final class CsvTable implements Table {
   CsvTable(Source source, String name, List<Survey> surveys, DeclaredTypes declared) {
     this.source = source;
     this.name = name;
+    this.declared = declared;
     Habits ofAll = Habits.of(surveys.stream().flatMap(each -> each.columns().stream()).toList());
     Map<String, String> names = new LinkedHashMap<>();
     for (Survey survey : surveys) {
@@ -49,7 +51,7 @@ final class CsvTable implements Table {
       }
       members.add(new Member(survey, fields));
     }
-    columns = names.values().stream().map(column -> column(column, declared)).toList();
+    columns = names.values().stream().map(this::column).toList();
   }
 
   List<Member> members() {
@@ -70,7 +72,7 @@ final class CsvTable implements Table {
         survey.file().name(),
         survey.stamp().size(),
         survey.rows(),
-        columns.stream().map(Column::listed).toList(),
+        columns,
         survey.file().options().encoding().name(),
         String.valueOf(heading.dialect().delimiter()).replace("\t", "\\t"),
         heading.nameLine() == 0 ? null : heading.nameLine(),
@@ -98,9 +100,20 @@ final class CsvTable implements Table {
     if (!columns.get(field).type().equals(Type.VARCHAR)) {
       return Optional.empty();
     }
+    if (isUntyped(field)) {
+      return Optional.of(
+          "Column '%s' of %s has no values to show its type; give types"
+              .formatted(columns.get(field).name(), name));
+    }
     return evidence(columns.get(field).name())
         .flatMap(column -> column.whyText().stream())
         .findFirst();
+  }
+
+  @Override
+  public boolean isUntyped(int field) {
+    String column = columns.get(field).name();
+    return declared.of(column) == null && evidence(column).allMatch(ColumnEvidence::isBlank);
   }
 
   @Override
@@ -160,14 +173,10 @@ final class CsvTable implements Table {
     return OptionalLong.of(members.stream().mapToLong(member -> member.survey().rows()).sum());
   }
 
-  private Column column(String column, DeclaredTypes declared) {
+  private Column column(String column) {
     Type type = declared.of(column);
     if (type != null) {
       return new Column(column, type);
-    }
-    if (evidence(column).allMatch(ColumnEvidence::isBlank)) {
-      // Like a bare NULL, it then takes whatever type a query needs.
-      return new Column(column, Type.NULL);
     }
     List<Reading> readings =
         members.stream()

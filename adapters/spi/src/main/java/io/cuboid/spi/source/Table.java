@@ -12,12 +12,16 @@ public interface Table {
   /** The name with its schema, for plans and messages: {@code shop.orders}. */
   String qualifiedName();
 
-  /** A column that has no value to show its type, as in a file, has the type NULL. */
   List<Column> columns();
 
   /** A sentence on why a column is text, where its user may well expect numbers or dates. */
   default Optional<String> whyText(int field) {
     return Optional.empty();
+  }
+
+  /** Whether a column is text only because it has no value to show its type. */
+  default boolean isUntyped(int field) {
+    return false;
   }
 
   /** A sentence on why ordering a text column would mislead, as where it is mostly amounts. */

@@ -5,9 +5,4 @@ public record Column(String name, Type type, boolean nullable) {
   public Column(String name, Type type) {
     this(name, type, true);
   }
-
-  /** As it is listed: a column that has no value to show its type counts as text. */
-  public Column listed() {
-    return type.equals(Type.NULL) ? new Column(name, Type.VARCHAR) : this;
-  }
 }

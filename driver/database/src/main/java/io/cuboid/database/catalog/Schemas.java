@@ -377,7 +377,6 @@ public final class Schemas implements Catalog {
       if (table.isPresent()) {
         return guard.fields(schema, name, table.get()).stream()
             .map(table.get().columns()::get)
-            .map(Column::listed)
             .toList();
       }
     }

@@ -133,6 +133,11 @@ public final class ConfiguredSource implements Source {
     }
 
     @Override
+    public boolean isUntyped(int field) {
+      return table.isUntyped(field);
+    }
+
+    @Override
     public Optional<String> whyUnordered(int field) {
       return table.whyUnordered(field);
     }

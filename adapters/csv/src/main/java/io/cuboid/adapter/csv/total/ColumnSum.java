@@ -19,6 +19,7 @@ final class ColumnSum {
 
   private static final double ONE_SIGNED_SHARE = 0.7;
 
+  private final double[] recent = new double[8];
   private double sum;
   private double sizes;
   private boolean rising = true;
@@ -40,6 +41,7 @@ final class ColumnSum {
     rising &= Math.abs(value) >= largest;
     largest = Math.max(largest, Math.abs(value));
     last = value;
+    recent[(int) (addends % recent.length)] = Math.abs(value);
     if (addends++ < ADDENDS_FOR_STEP) {
       for (double other = Math.rint(Math.abs(value) / FINEST_STEP); other > 0; ) {
         double rest = divisor % other;
@@ -59,10 +61,11 @@ final class ColumnSum {
     double size = Math.abs(value);
     double miss = Math.abs(value - sum);
     boolean exact = miss <= FLOATING_POINT_ERROR * (size + largest);
-    if (addends < 2) {
+    // Where the others cancel or vanish beside it, a value merely comes again.
+    if (addends < 2 || isAddend(size)) {
       return exact ? 1 : 0;
     }
-    double step = Math.max(1, divisor) * FINEST_STEP;
+    double step = Math.max(Math.max(1, divisor) * FINEST_STEP, FLOATING_POINT_ERROR * largest);
     double odds = size / step * sizeOdds(size / step);
     boolean doubles = addends > 2 && Math.abs(value - 2 * last) <= step;
     if (exact) {
@@ -70,6 +73,16 @@ final class ColumnSum {
     }
     boolean rounded = miss <= step * Math.sqrt((double) addends) && size > step * ROUNDING_DISCOUNT;
     return rounded && !doubles ? Math.max(1, odds / ROUNDING_DISCOUNT) : 0;
+  }
+
+  /** Whether one of the latest addends, or the largest, has this size. */
+  boolean isAddend(double size) {
+    for (double addend : recent) {
+      if (addend == size) {
+        return true;
+      }
+    }
+    return size == largest;
   }
 
   /** Against a value being as large as the sum, which is so many steps. */

@@ -102,7 +102,7 @@ final class Labels {
     if (text.isEmpty()) {
       return form(row, column).equals(BLANK) && !forms.get(column).contains(BLANK) ? "" : null;
     }
-    if (text.equals(last[column])) {
+    if (text.equals(last[column]) || seen.contains(text)) {
       return null;
     }
     return namesGroup(row, column) ? text.replace(last[column], "").strip() : text;

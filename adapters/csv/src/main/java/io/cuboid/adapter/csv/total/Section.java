@@ -41,6 +41,10 @@ final class Section {
     }
   }
 
+  boolean hasValueOf(Row row, int column) {
+    return sums[column].isAddend(Math.abs(row.numbers()[column]));
+  }
+
   /**
    * For a row {@code labelled} as a total, a value near the sum holds too, though it shows nothing.
    */

@@ -116,12 +116,11 @@ public final class TotalFinder {
   private static int multiple(Section others, Row row, int least) {
     for (int times = least; times <= MAX_MULTIPLE; times++) {
       Section.Match match = others.match(row.times(times), false);
+      boolean labelled = row.named() || (row.hasTotalWord() && times <= 2);
+      boolean rare =
+          match.odds() >= Odds.ANYWHERE * times * times && !others.hasValueOf(row, match.column());
       // With few addends, an average would pass.
-      if (match.odds() > 1
-          && match.addends() >= 2L * times
-          && (row.named()
-              || (row.hasTotalWord() && times <= 2)
-              || match.odds() >= Odds.ANYWHERE * times * times)) {
+      if (match.odds() > 1 && match.addends() >= 2L * times && (labelled || rare)) {
         return times;
       }
     }

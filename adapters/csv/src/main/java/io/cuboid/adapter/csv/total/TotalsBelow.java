@@ -47,6 +47,7 @@ final class TotalsBelow {
       rowsAfter = 0;
     } else {
       markedData |= marked;
+      markers.removeIf(marker -> hasNumber && labels.hasMarker(row, marker));
       if (row.named()) {
         namedOnly.add(new Total(row));
       }

@@ -16,11 +16,13 @@ class TotalFinderTest {
   private static final List<String> LABELS =
       List.of("Oslo", "Rome", "Bern", "Lima", "Kyiv", "Pune", "Graz", "York", "New York", "Zürich");
 
-  /** Counts, flags, ratings, round sums, prices, bookings of either sign, and long tails. */
+  /** Counts, flags, round sums, prices, bookings of either sign, long tails, and a few values. */
   private static final List<ToDoubleFunction<Random>> KINDS =
       List.of(
           random -> 1 + random.nextInt(9),
           random -> random.nextInt(2),
+          random -> new double[] {19.99, -19.99, 249.5, -249.5, 5.01}[random.nextInt(5)],
+          random -> new double[] {1e300, -1e300, 0.1, 9e18, -9e18, 1}[random.nextInt(6)],
           random -> 1 + random.nextInt(20),
           random -> 1 + random.nextInt(100),
           random -> 1 + random.nextInt(1000),
@@ -42,7 +44,7 @@ class TotalFinderTest {
         mistaken.add("table " + table + ": " + find(rows));
       }
     }
-    assertThat(mistaken).hasSizeLessThanOrEqualTo(tables / 10_000);
+    assertThat(mistaken).hasSizeLessThanOrEqualTo(3);
   }
 
   @Test
