@@ -8,6 +8,7 @@ import io.cuboid.spi.plan.Comparison;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.plan.Plan.Join.Kind;
+import io.cuboid.spi.type.Type;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -87,11 +88,17 @@ public final class Extension {
   }
 
   private Expr exists(Subqueries.Use use) {
-    Plan count =
-        Plans.aggregate(
-            forExistence(use.plan()),
-            List.of(),
-            List.of(binder.functions().bindAggregate("count", List.of())));
+    AggregateCall any =
+        Subqueries.readsCube(use.plan())
+            ? new AggregateCall(
+                "count",
+                List.of(Expr.Literal.TRUE),
+                true,
+                Expr.Literal.TRUE,
+                List.of(),
+                Type.BIGINT)
+            : binder.functions().bindAggregate("count", List.of());
+    Plan count = Plans.aggregate(forExistence(use.plan()), List.of(), List.of(any));
     return new Expr.Compare(
         Comparison.GREATER, joinOneRow(count, use.outer()).get(0), Literals.bigint(0));
   }

@@ -2,6 +2,7 @@ package io.cuboid.planner.subquery;
 
 import io.cuboid.planner.binding.Binder;
 import io.cuboid.planner.binding.Literals;
+import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.parser.Limits;
 import io.cuboid.planner.rules.Plans;
 import io.cuboid.planner.rules.Simplifier;
@@ -87,7 +88,7 @@ public final class Subqueries {
     Functions functions = binder.functions();
     Plan counts =
         Plans.aggregate(
-            plan,
+            readsCube(plan) ? Plans.aggregate(plan, Plans.columns(plan), List.of()) : plan,
             List.of(),
             List.of(
                 functions.bindAggregate("count", List.of()),
@@ -100,6 +101,12 @@ public final class Subqueries {
     return value(
         Plans.project(counts, List.of(meets)),
         Plans.concat(outer, List.of(new Expr.IsNull(value))));
+  }
+
+  /** A plain count of a cube's rows means those of its first fact, so a subquery's is distinct. */
+  static boolean readsCube(Plan plan) {
+    return plan.walk()
+        .anyMatch(node -> node instanceof Plan.Scan scan && scan.table() instanceof Cube);
   }
 
   private static Expr either(Expr found, Expr unknown) {
