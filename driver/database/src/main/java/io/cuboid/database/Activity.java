@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** One statement, from its start until its last row. It keeps the database open for that long. */
 final class Activity implements AutoCloseable, Queries.Running {
   private final Database database;
-  private final Gate.Login login;
+  private final Supplier<Gate.Login> login;
   private final long id;
   private volatile Turns turns;
   private volatile String sql = "";
@@ -37,7 +37,7 @@ final class Activity implements AutoCloseable, Queries.Running {
 
   Activity(
       Database database,
-      Gate.Login login,
+      Supplier<Gate.Login> login,
       Turns turns,
       Cancellation cancellation,
       Consumer<Activity> onEnd) {
@@ -48,11 +48,16 @@ final class Activity implements AutoCloseable, Queries.Running {
     this.onEnd = onEnd;
     database.hold();
     database.sources().statementBegan();
-    id = database.queries().add(login, this);
+    id = database.queries().add(this);
   }
 
   Cancellation cancellation() {
     return cancellation;
+  }
+
+  @Override
+  public Gate.Login login() {
+    return login.get();
   }
 
   @Override
@@ -101,7 +106,7 @@ final class Activity implements AutoCloseable, Queries.Running {
   }
 
   private List<String> audit(Audit.Event event, String detail) {
-    return database.gate().audit().record(event, login.user(), login.client(), detail);
+    return database.gate().audit().record(event, login().user(), login().client(), detail);
   }
 
   /** An admin must be able to find and stop a statement while all turns are taken. */

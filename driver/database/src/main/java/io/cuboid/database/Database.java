@@ -127,6 +127,17 @@ final class Database {
     return gate;
   }
 
+  /** Stops the statements and open results of the logins that no longer hold. */
+  void stopEndedLogins() {
+    for (Queries.Running statement : queries.all()) {
+      // In this order, so that a login made meanwhile is not judged by older rules.
+      Gate.Login login = statement.login();
+      if (!login.equals(Session.SERVER)) {
+        gate.whyEnded(definitions(), login).ifPresent(statement::abort);
+      }
+    }
+  }
+
   Usage usage() {
     return usage;
   }

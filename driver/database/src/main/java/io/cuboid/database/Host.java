@@ -67,6 +67,11 @@ public final class Host implements AutoCloseable {
     return failures;
   }
 
+  /** Stops what runs under the logins that another process has ended. */
+  public void stopEndedLogins() {
+    database.stopEndedLogins();
+  }
+
   /** Takes on the wide tables that are started and that no process keeps. */
   public void resumeWideTables() {
     if (!settings.readOnly()) {

@@ -213,6 +213,11 @@ public final class Session implements AutoCloseable {
     return login.user();
   }
 
+  /** False once the user has been dropped or locked, or their password has been reset. */
+  public boolean isLoggedIn() {
+    return database.gate().whyEnded(database.definitions(), login).isEmpty();
+  }
+
   /** Whether the login may set session values. */
   public boolean isTrusted() {
     return contexts().rights(database.definitions()).isTrusted();
@@ -299,7 +304,7 @@ public final class Session implements AutoCloseable {
 
   private synchronized Activity begin(Cancellation cancellation) {
     checkOpen();
-    Activity activity = new Activity(database, login, turns, cancellation, running::remove);
+    Activity activity = new Activity(database, () -> login, turns, cancellation, running::remove);
     running.add(activity);
     return activity;
   }
@@ -363,21 +368,18 @@ public final class Session implements AutoCloseable {
             runs,
             context,
             base -> admit(command, base, activity.cancellation()));
-    if (command instanceof AccessChange.CreateUser first && login.id().isEmpty()) {
-      // Whoever makes the first user goes on as that user.
+    if (command instanceof AccessChange change) {
       List<String> warnings =
           AfterCommit.attempt(
-              "logging in as that user",
+              "ending the logins that it outdates",
               () -> {
-                login =
-                    database.gate().as(database.definitions(), first.name().text(), login.client());
+                login = database.gate().after(change, database.definitions(), login);
+                database.stopEndedLogins();
                 return List.of();
               });
-      counts = List.of(counts.get(0).warning(warnings));
+      return List.of(counts.get(0).warning(warnings).warning(activity.auditChange(List.of())));
     }
-    return command instanceof AccessChange
-        ? List.of(counts.get(0).warning(activity.auditChange(List.of())))
-        : counts;
+    return counts;
   }
 
   private void requireWritable(boolean commits) {

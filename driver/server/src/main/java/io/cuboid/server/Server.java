@@ -33,7 +33,7 @@ public final class Server implements AutoCloseable {
   private final Map<Protocol, Door> doors = new EnumMap<>(Protocol.class);
   private final Cancellation stopping = new Cancellation();
   private final ScheduledExecutorService refresher =
-      Executors.newSingleThreadScheduledExecutor(work -> Listener.daemon("cuboid-refresh", work));
+      Executors.newScheduledThreadPool(2, work -> Listener.daemon("cuboid-refresh", work));
 
   /** What is spoken at a door. */
   public enum Protocol {
@@ -100,10 +100,21 @@ public final class Server implements AutoCloseable {
     }
     refresher.scheduleWithFixedDelay(
         () -> refresh(log), 0, REFRESH_CHECK_SECONDS, TimeUnit.SECONDS);
+    // On a thread of its own, since a refresh may take long.
+    refresher.scheduleWithFixedDelay(
+        this::stopEndedLogins, 0, REFRESH_CHECK_SECONDS, TimeUnit.SECONDS);
   }
 
   public int port(Protocol protocol) {
     return Objects.requireNonNull(doors.get(protocol), "That door is not open").port();
+  }
+
+  private void stopEndedLogins() {
+    try {
+      host.stopEndedLogins();
+    } catch (RuntimeException | OutOfMemoryError e) {
+      // The next round tries again, and the refresh reports a store that cannot be read.
+    }
   }
 
   /** Whatever goes wrong, the next round must still come. */

@@ -29,7 +29,7 @@ public sealed interface AccessChange extends Command.Write {
   final class Password {
     private final String text;
 
-    Password(String text) {
+    public Password(String text) {
       this.text = text;
     }
 
@@ -46,6 +46,12 @@ public sealed interface AccessChange extends Command.Write {
   /** {@code ALTER USER ... PASSWORD}. */
   record SetPassword(Name user, Password password) implements AccessChange {}
 
+  /** {@code ALTER USER ... LOCK} or {@code UNLOCK}. */
+  record SetLocked(Name user, boolean locked) implements AccessChange {}
+
+  /** {@code REASSIGN OWNED BY ... TO}. */
+  record Reassign(Name from, Name to) implements AccessChange {}
+
   /** {@code CREATE ROLE}. */
   record CreateRole(Name name, IfPresent ifPresent) implements AccessChange {}
 
@@ -57,8 +63,8 @@ public sealed interface AccessChange extends Command.Write {
   /** A user, a role or a policy. A policy needs its object only if its name is not unique. */
   record Named(Kind kind, Name name, Optional<QualifiedName> on) {}
 
-  /** {@code DROP USER}, {@code ROLE} or {@code POLICY}. */
-  record Remove(Named named, boolean ifExists) implements AccessChange {}
+  /** {@code DROP USER}, {@code ROLE} or {@code POLICY}. Only a user's can cascade. */
+  record Remove(Named named, boolean ifExists, boolean cascade) implements AccessChange {}
 
   /** {@code GRANT ROLE} or {@code REVOKE ROLE}. */
   record Membership(boolean granted, List<Name> roles, List<Name> members)

@@ -25,16 +25,22 @@ final class AccessParser {
       }
       if (words.take("DROP", kind.name())) {
         boolean ifExists = words.take("IF", "EXISTS");
-        return Optional.of(new AccessChange.Remove(named(kind), ifExists));
+        return Optional.of(
+            new AccessChange.Remove(
+                named(kind), ifExists, kind == Kind.USER && words.take("CASCADE")));
       }
       if (words.take("SHOW", "CREATE", kind.name())) {
         return Optional.of(new Command.ShowAccess(named(kind)));
       }
     }
+
     if (words.take("ALTER", "USER")) {
-      AccessChange change = new AccessChange.SetPassword(words.name(), password());
-      endQuietly("the end of the statement");
-      return Optional.of(change);
+      return Optional.of(alter(words.name()));
+    }
+    if (words.take("REASSIGN", "OWNED", "BY")) {
+      Name from = words.name();
+      words.expect("TO");
+      return Optional.of(new AccessChange.Reassign(from, words.name()));
     }
     boolean granted = words.take("GRANT");
     if (granted || words.take("REVOKE")) {
@@ -58,7 +64,7 @@ final class AccessParser {
   }
 
   private AccessChange user(Name name, IfPresent ifPresent) {
-    AccessChange.Password password = password();
+    AccessChange.Password password = password("PASSWORD");
     boolean admin = words.take("ADMIN");
     boolean trusted = words.take("TRUSTED");
     admin = admin || words.take("ADMIN");
@@ -66,10 +72,20 @@ final class AccessParser {
     return new AccessChange.CreateUser(name, password, admin, trusted, ifPresent);
   }
 
-  private AccessChange.Password password() {
+  private AccessChange alter(Name user) {
+    boolean locked = words.take("LOCK");
+    if (locked || words.take("UNLOCK")) {
+      return new AccessChange.SetLocked(user, locked);
+    }
+    AccessChange change = new AccessChange.SetPassword(user, password("PASSWORD, LOCK or UNLOCK"));
+    endQuietly("the end of the statement");
+    return change;
+  }
+
+  private AccessChange.Password password(String expected) {
     words.take("WITH");
     if (!words.take("PASSWORD")) {
-      throw words.expectedQuietly("PASSWORD");
+      throw words.expectedQuietly(expected);
     }
     return new AccessChange.Password(
         words.text().orElseThrow(() -> words.expectedQuietly("a password in single quotes")));

@@ -11,9 +11,20 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 public final class Names {
   private Names() {}
 
-  /** The form under which names that differ only by case are one map key. */
+  /**
+   * The form under which equal names are one map key. Two names have the same key exactly when
+   * {@link String#equalsIgnoreCase} holds, so case is folded letter by letter, and ß is not ss.
+   */
   public static String key(String name) {
-    return name.toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
+    StringBuilder upper = new StringBuilder(name.length());
+    for (int at = 0; at < name.length(); ) {
+      int letter = name.codePointAt(at);
+      // The detour through lower case joins capitals that share a small letter, as İ and I do.
+      upper.appendCodePoint(
+          Character.toUpperCase(Character.toLowerCase(Character.toUpperCase(letter))));
+      at += Character.charCount(letter);
+    }
+    return upper.toString().toLowerCase(Locale.ROOT);
   }
 
   /** The candidate spelt exactly so, or else the only one that differs just by case. */

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 public record AccessListings(Rights rights, Audit audit, ZoneId zone) {
   public List<Listing> all() {
     return List.of(
-        listing("users", "name, is_admin BOOLEAN, is_trusted BOOLEAN", this::users),
+        listing(
+            "users", "name, is_admin BOOLEAN, is_trusted BOOLEAN, is_locked BOOLEAN", this::users),
         listing("roles", "name, member", this::roles),
         listing(
             "grants", "table_schema, table_name, column_name, privilege, grantee", this::grants),
@@ -37,7 +38,7 @@ public record AccessListings(Rights rights, Audit audit, ZoneId zone) {
   private Stream<Row> users() {
     return rights.rules().users().stream()
         .filter(user -> isOwn(user.name()))
-        .map(user -> Row.of(user.name(), user.admin(), user.trusted()));
+        .map(user -> Row.of(user.name(), user.admin(), user.trusted(), user.locked()));
   }
 
   /** A role without members has one row. */

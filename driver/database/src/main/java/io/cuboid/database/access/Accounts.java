@@ -5,6 +5,7 @@ import io.cuboid.planner.statement.AccessChange;
 import io.cuboid.planner.statement.Command.IfPresent;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.planner.statement.ObjectKind;
+import io.cuboid.planner.statement.Quoting;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Names;
@@ -20,10 +21,12 @@ record Accounts(Rules rules, Definitions definitions) {
     if (!makesWay(name, before.isPresent(), create.ifPresent())) {
       return;
     }
-    String id = before.map(Rules.User::id).orElseGet(() -> UUID.randomUUID().toString());
     put(
-        new Rules.User(
-            name.key(), id, verifier(create.password()), create.admin(), create.trusted()));
+        rules.key(name.text()),
+        verifier(create.password()),
+        create.admin(),
+        create.trusted(),
+        before.filter(Rules.User::locked).isPresent());
     requireAnAdmin(
         name,
         rules.users().size() == 1 && before.isEmpty()
@@ -33,20 +36,34 @@ record Accounts(Rules rules, Definitions definitions) {
 
   void setPassword(AccessChange.SetPassword set) {
     Rules.User user = user(set.user());
-    put(
-        new Rules.User(
-            user.name(), user.id(), verifier(set.password()), user.admin(), user.trusted()));
+    put(user.name(), verifier(set.password()), user.admin(), user.trusted(), user.locked());
+  }
+
+  void setLocked(AccessChange.SetLocked set) {
+    Rules.User user = user(set.user());
+    if (user.locked() != set.locked()) {
+      put(user.name(), user.password(), user.admin(), user.trusted(), set.locked());
+      requireAnAdmin(set.user(), "The last admin cannot be locked");
+    }
+  }
+
+  void reassign(AccessChange.Reassign reassign) {
+    String from = user(reassign.from()).name();
+    String to = user(reassign.to()).name();
+    rules
+        .owners()
+        .replaceAll(owner -> owner.user().equals(from) ? new Rules.Owner(owner.of(), to) : owner);
   }
 
   void create(AccessChange.CreateRole create) {
     Name name = create.name();
-    if (makesWay(name, rules.roles().contains(name.key()), create.ifPresent())) {
-      Rules.addOnce(rules.roles(), name.key());
+    if (makesWay(name, rules.hasRole(name), create.ifPresent())) {
+      Rules.addOnce(rules.roles(), rules.key(name.text()));
     }
   }
 
   /** The user's tables pass to the admins. Views and cubes cannot, since they would read more. */
-  void dropUser(Name name) {
+  void dropUser(Name name, boolean withWhatTheyOwn) {
     Rules.User user = user(name);
     List<Securable> readers =
         rules.owners().stream()
@@ -57,11 +74,11 @@ record Accounts(Rules rules, Definitions definitions) {
                         && !owner.of().is(ObjectKind.TABLE, definitions))
             .map(Rules.Owner::of)
             .toList();
-    if (!readers.isEmpty()) {
+    if (!readers.isEmpty() && !withWhatTheyOwn) {
       throw name.error(
           SqlState.IN_USE,
-          "Cannot drop the user '%s', whose grants %s read with; drop or replace those first"
-              .formatted(name.text(), readers));
+          "Cannot drop the user '%1$s', whose grants %2$s read with. REASSIGN OWNED BY %3$s TO another user hands those over, CASCADE drops all that the user owns, and ALTER USER %3$s LOCK ends their access now"
+              .formatted(name.text(), readers, Quoting.name(name.text())));
     }
     rules.users().remove(user);
     requireAnAdmin(name, "The last admin cannot be dropped");
@@ -76,8 +93,9 @@ record Accounts(Rules rules, Definitions definitions) {
   }
 
   void dropRole(Name name) {
-    rules.roles().remove(role(name));
-    forget(name.key());
+    String role = role(name);
+    rules.roles().remove(role);
+    forget(role);
   }
 
   void change(AccessChange.Membership change) {
@@ -105,10 +123,10 @@ record Accounts(Rules rules, Definitions definitions) {
   }
 
   String role(Name name) {
-    if (!rules.roles().contains(name.key())) {
+    if (!rules.hasRole(name)) {
       throw unknown("role", name, rules.roles());
     }
-    return name.key();
+    return rules.key(name.text());
   }
 
   static CuboidException unknown(String noun, Name name, List<String> known) {
@@ -131,22 +149,23 @@ record Accounts(Rules rules, Definitions definitions) {
     if (sameKind && ifPresent != IfPresent.FAIL) {
       return ifPresent == IfPresent.REPLACE;
     }
-    if (name.is(Rules.PUBLIC)
-        || rules.roles().contains(name.key())
-        || rules.user(name.text()).isPresent()) {
+    if (name.is(Rules.PUBLIC) || rules.hasRole(name) || rules.user(name.text()).isPresent()) {
       throw name.error(
           SqlState.ALREADY_EXISTS, "A user or a role named '" + name.text() + "' already exists");
     }
     return true;
   }
 
-  private void put(Rules.User user) {
-    rules.users().removeIf(each -> each.name().equals(user.name()));
-    rules.users().add(user);
+  /** Under a new id, so that every login from before ends. */
+  private void put(String name, Scram password, boolean admin, boolean trusted, boolean locked) {
+    rules.users().removeIf(each -> each.name().equals(name));
+    rules
+        .users()
+        .add(new Rules.User(name, UUID.randomUUID().toString(), password, admin, trusted, locked));
   }
 
   private void requireAnAdmin(Name name, String message) {
-    if (rules.users().stream().noneMatch(Rules.User::admin)) {
+    if (rules.users().stream().noneMatch(user -> user.admin() && !user.locked())) {
       throw name.error(SqlState.INVALID_STATEMENT, message);
     }
   }

@@ -2,11 +2,14 @@ package io.cuboid.database.access;
 
 import io.cuboid.columnar.Transaction;
 import io.cuboid.database.Result;
+import io.cuboid.database.catalog.Definitions;
+import io.cuboid.database.catalog.Dependencies;
 import io.cuboid.database.catalog.Schemas;
 import io.cuboid.database.command.Writing;
 import io.cuboid.planner.statement.AccessChange;
 import io.cuboid.planner.statement.AccessChange.Kind;
 import io.cuboid.planner.statement.Name;
+import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.Quoting;
 import io.cuboid.spi.plan.Expr;
 import java.util.ArrayList;
@@ -24,6 +27,10 @@ public record Administration(AccessChange change, Schemas schemas) implements Wr
       accounts.create(create);
     } else if (change instanceof AccessChange.SetPassword set) {
       accounts.setPassword(set);
+    } else if (change instanceof AccessChange.SetLocked set) {
+      accounts.setLocked(set);
+    } else if (change instanceof AccessChange.Reassign reassign) {
+      accounts.reassign(reassign);
     } else if (change instanceof AccessChange.CreateRole create) {
       accounts.create(create);
     } else if (change instanceof AccessChange.Membership membership) {
@@ -47,12 +54,29 @@ public record Administration(AccessChange change, Schemas schemas) implements Wr
     Name name = named.name();
     boolean wanted = !remove.ifExists();
     if (named.kind() == Kind.USER && (wanted || rules.user(name.text()).isPresent())) {
-      accounts.dropUser(name);
-    } else if (named.kind() == Kind.ROLE && (wanted || rules.roles().contains(name.key()))) {
+      accounts.dropUser(name, remove.cascade());
+    } else if (named.kind() == Kind.ROLE && (wanted || rules.hasRole(name))) {
       accounts.dropRole(name);
     } else if (named.kind() == Kind.POLICY && (wanted || grants.findPolicy(named).isPresent())) {
       rules.policies().remove(grants.policy(named));
     }
+  }
+
+  /** What a user owns, if there is such a user. */
+  public static List<Dependencies.Node> ownedBy(Name user, Definitions definitions) {
+    Rules rules = Rules.copyIn(definitions);
+    return rules.owners().stream()
+        .filter(owner -> owner.user().equals(rules.key(user.text())))
+        .map(Rules.Owner::of)
+        .flatMap(
+            owned ->
+                owned.isReport()
+                    ? definitions
+                        .spelling(ObjectKind.REPORT, owned.name())
+                        .map(name -> new Dependencies.Node(ObjectKind.REPORT, name))
+                        .stream()
+                    : definitions.relation(owned.name()).stream())
+        .toList();
   }
 
   /** What {@code SHOW CREATE} gives. */

@@ -3,10 +3,12 @@ package io.cuboid.database.access;
 import io.cuboid.columnar.Transaction;
 import io.cuboid.database.catalog.Definitions;
 import io.cuboid.database.catalog.Schemas;
+import io.cuboid.planner.statement.AccessChange;
 import io.cuboid.planner.statement.Blueprint;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.TableChange;
+import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -26,11 +28,14 @@ public final class Following {
     boolean defines =
         command instanceof Command.Create
             || command instanceof Command.Drop
-            || command instanceof Command.Alter;
+            || command instanceof Command.Alter
+            || (command instanceof AccessChange.Remove remove && remove.cascade());
     if (!defines || Rules.textIn(before).isEmpty()) {
       return;
     }
-    Following following = new Following(Rules.copyIn(before));
+    Definitions after = new Definitions(transaction.preview());
+    Following following =
+        new Following(Rules.copyIn(command instanceof AccessChange ? after : before));
     if (command instanceof Command.Create create && create.blueprint().kind().isRelation()) {
       String name = create.name().name().text();
       if (create.ifPresent() != Command.IfPresent.KEEP || before.relation(name).isEmpty()) {
@@ -44,9 +49,9 @@ public final class Following {
         following.created(Securable.report(name), schemas.asker().rights());
       }
     } else if (command instanceof Command.Alter alter) {
-      following.altered(Securable.exactly(alter.table(), before), alter.change());
+      following.altered(Securable.of(Schemas.MAIN, alter.table().name().text()), alter.change());
     }
-    following.forgetAllBut(new Definitions(transaction.preview()));
+    following.forgetAllBut(after);
     following.rules.saveIn(transaction);
   }
 
@@ -63,10 +68,10 @@ public final class Following {
     } else if (change instanceof TableChange.RenameColumn rename) {
       move(table, table, column -> rename.column().is(column) ? rename.to().key() : column);
     } else if (change instanceof TableChange.DropColumn drop) {
+      // Its restriction stays, for a column of that name that is added again.
       rules
           .grants()
           .removeIf(grant -> grant.on().equals(table) && drop.column().is(grant.column()));
-      rules.restrictions().remove(new Rules.Restriction(table, drop.column().key()));
     }
   }
 
@@ -81,13 +86,18 @@ public final class Following {
                 each.on().equals(from)
                     ? new Rules.Grant(to, each.privilege(), column.apply(each.column()), each.to())
                     : each);
-    rules
-        .restrictions()
-        .replaceAll(
-            each ->
-                each.on().equals(from)
-                    ? new Rules.Restriction(to, column.apply(each.column()))
-                    : each);
+
+    List<Rules.Restriction> moved =
+        rules.restrictions().stream()
+            .map(
+                each ->
+                    each.on().equals(from)
+                        ? new Rules.Restriction(to, column.apply(each.column()))
+                        : each)
+            .distinct()
+            .toList();
+    rules.restrictions().clear();
+    rules.restrictions().addAll(moved);
     rules
         .policies()
         .replaceAll(
@@ -112,6 +122,9 @@ public final class Following {
     rules.grants().removeIf(each -> gone.test(each.on()));
     rules.restrictions().removeIf(each -> gone.test(each.on()));
     rules.policies().removeIf(each -> gone.test(each.on()));
+    rules
+        .format1Names()
+        .removeIf(path -> path.size() > 1 && gone.test(new Securable(path.get(0), path.get(1))));
     rules
         .requests()
         .removeIf(each -> gone.test(each.on()) && each.state().equals(Rules.Request.PENDING));

@@ -1,10 +1,12 @@
 package io.cuboid.database.access;
 
 import io.cuboid.database.catalog.Definitions;
+import io.cuboid.planner.statement.AccessChange;
+import io.cuboid.planner.statement.Name;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.type.Names;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /** The logins of one database. Safe for any number of threads. */
@@ -17,7 +19,7 @@ public final class Gate {
   /**
    * Who a connection is.
    *
-   * @param id the user's, or empty for a connection from before the first user
+   * @param id the user's at the time, or empty for a connection from before the first user
    * @param client where it comes from
    */
   public record Login(String user, String id, String client) {}
@@ -62,11 +64,14 @@ public final class Gate {
     if (!hasUsers(definitions)) {
       return new Login(user, "", client);
     }
-    if (proves.test(scram(definitions, user))) {
-      audit.record(Audit.Event.LOGIN, Names.key(user), client, "");
-      return as(definitions, user, client);
+    Optional<Rules.User> proven =
+        proves.test(scram(definitions, user)) ? rules(definitions).user(user) : Optional.empty();
+    if (proven.isPresent() && !proven.get().locked()) {
+      audit.record(Audit.Event.LOGIN, proven.get().name(), client, "");
+      return new Login(proven.get().name(), proven.get().id(), client);
     }
-    audit.record(Audit.Event.FAILED_LOGIN, user, client, "");
+    audit.record(
+        Audit.Event.FAILED_LOGIN, user, client, proven.isPresent() ? "The user is locked" : "");
     try {
       Thread.sleep(DELAY.toMillis());
     } catch (InterruptedException e) {
@@ -78,28 +83,60 @@ public final class Gate {
             : "The user or the password is wrong");
   }
 
-  /** The login of a user who exists, with no proof. */
-  public Login as(Definitions definitions, String name, String client) {
-    Rules.User user = rules(definitions).user(name).orElseThrow();
-    return new Login(user.name(), user.id(), client);
+  /**
+   * The login with which a connection goes on after it has made the first user or set its own
+   * password. That password is checked, or a reset just afterwards would leave the connection in.
+   */
+  public Login after(AccessChange change, Definitions definitions, Login login) {
+    if (change instanceof AccessChange.CreateUser create) {
+      return renewed(create.name(), create.password(), definitions, login);
+    }
+    return change instanceof AccessChange.SetPassword set
+        ? renewed(set.user(), set.password(), definitions, login)
+        : login;
+  }
+
+  private Login renewed(
+      Name name, AccessChange.Password password, Definitions definitions, Login login) {
+    return rules(definitions)
+        .user(name.text())
+        .filter(user -> login.id().isEmpty() || user.name().equals(login.user()))
+        .filter(user -> !user.locked() && user.password().accepts(password.reveal()))
+        .map(user -> new Login(user.name(), user.id(), login.client()))
+        .orElse(login);
+  }
+
+  /** Why a login no longer holds, if it does not. */
+  public Optional<String> whyEnded(Definitions definitions, Login login) {
+    Rules rules = rules(definitions);
+    if (login.id().isEmpty()) {
+      return Optional.of("The database now has users; connect again with a user and a password")
+          .filter(unused -> !rules.users().isEmpty());
+    }
+    Optional<Rules.User> user = rules.user(login.user());
+    if (user.isEmpty() || user.get().locked()) {
+      return Optional.of(
+          "The user '%s' has been %s"
+              .formatted(login.user(), user.isEmpty() ? "dropped" : "locked"));
+    }
+    return user.get().id().equals(login.id())
+        ? Optional.empty()
+        : Optional.of(
+            "The account of '%s' has changed, which ends its logins; connect again"
+                .formatted(login.user()));
   }
 
   /** Read anew for each statement, so that a change reaches those that are already prepared. */
   public Rights rights(Definitions definitions, Login login) {
-    Rules rules = rules(definitions);
-    if (rules.users().isEmpty()) {
-      return Rights.whole(rules, login.user());
+    Optional<String> ended = whyEnded(definitions, login);
+    if (ended.isPresent()) {
+      throw SqlState.LOGIN_REFUSED.error(ended.get());
     }
+    Rules rules = rules(definitions);
     return rules
         .user(login.user())
-        .filter(user -> user.id().equals(login.id()))
         .map(user -> Rights.of(rules, user))
-        .orElseThrow(
-            () ->
-                SqlState.LOGIN_REFUSED.error(
-                    login.id().isEmpty()
-                        ? "The database now has users; connect again with a user and a password"
-                        : "The user '" + login.user() + "' has been dropped"));
+        .orElseGet(() -> Rights.whole(rules, login.user()));
   }
 
   /** An admin's, for what a server does by itself. */

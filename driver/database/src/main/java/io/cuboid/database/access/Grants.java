@@ -21,7 +21,7 @@ import java.util.function.Predicate;
 /** The statements that change grants, restrictions and policies, on a copy of the rules. */
 record Grants(Rules rules, Schemas schemas, List<String> warnings) {
   void change(AccessChange.Granting change) {
-    Securable named = Securable.exactly(change.on(), schemas.definitions());
+    Securable named = Securable.exactly(change.on(), schemas);
     Securable object =
         named.isReport() ? report(named, change) : object(change.on(), change.granted());
     for (AccessChange.Right right : change.rights()) {
@@ -35,10 +35,13 @@ record Grants(Rules rules, Schemas schemas, List<String> warnings) {
             .error(
                 SqlState.INVALID_STATEMENT, object + " is no stored table, so it can only be read");
       }
+      if (change.granted() && !object.isReport()) {
+        refuseNamesakes(change.on(), right.columns());
+      }
       List<String> columns =
           right.columns().isEmpty()
               ? List.of("")
-              : columns(object, right.columns(), change.granted());
+              : columns(change.on(), right.columns(), change.granted());
       for (Name to : change.to()) {
         for (String column : columns) {
           Rules.Grant grant =
@@ -53,6 +56,20 @@ record Grants(Rules rules, Schemas schemas, List<String> warnings) {
             warnings.add("'%s' had no such grant of its own on %s".formatted(to.text(), object));
           }
         }
+      }
+    }
+  }
+
+  /** A source may tell names apart by case. Rights do not, so a grant of one would open both. */
+  private void refuseNamesakes(QualifiedName table, List<Name> columns) {
+    ReadGuard.refuseNamesakes(
+        Securable.exactly(table, schemas).schema(), table.name().text(), schemas);
+    for (Name column : columns) {
+      if (schemas.columns(table).stream().map(Column::name).filter(column::is).count() > 1) {
+        throw column.error(
+            SqlState.AMBIGUOUS_NAME,
+            "Several columns differ from '%s' only by case, and would share this grant; grant a view of one"
+                .formatted(column.text()));
       }
     }
   }
@@ -86,7 +103,7 @@ record Grants(Rules rules, Schemas schemas, List<String> warnings) {
 
   void change(AccessChange.Restricting change) {
     Securable object = object(change.on(), change.restricted());
-    for (String column : columns(object, change.columns(), change.restricted())) {
+    for (String column : columns(change.on(), change.columns(), change.restricted())) {
       Rules.Restriction restriction = new Rules.Restriction(object, column);
       if (change.restricted()) {
         Rules.addOnce(rules.restrictions(), restriction);
@@ -107,7 +124,7 @@ record Grants(Rules rules, Schemas schemas, List<String> warnings) {
               + " is a view");
     }
     Predicate<Rules.Policy> same =
-        policy -> policy.on().equals(object) && policy.name().equals(name.key());
+        policy -> policy.on().equals(object) && policy.name().equals(rules.key(name.text()));
     if (rules.policies().stream().anyMatch(same)
         && create.ifPresent() != Command.IfPresent.REPLACE) {
       if (create.ifPresent() == Command.IfPresent.KEEP) {
@@ -118,7 +135,7 @@ record Grants(Rules rules, Schemas schemas, List<String> warnings) {
           "The policy '%s' on %s already exists; write OR REPLACE or IF NOT EXISTS"
               .formatted(name.text(), object));
     }
-    Table table = schemas.table(object.schema(), object.name()).orElseThrow();
+    Table table = schemas.table(object.schema(), create.on().name().text()).orElseThrow();
     Expr condition = RowPolicy.bind(create.condition(), table, schemas.planner());
     if (table instanceof Cube cube) {
       cube.facts().stream()
@@ -134,7 +151,7 @@ record Grants(Rules rules, Schemas schemas, List<String> warnings) {
         .policies()
         .add(
             new Rules.Policy(
-                name.key(),
+                rules.key(name.text()),
                 object,
                 create.to().stream().map(rules::grantee).distinct().toList(),
                 create.condition()));
@@ -146,7 +163,8 @@ record Grants(Rules rules, Schemas schemas, List<String> warnings) {
         rules.policies().stream()
             .filter(
                 policy ->
-                    named.name().is(policy.name()) && on.map(policy.on()::equals).orElse(true))
+                    policy.name().equals(rules.key(named.name().text()))
+                        && on.map(policy.on()::equals).orElse(true))
             .toList();
     if (found.size() > 1) {
       throw named
@@ -171,7 +189,7 @@ record Grants(Rules rules, Schemas schemas, List<String> warnings) {
 
   /** A rule can be taken away from a table that is gone, or whose source is down. */
   private Securable object(QualifiedName name, boolean mustExist) {
-    Securable object = Securable.exactly(name, schemas.definitions());
+    Securable object = Securable.exactly(name, schemas);
     if (object.is(ObjectKind.ROLLUP, schemas.definitions())
         || schemas.isListings(object.schema())) {
       throw name.name()
@@ -186,9 +204,10 @@ record Grants(Rules rules, Schemas schemas, List<String> warnings) {
     return object;
   }
 
-  private List<String> columns(Securable object, List<Name> named, boolean mustExist) {
+  private List<String> columns(QualifiedName table, List<Name> named, boolean mustExist) {
+    Securable object = Securable.exactly(table, schemas);
     if (mustExist) {
-      List<String> known = schemas.columns(object.qualified()).stream().map(Column::name).toList();
+      List<String> known = schemas.columns(table).stream().map(Column::name).toList();
       for (Name column : named) {
         if (column.text().isEmpty() || Names.find(column.text(), known).isEmpty()) {
           throw column.error(
@@ -198,6 +217,6 @@ record Grants(Rules rules, Schemas schemas, List<String> warnings) {
         }
       }
     }
-    return named.stream().map(Name::key).toList();
+    return named.stream().map(column -> rules.key(object, column.text())).toList();
   }
 }

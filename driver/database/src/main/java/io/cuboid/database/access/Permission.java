@@ -58,7 +58,8 @@ public final class Permission {
       control(show.name(), "see the definition of");
     } else if (command instanceof Command.SetSessionValue) {
       requireTrusted();
-    } else if (!(command instanceof AccessChange.SetPassword set && set.user().is(rights.user()))) {
+    } else if (!(command instanceof AccessChange.SetPassword set
+        && rights.rules().key(set.user().text()).equals(rights.user()))) {
       rights.requireAdmin("run this statement");
     }
   }

@@ -99,6 +99,9 @@ public record ReadGuard(Schemas schemas, Rights author, Asker asker) implements 
       return scan;
     }
     Securable object = object(QualifiedName.of(schema, name));
+    if (!author.isAdmin()) {
+      refuseNamesakes(object.schema(), name, schemas);
+    }
     Optional<Expr> policy =
         scan.table() instanceof Rollup ? Optional.empty() : policy(object, scan.table());
     Function<String, Sight.Standing> standing = author.columns(object);
@@ -112,6 +115,21 @@ public record ReadGuard(Schemas schemas, Rights author, Asker asker) implements 
     return rows;
   }
 
+  /** A source may tell tables apart by case. Rights do not, so a grant of one would open both. */
+  static void refuseNamesakes(String schema, String name, Schemas schemas) {
+    if (!schema.equals(Schemas.MAIN)
+        && !schemas.isListings(schema)
+        && schemas.schema(schema).stream()
+                .flatMap(source -> source.tableNames().stream())
+                .filter(name::equalsIgnoreCase)
+                .count()
+            > 1) {
+      throw SqlState.DENIED.error(
+          "Several tables of %s differ from '%s' only by case, and would share their rights; an admin can grant a view of one"
+              .formatted(schema, name));
+    }
+  }
+
   /** What a DELETE reads in any case. */
   private static boolean isRowId(String schema, Plan.Scan scan, String column) {
     List<Column> columns = scan.columns();
@@ -122,6 +140,9 @@ public record ReadGuard(Schemas schemas, Rights author, Asker asker) implements 
 
   /** The columns of a table that listings show. */
   public List<Integer> fields(String schema, String name, Table table) {
+    if (!author.isAdmin()) {
+      refuseNamesakes(Names.key(schema), name, schemas);
+    }
     return new Sight(author.columns(object(QualifiedName.of(schema, name))), Optional.empty())
         .fields(table);
   }
@@ -156,9 +177,7 @@ public record ReadGuard(Schemas schemas, Rights author, Asker asker) implements 
 
   private Securable object(QualifiedName name) {
     boolean changing = name.schema().filter(schema -> schema.is(Schemas.CHANGING)).isPresent();
-    return changing
-        ? Securable.of(Schemas.MAIN, name.name().text())
-        : Securable.of(name, schemas.definitions());
+    return changing ? Securable.of(Schemas.MAIN, name.name().text()) : Securable.of(name, schemas);
   }
 
   private Optional<Expr> policy(Securable object, Table table) {
@@ -194,7 +213,7 @@ public record ReadGuard(Schemas schemas, Rights author, Asker asker) implements 
       if (!names(shown).contains(column)) {
         asker.hid(
             column,
-            withheld.contains(Names.key(column))
+            withheld.contains(author.rules().key(object, column))
                 ? "'%s' is restricted; ask for it with CALL request_access(%s, %s, 'your reason')"
                     .formatted(column, Quoting.text(object.toString()), Quoting.text(column))
                 : "'%s' is built on a restricted column; system.restricted lists those that you may request"

@@ -37,7 +37,11 @@ public record ReportRights(Rights rights, Definitions definitions) {
     } else if (command instanceof Command.ShowCreate show && show.kind() == ObjectKind.REPORT) {
       require(Access.VIEW, show.name(), "see");
     } else if (command instanceof AccessChange.Granting granting
-        && Securable.exactly(granting.on(), definitions).isReport()) {
+        && granting
+            .on()
+            .schema()
+            .filter(schema -> schema.is(Blueprint.Report.SCHEMA))
+            .isPresent()) {
       require(Access.OWN, granting.on(), "share");
     } else {
       return false;

@@ -5,7 +5,6 @@ import io.cuboid.database.catalog.Schemas;
 import io.cuboid.planner.statement.AccessChange.Privilege;
 import io.cuboid.planner.statement.QualifiedName;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.type.Names;
 
 /** Asking for a restricted column, and an admin's answer. Each gives the request's id. */
 public record Requests(Schemas schemas, Transaction transaction) {
@@ -14,8 +13,8 @@ public record Requests(Schemas schemas, Transaction transaction) {
   /** Asking again while a request is pending gives that one. */
   public int ask(String table, String column, String reason) {
     Rights rights = schemas.asker().rights();
-    Securable object = Securable.of(QualifiedName.parse(table), schemas.definitions());
-    String key = Names.key(column);
+    Securable object = Securable.of(QualifiedName.parse(table), schemas);
+    String key = rights.rules().key(object, column);
     if (!rights.sees(object) || !rights.withheld(object).contains(key)) {
       throw SqlState.DENIED.error(
           "'%s' of '%s' is not among the names that you may request; system.restricted lists them"

@@ -116,12 +116,11 @@ public final class Rights {
     List<String> restricted = rules.restrictedIn(object);
     boolean whole = opens(object) || granted.isEmpty();
     return column -> {
-      if (admin || (!column.isEmpty() && granted.contains(Names.key(column)))) {
+      String key = rules.key(object, column);
+      if (admin || (!column.isEmpty() && granted.contains(key))) {
         return Sight.Standing.GRANTED;
       }
-      return whole && !restricted.contains(Names.key(column))
-          ? Sight.Standing.OPEN
-          : Sight.Standing.CLOSED;
+      return whole && !restricted.contains(key) ? Sight.Standing.OPEN : Sight.Standing.CLOSED;
     };
   }
 

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.cuboid.columnar.Definition;
 import io.cuboid.columnar.Transaction;
 import io.cuboid.database.catalog.Definitions;
+import io.cuboid.planner.rules.Plans;
 import io.cuboid.planner.statement.AccessChange.Privilege;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.spi.error.SqlState;
@@ -22,6 +23,8 @@ import java.util.stream.Stream;
  * roles and columns are named in lower case. Only a {@link #copyIn copy} may be changed.
  *
  * @param secret makes up the salts of names that do not exist
+ * @param format1Names those whose spelling {@link Format1Rules} could not recover, each after its
+ *     schema and table if it has them
  */
 record Rules(
     String secret,
@@ -32,7 +35,8 @@ record Rules(
     List<Restriction> restrictions,
     List<Policy> policies,
     List<Owner> owners,
-    List<Request> requests) {
+    List<Request> requests,
+    List<List<String>> format1Names) {
   /** The role that every user has. */
   static final String PUBLIC = "public";
 
@@ -40,8 +44,9 @@ record Rules(
   static final Rules NONE = empty("");
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  /** The id tells a user from a later one of the same name. */
-  record User(String name, String id, Scram password, boolean admin, boolean trusted) {}
+  /** Each login carries the id, so a new id ends all of the user's logins. */
+  record User(
+      String name, String id, Scram password, boolean admin, boolean trusted, boolean locked) {}
 
   /** A user or a role that has a role. */
   record Member(String role, String name) {}
@@ -80,6 +85,7 @@ record Rules(
         new ArrayList<>(),
         new ArrayList<>(),
         new ArrayList<>(),
+        new ArrayList<>(),
         new ArrayList<>());
   }
 
@@ -90,9 +96,11 @@ record Rules(
   static Rules copyIn(Definitions definitions) {
     try {
       Optional<String> text = textIn(definitions);
-      return text.isEmpty()
-          ? empty(UUID.randomUUID().toString())
-          : JSON.readValue(text.get(), Rules.class);
+      if (text.isEmpty()) {
+        return empty(UUID.randomUUID().toString());
+      }
+      Rules stored = JSON.readValue(text.get(), Rules.class);
+      return stored.format1Names == null ? new Format1Rules(stored, definitions).migrate() : stored;
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }
@@ -106,8 +114,31 @@ record Rules(
     }
   }
 
+  /**
+   * The form in which these rules hold a name: that of a user, a role or a policy, or else of a
+   * table within its schema, or of a column within its schema and table.
+   */
+  String key(String name, String... within) {
+    if (!format1Names.isEmpty()) {
+      String stored = Format1Rules.key(name);
+      if (format1Names.contains(Plans.concat(List.of(within), List.of(stored)))) {
+        return stored;
+      }
+    }
+    return Names.key(name);
+  }
+
+  String key(Securable object, String column) {
+    return key(column, object.schema(), object.name());
+  }
+
   Optional<User> user(String name) {
-    return users.stream().filter(user -> user.name.equals(Names.key(name))).findFirst();
+    String key = key(name);
+    return users.stream().filter(user -> user.name.equals(key)).findFirst();
+  }
+
+  boolean hasRole(Name name) {
+    return roles.contains(key(name.text()));
   }
 
   /** The key of a user or a role; an error if there is none. */
@@ -121,7 +152,8 @@ record Rules(
         Stream.of(users.stream().map(User::name), roles.stream(), Stream.of(PUBLIC))
             .flatMap(each -> each)
             .toList();
-    if (!known.contains(name.key())) {
+    String key = key(name.text());
+    if (!known.contains(key)) {
       throw name.error(
           SqlState.UNKNOWN_OBJECT,
           "Unknown user or role '"
@@ -129,7 +161,7 @@ record Rules(
               + "'"
               + (suggesting ? Names.suggestion(name.text(), known) : ""));
     }
-    return name.key();
+    return key;
   }
 
   /** A name, and every role that it has, directly or through other roles. */

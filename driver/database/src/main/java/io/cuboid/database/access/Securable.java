@@ -18,16 +18,18 @@ record Securable(String schema, String name) {
   }
 
   /** What a name means in a query. A rollup stands for its cube or table, whose rules it obeys. */
-  static Securable of(QualifiedName written, Definitions definitions) {
-    Securable named = exactly(written, definitions);
+  static Securable of(QualifiedName written, Schemas schemas) {
+    Definitions definitions = schemas.definitions();
+    Securable named = exactly(written, schemas);
     return named.is(ObjectKind.ROLLUP, definitions)
-        ? exactly(definitions.rollup(named.name).target(), definitions)
+        ? exactly(definitions.rollup(named.name).target(), schemas)
         : named;
   }
 
-  static Securable exactly(QualifiedName written, Definitions definitions) {
-    QualifiedName name = definitions.resolve(written);
-    return of(name.schema().orElseThrow().text(), name.name().text());
+  static Securable exactly(QualifiedName written, Schemas schemas) {
+    QualifiedName name = schemas.definitions().resolve(written);
+    String schema = name.schema().orElseThrow().key();
+    return new Securable(schema, schemas.asker().rights().rules().key(name.name().text(), schema));
   }
 
   boolean is(ObjectKind kind, Definitions definitions) {

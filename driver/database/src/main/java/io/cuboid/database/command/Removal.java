@@ -26,19 +26,22 @@ record Removal(Command.Drop command, Schemas schemas) implements Writing {
     }
     Dependencies.Node node = new Dependencies.Node(command.kind(), target.require());
     List<Dependencies.Node> users = new Dependencies(schemas.definitions()).usersOf(node);
-    String names =
-        users.stream().map(Dependencies.Node::toString).collect(Collectors.joining(", "));
+    String names = list(users);
     if (!users.isEmpty() && !command.cascade()) {
       throw target.error(
           SqlState.IN_USE,
           "Cannot drop %s: it is used by %s. Add CASCADE to drop those too".formatted(node, names));
     }
-    remove(node, transaction);
-    users.forEach(user -> remove(user, transaction));
+    remove(node, transaction, schemas);
+    users.forEach(user -> remove(user, transaction, schemas));
     return new Result.Count(0, users.isEmpty() ? List.of() : List.of("Also dropped " + names));
   }
 
-  private void remove(Dependencies.Node node, Transaction transaction) {
+  static String list(List<Dependencies.Node> nodes) {
+    return nodes.stream().map(Dependencies.Node::toString).collect(Collectors.joining(", "));
+  }
+
+  static void remove(Dependencies.Node node, Transaction transaction, Schemas schemas) {
     String name = node.name();
     if (node.kind() == ObjectKind.TABLE) {
       transaction.dropTable(name);

@@ -30,6 +30,9 @@ public interface Writing {
   }
 
   static Writing of(Command.Write command, Context context) {
+    if (command instanceof AccessChange.Remove remove && remove.cascade()) {
+      return new UserRemoval(remove, context.schemas());
+    }
     if (command instanceof AccessChange change) {
       return new Administration(change, context.schemas());
     }

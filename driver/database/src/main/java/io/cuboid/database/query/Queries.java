@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -21,6 +22,8 @@ public final class Queries {
 
   /** A statement as it is listed. */
   public interface Running {
+    Gate.Login login();
+
     /** Its text, without secrets. */
     String sql();
 
@@ -30,17 +33,21 @@ public final class Queries {
     void abort(String reason);
   }
 
-  private record Entry(Gate.Login login, Instant started, Running statement) {}
+  private record Entry(Instant started, Running statement) {}
 
   /** Returns the id with which to {@link #remove} it. */
-  public long add(Gate.Login login, Running statement) {
+  public long add(Running statement) {
     long id = lastId.incrementAndGet();
-    running.put(id, new Entry(login, Instant.now(), statement));
+    running.put(id, new Entry(Instant.now(), statement));
     return id;
   }
 
   public void remove(long id) {
     running.remove(id);
+  }
+
+  public List<Running> all() {
+    return running.values().stream().map(Entry::statement).toList();
   }
 
   /** Whether the user had such a statement to cancel. */
@@ -64,14 +71,16 @@ public final class Queries {
 
   private Stream<Map.Entry<Long, Entry>> visible(Rights rights) {
     return running.entrySet().stream()
-        .filter(each -> rights.isAdmin() || each.getValue().login.user().equals(rights.user()));
+        .filter(
+            each ->
+                rights.isAdmin() || each.getValue().statement.login().user().equals(rights.user()));
   }
 
   private static Listing.Row row(long id, Entry entry, ZoneId zone) {
     return Listing.Row.of(
         id,
-        entry.login.user(),
-        entry.login.client(),
+        entry.statement.login().user(),
+        entry.statement.login().client(),
         LocalDateTime.ofInstant(entry.started.truncatedTo(ChronoUnit.MILLIS), zone),
         Duration.between(entry.started, Instant.now()).toMillis(),
         entry.statement.state(),

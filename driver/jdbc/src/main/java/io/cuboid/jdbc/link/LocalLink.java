@@ -7,6 +7,7 @@ import io.cuboid.database.Session;
 import io.cuboid.jdbc.catalog.Listing;
 import io.cuboid.jdbc.catalog.Listings;
 import io.cuboid.jdbc.catalog.Product;
+import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.source.Cancellation;
 import java.time.Duration;
@@ -97,7 +98,11 @@ public record LocalLink(Session session) implements Link {
 
   @Override
   public boolean answersWithin(Duration timeout) {
-    return true;
+    try {
+      return session.isLoggedIn();
+    } catch (CuboidException unreadable) {
+      return false;
+    }
   }
 
   @Override
