@@ -40,6 +40,7 @@ public final class Main {
             .addSubcommand(new SqlCommand(terminal))
             .addSubcommand(new DemoCommand(terminal))
             .addSubcommand(new ServeCommand(terminal))
+            .addSubcommand(new ResetAdminCommand(terminal))
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setOut(help)

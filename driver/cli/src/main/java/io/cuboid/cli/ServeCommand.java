@@ -40,7 +40,7 @@ final class ServeCommand implements Callable<Integer> {
   @Option(
       names = "--host",
       paramLabel = "ADDRESS",
-      description = "Listen here (default: 127.0.0.1). Any but loopback needs an admin.")
+      description = "Listen here (default: 127.0.0.1). Any but loopback needs an admin and TLS.")
   InetAddress address = InetAddress.getLoopbackAddress();
 
   @Option(
@@ -69,6 +69,11 @@ final class ServeCommand implements Callable<Integer> {
 
   @Option(names = "--tls-key", paramLabel = "FILE", description = "The certificate's PEM key.")
   @Nullable Path key;
+
+  @Option(
+      names = "--no-tls",
+      description = "Listen past loopback in plain text, as behind a proxy that does TLS.")
+  boolean plainText;
 
   @Option(
       names = "--max-queries",
@@ -107,7 +112,7 @@ final class ServeCommand implements Callable<Integer> {
           certificate == null || key == null
               ? Optional.empty()
               : Optional.of(Tls.load(certificate, key));
-      serve(new Server.Options(address, ports, tls, maxQueries, pageHosts));
+      serve(new Server.Options(address, ports, tls, maxQueries, pageHosts, plainText));
       return ExitCode.OK;
     } catch (CuboidException e) {
       terminal.say("Error " + e.state().code() + ": " + e.getMessage());
@@ -143,9 +148,7 @@ final class ServeCommand implements Callable<Integer> {
                   address.isAnyLocalAddress() ? "localhost" : host,
                   server.port(Server.Protocol.HTTP)));
     }
-    if (options.tls().isEmpty() && !address.isLoopbackAddress()) {
-      terminal.say("Warning: without --tls-certificate, the network can read what is sent");
-    }
+
     new CountDownLatch(1).await();
   }
 

@@ -6,6 +6,7 @@ import io.cuboid.database.command.AfterCommit;
 import io.cuboid.database.command.Operation;
 import io.cuboid.database.query.Queries;
 import io.cuboid.database.query.Turns;
+import io.cuboid.planner.statement.AccessChange;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.QualifiedName;
 import io.cuboid.planner.statement.Secrets;
@@ -109,13 +110,14 @@ final class Activity implements AutoCloseable, Queries.Running {
     return database.gate().audit().record(event, login().user(), login().client(), detail);
   }
 
-  /** An admin must be able to find and stop a statement while all turns are taken. */
-  private static boolean skipsTheLine(Command command) {
+  /** A statement can be found and stopped, and rights changed, while all turns are taken. */
+  private boolean skipsTheLine(Command command) {
     if (command instanceof Command.Select select) {
       List<QualifiedName> tables = TableNames.in(select.query());
       return tables.size() == 1 && tables.get(0).toString().equalsIgnoreCase("system.queries");
     }
     return command instanceof Command.Assignment
+        || (command instanceof AccessChange && login().kind() == Gate.Kind.ADMIN)
         || Operation.of(command).filter(operation -> !operation.writes()).isPresent();
   }
 

@@ -33,9 +33,7 @@ record Contexts(
   }
 
   Rights rights(Definitions definitions) {
-    return login.equals(Session.SERVER)
-        ? database.gate().own(definitions)
-        : database.gate().rights(definitions, login);
+    return database.gate().rights(definitions, login);
   }
 
   Context of(Definitions definitions, Cancellation cancellation) {
@@ -46,7 +44,8 @@ record Contexts(
         new Planner.Options(
             surroundings.clock(Instant.now(), definitions.zone()),
             preferences.maxGroupingSets(),
-            new Caller(rights.user(), rights.isTrusted() ? preferences.sessionValues() : Map.of()));
+            new Caller(
+                rights.user(), rights.isTrusted() ? preferences.sessionValues().all() : Map.of()));
     RunOptions runOptions = preferences.runOptions(cancellation, watcher);
     Function<Schemas, Context> contexts =
         schemas ->

@@ -132,9 +132,7 @@ final class Database {
     for (Queries.Running statement : queries.all()) {
       // In this order, so that a login made meanwhile is not judged by older rules.
       Gate.Login login = statement.login();
-      if (!login.equals(Session.SERVER)) {
-        gate.whyEnded(definitions(), login).ifPresent(statement::abort);
-      }
+      gate.whyEnded(definitions(), login).ifPresent(statement::abort);
     }
   }
 

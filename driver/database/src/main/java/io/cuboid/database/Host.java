@@ -1,5 +1,7 @@
 package io.cuboid.database;
 
+import io.cuboid.columnar.Transaction;
+import io.cuboid.database.access.AdminReset;
 import io.cuboid.database.access.Gate;
 import io.cuboid.database.access.Scram;
 import io.cuboid.database.query.Turns;
@@ -15,11 +17,15 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A database as a server offers it. Safe for any number of threads. */
 public final class Host implements AutoCloseable {
+  /** How many connections admins may open past a port's limit. */
+  public static final int ADMIN_CONNECTIONS = 8;
+
   private final Database database;
   private final Settings settings;
   private final Turns turns;
   private final Schedule schedule = new Schedule();
   private final AtomicBoolean closed = new AtomicBoolean();
+  private volatile boolean guestsRefused;
 
   private Host(Database database, Settings settings, int maxQueries) {
     this.database = database;
@@ -35,6 +41,14 @@ public final class Host implements AutoCloseable {
   /** Whether any user exists, and with that an admin. Until then any name connects. */
   public boolean needsLogin() {
     return database.gate().hasUsers(database.definitions());
+  }
+
+  /**
+   * From now on nobody connects without a login, even if the store is swapped for one without
+   * users.
+   */
+  public void refuseGuests() {
+    guestsRefused = true;
   }
 
   /** Takes the door and the address of the client, for the audit. */
@@ -72,6 +86,16 @@ public final class Host implements AutoCloseable {
     database.stopEndedLogins();
   }
 
+  /** For an admin who has lost their password, by whoever can write the folder. */
+  public void resetAdmin(String name, String password) {
+    if (!needsLogin()) {
+      throw SqlState.WRONG_STATE.error("The database has no users, so it needs no password");
+    }
+    try (Transaction transaction = database.store().begin(new Cancellation())) {
+      AdminReset.run(transaction, database.gate().audit(), name, password);
+    }
+  }
+
   /** Takes on the wide tables that are started and that no process keeps. */
   public void resumeWideTables() {
     if (!settings.readOnly()) {
@@ -83,8 +107,13 @@ public final class Host implements AutoCloseable {
     if (closed.get()) {
       throw SqlState.CONNECTION_CLOSED.error("The server has stopped");
     }
+    Gate.Login served = login.served();
+    if (guestsRefused && served.kind() == Gate.Kind.GUEST) {
+      throw SqlState.LOGIN_REFUSED.error(
+          "The database has no users any more; create an admin with the sql command");
+    }
     database.hold();
-    return new Session(database, settings, login, turns);
+    return new Session(database, settings, served, turns);
   }
 
   /** The database stays open until its sessions are closed too. */

@@ -11,7 +11,6 @@ import io.cuboid.spi.type.Names;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
 /** What {@code SET} changes for one session. */
@@ -21,7 +20,8 @@ final class Preferences {
   private static final Pattern HADOOP = Pattern.compile("(hive|mapred|mapreduce|tez|spark)\\..*");
 
   private final Variables variables = new Variables();
-  private final Map<String, String> sessionValues = new ConcurrentHashMap<>();
+  private final SessionValues sessionValues = new SessionValues();
+  private final Map<String, String> initial;
   private volatile Optional<Name> engine = Optional.empty();
   private volatile int threads;
   private volatile int batchRows = RunOptions.DEFAULT_BATCH_ROWS;
@@ -29,6 +29,7 @@ final class Preferences {
 
   Preferences(Settings settings) {
     threads = settings.threads();
+    initial = all();
   }
 
   Variables variables() {
@@ -40,8 +41,8 @@ final class Preferences {
     return engine;
   }
 
-  Map<String, String> sessionValues() {
-    return Map.copyOf(sessionValues);
+  SessionValues sessionValues() {
+    return sessionValues;
   }
 
   int maxGroupingSets() {
@@ -68,14 +69,28 @@ final class Preferences {
   }
 
   /** Makes the assignment, and returns its warnings. */
-  List<String> apply(Command.Assignment assignment) {
+  List<String> apply(Command.Assignment assignment, boolean inTransaction) {
     if (assignment instanceof Command.SetVariable set) {
       variables.set(set.variable(), set.value());
       return List.of();
     }
     if (assignment instanceof Command.SetSessionValue set) {
-      sessionValues.compute(set.name().key(), (name, before) -> set.value().orElse(null));
+
+      if (!set.local()) {
+        sessionValues.set(set.name().key(), set.value());
+      } else if (inTransaction) {
+        sessionValues.setLocal(set.name().key(), set.value());
+      } else {
+        return List.of(
+            "SET LOCAL lasts until the transaction ends, and none is open; first BEGIN, or turn auto-commit off");
+      }
       return List.of();
+    }
+    if (assignment instanceof Command.Reset reset) {
+      Name name = reset.name().orElseThrow();
+      sessionValues.set(name.key(), Optional.empty());
+      String value = initial.get(name.key());
+      return value == null ? List.of() : apply(new Command.SetSetting(name, value), inTransaction);
     }
     Command.SetSetting set = (Command.SetSetting) assignment;
     String name = set.setting().key();

@@ -36,8 +36,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One connection to a database. Safe for any number of threads. */
 public final class Session implements AutoCloseable {
-  /** The server's own. No user has this id. */
-  static final Gate.Login SERVER = new Gate.Login("", "server", "server");
+  /** The server's own. */
+  static final Gate.Login SERVER = new Gate.Login("", "", "server", Gate.Kind.SYSTEM);
 
   private final Database database;
   private final Settings settings;
@@ -213,6 +213,11 @@ public final class Session implements AutoCloseable {
     return login.user();
   }
 
+  /** Whether it has logged in as an admin, whom others' use of a server must not keep out. */
+  public boolean isAdminLogin() {
+    return login.kind() == Gate.Kind.ADMIN;
+  }
+
   /** False once the user has been dropped or locked, or their password has been reset. */
   public boolean isLoggedIn() {
     return database.gate().whyEnded(database.definitions(), login).isEmpty();
@@ -227,7 +232,11 @@ public final class Session implements AutoCloseable {
   public void setSessionValue(String name, @Nullable String value) {
     execute(
         "SET SESSION",
-        new Command.SetSessionValue(new Name(name, 0, 0), Optional.ofNullable(value)));
+        new Command.SetSessionValue(new Name(name, 0, 0), Optional.ofNullable(value), false));
+  }
+
+  public SessionValues sessionValues() {
+    return preferences.sessionValues();
   }
 
   private void execute(String text, Command.Assignment assignment) {
@@ -275,6 +284,9 @@ public final class Session implements AutoCloseable {
   /** With auto-commit off, reads work and writes are refused. */
   public void setAutoCommit(boolean autoCommit) {
     this.autoCommit = autoCommit;
+    if (autoCommit) {
+      sessionValues().clearLocal();
+    }
   }
 
   public boolean readOnly() {
@@ -304,7 +316,13 @@ public final class Session implements AutoCloseable {
 
   private synchronized Activity begin(Cancellation cancellation) {
     checkOpen();
-    Activity activity = new Activity(database, () -> login, turns, cancellation, running::remove);
+    Activity activity =
+        new Activity(
+            database,
+            () -> login,
+            isAdminLogin() ? turns.reservedFor(login.user()) : turns,
+            cancellation,
+            running::remove);
     running.add(activity);
     return activity;
   }
@@ -346,8 +364,12 @@ public final class Session implements AutoCloseable {
   private List<Result.Count> change(
       Command command, List<List<Expr.Literal>> runs, Activity activity) {
     Context context = admit(command, database.definitions(), activity.cancellation());
+    if (command instanceof Command.Reset reset && reset.name().isEmpty()) {
+      resetPreferences();
+      return List.of(new Result.Count(0, List.of()));
+    }
     if (command instanceof Command.Assignment assignment) {
-      return List.of(new Result.Count(0, preferences.apply(assignment)));
+      return List.of(new Result.Count(0, preferences.apply(assignment, !autoCommit)));
     }
     if (command instanceof Command.Write
         || command instanceof Command.Copy

@@ -47,4 +47,10 @@ final class ClientInfo {
       given.stringPropertyNames().forEach(name -> set(name, given.getProperty(name)));
     }
   }
+
+  /** The application's name is the pool's, and all else was the borrower's. */
+  synchronized void endRequest() {
+    link.clearSessionValues();
+    values.keySet().retainAll(Set.of("ApplicationName"));
+  }
 }

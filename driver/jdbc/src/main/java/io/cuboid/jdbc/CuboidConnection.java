@@ -221,6 +221,15 @@ final class CuboidConnection extends AvaticaConnection {
   @Override
   public void commit() throws SQLException {
     checkOpen();
+    Failures.run(link::endTransaction);
+  }
+
+  /** A pool calls this before it lends the connection to someone else. */
+  @Override
+  public void endRequest() throws SQLException {
+    if (!isClosed()) {
+      Failures.run(clientInfo::endRequest);
+    }
   }
 
   @Override

@@ -47,19 +47,21 @@ public final class Server implements AutoCloseable {
    * @param ports of the doors to open; with 0 the system chooses one
    * @param maxQueries that run at once; others wait for their turn
    * @param pageHosts the names under which browsers reach the page, besides localhost
+   * @param plainText whether to listen past loopback without TLS
    */
   public record Options(
       InetAddress address,
       Map<Protocol, Integer> ports,
       Optional<SSLContext> tls,
       int maxQueries,
-      Set<String> pageHosts) {
+      Set<String> pageHosts,
+      boolean plainText) {
     public Options(
         InetAddress address,
         Map<Protocol, Integer> ports,
         Optional<SSLContext> tls,
         int maxQueries) {
-      this(address, ports, tls, maxQueries, Set.of());
+      this(address, ports, tls, maxQueries, Set.of(), false);
     }
   }
 
@@ -82,10 +84,8 @@ public final class Server implements AutoCloseable {
 
   @SuppressWarnings("FutureReturnValueIgnored") // It ends with the executor.
   private void open(Options options, Consumer<String> log) throws IOException {
-    if (!options.address().isLoopbackAddress() && !host.needsLogin()) {
-      throw SqlState.WRONG_STATE.error(
-          "Until an admin exists anyone can connect, so the server listens only on loopback."
-              + " First run: CREATE USER admin PASSWORD '...' ADMIN");
+    if (!options.address().isLoopbackAddress()) {
+      prepareForNetwork(options);
     }
     for (Map.Entry<Protocol, Integer> port : options.ports().entrySet()) {
       InetSocketAddress address = new InetSocketAddress(options.address(), port.getValue());
@@ -103,6 +103,20 @@ public final class Server implements AutoCloseable {
     // On a thread of its own, since a refresh may take long.
     refresher.scheduleWithFixedDelay(
         this::stopEndedLogins, 0, REFRESH_CHECK_SECONDS, TimeUnit.SECONDS);
+  }
+
+  private void prepareForNetwork(Options options) {
+    if (!host.needsLogin()) {
+      throw SqlState.WRONG_STATE.error(
+          "Until an admin exists anyone can connect, so the server listens only on loopback."
+              + " First run: CREATE USER admin PASSWORD '...' ADMIN");
+    }
+    if (options.tls().isEmpty() && !options.plainText()) {
+      throw SqlState.WRONG_STATE.error(
+          "Without TLS the network could read passwords and data. Give --tls-certificate and --tls-key,"
+              + " or --no-tls where the network is protected in another way");
+    }
+    host.refuseGuests();
   }
 
   public int port(Protocol protocol) {

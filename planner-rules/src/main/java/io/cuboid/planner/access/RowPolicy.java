@@ -67,6 +67,13 @@ public final class RowPolicy {
     return bound;
   }
 
+  /** Whether binding a condition puts the results of a query into it. */
+  public static boolean hasQuery(String condition) {
+    return Syntax.nodes(Parser.parse(condition, CuboidParser::ValueExpression), each -> true)
+        .stream()
+        .anyMatch(node -> node.isA(SqlKind.QUERY));
+  }
+
   private static boolean isMembership(SqlCall call) {
     return Syntax.name(call).equals(Syntax.ANY)
         && call.<SqlLiteral>operand(1).getValueAs(String.class).equals("=");

@@ -34,6 +34,20 @@ public final class PlanText {
     return text.lines;
   }
 
+  /** Only the operators and the tables, with no expression and so no value. */
+  public static List<String> outline(Plan plan) {
+    String heading =
+        plan instanceof Plan.Fetch fetch
+            ? "Scan " + fetch.scan().table().qualifiedName()
+            : plan.getClass().getSimpleName();
+    return Stream.concat(
+            Stream.of(heading),
+            plan.inputs().stream()
+                .flatMap(input -> outline(input).stream())
+                .map(line -> INDENT + line))
+        .toList();
+  }
+
   private void add(Plan plan, String indent) {
     String remark = note.apply(plan);
     lines.add(indent + heading(plan) + (remark.isEmpty() ? "" : "  [" + remark + "]"));

@@ -159,8 +159,11 @@ public sealed interface Command {
   /** {@code SET}. */
   record SetSetting(Name setting, String value) implements Assignment {}
 
-  /** {@code SET SESSION}. */
-  record SetSessionValue(Name name, Optional<String> value) implements Assignment {}
+  /** {@code SET SESSION}, or {@code SET LOCAL}, which lasts until the transaction ends. */
+  record SetSessionValue(Name name, Optional<String> value, boolean local) implements Assignment {}
+
+  /** {@code RESET} of a setting or a session value, or without a name {@code RESET ALL}. */
+  record Reset(Optional<Name> name) implements Assignment {}
 
   /** {@code SET VARIABLE}. */
   record SetVariable(Name variable, String value) implements Assignment {}

@@ -85,6 +85,9 @@ final class CommandParser {
     if (words.take("SET")) {
       return set();
     }
+    if (words.take("RESET")) {
+      return new Command.Reset(words.take("ALL") ? Optional.empty() : Optional.of(settingName()));
+    }
     if (words.take("SHOW")) {
       return show();
     }
@@ -174,7 +177,8 @@ final class CommandParser {
           words.constant().orElseThrow(() -> words.expected("text in quotes, or a number"));
       return new Command.SetVariable(variable, value);
     }
-    if (words.take("SESSION")) {
+    boolean local = words.take("LOCAL");
+    if (local || words.take("SESSION")) {
       Name name = settingName();
       assign();
       return new Command.SetSessionValue(
@@ -184,7 +188,8 @@ final class CommandParser {
               : Optional.of(
                   words
                       .constant()
-                      .orElseThrow(() -> words.expected("text in quotes, a number or NULL"))));
+                      .orElseThrow(() -> words.expected("text in quotes, a number or NULL"))),
+          local);
     }
     boolean database = words.take("DATABASE");
     Name setting = settingName();

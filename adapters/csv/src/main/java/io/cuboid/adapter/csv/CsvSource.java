@@ -33,7 +33,10 @@ final class CsvSource implements Source {
     definition.checkOptions(Set.of(PATH), Set.copyOf(CsvOptions.NAMES));
     CsvOptions.NAMES.forEach(name -> definition.option(name).ifPresent(v -> given.put(name, v)));
     schema = definition.name();
-    folder = new Folder(Folder.resolve(definition.folder(), definition.option(PATH).orElseThrow()));
+    folder =
+        new Folder(
+            Folder.resolve(definition.folder(), definition.option(PATH).orElseThrow()),
+            definition.files());
     zone = definition.zone();
     tableOptions = definition.tableOptions();
     // A bad option is refused now, and not at the first query.

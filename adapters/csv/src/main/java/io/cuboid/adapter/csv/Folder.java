@@ -1,6 +1,7 @@
 package io.cuboid.adapter.csv;
 
 import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.source.FileAccess;
 import io.cuboid.spi.type.Names;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,11 +20,15 @@ import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
 /** Finds files: those that are a folder's tables, and those that a path or a glob names. */
-record Folder(Path directory) {
+record Folder(Path directory, FileAccess access) {
   private static final Pattern TABLE_FILE = Pattern.compile("(?is)(.+)\\.[ct]sv(\\.gz)?");
 
   /** The folders before the first wildcard, and the rest. */
   private static final Pattern GLOB = Pattern.compile("(?s)([^*?\\[{]*[/\\\\])?(.*[*?\\[{].*)");
+
+  Folder {
+    access.require(directory);
+  }
 
   static Path resolve(Path base, String path) {
     try {
@@ -57,7 +62,7 @@ record Folder(Path directory) {
       if (!files.isEmpty()) {
         return files;
       }
-    } else if (Files.isRegularFile(resolve(directory, path))) {
+    } else if (Files.isRegularFile(access.require(resolve(directory, path)))) {
       return List.of(resolve(directory, path));
     }
     List<String> near = filesBelow(directory, 1).stream().map(this::nameOf).toList();
@@ -71,9 +76,11 @@ record Folder(Path directory) {
   }
 
   private List<Path> expand(String folders, String glob) {
-    Path base = resolve(directory, folders);
+    Path base = access.require(resolve(directory, folders));
     // Brackets are common in the names of real files, and a real name wins.
-    if (!glob.contains("*") && !glob.contains("?") && Files.isRegularFile(resolve(base, glob))) {
+    if (!glob.contains("*")
+        && !glob.contains("?")
+        && Files.isRegularFile(access.require(resolve(base, glob)))) {
       return List.of(resolve(base, glob));
     }
     try {
@@ -90,7 +97,7 @@ record Folder(Path directory) {
   }
 
   /** Leaves out hidden files, and the lock files of office programs. */
-  private static List<Path> filesBelow(Path base, int depth) {
+  private List<Path> filesBelow(Path base, int depth) {
     if (!Files.isDirectory(base)) {
       return List.of();
     }
@@ -99,6 +106,7 @@ record Folder(Path directory) {
       return files
           .filter(file -> !String.valueOf(file.getFileName()).startsWith("."))
           .filter(file -> !String.valueOf(file.getFileName()).startsWith("~$"))
+          .filter(access::allows)
           .sorted()
           .toList();
     } catch (IOException | UncheckedIOException e) {

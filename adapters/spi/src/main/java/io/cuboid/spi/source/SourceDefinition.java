@@ -19,6 +19,7 @@ import java.util.TreeSet;
  * @param databaseZone the zone for instants, unless the option {@code time_zone} names another
  * @param tableOptions what {@code ALTER TABLE} set for single files, by {@link Names#key} of the
  *     table
+ * @param files those that a source of files may read
  */
 public record SourceDefinition(
     String name,
@@ -26,7 +27,8 @@ public record SourceDefinition(
     Map<String, String> options,
     Path folder,
     ZoneId databaseZone,
-    Map<String, Map<String, String>> tableOptions) {
+    Map<String, Map<String, String>> tableOptions,
+    FileAccess files) {
   public static final String AGGREGATE_IN_SOURCE = "aggregate_in_source";
   public static final String CACHE_SECONDS = "cache_seconds";
   public static final String CACHE_MEGABYTES = "cache_megabytes";
@@ -39,7 +41,7 @@ public record SourceDefinition(
 
   public SourceDefinition(
       String name, String type, Map<String, String> options, Path folder, ZoneId databaseZone) {
-    this(name, type, options, folder, databaseZone, Map.of());
+    this(name, type, options, folder, databaseZone, Map.of(), FileAccess.ANY);
   }
 
   /** Refuses a missing option, and one that neither the adapter nor every source knows. */

@@ -14,6 +14,7 @@ import io.cuboid.planner.statement.Quoting;
 import io.cuboid.spi.plan.Expr;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Runs a statement about users, roles or rights. */
@@ -66,7 +67,9 @@ public record Administration(AccessChange change, Schemas schemas) implements Wr
   public static List<Dependencies.Node> ownedBy(Name user, Definitions definitions) {
     Rules rules = Rules.copyIn(definitions);
     return rules.owners().stream()
-        .filter(owner -> owner.user().equals(rules.key(user.text())))
+        .filter(
+            owner ->
+                rules.user(user.text()).map(Rules.User::name).equals(Optional.of(owner.user())))
         .map(Rules.Owner::of)
         .flatMap(
             owned ->

@@ -1,5 +1,6 @@
 package io.cuboid.database.access;
 
+import io.cuboid.planner.access.RowPolicy;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Names;
@@ -19,6 +20,7 @@ public final class Asker {
   private final Set<String> policiesUsed = Collections.synchronizedSet(new LinkedHashSet<>());
   private final Map<String, String> refusalsByColumn = new ConcurrentHashMap<>();
   private volatile boolean concealed;
+  private volatile boolean policyReadTables;
 
   public Asker(Rights rights) {
     this.rights = rights;
@@ -33,6 +35,11 @@ public final class Asker {
     return List.copyOf(policiesUsed);
   }
 
+  /** Whether the plan holds values that a policy has read with an admin's rights. */
+  public boolean policyReadTables() {
+    return policyReadTables;
+  }
+
   boolean isConcealed() {
     return concealed;
   }
@@ -42,6 +49,9 @@ public final class Asker {
   }
 
   void used(Securable object, List<Rules.Policy> policies) {
+    if (policies.stream().anyMatch(policy -> RowPolicy.hasQuery(policy.condition()))) {
+      policyReadTables = true;
+    }
     policiesUsed.add(
         "Row policy on %s: %s"
             .formatted(
@@ -49,7 +59,11 @@ public final class Asker {
                 policies.isEmpty()
                     ? "none names this user, so no rows"
                     : policies.stream()
-                        .map(Rules.Policy::name)
+                        .map(
+                            policy ->
+                                policy.name()
+                                    + " USING "
+                                    + policy.condition().strip().replaceAll("\\s*\\R\\s*", " "))
                         .collect(Collectors.joining(" or "))));
   }
 

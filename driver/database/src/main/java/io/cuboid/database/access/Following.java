@@ -30,24 +30,16 @@ public final class Following {
             || command instanceof Command.Drop
             || command instanceof Command.Alter
             || (command instanceof AccessChange.Remove remove && remove.cascade());
-    if (!defines || Rules.textIn(before).isEmpty()) {
+    Rights creator = schemas.asker().rights();
+    if (!defines || (Rules.textIn(before).isEmpty() && !creator.isConfined())) {
       return;
     }
     Definitions after = new Definitions(transaction.preview());
     Following following =
         new Following(Rules.copyIn(command instanceof AccessChange ? after : before));
-    if (command instanceof Command.Create create && create.blueprint().kind().isRelation()) {
-      String name = create.name().name().text();
-      if (create.ifPresent() != Command.IfPresent.KEEP || before.relation(name).isEmpty()) {
-        following.created(Securable.of(Schemas.MAIN, name), schemas.asker().rights());
-      }
-    } else if (command instanceof Command.Create create
-        && create.blueprint().kind() == ObjectKind.REPORT) {
-      // A report reads with its viewer's rights, so an edit need not take it from its owner.
-      String name = create.name().name().text();
-      if (before.spelling(ObjectKind.REPORT, name).isEmpty()) {
-        following.created(Securable.report(name), schemas.asker().rights());
-      }
+
+    if (command instanceof Command.Create create) {
+      following.created(create, before, creator);
     } else if (command instanceof Command.Alter alter) {
       following.altered(Securable.of(Schemas.MAIN, alter.table().name().text()), alter.change());
     }
@@ -55,10 +47,25 @@ public final class Following {
     following.rules.saveIn(transaction);
   }
 
-  private void created(Securable object, Rights creator) {
+  private void created(Command.Create create, Definitions before, Rights creator) {
+    ObjectKind kind = create.blueprint().kind();
+    String name = create.name().name().text();
+    // A report reads with its viewer's rights, so an edit need not take it from its owner.
+    if (before.spelling(kind, name).isPresent()
+        && (create.ifPresent() == Command.IfPresent.KEEP || kind == ObjectKind.REPORT)) {
+      return;
+    }
+    Securable object =
+        switch (kind) {
+          case REPORT -> Securable.report(name);
+          case SOURCE -> Securable.source(name);
+          default -> Securable.of(Schemas.MAIN, name);
+        };
     rules.owners().removeIf(owner -> owner.of().equals(object));
     if (!creator.isAdmin()) {
       rules.owners().add(new Rules.Owner(object, creator.user()));
+    } else if (creator.isConfined() && !kind.isStored() && kind != ObjectKind.REPORT) {
+      rules.owners().add(new Rules.Owner(object, Rules.Owner.GUEST));
     }
   }
 

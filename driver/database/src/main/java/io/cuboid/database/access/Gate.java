@@ -22,7 +22,28 @@ public final class Gate {
    * @param id the user's at the time, or empty for a connection from before the first user
    * @param client where it comes from
    */
-  public record Login(String user, String id, String client) {}
+  public record Login(String user, String id, String client, Kind kind) {
+    private Login(Rules.User user, String client) {
+      this(user.name(), user.id(), client, user.admin() ? Kind.ADMIN : Kind.USER);
+    }
+
+    /** The same, for a connection that has come through a server. */
+    public Login served() {
+      return kind == Kind.LOCAL ? new Login(user, id, client, Kind.GUEST) : this;
+    }
+  }
+
+  /** It holds for as long as the login does, since any change of an account ends its logins. */
+  public enum Kind {
+    USER,
+    ADMIN,
+    /** In process, while there are no users. */
+    LOCAL,
+    /** Through a server, while there are no users. */
+    GUEST,
+    /** What the database does by itself. */
+    SYSTEM
+  }
 
   private record Parsed(String text, Rules rules) {}
 
@@ -62,13 +83,13 @@ public final class Gate {
   private Login logIn(
       Definitions definitions, String user, String client, Predicate<Scram> proves) {
     if (!hasUsers(definitions)) {
-      return new Login(user, "", client);
+      return new Login(user, "", client, Kind.LOCAL);
     }
     Optional<Rules.User> proven =
         proves.test(scram(definitions, user)) ? rules(definitions).user(user) : Optional.empty();
     if (proven.isPresent() && !proven.get().locked()) {
       audit.record(Audit.Event.LOGIN, proven.get().name(), client, "");
-      return new Login(proven.get().name(), proven.get().id(), client);
+      return new Login(proven.get(), client);
     }
     audit.record(
         Audit.Event.FAILED_LOGIN, user, client, proven.isPresent() ? "The user is locked" : "");
@@ -102,13 +123,16 @@ public final class Gate {
         .user(name.text())
         .filter(user -> login.id().isEmpty() || user.name().equals(login.user()))
         .filter(user -> !user.locked() && user.password().accepts(password.reveal()))
-        .map(user -> new Login(user.name(), user.id(), login.client()))
+        .map(user -> new Login(user, login.client()))
         .orElse(login);
   }
 
   /** Why a login no longer holds, if it does not. */
   public Optional<String> whyEnded(Definitions definitions, Login login) {
     Rules rules = rules(definitions);
+    if (login.kind() == Kind.SYSTEM) {
+      return Optional.empty();
+    }
     if (login.id().isEmpty()) {
       return Optional.of("The database now has users; connect again with a user and a password")
           .filter(unused -> !rules.users().isEmpty());
@@ -133,15 +157,12 @@ public final class Gate {
       throw SqlState.LOGIN_REFUSED.error(ended.get());
     }
     Rules rules = rules(definitions);
-    return rules
-        .user(login.user())
-        .map(user -> Rights.of(rules, user))
-        .orElseGet(() -> Rights.whole(rules, login.user()));
-  }
 
-  /** An admin's, for what a server does by itself. */
-  public Rights own(Definitions definitions) {
-    return Rights.whole(rules(definitions), "");
+    return switch (login.kind()) {
+      case USER, ADMIN -> Rights.of(rules, rules.user(login.user()).orElseThrow());
+      case LOCAL, SYSTEM -> Rights.whole(rules, login.user());
+      case GUEST -> Rights.confined(rules, login.user());
+    };
   }
 
   private Rules rules(Definitions definitions) {

@@ -31,6 +31,9 @@ public final class Permission {
   }
 
   public void require(Command command) {
+    if (rights.isConfined()) {
+      new Confinement(rights, schemas.sources()).require(command);
+    }
     if (rights.isAdmin()
         || isForAll(command)
         || new ReportRights(rights, definitions).admit(command)) {
@@ -79,6 +82,7 @@ public final class Permission {
         || command instanceof Command.ShowSchemas
         || command instanceof Command.ShowTables
         || command instanceof Command.SetSetting
+        || command instanceof Command.Reset
         || command instanceof Command.SetVariable;
   }
 

@@ -1,5 +1,6 @@
 package io.cuboid.database.access;
 
+import io.cuboid.columnar.StoredTable;
 import io.cuboid.database.catalog.Schemas;
 import io.cuboid.planner.Query;
 import io.cuboid.planner.access.Guard;
@@ -136,6 +137,11 @@ public record ReadGuard(Schemas schemas, Rights author, Asker asker) implements 
     return schema.equals(Schemas.CHANGING)
         && column.startsWith("$row")
         && columns.get(columns.size() - 1).name().equals(column);
+  }
+
+  /** What each row must meet that the user writes to a stored table, if anything. */
+  public Optional<Expr> policyOnWrites(StoredTable table) {
+    return policy(Securable.of(Schemas.MAIN, table.name()), table);
   }
 
   /** The columns of a table that listings show. */

@@ -20,24 +20,31 @@ public final class Rights {
   private final String user;
   private final boolean admin;
   private final boolean trusted;
+  private final boolean confined;
   private final Set<String> names;
 
-  private Rights(Rules rules, String user, boolean admin, boolean trusted) {
+  private Rights(Rules rules, String user, boolean admin, boolean trusted, boolean confined) {
     this.rules = rules;
     this.user = user;
     this.admin = admin;
     this.trusted = trusted;
+    this.confined = confined;
     names = new HashSet<>(rules.withRoles(user));
     names.add(Rules.PUBLIC);
   }
 
   static Rights of(Rules rules, Rules.User user) {
-    return new Rights(rules, user.name(), user.admin(), user.trusted());
+    return new Rights(rules, user.name(), user.admin(), user.trusted(), false);
   }
 
   /** Those of anyone while there are no users. */
   static Rights whole(Rules rules, String user) {
-    return new Rights(rules, user, true, true);
+    return new Rights(rules, user, true, true, false);
+  }
+
+  /** Those of a server's client while there are no users: all, but only within the folder. */
+  static Rights confined(Rules rules, String user) {
+    return new Rights(rules, user, true, true, true);
   }
 
   /** An admin's, for what Cuboid does by itself in the course of this user's statement. */
@@ -47,9 +54,22 @@ public final class Rights {
 
   /** Those with which a view or a cube reads. */
   public Rights ofCreator(String relation) {
+    return ofOwner(Securable.of(Schemas.MAIN, relation));
+  }
+
+  /** Those with which a source reads files. */
+  public Rights ofSourceCreator(String source) {
+    return ofOwner(Securable.source(source));
+  }
+
+  private Rights ofOwner(Securable object) {
     return rules
-        .owner(Securable.of(Schemas.MAIN, relation))
-        .map(owner -> of(rules, rules.user(owner).orElseThrow()))
+        .owner(object)
+        .map(
+            owner ->
+                owner.equals(Rules.Owner.GUEST)
+                    ? confined(rules, user)
+                    : of(rules, rules.user(owner).orElseThrow()))
         .orElseGet(this::lifted);
   }
 
@@ -59,6 +79,11 @@ public final class Rights {
 
   public boolean isAdmin() {
     return admin;
+  }
+
+  /** Whether nothing outside the database's folder may be reached. */
+  public boolean isConfined() {
+    return confined;
   }
 
   /** Whether the user may set session values. */
@@ -81,6 +106,14 @@ public final class Rights {
   public void requireAdmin(String deed) {
     if (!admin) {
       throw SqlState.DENIED.error("Only an admin may " + deed);
+    }
+  }
+
+  public void requireUnconfined(String deed) {
+    if (confined) {
+      throw SqlState.DENIED.error(
+          "The clients of a server without users may not %s; use the sql command on the database's folder"
+              .formatted(deed));
     }
   }
 

@@ -59,7 +59,10 @@ record Rules(
   record Policy(String name, Securable on, List<String> to, String condition) {}
 
   /** The creator of an object, unless that was an admin. */
-  record Owner(Securable of, String user) {}
+  record Owner(Securable of, String user) {
+    /** A client of a server without users. What it defines stays confined, whoever reads it. */
+    static final String GUEST = "";
+  }
 
   /** The state is pending, approved or rejected, and the time in milliseconds since 1970. */
   record Request(

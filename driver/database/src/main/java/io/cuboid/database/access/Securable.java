@@ -13,6 +13,10 @@ record Securable(String schema, String name) {
     return new Securable(Names.key(schema), Names.key(name));
   }
 
+  static Securable source(String name) {
+    return of(name, "");
+  }
+
   static Securable report(String name) {
     return of(Blueprint.Report.SCHEMA, name);
   }

@@ -21,6 +21,7 @@ record NativeQuery(Schemas schemas) implements TableFunction {
 
   @Override
   public Table call(Map<String, String> arguments) {
+    schemas.guard().author().requireUnconfined("send a source SQL of its own");
     String source = arguments.get("source");
     String query = arguments.get("query");
     if (source == null || query == null) {

@@ -326,7 +326,8 @@ public final class Schemas implements Catalog {
 
   @Override
   public List<TableFunction> tableFunctions() {
-    return Stream.concat(folder().tableFunctions().stream(), Stream.of(new NativeQuery(this)))
+    return Stream.concat(
+            folder(guard.author()).tableFunctions().stream(), Stream.of(new NativeQuery(this)))
         .toList();
   }
 
@@ -432,18 +433,23 @@ public final class Schemas implements Catalog {
     }
     return switch (schema) {
       case MAIN -> definitions.tables();
-      case FILES -> setup.hasFolder() ? folder() : new Listings(FILES, List.of());
+      case FILES -> setup.hasFolder() ? folder(asker().rights()) : new Listings(FILES, List.of());
       case SYSTEM -> SystemSchema.of(readingAs(asker().rights()), setup);
       case InformationSchema.NAME -> InformationSchema.of(readingAs(asker().rights()));
       default -> {
         Blueprint source = definitions.blueprint(ObjectKind.SOURCE, schema).orElseThrow();
-        yield sources().get(schema, (Blueprint.Source) source, definitions);
+        yield sources()
+            .get(
+                schema,
+                (Blueprint.Source) source,
+                definitions,
+                asker().rights().ofSourceCreator(schema));
       }
     };
   }
 
-  private Source folder() {
+  private Source folder(Rights rights) {
     surroundings().note();
-    return sources().get(FILES, FOLDER, definitions);
+    return sources().get(FILES, FOLDER, definitions, rights);
   }
 }

@@ -1,9 +1,11 @@
 package io.cuboid.database.catalog;
 
+import io.cuboid.database.access.Rights;
 import io.cuboid.database.source.ConfiguredSource;
 import io.cuboid.planner.statement.Blueprint;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.source.FileAccess;
 import io.cuboid.spi.source.FileFormat;
 import io.cuboid.spi.source.Source;
 import io.cuboid.spi.source.SourceDefinition;
@@ -24,12 +26,14 @@ import java.util.TreeMap;
  * definition has changed is closed at the next moment when no statement runs.
  */
 public final class Sources implements AutoCloseable {
+  private record Key(String name, FileAccess files) {}
+
   private record Open(SourceDefinition definition, Source source) {}
 
   private final Path folder;
   private final Path tempDirectory;
   private final Map<String, SourceFactory> factories = new TreeMap<>();
-  private final Map<String, Open> open = new HashMap<>();
+  private final Map<Key, Open> open = new HashMap<>();
   private final List<Source> retired = new ArrayList<>();
   private int statements;
 
@@ -53,9 +57,15 @@ public final class Sources implements AutoCloseable {
     }
   }
 
+  /** The files that a statement with these rights may reach. */
+  public FileAccess access(Rights rights) {
+    return rights.isConfined() ? FileAccess.within(folder) : FileAccess.ANY;
+  }
+
   /** Refuses a type or options that no adapter takes. Reaches no server. */
-  public void check(String name, Blueprint.Source blueprint, Definitions definitions) {
-    create(blueprint, definition(name, blueprint, definitions)).close();
+  public void check(
+      String name, Blueprint.Source blueprint, Definitions definitions, Rights creator) {
+    create(blueprint, definition(name, blueprint, definitions, creator)).close();
   }
 
   /** The adapter of a type, in lower case, if that is a type of file. */
@@ -65,21 +75,29 @@ public final class Sources implements AutoCloseable {
         : Optional.empty();
   }
 
-  synchronized Source get(String name, Blueprint.Source blueprint, Definitions definitions) {
+  synchronized Source get(
+      String name, Blueprint.Source blueprint, Definitions definitions, Rights rights) {
     definitions.requireSecrets(ObjectKind.SOURCE, name);
-    SourceDefinition definition = definition(name, blueprint, definitions);
-    Open known = open.get(Names.key(name));
+    SourceDefinition definition = definition(name, blueprint, definitions, rights);
+    Key key = new Key(Names.key(name), definition.files());
+    Open known = open.get(key);
     if (known == null || !known.definition().equals(definition)) {
-      forget(name);
+      retire(key);
       known = new Open(definition, create(blueprint, definition));
-      open.put(Names.key(name), known);
+      open.put(key, known);
     }
     return known.source();
   }
 
   /** Lets go of a source, so that its next use starts afresh. */
   public synchronized void forget(String name) {
-    Open known = open.remove(Names.key(name));
+    List.copyOf(open.keySet()).stream()
+        .filter(key -> key.name().equalsIgnoreCase(name))
+        .forEach(this::retire);
+  }
+
+  private void retire(Key key) {
+    Open known = open.remove(key);
     if (known != null) {
       retired.add(known.source());
     }
@@ -97,7 +115,7 @@ public final class Sources implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    List.copyOf(open.keySet()).forEach(this::forget);
+    List.copyOf(open.keySet()).forEach(this::retire);
     closeRetired();
   }
 
@@ -112,7 +130,7 @@ public final class Sources implements AutoCloseable {
   }
 
   private SourceDefinition definition(
-      String name, Blueprint.Source blueprint, Definitions definitions) {
+      String name, Blueprint.Source blueprint, Definitions definitions, Rights rights) {
     Map<String, Map<String, String>> tableOptions = new HashMap<>();
     definitions.fileOptions(name).forEach((table, set) -> tableOptions.put(table, set.options()));
     return new SourceDefinition(
@@ -121,7 +139,8 @@ public final class Sources implements AutoCloseable {
         blueprint.options(),
         folder,
         definitions.zone(),
-        tableOptions);
+        tableOptions,
+        access(rights));
   }
 
   private Source create(Blueprint.Source blueprint, SourceDefinition definition) {

@@ -73,6 +73,7 @@ public final class Insertion implements Writing {
     } else {
       plans.forEach(plan -> counts.add(load(plan, transaction)));
     }
+    PolicyCheck.run(subject, transaction);
     replacement.deleteReplaced(transaction, runs.get(0));
     return counts.stream().map(count -> new Result.Count(count, rows.warnings())).toList();
   }

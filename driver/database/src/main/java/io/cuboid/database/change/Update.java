@@ -58,6 +58,7 @@ public final class Update implements Writing {
                 transaction.delete(subject.name(), batch.column(id));
                 writer.write(new Batch(batch.columns().subList(0, id), batch.size()));
               });
+      PolicyCheck.run(subject, transaction);
       return new Result.Count(count, rows.warnings());
     } catch (CuboidException e) {
       throw new BadRow(columnsAndId, subject.name(), context).explain(e, plan);

@@ -150,7 +150,7 @@ final class Creation implements Writing {
       throw target.error(
           SqlState.ALREADY_EXISTS, "'" + target.name() + "' is the name of a built-in schema");
     }
-    schemas.sources().check(target.name(), source, schemas.definitions());
+    schemas.sources().check(target.name(), source, schemas.definitions(), schemas.asker().rights());
     schemas.sources().forget(target.name());
     return List.of();
   }

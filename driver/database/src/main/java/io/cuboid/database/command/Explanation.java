@@ -32,10 +32,15 @@ record Explanation(Selection subject, boolean analyze, Context context) implemen
     Plan plan = context.offerQuery(planned.plan());
     List<String> lines =
         Plans.concat(
-            analyze ? measured(plan) : PlanText.lines(plan),
-            context.schemas().asker().policiesUsed());
+            analyze ? measured(plan) : lines(plan), context.schemas().asker().policiesUsed());
     return new ListedRows(
         columns(), lines.stream().map(Listing.Row::of), maxRows, planned.warnings());
+  }
+
+  private List<String> lines(Plan plan) {
+    return context.schemas().asker().policyReadTables()
+        ? PlanText.outline(plan)
+        : PlanText.lines(plan);
   }
 
   /** A step's figures count hidden rows too, so a user who has any gets only the total. */
@@ -50,7 +55,7 @@ record Explanation(Selection subject, boolean analyze, Context context) implemen
       List<String> lines =
           new ArrayList<>(
               context.schemas().guard().conceals()
-                  ? PlanText.lines(plan)
+                  ? lines(plan)
                   : PlanText.lines(plan, node -> figures(run.statistics(node))));
       lines.add(total);
       return lines;

@@ -4,6 +4,8 @@ import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.source.Cancellation;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The bound on statements that work at once. A statement takes a turn to start and for each batch,
@@ -11,6 +13,7 @@ import java.util.Deque;
  */
 public final class Turns {
   private final Deque<Object> waiting = new ArrayDeque<>();
+  private final Map<String, Turns> reserved = new ConcurrentHashMap<>();
   private final int count;
   private int free;
 
@@ -25,6 +28,11 @@ public final class Turns {
 
   public boolean isBounded() {
     return count < Integer.MAX_VALUE;
+  }
+
+  /** As many turns again, which only this admin takes. */
+  public Turns reservedFor(String admin) {
+    return reserved.computeIfAbsent(admin, name -> new Turns(count));
   }
 
   /** Waits in line for a turn, unless the statement is cancelled first. */

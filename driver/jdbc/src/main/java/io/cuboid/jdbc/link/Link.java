@@ -49,12 +49,15 @@ public interface Link extends AutoCloseable {
 
   void setAutoCommit(boolean autoCommit);
 
-  /** With auto-commit off nothing can have been written, so there is nothing to undo. */
+  /** With auto-commit off nothing can have been written, so only {@code SET LOCAL} is undone. */
+  void endTransaction();
+
   default void rollBack() {
     if (autoCommit()) {
       throw SqlState.NO_TRANSACTION.error(
           "Nothing can be rolled back: each statement commits by itself");
     }
+    endTransaction();
   }
 
   boolean readOnly();
@@ -63,6 +66,8 @@ public interface Link extends AutoCloseable {
 
   /** Sets or clears a session value if the login is trusted, and tells whether it is. */
   boolean offerSessionValue(String name, @Nullable String value);
+
+  void clearSessionValues();
 
   /** How long a server may take over one reply before it counts as lost. */
   void setNetworkTimeout(Duration timeout);

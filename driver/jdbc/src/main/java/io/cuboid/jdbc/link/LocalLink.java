@@ -92,6 +92,16 @@ public record LocalLink(Session session) implements Link {
     return trusted;
   }
 
+  @Override
+  public void clearSessionValues() {
+    session.sessionValues().clear();
+  }
+
+  @Override
+  public void endTransaction() {
+    session.sessionValues().clearLocal();
+  }
+
   /** There is no network. */
   @Override
   public void setNetworkTimeout(Duration timeout) {}

@@ -182,6 +182,18 @@ public final class RemoteLink implements Link {
   }
 
   @Override
+  public void clearSessionValues() {
+    sync("endRequest", true);
+  }
+
+  @Override
+  public void endTransaction() {
+    if (!autoCommit()) {
+      conversation.send("commit", Map.of()).orThrow();
+    }
+  }
+
+  @Override
   public void setNetworkTimeout(Duration timeout) {
     conversation.setNetworkTimeout(timeout);
   }

@@ -6,6 +6,7 @@ import io.cuboid.jdbc.catalog.Product;
 import io.cuboid.jdbc.link.Link;
 import io.cuboid.spi.error.SqlState;
 import java.sql.Connection;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -55,6 +56,10 @@ final class ClientConnection {
     }
   }
 
+  boolean isLoggedIn() {
+    return link.answersWithin(Duration.ZERO);
+  }
+
   boolean isSilent() {
     return lease.hasRunOut();
   }
@@ -74,7 +79,10 @@ final class ClientConnection {
     return switch (name) {
       case "connectionSync" -> sync(request);
       case "databaseProperties" -> new Reply(name).with("map", Product.PROPERTIES);
-      case "commit" -> new Reply(name);
+      case "commit" -> {
+        link.endTransaction();
+        yield new Reply(name);
+      }
       case "rollback" -> {
         link.rollBack();
         yield new Reply(name);
@@ -105,6 +113,13 @@ final class ClientConnection {
   }
 
   private Reply sync(Request request) {
+    if (!isLoggedIn()) {
+      // A pool asks in this way whether the connection is still of use.
+      throw SqlState.LOGIN_REFUSED.error("The login has ended; connect again");
+    }
+    if (request.endRequest()) {
+      link.clearSessionValues();
+    }
     Request.Properties wanted = request.connProps();
     if (wanted != null) {
       if (wanted.schema() != null && !wanted.schema().equalsIgnoreCase(Listings.SCHEMA)) {

@@ -52,7 +52,7 @@ final class Connections {
         new ClientConnection(
             id, new LocalLink(session), extended, lease, workers, () -> bySecret.remove(secret));
     try {
-      admit(secret, connection);
+      admit(secret, connection, session.isAdminLogin());
       return new Opened(secret, connection.greeting());
     } catch (RuntimeException e) {
       connection.close();
@@ -60,11 +60,11 @@ final class Connections {
     }
   }
 
-  private synchronized void admit(String secret, ClientConnection connection) {
+  private synchronized void admit(String secret, ClientConnection connection, boolean admin) {
     if (closed) {
       throw SqlState.SOURCE_UNREACHABLE.error("The server is stopping");
     }
-    if (bySecret.size() >= limits.connections()) {
+    if (bySecret.size() >= limits.connections() + (admin ? Host.ADMIN_CONNECTIONS : 0)) {
       throw SqlState.BUSY.error(
           "The server has " + limits.connections() + " connections open, which is its limit");
     }

@@ -11,7 +11,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Any of Avatica's requests, with the fields that the server reads. The last three are Cuboid's
+ * Any of Avatica's requests, with the fields that the server reads. The last four are Cuboid's
  * additions.
  *
  * @param parameterValues a list of arguments for a batch, and otherwise of single ones, each of
@@ -38,7 +38,8 @@ record Request(
     @Nullable List<String> typeList,
     int extensions,
     @Nullable Expected expected,
-    @Nullable Map<String, @Nullable String> sessionValues) {
+    @Nullable Map<String, @Nullable String> sessionValues,
+    boolean endRequest) {
 
   record Properties(
       @Nullable Boolean autoCommit,

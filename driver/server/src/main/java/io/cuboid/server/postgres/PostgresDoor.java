@@ -117,7 +117,8 @@ public final class PostgresDoor implements Door {
     if (closed) {
       throw stopping();
     }
-    if (backends.size() >= limits.connections()) {
+    int reserved = guest.session().isAdminLogin() ? Host.ADMIN_CONNECTIONS : 0;
+    if (backends.size() >= limits.connections() + reserved) {
       throw SqlState.TOO_MANY_CONNECTIONS.error(
           "The server has its limit of " + limits.connections() + " connections");
     }

@@ -68,7 +68,8 @@ final class Queries {
       }
     } catch (RuntimeException | AssertionError | StackOverflowError | OutOfMemoryError e) {
       CuboidException failure = explain(e);
-      if (failure.state() == SqlState.PROTOCOL_VIOLATION || ending.getAsBoolean()) {
+      boolean loggedOut = failure.state() == SqlState.LOGIN_REFUSED && !session.isLoggedIn();
+      if (failure.state() == SqlState.PROTOCOL_VIOLATION || loggedOut || ending.getAsBoolean()) {
         throw failure;
       }
       inserts.abandon();

@@ -45,7 +45,7 @@ public final class SessionState {
     }
   }
 
-  private record Savepoint(String name, Chosen chosen) {}
+  private record Savepoint(String name, Chosen chosen, Runnable restoreLocalValues) {}
 
   /** {@code asked} has the settings of the client's first message. */
   public SessionState(Session session, Map<String, String> asked) {
@@ -139,7 +139,7 @@ public final class SessionState {
   void begin() {
     if (!inBlock()) {
       String readOnly = get(Setting.TRANSACTION_READ_ONLY);
-      savepoints.add(new Savepoint("", chosen));
+      mark("");
       choose(chosen.with(Setting.TRANSACTION_READ_ONLY, readOnly, true));
     }
   }
@@ -159,7 +159,11 @@ public final class SessionState {
       throw SqlState.LIMIT_EXCEEDED.error(
           "A transaction can have at most " + MOST_SAVEPOINTS + " savepoints");
     }
-    savepoints.add(new Savepoint(name, chosen));
+    mark(name);
+  }
+
+  private void mark(String name) {
+    savepoints.add(new Savepoint(name, chosen, session.sessionValues().markLocal()));
   }
 
   void release(String name) {
@@ -170,6 +174,7 @@ public final class SessionState {
     int index = find(name);
     savepoints.subList(index + 1, savepoints.size()).clear();
     failed = false;
+    savepoints.get(index).restoreLocalValues().run();
     choose(savepoints.get(index).chosen());
   }
 
