@@ -61,7 +61,16 @@ public final class Server implements AutoCloseable {
         Map<Protocol, Integer> ports,
         Optional<SSLContext> tls,
         int maxQueries) {
-      this(address, ports, tls, maxQueries, Set.of(), false);
+      this(address, ports, tls, maxQueries, Set.of());
+    }
+
+    public Options(
+        InetAddress address,
+        Map<Protocol, Integer> ports,
+        Optional<SSLContext> tls,
+        int maxQueries,
+        Set<String> pageHosts) {
+      this(address, ports, tls, maxQueries, pageHosts, false);
     }
   }
 

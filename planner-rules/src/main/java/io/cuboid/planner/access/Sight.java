@@ -36,6 +36,12 @@ public record Sight(Function<String, Standing> standing, Optional<Expr> policy) 
         .toList();
   }
 
+  /** Whether a table is a cube, or a rollup of one, of which no column shows. */
+  public boolean hidesWholeCube(Table table) {
+    Table whole = table instanceof Rollup rollup ? rollup.cube() : table;
+    return whole instanceof Cube && fields(whole).isEmpty();
+  }
+
   /** In place of a scan of all the columns. A rollup was bound under its policies already. */
   public Plan apply(Plan.Scan scan) {
     Table table = scan.table();

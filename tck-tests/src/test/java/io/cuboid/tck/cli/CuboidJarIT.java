@@ -69,7 +69,8 @@ class CuboidJarIT {
   @Test
   void sqlLogsInWithThePasswordFromTheEnvironment() throws Exception {
     try (Served server = Served.of(folder)) {
-      Outcome.of("sql", server.url(), "-e", "CREATE USER ann PASSWORD 'ann secret' ADMIN").result();
+      Outcome.of("sql", folder.toString(), "-e", "CREATE USER ann PASSWORD 'ann secret' ADMIN")
+          .result();
       String[] command = {
         "sql", server.url(), "--user", "ann", "--format", "csv", "-e", "SELECT 7 n"
       };

@@ -26,7 +26,7 @@ public record Outcome(int status, String out, String err) {
     return withInput("", arguments);
   }
 
-  static Outcome withInput(String input, String... arguments) {
+  public static Outcome withInput(String input, String... arguments) {
     return at(input, UnaryOperator.identity(), arguments);
   }
 

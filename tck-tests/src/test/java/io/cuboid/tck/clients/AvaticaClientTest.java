@@ -3,6 +3,7 @@ package io.cuboid.tck.clients;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.cuboid.tck.database.Sql;
 import io.cuboid.tck.jdbc.Served;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -107,7 +108,7 @@ class AvaticaClientTest {
 
   @Test
   void itLogsInAndIsToldOfFailures() throws SQLException {
-    statement.execute("CREATE USER admin PASSWORD 'admin secret' ADMIN");
+    Sql.inProcess(folder, "CREATE USER admin PASSWORD 'admin secret' ADMIN");
     Properties login = new Properties();
     login.setProperty("user", "admin");
     assertThatThrownBy(() -> connect(login)).hasMessageContaining("password");

@@ -3,7 +3,9 @@ package io.cuboid.tck.database;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -18,6 +20,16 @@ public final class Sql {
   static long update(Connection connection, String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       return statement.executeLargeUpdate(sql);
+    }
+  }
+
+  /** As the sql command does, which alone may create a database's first user. */
+  public static void inProcess(Path folder, String... statements) throws SQLException {
+    try (Connection connection = DriverManager.getConnection("jdbc:cuboid:" + folder);
+        Statement statement = connection.createStatement()) {
+      for (String sql : statements) {
+        statement.execute(sql);
+      }
     }
   }
 

@@ -3,6 +3,7 @@ package io.cuboid.tck.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cuboid.jdbc.CuboidDataSource;
+import io.cuboid.tck.database.Sql;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -40,7 +41,7 @@ class ConnectionTest extends JdbcTest {
 
   @Test
   void clientInfoIsASessionValueForATrustedLoginAlone() throws SQLException {
-    statement.execute("CREATE USER admin PASSWORD 'admin secret' ADMIN");
+    Sql.inProcess(folder, "CREATE USER admin PASSWORD 'admin secret' ADMIN");
     try (Connection admin = DriverManager.getConnection(url, "admin", "admin secret")) {
       admin.createStatement().execute("CREATE USER portal PASSWORD 'portal secret' TRUSTED");
       admin.createStatement().execute("CREATE USER ann PASSWORD 'ann secret'");
@@ -67,8 +68,8 @@ class ConnectionTest extends JdbcTest {
 
   @Test
   void aDataSourceLogsIn() throws SQLException {
-    statement.execute("CREATE USER admin PASSWORD 'p&ss wörd' ADMIN");
-    assertThat(connection.getMetaData().getUserName()).isEqualTo("admin");
+    Sql.inProcess(folder, "CREATE USER admin PASSWORD 'p&ss wörd' ADMIN");
+
     CuboidDataSource source = new CuboidDataSource();
     fails("22023", source::getConnection);
     source.setUrl(url);

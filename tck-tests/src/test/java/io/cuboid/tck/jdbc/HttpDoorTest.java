@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cuboid.server.http.HttpLimits;
+import io.cuboid.tck.database.Sql;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.SocketException;
@@ -178,9 +179,7 @@ class HttpDoorTest {
   }
 
   private void createUsers() throws Exception {
-    try (Connection first = DriverManager.getConnection(server.url())) {
-      first.createStatement().execute("CREATE USER ann PASSWORD 'ann secret' ADMIN");
-    }
+    Sql.inProcess(folder, "CREATE USER ann PASSWORD 'ann secret' ADMIN");
     try (Connection ann = DriverManager.getConnection(server.url(), "ann", "ann secret")) {
       ann.createStatement().execute("CREATE USER bob PASSWORD 'bob secret' ADMIN");
     }

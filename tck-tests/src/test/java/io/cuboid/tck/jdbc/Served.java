@@ -24,7 +24,8 @@ public record Served(Path folder, Host host, HttpDoor door) implements AutoClose
     return of(folder, Optional.empty(), HttpLimits.DEFAULT);
   }
 
-  static Served of(Path folder, Optional<SSLContext> tls, HttpLimits limits) throws IOException {
+  public static Served of(Path folder, Optional<SSLContext> tls, HttpLimits limits)
+      throws IOException {
     Host host = Host.open(folder, Settings.of(Map.of(), Map.of()), 16);
     return new Served(folder, host, HttpDoor.open(host, loopback(0), tls, limits));
   }

@@ -1,5 +1,6 @@
 package io.cuboid.tck.script;
 
+import io.cuboid.tck.database.Sql;
 import io.cuboid.tck.jdbc.Served;
 import io.cuboid.tck.server.postgres.PostgresServer;
 import java.io.IOException;
@@ -42,7 +43,8 @@ record Way(String label, Runner runner) {
         "avatica",
         (script, folder) -> {
           try (Served server = Served.of(folder);
-              Connection connection = DriverManager.getConnection(server.url())) {
+              Connection connection =
+                  DriverManager.getConnection(server.url(), "anna", password(script, folder))) {
             return script.run(connection, Spelling.OWN);
           }
         });
@@ -53,9 +55,18 @@ record Way(String label, Runner runner) {
         label,
         (script, folder) -> {
           try (PostgresServer server = new PostgresServer(folder);
-              Connection connection = server.connect(properties)) {
+              Connection connection =
+                  server.connect(properties, "password=" + password(script, folder))) {
             return script.run(connection, new PostgresSpelling());
           }
         });
+  }
+
+  /** A server lets only an admin create sources, so a script that does logs in as one. */
+  private static String password(Script script, Path folder) throws SQLException {
+    if (script.steps().stream().anyMatch(step -> step.sql().contains("CREATE SOURCE"))) {
+      Sql.inProcess(folder, "CREATE USER anna PASSWORD 'word' ADMIN");
+    }
+    return "word";
   }
 }

@@ -22,11 +22,13 @@ import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Names;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
  * Where rights are enforced on reads. Grants are those of the text's author, who inside a view or a
- * cube is its creator. Policies are always those of the user who asks.
+ * cube is its creator. Policies are always those of the user who asks, and {@link DerivedColumns}
+ * holds each reader to their own restrictions.
  */
 public record ReadGuard(Schemas schemas, Rights author, Asker asker) implements Guard {
   @Override
@@ -105,13 +107,16 @@ public record ReadGuard(Schemas schemas, Rights author, Asker asker) implements 
     }
     Optional<Expr> policy =
         scan.table() instanceof Rollup ? Optional.empty() : policy(object, scan.table());
-    Function<String, Sight.Standing> standing = author.columns(object);
+    Function<String, Sight.Standing> standing = standing(object);
     Plan rows =
         new Sight(
                 column ->
                     isRowId(schema, scan, column) ? Sight.Standing.GRANTED : standing.apply(column),
                 policy)
             .apply(scan);
+    if (new Sight(standing, policy).hidesWholeCube(scan.table())) {
+      throw allClosed(object);
+    }
     noteHidden(object, scan.columns(), rows.columns());
     return rows;
   }
@@ -149,23 +154,24 @@ public record ReadGuard(Schemas schemas, Rights author, Asker asker) implements 
     if (!author.isAdmin()) {
       refuseNamesakes(Names.key(schema), name, schemas);
     }
-    return new Sight(author.columns(object(QualifiedName.of(schema, name))), Optional.empty())
+    return new Sight(standing(object(QualifiedName.of(schema, name))), Optional.empty())
         .fields(table);
   }
 
   @Override
   public Query columns(String view, Query query) {
     Securable object = Securable.of(Schemas.MAIN, view);
-    if (author.seesAllColumns(object)) {
+    if (author.seesAllColumns(object) && derived(object).isEmpty()) {
       return query;
     }
+    Function<String, Sight.Standing> standing = standing(object);
     List<Column> all = schemas.insideView(view).planner().prepare(query).columns();
     List<Column> shown =
         all.stream()
-            .filter(column -> author.columns(object).apply(column.name()) != Sight.Standing.CLOSED)
+            .filter(column -> standing.apply(column.name()) != Sight.Standing.CLOSED)
             .toList();
     if (shown.isEmpty()) {
-      throw unknownOrDenied(object.qualified(), author, "read");
+      throw allClosed(object);
     }
     noteHidden(object, all, shown);
     return query.showing(names(all), names(shown));
@@ -179,6 +185,21 @@ public record ReadGuard(Schemas schemas, Rights author, Asker asker) implements 
   @Override
   public CuboidException explain(CuboidException failure) {
     return asker.explain(failure);
+  }
+
+  /** How each column stands for the author. */
+  Function<String, Sight.Standing> standing(Securable object) {
+    return DerivedColumns.closing(author.columns(object), derived(object));
+  }
+
+  private Set<String> derived(Securable object) {
+    return schemas.derivedColumns().of(author, object, schemas);
+  }
+
+  private CuboidException allClosed(Securable object) {
+    return SqlState.DENIED.error(
+        "Each column of %s is restricted for the user '%s', or built on one that is; an admin can grant columns by name"
+            .formatted(object, author.user()));
   }
 
   private Securable object(QualifiedName name) {
@@ -222,7 +243,7 @@ public record ReadGuard(Schemas schemas, Rights author, Asker asker) implements 
             withheld.contains(author.rules().key(object, column))
                 ? "'%s' is restricted; ask for it with CALL request_access(%s, %s, 'your reason')"
                     .formatted(column, Quoting.text(object.toString()), Quoting.text(column))
-                : "'%s' is built on a restricted column; system.restricted lists those that you may request"
+                : "'%s' is built on a restricted column; an admin can grant it by name, and system.restricted lists those that you may request"
                     .formatted(column));
       }
     }

@@ -145,9 +145,26 @@ public final class Rights {
 
   /** The standing of each column. Whoever may only write a table sees what a reader would. */
   Function<String, Sight.Standing> columns(Securable object) {
+    return columns(object, opens(object) || !may(Privilege.SELECT, object));
+  }
+
+  /** The same if the user could read the object as a whole, as they do through another's view. */
+  Function<String, Sight.Standing> restrictions(Securable object) {
+    return columns(object, true);
+  }
+
+  /** Whether any column of another object is restricted for the user. */
+  boolean isRestrictedOutside(Securable object) {
+    return !admin
+        && rules.restrictions().stream()
+            .map(Rules.Restriction::on)
+            .distinct()
+            .anyMatch(other -> !other.equals(object) && !withheld(other).isEmpty());
+  }
+
+  private Function<String, Sight.Standing> columns(Securable object, boolean whole) {
     Set<String> granted = granted(Privilege.SELECT, object);
     List<String> restricted = rules.restrictedIn(object);
-    boolean whole = opens(object) || granted.isEmpty();
     return column -> {
       String key = rules.key(object, column);
       if (admin || (!column.isEmpty() && granted.contains(key))) {

@@ -3,6 +3,7 @@ package io.cuboid.database.catalog;
 import io.cuboid.columnar.StoredTable;
 import io.cuboid.database.access.Asker;
 import io.cuboid.database.access.Audit;
+import io.cuboid.database.access.DerivedColumns;
 import io.cuboid.database.access.ReadGuard;
 import io.cuboid.database.access.Rights;
 import io.cuboid.database.query.Queries;
@@ -85,6 +86,7 @@ public final class Schemas implements Catalog {
   private final CopyOnWriteArrayList<String> warnings;
   private final Map<String, Source> seen;
   private final Macros macros;
+  private final DerivedColumns derivedColumns;
   private final Models models;
   private final StoredRollups rollups;
   private final ReadGuard guard;
@@ -117,6 +119,7 @@ public final class Schemas implements Catalog {
     this.usesRollups = usesRollups;
     seen = new ConcurrentHashMap<>();
     macros = new Macros();
+    derivedColumns = new DerivedColumns();
     guard = new ReadGuard(this, author, asker);
     models = new Models(this);
     rollups = new StoredRollups(this, usesRollups);
@@ -130,6 +133,7 @@ public final class Schemas implements Catalog {
     warnings = same.warnings;
     seen = same.seen;
     macros = same.macros;
+    derivedColumns = same.derivedColumns;
     models = same.models;
     rollups = same.rollups;
     guard = new ReadGuard(this, author, same.asker());
@@ -196,6 +200,10 @@ public final class Schemas implements Catalog {
   @Override
   public ReadGuard guard() {
     return guard;
+  }
+
+  public DerivedColumns derivedColumns() {
+    return derivedColumns;
   }
 
   public Asker asker() {

@@ -12,7 +12,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 
 /** A front end with a cookie jar. In the JSON that it is given, {@code `} stands for {@code "}. */
-final class ApiClient {
+public final class ApiClient {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   private final HttpClient http =
@@ -22,7 +22,7 @@ final class ApiClient {
           .build();
   private final String url;
 
-  ApiClient(String url) {
+  public ApiClient(String url) {
     this.url = url;
   }
 
@@ -30,7 +30,8 @@ final class ApiClient {
     return send("login", "{`user`: `%s`, `password`: `%s`}".formatted(user, Shop.PASSWORD));
   }
 
-  HttpResponse<String> send(String route, String body) throws IOException, InterruptedException {
+  public HttpResponse<String> send(String route, String body)
+      throws IOException, InterruptedException {
     return http.send(
         HttpRequest.newBuilder(URI.create(url + "/api/" + route))
             .header("Content-Type", "application/json")

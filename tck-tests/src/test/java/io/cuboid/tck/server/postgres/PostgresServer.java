@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +22,7 @@ public final class PostgresServer implements AutoCloseable {
   /** Runs for hours, unless it is stopped. */
   static final String ENDLESS = "SELECT count(*) FROM generate_series(1, 1000000000000)";
 
+  private final Path folder;
   private final Host host;
   private final PostgresDoor door;
 
@@ -30,7 +30,8 @@ public final class PostgresServer implements AutoCloseable {
     this(folder, Optional.empty(), Limits.DEFAULT);
   }
 
-  PostgresServer(Path folder, Optional<SSLContext> tls, Limits limits) throws IOException {
+  public PostgresServer(Path folder, Optional<SSLContext> tls, Limits limits) throws IOException {
+    this.folder = folder;
     host = Host.open(folder, Settings.of(Map.of(), Map.of()), 8);
     InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
     door = PostgresDoor.open(host, address, tls, limits);
@@ -50,12 +51,7 @@ public final class PostgresServer implements AutoCloseable {
   }
 
   void execute(String... statements) throws SQLException {
-    try (Connection connection = connect();
-        Statement statement = connection.createStatement()) {
-      for (String sql : statements) {
-        statement.execute(sql);
-      }
-    }
+    Sql.inProcess(folder, statements);
   }
 
   /** Waits until so many statements that read {@code generate_series} are running. */

@@ -1,0 +1,95 @@
+package io.cuboid.database.access;
+
+import io.cuboid.database.catalog.Schemas;
+import io.cuboid.planner.Planner;
+import io.cuboid.planner.Query;
+import io.cuboid.planner.access.Lineage;
+import io.cuboid.planner.access.Sight;
+import io.cuboid.planner.cube.CubeBinder;
+import io.cuboid.planner.statement.Blueprint;
+import io.cuboid.planner.statement.ObjectKind;
+import io.cuboid.spi.type.Column;
+import io.cuboid.spi.type.Names;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * Carries restrictions through views and cubes, for one statement. A column that is built on a
+ * restricted one is closed like it, unless the reader has a grant of that very column.
+ */
+public final class DerivedColumns {
+  private record Key(String reader, Securable object) {}
+
+  private final Map<Key, Set<String>> known = new HashMap<>();
+
+  /** How each column stands by the restrictions alone, on the object and on all that it reads. */
+  Function<String, Sight.Standing> standing(Rights reader, Securable object, Schemas schemas) {
+    return closing(reader.restrictions(object), of(reader, object, schemas));
+  }
+
+  static Function<String, Sight.Standing> closing(
+      Function<String, Sight.Standing> own, Set<String> derived) {
+    return column -> {
+      Sight.Standing standing = own.apply(column);
+      return standing == Sight.Standing.OPEN && derived.contains(Names.key(column))
+          ? Sight.Standing.CLOSED
+          : standing;
+    };
+  }
+
+  /** The keys of the columns that are built on what is restricted for a reader. */
+  synchronized Set<String> of(Rights reader, Securable object, Schemas schemas) {
+    if (!object.schema().equals(Schemas.MAIN) || !reader.isRestrictedOutside(object)) {
+      return Set.of();
+    }
+    Key key = new Key(reader.user(), object);
+    // A definition that leads back to itself finds this empty set, and the planner refuses it.
+    Set<String> found = known.putIfAbsent(key, Set.of());
+    if (found != null) {
+      return found;
+    }
+    try {
+      found = trace(reader, object.name(), schemas);
+      return found;
+    } finally {
+      if (found == null) {
+        known.remove(key);
+      } else {
+        known.put(key, found);
+      }
+    }
+  }
+
+  private Set<String> trace(Rights reader, String name, Schemas schemas) {
+    Schemas inside = schemas.insideView(name);
+    TracingCatalog catalog =
+        new TracingCatalog(inside, object -> standing(reader, object, schemas));
+    Planner real = inside.planner();
+    Planner planner = new Planner(catalog, real.functions(), real.evaluator(), real.options());
+    Lineage lineage = new Lineage(catalog::restrictedIn);
+    Optional<Query> view = schemas.view(Schemas.MAIN, name);
+    if (view.isPresent()) {
+      return keys(
+          lineage.of(planner.draft(view.get(), List.of()).plan()),
+          planner.prepare(view.get()).columns());
+    }
+    return schemas
+        .definitions()
+        .blueprint(ObjectKind.CUBE, name)
+        .map(blueprint -> CubeBinder.bind(name, (Blueprint.Cube) blueprint, planner))
+        .map(cube -> keys(lineage.of(cube), cube.columns()))
+        .orElse(Set.of());
+  }
+
+  private static Set<String> keys(BitSet fields, List<Column> columns) {
+    return fields.stream()
+        .mapToObj(field -> Names.key(columns.get(field).name()))
+        .collect(Collectors.toUnmodifiableSet());
+  }
+}

@@ -1,0 +1,158 @@
+package io.cuboid.planner.access;
+
+import io.cuboid.planner.cube.Cube;
+import io.cuboid.planner.fact.Fact;
+import io.cuboid.planner.fact.Star;
+import io.cuboid.planner.rules.Plans;
+import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.source.Table;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Finds the columns of a view or a cube that would tell of a restricted column: those computed from
+ * one, and all of them where one decides which rows there are, or their order.
+ *
+ * @param restricted the positions of each table's restricted columns
+ */
+public record Lineage(Function<Table, BitSet> restricted) {
+  /**
+   * What depends on a restricted column.
+   *
+   * @param columns those whose values do
+   * @param rows whether the number or the order of the rows does
+   */
+  private record Taint(BitSet columns, boolean rows) {
+    boolean reaches(Expr value) {
+      return value.references().intersects(columns);
+    }
+
+    boolean reaches(Stream<Expr> values) {
+      return values.anyMatch(this::reaches);
+    }
+
+    boolean reaches(AggregateCall call) {
+      return rows || reaches(call.expressions());
+    }
+  }
+
+  /** Takes a plan as it was written, before any optimization. */
+  public BitSet of(Plan plan) {
+    Taint taint = taint(plan);
+    return taint.rows() ? where(Plans.width(plan), column -> true) : taint.columns();
+  }
+
+  /** Dimensions and measures. A metric is left to {@link Cube.Attribute#builtOn}. */
+  public BitSet of(Cube cube) {
+    BitSet columns = new BitSet();
+    for (Fact fact : cube.facts()) {
+      Taint star = taint(fact);
+      if (star.rows()) {
+        return where(cube.width(), column -> true);
+      }
+      BitSet calls = where(fact.calls().size(), call -> star.reaches(fact.calls().get(call)));
+      columns.or(
+          where(
+              cube.width(),
+              column ->
+                  star.reaches(Stream.ofNullable(fact.dimensions().get(column)))
+                      || new Taint(calls, false)
+                          .reaches(Stream.ofNullable(fact.measures().get(column)))));
+    }
+    return columns;
+  }
+
+  private Taint taint(Fact fact) {
+    Star star = fact.star();
+    Taint center = taint(fact.center());
+    BitSet columns = (BitSet) center.columns().clone();
+    boolean rows = center.rows();
+    for (int index = 0; index < star.links().size(); index++) {
+      Star.Link link = star.links().get(index);
+      Taint table = taint(link.table());
+      int start = star.start(index);
+      table.columns().stream().forEach(column -> columns.set(start + column));
+      if (table.rows() || Plans.read(link.conditions()).intersects(columns)) {
+        // A fact's join never repeats its rows, so a LEFT JOIN decides only what it adds to them.
+        columns.set(start, star.start(index + 1));
+        rows |= link.kind() != Plan.Join.Kind.LEFT;
+      }
+    }
+    return new Taint(columns, rows || Plans.read(star.filters()).intersects(columns));
+  }
+
+  private Taint taint(Plan plan) {
+    if (plan instanceof Plan.Scan scan) {
+      BitSet closed = restricted.apply(scan.table());
+      return new Taint(
+          where(scan.fields().size(), at -> closed.get(scan.fields().get(at))),
+          !closed.isEmpty() && closed.cardinality() == scan.table().columns().size());
+    }
+    if (plan instanceof Plan.Join join) {
+      return taint(join);
+    }
+    if (plan instanceof Plan.Unary unary) {
+      return taint(unary, taint(unary.input()));
+    }
+    BitSet columns = new BitSet();
+    boolean rows = false;
+    for (Plan input : plan.inputs()) {
+      Taint taint = taint(input);
+      columns.or(taint.columns());
+      rows |= taint.rows();
+    }
+    return new Taint(columns, rows);
+  }
+
+  private static Taint taint(Plan.Unary plan, Taint input) {
+    if (plan instanceof Plan.Project project) {
+      List<Expr> values = project.expressions();
+      return new Taint(where(values.size(), at -> input.reaches(values.get(at))), input.rows());
+    }
+    Optional<Plan.Aggregate> aggregation = Plans.aggregation(plan);
+    if (aggregation.isPresent()) {
+      List<Expr> keys = aggregation.get().keys();
+      List<AggregateCall> calls = aggregation.get().calls();
+      // Without keys there is one row, whatever the input.
+      return new Taint(
+          where(
+              keys.size() + calls.size(),
+              at -> at >= keys.size() && input.reaches(calls.get(at - keys.size()))),
+          !keys.isEmpty() && (input.rows() || input.reaches(keys.stream())));
+    }
+    if (plan instanceof Plan.Window window) {
+      int first = Plans.width(window.input());
+      BitSet columns = (BitSet) input.columns().clone();
+      columns.set(first, Plans.width(window), input.reaches(Plans.expressions(window).stream()));
+      return new Taint(columns, input.rows());
+    }
+    return new Taint(
+        input.columns(), input.rows() || input.reaches(Plans.expressions(plan).stream()));
+  }
+
+  private Taint taint(Plan.Join join) {
+    Taint left = taint(join.left());
+    Taint right = taint(join.right());
+    int first = Plans.width(join.left());
+    BitSet both = (BitSet) left.columns().clone();
+    right.columns().stream().forEach(column -> both.set(first + column));
+    boolean matches =
+        join.condition().references().intersects(both)
+            || join.keys().stream()
+                .anyMatch(key -> left.reaches(key.left()) || right.reaches(key.right()));
+    return new Taint(both.get(0, Plans.width(join)), left.rows() || right.rows() || matches);
+  }
+
+  private static BitSet where(int count, IntPredicate test) {
+    BitSet found = new BitSet();
+    IntStream.range(0, count).filter(test).forEach(found::set);
+    return found;
+  }
+}

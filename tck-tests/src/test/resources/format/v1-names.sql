@@ -1,0 +1,21 @@
+-- How v1-names was made, with a release of format 1, beside a sizes.csv of id and Maß.
+CREATE TABLE feet AS SELECT * FROM (VALUES (1, 77), (2, 77)) t (id, "Maß");
+CREATE VIEW greetings AS SELECT 1 AS id, 77 AS "Maß";
+CREATE USER boss PASSWORD 'boss word' ADMIN;
+CREATE USER ann PASSWORD 'ann word';
+CREATE USER "Weiß" PASSWORD 'Weiß word';
+CREATE ROLE "Große";
+GRANT ROLE "Große" TO "Weiß";
+CREATE SOURCE "Außen" TYPE csv OPTIONS (path '.');
+GRANT SELECT ON feet TO "Große";
+GRANT SELECT ON greetings TO "Große";
+GRANT SELECT ON files.sizes TO "Große";
+RESTRICT feet ("Maß");
+RESTRICT greetings ("Maß");
+RESTRICT files.sizes ("Maß");
+CREATE POLICY "Schluß" ON feet TO "Weiß" USING (id = 1);
+CREATE POLICY "Schluß" ON files.sizes TO "Weiß" USING (id = 1);
+CREATE TABLE "Füße" AS SELECT 1 AS id;
+-- Then as ann:  CREATE REPORT "Straße" AS '{}';
+-- And as Weiß:  CREATE REPORT "Strasse" AS '{}';
+-- And as boss:  GRANT SELECT ON "Füße" TO "Große"; GRANT SELECT ON "Außen".sizes TO ann;
