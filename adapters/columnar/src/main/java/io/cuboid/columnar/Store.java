@@ -85,6 +85,27 @@ public final class Store implements AutoCloseable {
     }
   }
 
+  /**
+   * Starts a write that only redefines something, without waiting for a running one. That one takes
+   * the change on in {@link Transaction#catchUp}.
+   */
+  public Transaction beginAmendment(Cancellation cancellation) {
+    if (snapshot() == Snapshot.EMPTY) {
+      return begin(cancellation);
+    }
+    try {
+      WriteLock rootLock = WriteLock.acquireForRoot(folder.path(), cancellation);
+      try {
+        return new Transaction(this, folder, null, rootLock);
+      } catch (Throwable e) {
+        rootLock.close();
+        throw e;
+      }
+    } catch (IOException e) {
+      throw FileFormat.failure("write to", folder.path(), e);
+    }
+  }
+
   /** Starts a write, unless that would mean waiting. */
   public Optional<Transaction> beginIfIdle() {
     try {
@@ -101,7 +122,7 @@ public final class Store implements AutoCloseable {
       if (folder.readRoot().isEmpty()) {
         folder.initialize(Root.EMPTY);
       }
-      return new Transaction(this, folder, lock);
+      return new Transaction(this, folder, lock, null);
     } catch (Throwable e) {
       lock.close();
       throw e;

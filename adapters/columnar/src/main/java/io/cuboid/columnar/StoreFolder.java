@@ -24,8 +24,7 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 
 /**
- * The store's files, and every change to them. Only the holder of the {@link WriteLock} changes
- * any.
+ * The store's files, and every change to them. Only the holder of a {@link WriteLock} changes any.
  *
  * <ul>
  *   <li>Renaming a new root into place is the only commit.

@@ -2,14 +2,18 @@ package io.cuboid.columnar;
 
 import io.cuboid.columnar.segment.FileFormat;
 import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.vector.LongVector;
 import io.cuboid.spi.vector.Vector;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Changes that others see all at once, on {@link #commit()}, or never. For one thread. One
@@ -18,18 +22,22 @@ import java.util.TreeMap;
 public final class Transaction implements AutoCloseable {
   private final Store store;
   private final StoreFolder folder;
-  private final WriteLock lock;
+  private final @Nullable WriteLock lock;
   private final Snapshot base;
   private final List<Definition> definitions;
   private final Map<Definition, DefinitionEntry> entries;
   private final Map<String, TableDraft> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private @Nullable WriteLock rootLock;
   private OpenFiles files;
   private boolean closed;
 
-  Transaction(Store store, StoreFolder folder, WriteLock lock) {
+  /** An amendment has only the lock on the root. */
+  Transaction(
+      Store store, StoreFolder folder, @Nullable WriteLock lock, @Nullable WriteLock rootLock) {
     this.store = store;
     this.folder = folder;
     this.lock = lock;
+    this.rootLock = rootLock;
     base = store.snapshot();
     files = base.files();
     definitions = new ArrayList<>(base.definitions());
@@ -37,9 +45,30 @@ public final class Transaction implements AutoCloseable {
     base.root().tables().forEach(this::put);
   }
 
-  /** The state before these changes, which no other writer can move on from. */
+  /** The state before these changes, which only an amendment can move on from. */
   public Snapshot base() {
     return base;
+  }
+
+  /**
+   * Takes on the amendments since the base, and keeps further ones out. Call it before defining
+   * anything that may have been amended.
+   *
+   * @return the newest committed state
+   */
+  public Snapshot catchUp(Cancellation cancellation) {
+    if (rootLock == null) {
+      try {
+        rootLock = WriteLock.acquireForRoot(folder.path(), cancellation);
+      } catch (IOException e) {
+        throw FileFormat.failure("write to", folder.path(), e);
+      }
+      Set<Definition> known = new HashSet<>(base.definitions());
+      store.snapshot().definitions().stream()
+          .filter(each -> !known.contains(each))
+          .forEach(this::define);
+    }
+    return store.snapshot();
   }
 
   /** Adds a definition, or replaces the one of its kind and name. */
@@ -144,6 +173,7 @@ public final class Transaction implements AutoCloseable {
       throw new IllegalStateException("The transaction has ended");
     }
     try {
+      catchUp(new Cancellation());
       return folder.commit(finish());
     } catch (IOException e) {
       throw FileFormat.failure("commit to", folder.path(), e);
@@ -159,10 +189,17 @@ public final class Transaction implements AutoCloseable {
       return;
     }
     closed = true;
-    try (lock) {
+    try (lock;
+        WriteLock held = rootLock) {
       tables.values().forEach(TableDraft::abandon);
-      // Read back, since only the root on disk can tell which files are safe to remove.
-      folder.removeUnused(store.snapshot().root());
+      // An amendment cannot tell litter from a running write's files, so only a write tidies up.
+      if (lock != null) {
+        try (WriteLock unused =
+            held != null ? null : WriteLock.acquireForRoot(folder.path(), Cancellation.current())) {
+          // Read back, since only the root on disk can tell which files are safe to remove.
+          folder.removeUnused(store.snapshot().root());
+        }
+      }
     } catch (IOException | RuntimeException | Error e) {
       // The outcome stands, and the next write tidies up.
     }

@@ -37,10 +37,22 @@ public final class WriteLock implements Closeable {
   }
 
   static WriteLock acquire(Path folder, Cancellation cancellation) throws IOException {
+    return acquire(folder, "", cancellation);
+  }
+
+  /**
+   * The right to replace the root, which is held only briefly. Whoever needs both takes it last.
+   */
+  static WriteLock acquireForRoot(Path folder, Cancellation cancellation) throws IOException {
+    return acquire(folder, "root.", cancellation);
+  }
+
+  private static WriteLock acquire(Path folder, String prefix, Cancellation cancellation)
+      throws IOException {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
-    FileChannel gate = await(folder, "gate", true, deadline, cancellation);
+    FileChannel gate = await(folder, prefix + "gate", true, deadline, cancellation);
     try {
-      return new WriteLock(gate, await(folder, "lock", false, deadline, cancellation));
+      return new WriteLock(gate, await(folder, prefix + "lock", false, deadline, cancellation));
     } catch (Throwable e) {
       gate.close();
       throw e;

@@ -91,7 +91,7 @@ public final class Host implements AutoCloseable {
     if (!needsLogin()) {
       throw SqlState.WRONG_STATE.error("The database has no users, so it needs no password");
     }
-    try (Transaction transaction = database.store().begin(new Cancellation())) {
+    try (Transaction transaction = database.store().beginAmendment(new Cancellation())) {
       AdminReset.run(transaction, database.gate().audit(), name, password);
     }
   }

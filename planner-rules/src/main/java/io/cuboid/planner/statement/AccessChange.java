@@ -6,6 +6,11 @@ import java.util.Optional;
 
 /** A statement that changes users, roles or their rights. */
 public sealed interface AccessChange extends Command.Write {
+  /** All do but {@code DROP USER ... CASCADE}, which drops objects too. */
+  default boolean touchesOnlyRules() {
+    return !(this instanceof Remove remove && remove.cascade());
+  }
+
   /** What may be granted on a table. */
   enum Privilege {
     SELECT,

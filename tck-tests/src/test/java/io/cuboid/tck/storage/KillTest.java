@@ -63,8 +63,8 @@ class KillTest {
       folder.execute("OPTIMIZE TABLE t");
     }
     assertThat(Folder.files(path.resolve(".cuboid")))
-        .as("root, lock, gate and one segment for each table")
-        .hasSize(5);
+        .as("root, four lock files and one segment for each table")
+        .hasSize(7);
   }
 
   private int writeUntilKilled(int millis) throws Exception {

@@ -29,7 +29,7 @@ public final class Following {
         command instanceof Command.Create
             || command instanceof Command.Drop
             || command instanceof Command.Alter
-            || (command instanceof AccessChange.Remove remove && remove.cascade());
+            || (command instanceof AccessChange change && !change.touchesOnlyRules());
     Rights creator = schemas.asker().rights();
     if (!defines || (Rules.textIn(before).isEmpty() && !creator.isConfined())) {
       return;

@@ -1,5 +1,6 @@
 package io.cuboid.database.command;
 
+import io.cuboid.columnar.Snapshot;
 import io.cuboid.columnar.Transaction;
 import io.cuboid.database.Result;
 import io.cuboid.database.access.Following;
@@ -36,13 +37,17 @@ public final class Commit {
     Context own;
     List<Result.Count> counts;
     List<String> warnings = new ArrayList<>();
-    try (Transaction transaction = waiting.store().begin(cancellation)) {
-      context = contexts.apply(new Definitions(transaction.base()));
+    try (Transaction transaction =
+        command instanceof AccessChange change && change.touchesOnlyRules()
+            ? waiting.store().beginAmendment(cancellation)
+            : waiting.store().begin(cancellation)) {
+      Snapshot base =
+          command instanceof AccessChange ? transaction.catchUp(cancellation) : transaction.base();
+      context = contexts.apply(new Definitions(base));
       own = context.over(context.schemas().unguarded());
       counts =
           new ArrayList<>(
               context.perform(() -> Writing.of(command, context).applyAll(transaction, runs)));
-      Following.after(command, transaction, context.schemas());
       if (!(command instanceof Command.Optimize || command instanceof AccessChange)) {
         List<String> setAside = own.perform(() -> Upkeep.run(transaction, own));
         // The reasons quote the data of any table that a rollup reads.
@@ -52,6 +57,12 @@ public final class Commit {
                 : List.of(
                     "The change is stored, but a rollup is set aside; an admin sees why in system.rollups"));
       }
+      // Rights may have changed meanwhile, so the statement is admitted again under the newest.
+      Snapshot newest = transaction.catchUp(cancellation);
+      Following.after(
+          command,
+          transaction,
+          (newest == base ? context : contexts.apply(new Definitions(newest))).schemas());
       cancellation.check();
       warnings.addAll(context.schemas().warnings());
       warnings.addAll(transaction.commit());

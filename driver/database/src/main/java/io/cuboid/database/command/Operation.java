@@ -94,7 +94,8 @@ public record Operation(
   }
 
   private static long commit(Context context, ToIntFunction<Requests> change) {
-    try (Transaction transaction = context.store().begin(context.options().cancellation())) {
+    try (Transaction transaction =
+        context.store().beginAmendment(context.options().cancellation())) {
       int id =
           change.applyAsInt(
               new Requests(
