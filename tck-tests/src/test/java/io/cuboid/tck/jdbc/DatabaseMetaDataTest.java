@@ -2,6 +2,7 @@ package io.cuboid.tck.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cuboid.tck.database.Sql;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -75,7 +76,8 @@ class DatabaseMetaDataTest extends JdbcTest {
     // A server that hangs up on everyone.
     try (ServerSocket down = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
       new Thread(() -> hangUp(down)).start();
-      statement.execute(
+      Sql.inProcess(
+          folder,
           "CREATE SOURCE logs TYPE elasticsearch OPTIONS (url 'http://127.0.0.1:%d')"
               .formatted(down.getLocalPort()));
 

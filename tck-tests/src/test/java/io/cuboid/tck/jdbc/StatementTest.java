@@ -2,6 +2,7 @@ package io.cuboid.tck.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cuboid.tck.database.Sql;
 import io.cuboid.tck.sources.Servers;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -116,7 +117,8 @@ class StatementTest extends JdbcTest {
 
   @Test
   void maxRowsStopsTheWorkInTheSource() throws SQLException {
-    statement.execute(
+    Sql.inProcess(
+        folder,
         "CREATE SOURCE s "
             + Servers.mariaDb(
                 "CREATE OR REPLACE VIEW bad_500th AS SELECT seq AS n,"

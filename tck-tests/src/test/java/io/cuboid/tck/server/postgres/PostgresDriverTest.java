@@ -176,8 +176,9 @@ class PostgresDriverTest {
         CompletableFuture.runAsync(
             () -> assertFails("57P01", "", () -> statement.execute(ENDLESS)));
     server.awaitQueries(1);
-    server.execute(
-        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE pid='" + pid + "'");
+    try (Connection other = server.connect()) {
+      rows(other, "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE pid='" + pid + "'");
+    }
     ended.get();
   }
 
