@@ -2,12 +2,13 @@ package io.cuboid.planner.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.cuboid.planner.cube.Model;
 import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.source.Source;
+import io.cuboid.spi.source.Table;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.util.BitSet;
@@ -20,7 +21,12 @@ class LineageTest {
   private static final AggregateCall COUNT = new AggregateCall("count", List.of(), Type.BIGINT);
   private static final Plan SCAN = new Plan.Scan(new Flags(), Hints.NONE);
 
-  private static final class Flags implements Model {
+  private static final class Flags implements Table {
+    @Override
+    public Source source() {
+      throw new UnsupportedOperationException();
+    }
+
     @Override
     public String qualifiedName() {
       return "main.flags";

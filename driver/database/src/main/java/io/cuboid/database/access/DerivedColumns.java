@@ -5,7 +5,9 @@ import io.cuboid.planner.Planner;
 import io.cuboid.planner.Query;
 import io.cuboid.planner.access.Lineage;
 import io.cuboid.planner.access.Sight;
+import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.cube.CubeBinder;
+import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.statement.Blueprint;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.type.Column;
@@ -79,12 +81,23 @@ public final class DerivedColumns {
           lineage.of(planner.draft(view.get(), List.of()).plan()),
           planner.prepare(view.get()).columns());
     }
-    return schemas
-        .definitions()
-        .blueprint(ObjectKind.CUBE, name)
-        .map(blueprint -> CubeBinder.bind(name, (Blueprint.Cube) blueprint, planner))
-        .map(cube -> keys(lineage.of(cube), cube.columns()))
-        .orElse(Set.of());
+
+    Optional<Blueprint.Written> blueprint = schemas.definitions().blueprint(ObjectKind.CUBE, name);
+    if (blueprint.isEmpty()) {
+      return Set.of();
+    }
+    Cube cube = (Cube) schemas.model(Schemas.MAIN, name).orElseThrow();
+    Cube traced = CubeBinder.bind(name, (Blueprint.Cube) blueprint.get(), planner);
+    BitSet derived = lineage.of(traced);
+    if (!factNames(traced).containsAll(factNames(cube))) {
+      // Nothing is known of a fact that could not be traced.
+      derived.set(0, traced.width());
+    }
+    return keys(derived, traced.columns());
+  }
+
+  private static List<String> factNames(Cube cube) {
+    return cube.facts().stream().map(Fact::name).toList();
   }
 
   private static Set<String> keys(BitSet fields, List<Column> columns) {
