@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cuboid.tck.database.Sql;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -124,6 +125,34 @@ class RestrictionsTest {
     }
     assertThat(outcome(ann, "SELECT count(*) FROM high")).startsWith("42501");
     assertThat(outcome(ann, "SELECT count(*) FROM high_sums")).startsWith("42501");
+  }
+
+  @Test
+  void timeMetricsAndMeasuresPerTableCloseToo() throws SQLException {
+    run(
+        boss,
+        "CREATE TABLE shifts AS SELECT name, DATE '2026-03-01' AS day FROM s",
+"""
+CREATE CUBE work AS FACT f (FROM shifts w JOIN s ON s.name = w.name DIMENSIONS (w.day AS day, s.dept AS dept)
+  MEASURES (COUNT(*) AS n, SUM(s.sal) PER s AS pay))
+  TIME day METRICS (ROLLING(pay, 7, DAY) AS recent_pay, CLOSING(pay) AS last_pay, CLOSING(n) AS last_n)""",
+        "GRANT SELECT ON work TO ann");
+    assertThat(outcome(ann, "SELECT * FROM work ORDER BY dept"))
+        .isEqualTo("2026-03-01 1 2 2; 2026-03-01 2 1 1");
+  }
+
+  @Test
+  void aFactThatIsDownOpensNothingAndHindersNoOther() throws IOException, SQLException {
+    Path file = Files.writeString(folder.resolve("bonus.csv"), "dept,paid\n1,5\n");
+    run(
+        boss,
+"""
+CREATE CUBE two AS FACT f (FROM s DIMENSIONS (dept AS dept) MEASURES (COUNT(*) AS n, SUM(sal) AS pay)),
+  FACT g (FROM bonus DIMENSIONS (dept AS dept) MEASURES (SUM(paid) AS paid))""",
+        "GRANT SELECT ON two TO ann");
+    Files.delete(file);
+    assertThat(outcome(ann, "SELECT MEASURE(n) FROM two")).isEqualTo("3");
+    assertThat(outcome(ann, "SELECT MEASURE(pay) FROM two")).startsWith("42501");
   }
 
   @Test

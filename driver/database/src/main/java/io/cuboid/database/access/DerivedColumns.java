@@ -87,7 +87,8 @@ public final class DerivedColumns {
       return Set.of();
     }
     Cube cube = (Cube) schemas.model(Schemas.MAIN, name).orElseThrow();
-    Cube traced = CubeBinder.bind(name, (Blueprint.Cube) blueprint.get(), planner);
+    Cube traced =
+        CubeBinder.bind(name, (Blueprint.Cube) blueprint.get(), planner, schemas.guard()::discreet);
     BitSet derived = lineage.of(traced);
     if (!factNames(traced).containsAll(factNames(cube))) {
       // Nothing is known of a fact that could not be traced.
