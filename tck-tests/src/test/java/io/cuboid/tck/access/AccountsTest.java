@@ -9,46 +9,19 @@ import io.cuboid.tck.access.Protocols.Protocol;
 import io.cuboid.tck.cli.Outcome;
 import io.cuboid.tck.database.Sql;
 import io.cuboid.tck.server.page.ApiClient;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** How logins end, and how an account is locked, dropped and recovered. */
 @Timeout(120)
-class AccountsTest {
-  @TempDir static Path built;
-  @TempDir Path folder;
-  private Shop shop;
-  private Connection boss;
-
-  @BeforeAll
-  static void build() throws IOException, SQLException {
-    Shop.build(built);
-  }
-
-  @BeforeEach
-  void open() throws IOException, SQLException {
-    Shop.copy(built, folder);
-    shop = new Shop(folder);
-    boss = shop.boss;
-  }
-
-  @AfterEach
-  void close() throws SQLException {
-    shop.close();
-  }
+class AccountsTest extends ShopTest {
 
   @ParameterizedTest
   @ValueSource(

@@ -14,35 +14,11 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The catalog and the rights agree on when two names are equal. */
-class NamesTest {
-  @TempDir static Path built;
-  @TempDir Path folder;
-  private Shop shop;
-  private Connection boss;
-
-  @BeforeAll
-  static void build() throws IOException, SQLException {
-    Shop.build(built);
-  }
-
-  @BeforeEach
-  void open() throws IOException, SQLException {
-    Shop.copy(built, folder);
-    shop = new Shop(folder);
-    boss = shop.boss;
-  }
-
-  @AfterEach
-  void close() throws SQLException {
-    shop.close();
-  }
+class NamesTest extends ShopTest {
 
   @Test
   void aKeyIsSharedExactlyByTheNamesThatAreEqualIgnoringCase() {

@@ -8,43 +8,17 @@ import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import io.cuboid.tck.access.Protocols.Protocol;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Policies on writes and in plans, and how long the session values that they read last. */
-class PoliciesTest {
-  @TempDir static Path built;
-  @TempDir Path folder;
-  private Shop shop;
-  private Connection boss;
-
-  @BeforeAll
-  static void build() throws IOException, SQLException {
-    Shop.build(built);
-  }
-
-  @BeforeEach
-  void open() throws IOException, SQLException {
-    Shop.copy(built, folder);
-    shop = new Shop(folder);
-    boss = shop.boss;
-  }
-
-  @AfterEach
-  void close() throws SQLException {
-    shop.close();
-  }
+class PoliciesTest extends ShopTest {
 
   @Test
   void aWriteStaysWithinTheWritersRows() throws SQLException {
