@@ -7,6 +7,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -134,7 +137,7 @@ final class TimeMetrics {
                     millis,
                     Score.Target.atMost(2)));
       }
-      Race.Medians best = null;
+      List<Race.Medians> races = new ArrayList<>();
       for (String spelling : List.of(ROLLING_BY_CHANGES, ROLLING_BY_BLOCKS)) {
         race.compare(new Race.Query(ROLLING, spelling, false));
         Race.Medians millis =
@@ -144,8 +147,9 @@ final class TimeMetrics {
                     race.executeOnDuckDb(
                         "create or replace temporary table answer as " + spelling));
         Race.print("Rolling distinct customers", millis.first(), millis.second());
-        best = best == null || millis.second() < best.second() ? millis : best;
+        races.add(millis);
       }
+      Race.Medians best = Collections.min(races, Comparator.comparingDouble(Race.Medians::second));
       shared
           .scoreboard()
           .add(
