@@ -25,8 +25,8 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /**
- * The statements that mend a cube's definition, for the end of an error's message. Whoever may not
- * see all that the cube reads is shown none.
+ * The statements that mend a cube's definition, for the end of an error's message. They are left
+ * out for a user who may not see all that the cube reads.
  */
 record Corrections(Cube cube, Probe probe) {
   private static final Set<SqlKind> WRAPPERS = Set.of(SqlKind.FILTER, SqlKind.WITHIN_GROUP);
@@ -110,6 +110,6 @@ record Corrections(Cube cube, Probe probe) {
         return lexeme.end();
       }
     }
-    return sql.length();
+    throw new IllegalStateException("A call of an aggregate has no end");
   }
 }

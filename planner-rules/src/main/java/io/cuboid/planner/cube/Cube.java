@@ -174,6 +174,17 @@ public record Cube(
     return lacked;
   }
 
+  /** The facts of the measures and metrics in a formula. */
+  List<Fact> factsReadBy(Expr formula) {
+    return facts.stream()
+        .filter(
+            fact ->
+                formula.references().stream()
+                    .filter(this::isMeasured)
+                    .anyMatch(column -> factsOf(column).contains(fact)))
+        .toList();
+  }
+
   /** The facts that have a dimension, the one that has a measure, or those that a metric reads. */
   public List<Fact> factsOf(int column) {
     BitSet read = column(column).references();

@@ -186,7 +186,7 @@ public final class CubeBinder {
         .findFirst()
         .flatMap(
             owner ->
-                new TimeAxis(owner, timeOf.apply(owner), Star.bare(owner.star().width()), Map.of())
+                new TimeAxis(owner, timeOf.apply(owner), Star.bare(owner.star().width()))
                     .overDay(owner.restate(attributes.get(period).formula())))
         .ifPresent(
             ofDay ->

@@ -96,7 +96,7 @@ final class Evaluation {
               .bindScalar(
                   "/",
                   List.of(value(inner, context), whole(inner, formulas.levels(call), context)));
-      default -> value(inner, context.then(formulas.step(call)));
+      default -> value(inner, context.then(formulas.step(call), cube.factsReadBy(inner)));
     };
   }
 
@@ -119,12 +119,7 @@ final class Evaluation {
     setsByKeys.forEach(
         (ofLevels, sets) -> {
           conditions.add(Plans.isAmong(TermJoin.SET, sets));
-          results.add(
-              parent(
-                  measure,
-                  levels,
-                  ofLevels,
-                  new MeasureContext(context.slice(), context.steps(), sets)));
+          results.add(parent(measure, levels, ofLevels, context.inSets(sets)));
         });
     int last = results.size() - 1;
     return last == 0
@@ -149,19 +144,11 @@ final class Evaluation {
         .filter(level -> !lookUp.containsValue(level))
         .forEach(level -> higher.put(nextKey++, level));
     MeasureContext above =
-        new MeasureContext(
-                context.slice().alsoBy(higher, context.sets()), context.steps(), context.sets())
-            .ignoring(cube.column(levels.get(lowest.getAsInt())).references());
+        context.alsoBy(higher).ignoring(cube.column(levels.get(lowest.getAsInt())).references());
     if (higher.isEmpty()) {
       return value(measure, above);
     }
-    List<Fact> telling =
-        measure.references().stream()
-            .filter(cube::isMeasured)
-            .mapToObj(cube::factsOf)
-            .flatMap(List::stream)
-            .distinct()
-            .toList();
+    List<Fact> telling = cube.factsReadBy(measure);
     lookUp.putAll(higher);
     Slice byLevels =
         context

@@ -93,10 +93,7 @@ record Formulas(Cube cube) {
                     SqlState.MISUSED_MEASURE.error(
                         CubeFunctions.spelling(period)
                             + " needs the cube to name its TIME dimension"));
-    period.references().stream()
-        .filter(cube::isMeasured)
-        .mapToObj(cube::factsOf)
-        .flatMap(List::stream)
+    cube.factsReadBy(period).stream()
         .filter(fact -> !fact.dimensions().containsKey(time))
         .findFirst()
         .ifPresent(

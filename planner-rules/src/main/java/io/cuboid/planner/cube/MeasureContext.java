@@ -1,10 +1,12 @@
 package io.cuboid.planner.cube;
 
+import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.period.Step;
 import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.plan.Expr;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The groups, filters and days under which a measure is evaluated: the query's own, as the
@@ -12,18 +14,30 @@ import java.util.List;
  *
  * @param steps the time metrics and FILTERs, outermost first
  * @param sets the numbers of the grouping sets in which the value is used
+ * @param timed the facts that the outermost time metric reads, which share one set of days
  */
-record MeasureContext(Slice slice, List<Step> steps, List<Integer> sets) {
+record MeasureContext(Slice slice, List<Step> steps, List<Integer> sets, List<Fact> timed) {
   static MeasureContext of(Slice slice) {
-    return new MeasureContext(slice, List.of(), slice.setNumbers());
+    return new MeasureContext(slice, List.of(), slice.setNumbers(), List.of());
   }
 
-  MeasureContext then(Step step) {
-    return new MeasureContext(slice, Plans.concat(steps, List.of(step)), sets);
+  /** Inside a time metric over some facts. */
+  MeasureContext then(Step step, List<Fact> facts) {
+    return new MeasureContext(
+        slice, Plans.concat(steps, List.of(step)), sets, timed.isEmpty() ? facts : timed);
+  }
+
+  MeasureContext inSets(List<Integer> some) {
+    return new MeasureContext(slice, steps, some, timed);
+  }
+
+  /** With more keys, by their positions, in its sets. */
+  MeasureContext alsoBy(Map<Integer, Expr> keys) {
+    return new MeasureContext(slice.alsoBy(keys, sets), steps, sets, timed);
   }
 
   MeasureContext where(List<Expr> conditions) {
-    return conditions.isEmpty() ? this : then(new Step.Filter(conditions));
+    return conditions.isEmpty() ? this : then(new Step.Filter(conditions), List.of());
   }
 
   MeasureContext ignoring(BitSet ignored) {
@@ -36,7 +50,8 @@ record MeasureContext(Slice slice, List<Step> steps, List<Integer> sets) {
                         ? new Step.Filter(slice.without(filter.conditions(), ignored))
                         : step)
             .toList(),
-        sets);
+        sets,
+        timed);
   }
 
   /** The steps up to the last time metric. The FILTERs inside that test the rows that are read. */

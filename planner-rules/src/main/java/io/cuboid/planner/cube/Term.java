@@ -5,6 +5,7 @@ import io.cuboid.planner.period.Step;
 import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.OptionalInt;
 
@@ -14,11 +15,13 @@ import java.util.OptionalInt;
  * @param request as yet without calls
  * @param keys the positions in its slice of the request's keys
  * @param steps how its days differ from the groups' own, over the request's star; none for most
+ * @param lastDay where a time filter without an upper end stops, if it has steps
  * @param per the fact's link, each of whose rows it counts once in a group
  */
-record Term(Request request, List<Integer> keys, List<Step> steps, OptionalInt per) {
+record Term(
+    Request request, List<Integer> keys, List<Step> steps, LocalDate lastDay, OptionalInt per) {
   Term per(OptionalInt link) {
-    return new Term(request, keys, steps, link);
+    return new Term(request, keys, steps, lastDay, link);
   }
 
   /** Its answer's columns that tell the groups apart: the keys, and then any set's number. */

@@ -14,7 +14,9 @@ import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
+import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +51,11 @@ final class Terms {
   /** A fact's own rows in each group of a slice. */
   static Term plain(Slice slice, Fact fact) {
     return new Term(
-        slice.on(fact), List.copyOf(slice.keys().keySet()), List.of(), OptionalInt.empty());
+        slice.on(fact),
+        List.copyOf(slice.keys().keySet()),
+        List.of(),
+        LocalDate.MIN,
+        OptionalInt.empty());
   }
 
   /**
@@ -97,7 +103,12 @@ final class Terms {
     if (problem.isPresent() && !asTable) {
       throw problem.get();
     }
-    Term term = new Term(request, plain.keys(), steps, OptionalInt.empty());
+    LocalDate lastDay =
+        context.timed().stream()
+            .flatMap(each -> time.timeline(each).lastDay().stream())
+            .max(Comparator.naturalOrder())
+            .orElse(LocalDate.EPOCH);
+    Term term = new Term(request, plain.keys(), steps, lastDay, OptionalInt.empty());
     axes.putIfAbsent(term, axis);
     return Optional.of(new Placement(term, conditions)).filter(found -> problem.isEmpty());
   }
@@ -120,7 +131,7 @@ final class Terms {
         || !used.stream().allMatch(value -> axis.isOfDay(value) || axis.isTimeless(value))) {
       return Optional.of(
           SqlState.NOT_SUPPORTED.error(
-              "A period of '%1$s' moves by whole days of '%2$s'; group and filter by what the day alone decides, not by a time of day or by a condition that mixes time with another dimension"
+              "A period of '%1$s' moves by whole days of '%2$s'; group and filter by what the day alone decides, such as CAST(%2$s AS DATE), not by a time of day or by a condition that mixes time with another dimension"
                   .formatted(measure, day)));
     }
     boolean hasPeriod =
@@ -187,6 +198,12 @@ final class Terms {
             .filter(period -> used.contains(period) && axis.isOfDay(period))
             .toList();
     return new TimeAggregation(
-        time.timeline(fact), axis, time.withLentPeriods(request), timeKeys, term.steps(), declared);
+        time.timeline(fact),
+        axis,
+        time.withLentPeriods(request),
+        timeKeys,
+        term.steps(),
+        term.lastDay(),
+        declared);
   }
 }

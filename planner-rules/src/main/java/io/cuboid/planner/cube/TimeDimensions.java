@@ -17,6 +17,7 @@ import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -46,7 +47,7 @@ final class TimeDimensions {
 
   /** As far as the definition tells, without a look at the data. */
   TimeAxis axis(Fact fact, Star query) {
-    return new TimeAxis(fact, time(fact), query, Map.of());
+    return new TimeAxis(fact, time(fact), query);
   }
 
   /**
@@ -71,7 +72,16 @@ final class TimeDimensions {
         fromData.put(value, own(dimension, fact));
       }
     }
-    return new TimeAxis(fact, time(fact), request.star(), fromData);
+    boolean withinDays =
+        time(fact).type().equals(Type.TIMESTAMP)
+            && Stream.concat(request.keys().stream(), request.star().conditions())
+                .anyMatch(value -> !written.isOfDay(value) && !written.isTimeless(value));
+    return new TimeAxis(
+        fact,
+        time(fact),
+        request.star(),
+        fromData,
+        withinDays && timeline(fact).hasOnlyMidnights());
   }
 
   /** For a dimension that is not among the periods. */

@@ -35,6 +35,7 @@ final class DayGroups {
       List<Expr> keys,
       List<Expr> filters,
       List<Expr> matches,
+      int lastDay,
       List<Step> steps) {
     this.calendar = calendar;
     this.steps = steps;
@@ -42,7 +43,8 @@ final class DayGroups {
     Predicate<Expr> recurs = new Recurrence(calendar, steps.subList(0, moves))::recurs;
     List<Expr> keysThatRecur = keys.stream().filter(recurs).toList();
     List<Expr> filtersThatRecur = filters.stream().filter(recurs).toList();
-    TimeFilter filter = new TimeFilter(calendar, without(filters, filtersThatRecur), matches);
+    TimeFilter filter =
+        new TimeFilter(calendar, without(filters, filtersThatRecur), matches, lastDay);
     RoaringBitmap asked = filter.days(without(keys, keysThatRecur));
     // Nothing recurs within a single day.
     boolean oneDay = asked.getCardinality() == 1;

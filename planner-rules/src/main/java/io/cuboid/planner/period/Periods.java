@@ -61,7 +61,7 @@ public final class Periods {
     return has(indexOf(day)) ? OptionalInt.of(bounds[indexOf(day)]) : OptionalInt.empty();
   }
 
-  /** The days that meet some days, so many periods before them. */
+  /** The days that, moved {@code count} periods on, land on one of {@code days}. */
   RoaringBitmap before(RoaringBitmap days, int count) {
     int from = Math.max(0, count);
     int to = Math.min(size(), size() + count);
@@ -77,7 +77,7 @@ public final class Periods {
     return earlier;
   }
 
-  /** The last day, so many periods before, that meets a day or one before it. */
+  /** The last day that, moved {@code count} periods on, lands on {@code day} or before it. */
   OptionalInt dayBefore(int day, int count) {
     return has(indexOf(day)) && has(indexOf(day) - count)
         ? OptionalInt.of(lastBefore(day, count))

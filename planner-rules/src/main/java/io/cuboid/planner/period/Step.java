@@ -66,6 +66,7 @@ public sealed interface Step {
 
     @Override
     public int years(int count) {
+      // A period is taken to last a year at most.
       return 1 + Math.min(MAX_YEARS, Math.abs(count));
     }
   }

@@ -9,6 +9,7 @@ import io.cuboid.spi.plan.Comparison;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Type;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -60,6 +61,7 @@ public final class TimeAggregation {
    *
    * @param timeKeys the positions of the keys that the day decides
    * @param written the steps, outermost first, whose filters test only the day
+   * @param lastDay where a filter without an upper end stops
    * @param declared some of the fact's own periods, by which a rollup might answer
    */
   public TimeAggregation(
@@ -68,6 +70,7 @@ public final class TimeAggregation {
       Request request,
       List<Integer> timeKeys,
       List<Step> written,
+      LocalDate lastDay,
       List<Expr> declared) {
     this.timeline = timeline;
     this.axis = axis;
@@ -90,7 +93,7 @@ public final class TimeAggregation {
         .filter(step -> !step.isPerValue())
         .forEach(step -> read.addAll(step.expressions()));
     calendar = new Calendar(timeline, axis, steps.stream().mapToInt(Step::reach).sum(), read);
-    dayGroups = new DayGroups(calendar, keys, filters, axis.matches(), steps);
+    dayGroups = new DayGroups(calendar, keys, filters, axis.matches(), Days.number(lastDay), steps);
   }
 
   /**

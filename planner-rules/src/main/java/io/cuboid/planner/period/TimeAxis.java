@@ -4,9 +4,13 @@ import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.Restating;
 import io.cuboid.planner.fact.Star;
 import io.cuboid.planner.rules.Plans;
+import io.cuboid.spi.plan.Comparison;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Type;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -38,8 +42,19 @@ public final class TimeAxis {
   /** The calendar's columns that it can fill. */
   private final BitSet known = new BitSet();
 
-  /** Takes the periods of those columns that follow the day without being computed from it. */
-  public TimeAxis(Fact fact, Expr time, Star query, Map<Expr, Periods> fromData) {
+  /** As far as the definition tells, without a look at the data. */
+  public TimeAxis(Fact fact, Expr time, Star query) {
+    this(fact, time, query, Map.of(), false);
+  }
+
+  /**
+   * With what the data adds.
+   *
+   * @param fromData the periods of the columns that follow the day without being computed from it
+   * @param midnights whether the day decides the time itself
+   */
+  public TimeAxis(
+      Fact fact, Expr time, Star query, Map<Expr, Periods> fromData, boolean midnights) {
     this.fromData = fromData;
     day = time.as(Type.DATE);
     star = fact.star().then(query);
@@ -48,8 +63,12 @@ public final class TimeAxis {
     fromData
         .keySet()
         .forEach(column -> columns.put(column, new Expr.ColumnRef(columns.size(), column.type())));
-    restating = new Restating(0, columns.size(), columns);
-    known.set(0, columns.size());
+    int own = columns.size();
+    if (midnights) {
+      columns.put(time, DAY.as(time.type()));
+    }
+    restating = new Restating(0, own, columns);
+    known.set(0, own);
     timed = time.references();
     IntStream.range(0, star.links().size()).forEach(this::classify);
   }
@@ -105,7 +124,21 @@ public final class TimeAxis {
 
   /** A value that {@link #isOfDay}, over a calendar's columns. */
   public Expr overCalendar(Expr value) {
-    return restating.apply(value);
+    return restating.apply(toEndOfDay(value));
+  }
+
+  /** BI tools end a range of days with the last second of its last. */
+  private static Expr toEndOfDay(Expr value) {
+    if (value instanceof Expr.Compare compare
+        && List.of(Comparison.LESS_OR_EQUAL, Comparison.GREATER).contains(compare.comparison())
+        && compare.right() instanceof Expr.Literal bound
+        && bound.value() instanceof LocalDateTime moment
+        && moment.toLocalTime().toSecondOfDay() == LocalTime.MAX.toSecondOfDay()) {
+      LocalDateTime end = moment.with(LocalTime.MAX).truncatedTo(ChronoUnit.MICROS);
+      return new Expr.Compare(
+          compare.comparison(), compare.left(), new Expr.Literal(end, bound.type()));
+    }
+    return value.mapOperands(TimeAxis::toEndOfDay);
   }
 
   /** A value over rows whose one column is the day, if it is computed from nothing else. */

@@ -11,9 +11,10 @@ import org.roaringbitmap.RoaringBitmap;
  * The days that a query asks for.
  *
  * @param conditions those of its filters that move with the time
- * @param matches that a day comes through its joins
+ * @param matches for each table that the query joins on the day, whether the join keeps a day
+ * @param lastDay the last on which the facts have rows
  */
-record TimeFilter(Calendar calendar, List<Expr> conditions, List<Expr> matches) {
+record TimeFilter(Calendar calendar, List<Expr> conditions, List<Expr> matches, int lastDay) {
   /**
    * A filter without an upper end stops at the fact's last day. Without a filter, the days end with
    * the shortest period that holds that day, for all grouping sets alike, so that they add up.
@@ -25,9 +26,9 @@ record TimeFilter(Calendar calendar, List<Expr> conditions, List<Expr> matches) 
     if (days.isEmpty() || hasUpperEnd()) {
       return days;
     }
-    int last = calendar.daysWithRows().last();
+
     return RoaringBitmap.and(
-        days, Days.between(0, all().isEmpty() ? endOfPeriod(last, keys) : last));
+        days, Days.between(0, all().isEmpty() ? endOfPeriod(lastDay, keys) : lastDay));
   }
 
   /** Whether it is written in weeks, or its dates make whole weeks that are not whole months. */
@@ -62,6 +63,9 @@ record TimeFilter(Calendar calendar, List<Expr> conditions, List<Expr> matches) 
   }
 
   private int endOfPeriod(int day, List<Expr> keys) {
+    if (!calendar.days().contains(day)) {
+      return day;
+    }
     RoaringBitmap later =
         RoaringBitmap.and(calendar.days(), Days.between(day, calendar.days().last()));
     int end = (int) calendar.split(keys, later).values().iterator().next().nextAbsentValue(day) - 1;
@@ -115,9 +119,13 @@ record TimeFilter(Calendar calendar, List<Expr> conditions, List<Expr> matches) 
           compare.left() instanceof Expr.Literal
               ? compare.comparison().swapped()
               : compare.comparison();
-      return List.of(
-              Comparison.EQUAL, Comparison.NOT_DISTINCT, Comparison.LESS, Comparison.LESS_OR_EQUAL)
-          .contains(comparison);
+      return compare.operands().stream().anyMatch(Expr.Literal.class::isInstance)
+          && List.of(
+                  Comparison.EQUAL,
+                  Comparison.NOT_DISTINCT,
+                  Comparison.LESS,
+                  Comparison.LESS_OR_EQUAL)
+              .contains(comparison);
     }
     if (condition instanceof Expr.And and) {
       return and.operands().stream().anyMatch(TimeFilter::isUpperBound);

@@ -6,6 +6,7 @@ import io.cuboid.planner.fact.Request;
 import io.cuboid.planner.fact.Star;
 import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.plan.Comparison;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
@@ -26,6 +27,7 @@ public final class Timeline {
 
   private final Facts facts;
   private final Fact fact;
+  private final Expr time;
   private final Expr day;
   private final Hints hints;
   private final RoaringBitmap days = new RoaringBitmap();
@@ -48,6 +50,7 @@ public final class Timeline {
     this.facts = facts;
     this.fact = fact;
     this.hints = hints;
+    this.time = time;
     day = time.as(Type.DATE);
     for (List<Expr.Literal> row : facts.probe().rows(grouped(List.of(day), List.of()))) {
       if (row.get(0).value() instanceof LocalDate date) {
@@ -60,6 +63,18 @@ public final class Timeline {
 
   RoaringBitmap days() {
     return days;
+  }
+
+  public Optional<LocalDate> lastDay() {
+    return days.isEmpty() ? Optional.empty() : Optional.of(Days.date(days.last()));
+  }
+
+  /** Whether each row's time is a midnight, as where a source keeps its dates as timestamps. */
+  public boolean hasOnlyMidnights() {
+    Expr within = new Expr.Compare(Comparison.NOT_EQUAL, time, day.as(time.type()));
+    Plan some =
+        facts.answer(Request.of(fact, List.of(day), List.of(), hints).where(List.of(within)));
+    return facts.probe().rows(new Plan.Limit(some, 0, 1)).isEmpty();
   }
 
   boolean hasUndatedRows() {

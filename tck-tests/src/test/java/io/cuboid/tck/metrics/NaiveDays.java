@@ -37,17 +37,22 @@ final class NaiveDays {
   /**
    * Takes the time keys of all grouping sets, and the conditions on time.
    *
+   * @param last the last day of the facts that the outermost time metric reads
    * @param steps the time metrics, outermost first, and between them any FILTERs on time
    */
-  NaiveDays(List<Row> rows, List<Attribute> keys, List<Attribute> filters, List<Metric> steps) {
+  NaiveDays(
+      List<Row> rows,
+      List<Attribute> keys,
+      List<Attribute> filters,
+      LocalDate last,
+      List<Metric> steps) {
     this.steps = steps;
     rowsByDay = rows.stream().filter(row -> row.day() != null).collect(groupingBy(Row::day));
     moves = steps.stream().takeWhile(step -> !(step instanceof Balance)).toList();
     List<Attribute> moving = filters.stream().filter(filter -> !comesBack(filter)).toList();
     boolean closed =
         moving.stream().anyMatch(filter -> filter.kind == Kind.CLOSED || filter.kind == Kind.WEEK);
-    LocalDate last =
-        rowsByDay.keySet().stream().max(Comparator.naturalOrder()).orElse(LocalDate.MIN);
+
     List<Attribute> periods = keys.stream().filter(key -> !comesBack(key)).toList();
     LocalDate end = closed ? LocalDate.MAX : moving.isEmpty() ? endOfPeriod(last, periods) : last;
     List<LocalDate> days =

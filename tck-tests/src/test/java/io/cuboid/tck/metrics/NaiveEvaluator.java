@@ -11,8 +11,10 @@ import io.cuboid.tck.metrics.Metric.Named;
 import io.cuboid.tck.metrics.Metric.OfTime;
 import io.cuboid.tck.metrics.Metric.Ratio;
 import io.cuboid.tck.metrics.Metric.Share;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -255,7 +257,14 @@ final class NaiveEvaluator {
     List<Attribute> timeKeys = only(scope.keys(), key -> isTime(fact, key));
     List<Attribute> others = only(conditions, condition -> !isTime(fact, condition));
     Map<List<Object>, List<Row>> groups = new HashMap<>();
-    new NaiveDays(rows.get(fact), allTimeKeys, onDays, steps)
+    LocalDate last =
+        steps.get(0).facts().stream()
+            .flatMap(each -> rows.get(each).stream())
+            .map(Row::day)
+            .filter(Objects::nonNull)
+            .max(Comparator.naturalOrder())
+            .orElseThrow();
+    new NaiveDays(rows.get(fact), allTimeKeys, onDays, last, steps)
         .read(timeKeys)
         .forEach(
             (label, read) -> {
