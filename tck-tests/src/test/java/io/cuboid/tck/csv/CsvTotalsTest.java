@@ -48,6 +48,13 @@ class CsvTotalsTest extends CsvFolder {
           r,k,v / Est,a,5 / Est Razem,,5 / Sud,b,1 / Sud,c,10 / Sud Razem,,11 / Ogółem,,16 | 3 | 16
           r,k,v / 北部,甲,1 / 北部,乙,10 / 北部汇总,,11 / 南部,丙,7 / 南部汇总,,7          | 4 | 18
           r,k,v / N,a,1 / N,a,10 / N,a Total,11 / N,b,5 / N,b Total,5 / N Total,,16 / S,c,0 / S,c Total,0 / S Total,,0 / Grand Total,,16 | 4 | 16
+          k,v / Oslo,12 / Rome,34 / Bern,9 / Razem,55                                    | 5 | 55
+          k,v / Oslo,1.2 / Rome,3.4 / Bern,2.9 / Yhteensä,7.5                            | 5 | 7.5
+          k,v / Oslo,120 / Rome,340 / Bern,95 / Total for January,1555 / Source: x,      | 5 | 555
+          k,v / Oslo,120 / Rome,340 / Bern,95 / Total (all 12 cities),1555               | 5 | 555
+          d,k,v / 2026-01-01,a,412.07 / 2026-01-02,b,95.50 / 2026-01-31,Total,507.57     | 4 | 507.57
+          d,k,v / 2026-01-01,a,412.07 / 2026-01-02,b,95.50 / 2026-01-31,,507.57          | 4 | 507.57
+          d,k,v / 2026-01-01,a,412.07 / 2026-01-01,b,95.50 / 2026-01-01,Razem,507.57     | 4 | 507.57
           k,v / Total,11 / Oslo,1 / Rome,10                                              | 2 | 11
           k,v / World,81234 / Asia,47001 / Africa,14230 / Rest,20003                     | 2 | 81234
           k,v / Total,11 / Men,5 / Women,6 / Total,7 / Men,3 / Women,4                   | 2 | 18
@@ -78,6 +85,9 @@ class CsvTotalsTest extends CsvFolder {
         "k,v / Debit,123.45 / CREDIT,123.45 / Debit,67.89 / CREDIT,67.89 / Debit,5.01 / CREDIT,5.01",
         "k,v / a,1 / b,2 / c,4 / d,8 / e,16 / f,32 / g,64 / h,128 / i,256 / j,512 / k,1024",
         "k,v / a,1 / b,1 / c,2 / d,4 / e,8 / f,16 / g,32 / h,64 / i,128 / j,256 / k,512",
+        "d,k,v / 2026-01-01,Invoice,412.07 / 2026-01-02,Invoice,95.50 / 2026-01-20,Payment,507.57 / 2026-02-01,Invoice,88.10",
+        "d,k,v / 13.01.2026,Sale,412.07 / 14.01.2026,Sale,95.50 / 15.01.2026,Sale,7.11 / 15.01.2026,PAID,514.68",
+        "d,k,v / 20 Jan 2026,Payment,5507.57 / 2 Jan 2026,Invoice,95.50 / 1 Jan 2026,Invoice,5412.07",
         "k,v / a,0 / b,0 / c,0",
       })
   void ordinaryTablesKeepEveryRow(String lines) throws Exception {
@@ -86,6 +96,41 @@ class CsvTotalsTest extends CsvFolder {
     assertThat(rows("SELECT count(*) FROM t")).isEqualTo(count);
     assertThat(rows("SELECT count(*) FROM read_csv('t.csv', keep_totals => false)"))
         .isEqualTo(count);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Total,555 / Count,3",
+        "Sum,555 / Average,185",
+        "Razem,555 / Średnia,185",
+        "Total,555 / Highest,340"
+      })
+  void statisticsBelowATotalAreNotData(String ending) throws Exception {
+    writeLines("k,v / Oslo,120 / Rome,340 / Bern,95 / " + ending);
+    assertFails(SUM, "22", "row 5", "keep_totals");
+    assertFails(SUM_WITHOUT, "22", "row 6", "footer");
+    assertThat(rows("SELECT sum(v) FROM read_csv('t.csv', footer => 2)")).isEqualTo("555");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"450, 110, 5", "450, 3, 1", "60000, 4, 3"})
+  void groupsMayFollowRowsThatBelongToNone(int plain, int groups, int size) throws Exception {
+    Random random = new Random(plain);
+    StringBuilder text = new StringBuilder("k,v\n");
+    long all = 0;
+    for (int group = -1; group < groups; group++) {
+      long sum = 0;
+      for (int value : random.ints(group < 0 ? plain : size + group % 2, 100, 1_000).toArray()) {
+        text.append("x,").append(value).append('\n');
+        sum += value;
+      }
+      text.append(group < 0 ? "" : "G" + group + " Total," + sum + "\n");
+      all += sum;
+    }
+    write("t.csv", text.toString());
+    assertFails(SUM, "22", "row " + (plain + size + 2) + ": 'G0 Total'");
+    assertThat(rows(SUM_WITHOUT)).isEqualTo(String.valueOf(all));
   }
 
   @Test

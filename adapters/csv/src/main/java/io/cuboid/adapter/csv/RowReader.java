@@ -28,6 +28,7 @@ final class RowReader implements AutoCloseable {
 
   private State state = State.BLANK;
   private boolean calledTotal;
+  private boolean mentionsTotal;
 
   /** Takes the cells of data rows, other than NULLs. The characters are lent for the call. */
   interface Sink {
@@ -96,6 +97,11 @@ final class RowReader implements AutoCloseable {
     return calledTotal;
   }
 
+  /** Whether it is, or is a label such as "North Total". */
+  boolean mentionsTotal() {
+    return mentionsTotal;
+  }
+
   @Override
   public void close() {
     records.close();
@@ -125,6 +131,7 @@ final class RowReader implements AutoCloseable {
       return State.LEFT_OUT;
     }
     calledTotal = TotalWords.isOne(text, from, to);
+    mentionsTotal = calledTotal || TotalWords.isAtAnEnd(text, from, to);
     return Cells.is(text, from, to, firstName) ? State.HELD : State.DATA;
   }
 

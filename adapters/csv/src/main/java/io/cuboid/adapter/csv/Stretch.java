@@ -52,6 +52,11 @@ record Stretch(
               .forEach(rows::passOver);
         }
         calledTotal += rows.isCalledTotal() ? 1 : 0;
+        if (rows.mentionsTotal()) {
+          for (Tally tally : tallies) {
+            tally.markLast();
+          }
+        }
         long boundary = input.position() - start >= partBytes ? input.recordBoundary() : -1;
         if (boundary >= 0) {
           parts.add(new Survey.Part(start, boundary, records.markedLine(), count));

@@ -70,6 +70,14 @@ final class Totals {
     }
     List<Total> totals = found.totals();
     if (file.options().keepTotals() != null) {
+      Total statistic = found.statistic();
+      if (statistic != null) {
+        throw file.error(
+            statistic.line(),
+            show(statistic)
+                + " follows the total, and looks like a count, average or extreme of the other rows;"
+                + " give footer to leave out the last rows, or keep_totals true and a WHERE");
+      }
       return Stream.concat(totals.stream(), found.namedOnly().stream())
           .mapToLong(Total::line)
           .sorted()

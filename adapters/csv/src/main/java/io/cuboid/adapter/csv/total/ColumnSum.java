@@ -101,10 +101,13 @@ final class ColumnSum {
     return addends == 2 && Math.abs(value - 1.5 * last) <= FLOATING_POINT_ERROR * largest;
   }
 
+  /** Whether the value is larger than each of several addends. */
+  boolean isExceededBy(double value) {
+    return addends > 1 && Math.abs(value) > largest;
+  }
+
   boolean isNear(double value) {
-    return addends > 1
-        && Math.abs(value) > largest
-        && Math.abs(value - sum) <= NEAR_SHARE * Math.abs(value);
+    return isExceededBy(value) && Math.abs(value - sum) <= NEAR_SHARE * Math.abs(value);
   }
 
   /** Whether each addend was this value, as in a column of years. */

@@ -5,6 +5,11 @@ final class Odds {
   /** What it takes to believe in totals that end the table. */
   static final double AT_THE_END = 500;
 
+  /** In a last row that is the sum of all others, if they are at least {@link #SEVERAL}. */
+  static final double AS_THE_LAST_ROW = 150;
+
+  static final int SEVERAL = 3;
+
   /** In totals that start it, since a sorted table has its largest row there. */
   static final double AT_THE_START = 50_000;
 

@@ -1,6 +1,7 @@
 package io.cuboid.adapter.csv.total;
 
 import java.util.Arrays;
+import java.util.regex.Pattern;
 
 /**
  * One row, by column.
@@ -10,6 +11,10 @@ import java.util.Arrays;
  * @param named whether its first value is just a word for a total
  */
 public record Row(long line, String[] texts, double[] numbers, boolean named) {
+  private static final Pattern DATE =
+      Pattern.compile(
+          "(?:\\d{1,4}[-./ 年] ?(?:\\d{1,2}|\\p{L}{3,9}\\.?)[-./ 月] ?\\d|\\p{L}{3,9}\\.? \\d{1,2}, \\d{4})");
+
   boolean hasNumber() {
     for (double number : numbers) {
       if (!Double.isNaN(number)) {
@@ -25,6 +30,26 @@ public record Row(long line, String[] texts, double[] numbers, boolean named) {
 
   boolean hasTotalWord() {
     return Arrays.stream(texts).anyMatch(TotalWords::occurIn);
+  }
+
+  /**
+   * Whether it is one more entry beside another row, as a payment is beside its invoices: it has a
+   * date of its own where that has one, and a label if that has.
+   */
+  boolean isEntryBeside(Row other) {
+    boolean dated = false;
+    boolean labelled = false;
+    boolean otherLabelled = false;
+    for (int column = 0; column < texts.length; column++) {
+      if (DATE.matcher(texts[column]).lookingAt()
+          && DATE.matcher(other.texts[column]).lookingAt()) {
+        dated |= !texts[column].equals(other.texts[column]);
+      } else {
+        labelled |= !texts[column].isEmpty();
+        otherLabelled |= !other.texts[column].isEmpty();
+      }
+    }
+    return dated && (labelled || !otherLabelled) && !hasTotalWord();
   }
 
   Row times(int factor) {

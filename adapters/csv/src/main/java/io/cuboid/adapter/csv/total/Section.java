@@ -3,6 +3,8 @@ package io.cuboid.adapter.csv.total;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Some rows, which another row may be the total of. */
 final class Section {
@@ -12,7 +14,8 @@ final class Section {
   private static final int LABELLED_MISMATCH_DISCOUNT = 3;
 
   private final ColumnSum[] sums;
-  private boolean empty = true;
+  private @Nullable Row firstRow;
+  private @Nullable Row lastRow;
 
   /**
    * How a row adds up.
@@ -35,10 +38,16 @@ final class Section {
   }
 
   void add(Row row) {
-    empty = false;
+    firstRow = firstRow == null ? row : firstRow;
+    lastRow = row;
     for (int column = 0; column < sums.length; column++) {
       sums[column].add(row.numbers()[column]);
     }
+  }
+
+  boolean isExceededBy(Row row) {
+    return IntStream.range(0, sums.length)
+        .anyMatch(column -> sums[column].isExceededBy(row.numbers()[column]));
   }
 
   boolean hasValueOf(Row row, int column) {
@@ -49,12 +58,15 @@ final class Section {
    * For a row {@code labelled} as a total, a value near the sum holds too, though it shows nothing.
    */
   Match match(Row row, boolean labelled) {
+    if (firstRow == null || lastRow == null) {
+      return Match.NONE;
+    }
     // Columns in proportion to each other have equal odds, and are one coincidence.
     Set<Double> counted = new HashSet<>();
     double odds = 1;
     int first = -1;
     long addends = 0;
-    for (int column = 0; column < sums.length && !empty; column++) {
+    for (int column = 0; column < sums.length; column++) {
       double value = row.numbers()[column];
       ColumnSum sum = sums[column];
       if (Double.isNaN(value)) {
@@ -70,6 +82,8 @@ final class Section {
         odds /= labelled ? LABELLED_MISMATCH_DISCOUNT : MISMATCH_DISCOUNT;
       }
     }
-    return first < 0 ? Match.NONE : new Match(odds, first, addends);
+    return first < 0 || row.isEntryBeside(lastRow) || row.isEntryBeside(firstRow)
+        ? Match.NONE
+        : new Match(odds, first, addends);
   }
 }

@@ -19,6 +19,9 @@ public final class Tally {
   private double first;
   private double last;
   private double largest;
+  private double sumAtMark;
+  private long marks;
+  private long markedSums;
 
   /** NaN counts as no value. */
   public void add(double value) {
@@ -35,11 +38,23 @@ public final class Tally {
     }
   }
 
+  /**
+   * Says that the latest value is labelled as a total, which it is if it sums those since the last.
+   */
+  public void markLast() {
+    double between = sum - last - sumAtMark;
+    marks++;
+    markedSums += last != 0 && Math.abs(between - last) <= TOLERANCE * Math.abs(last) ? 1 : 0;
+    sumAtMark = sum;
+  }
+
   /** Adds the rows that follow. */
   public void add(Tally later) {
     first = count == 0 ? later.first : first;
     last = later.count == 0 ? last : later.last;
     count += later.count;
+    marks += later.marks;
+    markedSums += later.markedSums;
     sum += later.sum;
     sizes += later.sizes;
     largest = Math.max(largest, later.largest);
@@ -51,7 +66,8 @@ public final class Tally {
             || divides(last)
             || divides(largest)
             || isOutlier(last)
-            || (count <= FEW_VALUES && isOutlier(largest)));
+            || (markedSums > 0 && markedSums * 2 >= marks)
+            || (count <= FEW_VALUES && (marks > 0 || isOutlier(largest))));
   }
 
   private boolean isOutlier(double value) {

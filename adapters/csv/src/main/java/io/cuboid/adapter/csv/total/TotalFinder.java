@@ -1,6 +1,7 @@
 package io.cuboid.adapter.csv.total;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
@@ -20,6 +21,8 @@ public final class TotalFinder {
   private final Section allButLast;
   private @Nullable Row first;
   private @Nullable Row last;
+  private boolean endsInNotes;
+  private long rowsWithTotalWord;
 
   /** A table's rows in order, which can be read more than once. */
   public interface Rows {
@@ -32,8 +35,13 @@ public final class TotalFinder {
    * @param totals in order
    * @param namedOnly rows that are called a total, with no other sign for or against
    * @param overSubtotals a total which shows that there are subtotals, where none were found
+   * @param statistic a row below the last total that looks like a count or an average of the data
    */
-  public record Found(List<Total> totals, List<Total> namedOnly, @Nullable Total overSubtotals) {}
+  public record Found(
+      List<Total> totals,
+      List<Total> namedOnly,
+      @Nullable Total overSubtotals,
+      @Nullable Total statistic) {}
 
   public TotalFinder(int columns, Rows rows) {
     this.columns = columns;
@@ -53,7 +61,7 @@ public final class TotalFinder {
   /** For the rows of a whole table. */
   public Found find() {
     if (first == null || last == null) {
-      return new Found(List.of(), below.namedOnly(), null);
+      return new Found(List.of(), below.namedOnly(), null, null);
     }
     List<Total> totals = new ArrayList<>(totalsBelow());
     int timesLast = totals.contains(new Total(last)) ? 0 : multiple(allButLast, last, 2);
@@ -78,17 +86,41 @@ public final class TotalFinder {
     if (named.size() == 1 && named.get(0).line() >= last.line()) {
       totals.add(named.get(0));
     }
+    Total sumOfAll = below.sumOfAll();
+    if (totals.isEmpty()
+        && sumOfAll != null
+        && (sumOfAll.line() == last.line()
+            || new Summary(columns, rows, List.of(sumOfAll)).endsTheTable())) {
+      totals.add(sumOfAll);
+    }
+    if (totals.isEmpty() && isTotalOfMoreRows(last)) {
+      totals.add(new Total(last));
+    }
+    totals = totals.stream().distinct().sorted(Comparator.comparingLong(Total::line)).toList();
+    boolean rowsFollow =
+        !totals.isEmpty() && !headed && totals.get(totals.size() - 1).line() < last.line();
     return new Found(
-        totals.stream().distinct().sorted(Comparator.comparingLong(Total::line)).toList(),
+        totals,
         named,
-        overSubtotals);
+        overSubtotals,
+        rowsFollow ? new Summary(columns, rows, totals).statistic() : null);
+  }
+
+  /** A last row that alone mentions a total, and is the largest, need not add up. */
+  private boolean isTotalOfMoreRows(Row row) {
+    return rowsWithTotalWord == 1
+        && row.hasTotalWord()
+        && allButLast.isExceededBy(row)
+        && (endsInNotes || Arrays.stream(row.texts()).anyMatch(TotalWords::occurInPhrase));
   }
 
   private void add(Row row) {
     below.add(row);
-    if (!row.hasNumber()) {
+    endsInNotes = !row.hasNumber();
+    if (endsInNotes) {
       return;
     }
+    rowsWithTotalWord += rowsWithTotalWord < 2 && row.hasTotalWord() ? 1 : 0;
     above.add(row);
     if (last == null) {
       first = row;

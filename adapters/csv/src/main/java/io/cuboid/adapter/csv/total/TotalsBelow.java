@@ -1,6 +1,8 @@
 package io.cuboid.adapter.csv.total;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -11,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class TotalsBelow {
   private static final int MAX_LEVELS = 8;
   private static final int MAX_MARKERS = 3;
+  private static final int MAX_RECENT = 200;
 
   private final int columns;
   private final @Nullable String assumedMarker;
@@ -24,6 +27,11 @@ final class TotalsBelow {
   private final List<Total> namedOnly = new ArrayList<>();
   private final Set<String> markers = new HashSet<>();
   private final Set<String> possibleMarkers = new LinkedHashSet<>();
+
+  /** The latest data, newest first, back to a total or a row with a word for one. */
+  private final Deque<Row> recent = new ArrayDeque<>();
+
+  private @Nullable Total sumOfAll;
   private double odds;
   private long rowsAfter;
   private int markedTotals;
@@ -45,6 +53,7 @@ final class TotalsBelow {
     if (hasNumber && endsSection(row, hasWord && labels.saysTotal(row), marked)) {
       markedTotals += marked ? 1 : 0;
       rowsAfter = 0;
+      recent.clear();
     } else {
       markedData |= marked;
       markers.removeIf(marker -> hasNumber && labels.hasMarker(row, marker));
@@ -54,6 +63,7 @@ final class TotalsBelow {
       if (hasNumber) {
         levels.forEach(section -> section.add(row));
         labels.addData(row, hasWord);
+        remember(row, hasWord);
         rowsAfter++;
       }
     }
@@ -67,6 +77,11 @@ final class TotalsBelow {
         odds * (assumed ? Odds.TELLING_LABEL : 1) >= Odds.needed(rowsAfter)
             && (!assumed || (markedTotals > 1 && !markedData));
     return believed ? totals : List.of();
+  }
+
+  /** The latest row that is the sum of all before it, on odds that suffice at the very end. */
+  @Nullable Total sumOfAll() {
+    return sumOfAll;
   }
 
   /** Rows called a total that do not add up, and that no later total counts as data. */
@@ -84,6 +99,9 @@ final class TotalsBelow {
       Section.Match match = levels.get(level).match(row, saysTotal);
       if (match.holds()) {
         double own = weigh(row, match, saysTotal);
+        if (totals.isEmpty() && match.addends() >= Odds.SEVERAL && own >= Odds.AS_THE_LAST_ROW) {
+          sumOfAll = new Total(row);
+        }
         String marker = labels.marker(row, match.column());
         if (own >= Odds.AT_THE_END
             || marked
@@ -99,7 +117,33 @@ final class TotalsBelow {
         }
       }
     }
-    return !totals.isEmpty() && rowsAfter > 0 && overrules(row, saysTotal);
+    return (!totals.isEmpty() && rowsAfter > 0 && overrules(row, saysTotal))
+        || (saysTotal && !row.named() && endsRecentRows(row));
+  }
+
+  /** A first group may follow rows that belong to none. Its start is a guess, so it weighs less. */
+  private boolean endsRecentRows(Row row) {
+    Section group = new Section(columns);
+    for (Row earlier : recent) {
+      group.add(earlier);
+      Section.Match match = group.match(row, false);
+      if (match.holds()) {
+        accept(row, match.odds(), 0, match);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void remember(Row row, boolean hasWord) {
+    if (hasWord) {
+      recent.clear();
+      return;
+    }
+    recent.addFirst(row);
+    if (recent.size() > MAX_RECENT) {
+      recent.removeLast();
+    }
   }
 
   /** A total of every row shows that those taken for totals before it are data. */
