@@ -28,7 +28,6 @@ record CsvScan(CsvTable table, List<Integer> fields) implements Retrieval {
   @Override
   public Splits open(ReadContext context) {
     table.members().forEach(member -> member.survey().checkUnchanged());
-    fields.forEach(table::checkReadable);
     List<Column> columns = fields.stream().map(table.columns()::get).toList();
     List<Split> splits =
         table.members().stream()

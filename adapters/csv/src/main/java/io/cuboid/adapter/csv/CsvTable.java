@@ -2,10 +2,11 @@ package io.cuboid.adapter.csv;
 
 import io.cuboid.adapter.csv.value.ColumnEvidence;
 import io.cuboid.adapter.csv.value.Habits;
-import io.cuboid.adapter.csv.value.Mistyping;
+import io.cuboid.adapter.csv.value.Notation;
 import io.cuboid.adapter.csv.value.Reading;
-import io.cuboid.spi.error.SqlState;
+import io.cuboid.adapter.csv.value.Resemblance;
 import io.cuboid.spi.source.FileSummary;
+import io.cuboid.spi.source.Mistyping;
 import io.cuboid.spi.source.Source;
 import io.cuboid.spi.source.Table;
 import io.cuboid.spi.type.Column;
@@ -117,22 +118,10 @@ final class CsvTable implements Table {
   }
 
   @Override
-  public Optional<String> whyUnordered(int field) {
-    return mistypings(field).map(Mistyping::message).findFirst();
-  }
-
-  /** Refuses a column of dates that is text, since every use of it would go wrong unnoticed. */
-  void checkReadable(int field) {
-    Optional<Mistyping> found = mistypings(field).filter(Mistyping::unreadable).findFirst();
-    if (found.isPresent()) {
-      throw SqlState.BAD_DATA.error(found.get().message());
-    }
-  }
-
-  private Stream<Mistyping> mistypings(int field) {
+  public Optional<Mistyping> mistyping(int field) {
     Column column = columns.get(field);
     if (!column.type().equals(Type.VARCHAR)) {
-      return Stream.empty();
+      return Optional.empty();
     }
     List<Mistyping> found = new ArrayList<>();
     Member dated = null;
@@ -147,14 +136,22 @@ final class CsvTable implements Table {
       }
     }
     if (dated != null && undated != null) {
+      Notation notation = dated.survey().file().options().notation();
       found.add(
           new Mistyping(
               "Column '%s' has dates in %s but not in %s, so they would be compared as text; correct that file, or give null_text, date_format or types"
                   .formatted(
                       column.name(), dated.survey().file().name(), undated.survey().file().name()),
-              true));
+              true,
+              text -> Resemblance.isDate(text, notation)));
     }
-    return found.stream();
+    return found.stream()
+        .reduce(
+            (one, other) ->
+                new Mistyping(
+                    one.message(),
+                    one.dates() || other.dates(),
+                    one.spellsOtherwise().or(other.spellsOtherwise())));
   }
 
   private Stream<ColumnEvidence> evidence(String column) {

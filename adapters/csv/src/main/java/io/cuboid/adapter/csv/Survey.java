@@ -1,8 +1,8 @@
 package io.cuboid.adapter.csv;
 
 import io.cuboid.adapter.csv.value.ColumnEvidence;
-import io.cuboid.adapter.csv.value.Mistyping;
 import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.source.Mistyping;
 import java.util.List;
 import java.util.Map;
 

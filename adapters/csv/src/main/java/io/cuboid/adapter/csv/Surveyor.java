@@ -2,17 +2,13 @@ package io.cuboid.adapter.csv;
 
 import io.cuboid.adapter.csv.total.Tally;
 import io.cuboid.adapter.csv.value.ColumnEvidence;
-import io.cuboid.adapter.csv.value.Mistyping;
-import io.cuboid.adapter.csv.value.Resemblance;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.source.Cancellation;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -98,27 +94,9 @@ final class Surveyor {
     while (count > heading.named() && columns.get(count - 1).isBlank()) {
       count--;
     }
-    Map<Integer, Mistyping> mistypings = new HashMap<>();
-    for (int index = 0; index < count; index++) {
-      if (columns.get(index).isInferredText()) {
-        int column = index;
-        columns
-            .get(column)
-            .mistyping(resemblance(sample, column))
-            .ifPresent(found -> mistypings.put(column, found));
-      }
-    }
-    return new Survey(file, stamp, heading, columns.subList(0, count), mistypings, parts);
-  }
-
-  private Resemblance resemblance(Sample sample, int column) {
-    Resemblance resemblance = new Resemblance(file.options().notation());
-    sample.rows().stream()
-        .filter(
-            row ->
-                heading.isData(row.line()) && !row.cell(column).equals(file.options().nullText()))
-        .forEach(row -> resemblance.see(row.cell(column), row.line()));
-    return resemblance;
+    List<ColumnEvidence> kept = columns.subList(0, count);
+    return new Survey(
+        file, stamp, heading, kept, Mistypings.find(file, heading, sample, kept), parts);
   }
 
   private void readAhead() {

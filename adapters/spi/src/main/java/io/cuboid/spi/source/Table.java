@@ -24,8 +24,8 @@ public interface Table {
     return false;
   }
 
-  /** A sentence on why ordering a text column would mislead, as where it is mostly amounts. */
-  default Optional<String> whyUnordered(int field) {
+  /** Why comparing a text column would mislead, as where it is mostly dates or amounts. */
+  default Optional<Mistyping> mistyping(int field) {
     return Optional.empty();
   }
 

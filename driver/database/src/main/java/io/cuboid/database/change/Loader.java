@@ -23,6 +23,7 @@ public final class Loader {
    */
   public static long load(
       Plan rows, List<Integer> fields, StoredTable table, TableWriter writer, Context context) {
+    context.checkStorable(rows);
     List<Type> types = rows.types();
     List<Expr> values = new ArrayList<>();
     for (Column column : table.columns()) {

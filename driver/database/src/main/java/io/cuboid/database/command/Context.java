@@ -10,6 +10,7 @@ import io.cuboid.planner.Overlay;
 import io.cuboid.planner.Planner;
 import io.cuboid.planner.PreparedQuery;
 import io.cuboid.planner.Query;
+import io.cuboid.planner.analysis.TextOrder;
 import io.cuboid.planner.pushdown.Pushdown;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.spi.error.CuboidException;
@@ -80,6 +81,14 @@ public record Context(
               .formatted(remoteEngine.get().text(), declined.reason()));
     }
     return new Plan.Fetch(plan, ((Answer.Exact) answer).retrieval(), List.of());
+  }
+
+  /** Refuses rows with dates or amounts that are text by accident, which a table would hide. */
+  public void checkStorable(Plan rows) {
+    Optional<String> objection = TextOrder.objectionToStoring(rows);
+    if (objection.isPresent()) {
+      throw schemas.guard().discreet(SqlState.BAD_DATA.error(objection.get()));
+    }
   }
 
   /** Runs an offered plan to its end, and returns the number of its rows. */

@@ -157,6 +157,7 @@ final class SummaryWriter {
   }
 
   private void run(Plan plan, Consumer<Batch> action) {
+    context.checkStorable(plan);
     context.forEachBatch(context.offer(planner.optimize(plan)), action);
   }
 

@@ -4,6 +4,7 @@ import io.cuboid.columnar.scan.TableScan;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.source.Answer;
 import io.cuboid.spi.source.FileSummary;
+import io.cuboid.spi.source.Mistyping;
 import io.cuboid.spi.source.Source;
 import io.cuboid.spi.source.SourceDefinition;
 import io.cuboid.spi.source.Table;
@@ -138,8 +139,8 @@ public final class ConfiguredSource implements Source {
     }
 
     @Override
-    public Optional<String> whyUnordered(int field) {
-      return table.whyUnordered(field);
+    public Optional<Mistyping> mistyping(int field) {
+      return table.mistyping(field);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.cuboid.adapter.csv.value;
 
+import io.cuboid.spi.source.Mistyping;
 import io.cuboid.spi.type.Type;
 import java.util.List;
 import java.util.Optional;
@@ -153,14 +154,15 @@ public final class ColumnEvidence {
           unread != null
               ? "looks like a date, but would be compared as text; give date_format, such as 'dd.MM.yy'"
               : "is no date or time like the others, so they would be compared as text; correct it, or give null_text or footer";
-      boolean clear = first.leadOfDates() > 0 || noDate == null;
       return Optional.of(
           new Mistyping(
-              cell.describe(file, name, problem + ", or make the column VARCHAR in types"), clear));
+              cell.describe(file, name, problem + ", or make the column VARCHAR in types"),
+              true,
+              first.spellsOtherwise(stray)));
     }
     String problem = "makes it text, which puts 9 after 10; correct it, or give null_text or types";
     return Optional.ofNullable(first.isOfAmounts() ? (stray == null ? noDate : stray) : null)
-        .map(other -> new Mistyping(other.describe(file, name, problem), false));
+        .map(other -> new Mistyping(other.describe(file, name, problem), false, text -> false));
   }
 
   /** How to read the column, or an error if that takes a guess. */

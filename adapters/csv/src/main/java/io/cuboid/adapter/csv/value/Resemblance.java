@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -33,14 +34,22 @@ public final class Resemblance {
   private static final Pattern WITH_UNIT = Pattern.compile("-?\\d[\\d.,]*(?: ?%| \\p{L}{1,3})");
   private static final Pattern NO_CODE = Pattern.compile("(?s)[#<>~].*|\\D*|.*\\s.*");
 
+  /** Written like a date, but beyond any slip of the hand, as the sort code 40-47-84 is. */
+  private static final Pattern DATE_LIKE_CODE = Pattern.compile("[4-9]\\d([./-])[2-9]\\d\\1\\d\\d");
+
+  private static final Pattern VERSION = Pattern.compile("(?=.{5,7}$)(\\d+)\\.\\d+\\.(\\d+)");
+
   private final Notation notation;
   private final Set<String> otherThanDates = new HashSet<>();
   private final Set<String> otherThanAmounts = new HashSet<>();
-  private final Set<Integer> amountLengths = new HashSet<>();
+  private final Set<String> dateLayouts = new HashSet<>();
+  private final Set<String> amountLayouts = new HashSet<>();
   private final List<List<String>> mayBeVersions = new ArrayList<>();
   private int dates;
   private int amounts;
   private boolean codes;
+  private boolean negative;
+  private boolean dateLikeCodes;
   private @Nullable Doubt firstNoDate;
   private @Nullable Doubt firstUnreadDate;
 
@@ -48,42 +57,74 @@ public final class Resemblance {
     this.notation = notation;
   }
 
-  public void see(String cell, long row) {
+  /** Whether a text is a date or a time, even in a spelling that is not read as one. */
+  public static boolean isDate(String text, Notation notation) {
+    Shape shape = Shape.of(text, notation);
+    return shape == Shape.DATE_OR_TIME || (shape == Shape.TEXT && isUnreadDate(text.strip()));
+  }
+
+  /** A {@code note} below the table may be what made the column text, but has no vote. */
+  public void see(String cell, long row, boolean note) {
     Shape shape = Shape.of(cell, notation);
     if (shape == Shape.EMPTY) {
       return;
     }
-    if (shape == Shape.DATE_OR_TIME) {
-      dates++;
-    } else if (shape == Shape.TEXT && isUnreadDate(cell.strip())) {
-      dates++;
-      firstUnreadDate = firstUnreadDate == null ? new Doubt(row, cell) : firstUnreadDate;
+    if (shape == Shape.DATE_OR_TIME || (shape == Shape.TEXT && isUnreadDate(cell.strip()))) {
+      seeDate(cell, row, shape == Shape.TEXT);
     } else {
-      otherThanDates.add(cell);
       firstNoDate = firstNoDate == null ? new Doubt(row, cell) : firstNoDate;
+      dateLikeCodes |= DATE_LIKE_CODE.matcher(cell).matches();
+      if (!note) {
+        otherThanDates.add(cell);
+      }
     }
-    if (shape == Shape.NUMBER || WITH_UNIT.matcher(cell).matches()) {
-      amounts++;
-      amountLengths.add(cell.length());
-      codes |= CODE.matcher(cell).lookingAt();
+    if (isAmount(cell, shape)) {
+      seeAmount(cell);
     } else {
-      otherThanAmounts.add(cell);
       codes |= !NO_CODE.matcher(cell).matches();
+      if (!note) {
+        otherThanAmounts.add(cell);
+      }
     }
+  }
+
+  /** Whether the cells are numbers of one width so far, which later ones may not keep to. */
+  public boolean needsLaterCells() {
+    return areMostlyNumbers() && haveOneWidth();
+  }
+
+  /** Takes a cell below the first ones, while {@link #needsLaterCells}. */
+  public void seeLater(char[] text, int from, int to) {
+    String cell = new String(text, from, to - from);
+    boolean usual = !cell.startsWith("0") && amountLayouts.contains(layout(cell));
+    if (!usual && isAmount(cell, Shape.of(cell, notation))) {
+      seeAmount(cell);
+    }
+  }
+
+  /** The test for dates that are not written as all of these, and the stray cell, are. */
+  Predicate<String> spellsOtherwise(@Nullable Doubt stray) {
+    Set<String> layouts = new HashSet<>(dateLayouts);
+    if (stray != null && !layouts.isEmpty() && isDate(stray.value(), notation)) {
+      layouts.add(layout(stray.value()));
+    }
+    Notation used = notation;
+    return text -> isDate(text, used) && !layouts.equals(Set.of(layout(text)));
   }
 
   /** By how many the dates outnumber the other values. */
   int leadOfDates() {
-    return areVersions() ? -1 : dates - otherThanDates.size();
+    return areVersions() || (dateLikeCodes && firstUnreadDate != null)
+        ? -1
+        : dates - otherThanDates.size();
   }
 
   int dates() {
     return dates;
   }
 
-  /** Numbers of one length, such as postal codes, sort as text just as they do by value. */
   boolean isOfAmounts() {
-    return !codes && amounts > otherThanAmounts.size() && amountLengths.size() > 1;
+    return areMostlyNumbers() && !haveOneWidth();
   }
 
   @Nullable Doubt firstNoDate() {
@@ -94,22 +135,57 @@ public final class Resemblance {
     return firstUnreadDate;
   }
 
-  private boolean isUnreadDate(String cell) {
+  private boolean areMostlyNumbers() {
+    return !codes && amounts > otherThanAmounts.size();
+  }
+
+  /** Such numbers, as postal codes, sort as text just as they do by value. */
+  private boolean haveOneWidth() {
+    return amountLayouts.size() == 1 && !negative;
+  }
+
+  private void seeDate(String cell, long row, boolean unread) {
+    dates++;
+    dateLayouts.add(layout(cell));
+    if (unread) {
+      firstUnreadDate = firstUnreadDate == null ? new Doubt(row, cell) : firstUnreadDate;
+      Matcher version = VERSION.matcher(cell);
+      if (version.matches()) {
+        mayBeVersions.add(List.of(version.group(1), version.group(2)));
+      }
+    }
+  }
+
+  private void seeAmount(String cell) {
+    amounts++;
+    amountLayouts.add(layout(cell));
+    negative |= cell.startsWith("-");
+    codes |= CODE.matcher(cell).lookingAt();
+  }
+
+  private static boolean isAmount(String cell, Shape shape) {
+    return shape == Shape.NUMBER || WITH_UNIT.matcher(cell).matches();
+  }
+
+  /** The text with 0 for each digit and a for each letter. */
+  private static String layout(String cell) {
+    char[] text = cell.toCharArray();
+    for (int at = 0; at < text.length; at++) {
+      text[at] = Character.isDigit(text[at]) ? '0' : Character.isLetter(text[at]) ? 'a' : text[at];
+    }
+    return new String(text);
+  }
+
+  private static boolean isUnreadDate(String cell) {
     Matcher date = NUMERIC_DATE.matcher(cell);
     if (!date.matches()) {
       return WORDED_DATE.matcher(cell).matches();
     }
     int first = Integer.parseInt(date.group(1));
     int second = Integer.parseInt(date.group(3));
-    if (Math.min(first, second) < 1
-        || Math.min(first, second) > 12
-        || Math.max(first, second) > 31) {
-      return false;
-    }
-    if (cell.length() < "dd.MM.yy".length() && date.group(2).equals(".")) {
-      mayBeVersions.add(List.of(date.group(1), date.group(4)));
-    }
-    return true;
+    return Math.min(first, second) >= 1
+        && Math.min(first, second) <= 12
+        && Math.max(first, second) <= 31;
   }
 
   /** Of values like 3.11.10, versions differ most in their last part, and dates in their first. */
