@@ -2,6 +2,7 @@ package io.cuboid.tck.sources;
 
 import static java.util.stream.Collectors.joining;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -137,6 +138,8 @@ final class MariaDb {
             "--no-defaults",
             "--basedir=" + home,
             "--datadir=" + home.resolve("data"),
+            // A server that starts deletes the temporary tables that it finds there.
+            "--tmpdir=" + Files.createDirectories(home.resolve("tmp")),
             "--skip-name-resolve",
             "--innodb-log-file-size=16M");
     server.runToEnd(
@@ -178,6 +181,7 @@ final class MariaDb {
             "--no-defaults",
             "--user=" + System.getProperty("user.name"),
             "--datadir=" + server.folder().resolve("data"),
+            "--tmpdir=" + Files.createDirectories(server.folder().resolve("tmp")),
             "--innodb-redo-log-capacity=32M");
     server.runToEnd(command("bin/mysqld", programs, settings, "--initialize-insecure"));
 
