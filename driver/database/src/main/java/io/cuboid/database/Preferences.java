@@ -8,6 +8,8 @@ import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.source.ReadWatcher;
 import io.cuboid.spi.type.Names;
+import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -69,7 +71,7 @@ final class Preferences {
   }
 
   /** Makes the assignment, and returns its warnings. */
-  List<String> apply(Command.Assignment assignment, boolean inTransaction) {
+  List<String> apply(Command.Assignment assignment, boolean inTransaction, ZoneId zone) {
     if (assignment instanceof Command.SetVariable set) {
       variables.set(set.variable(), set.value());
       return List.of();
@@ -90,7 +92,9 @@ final class Preferences {
       Name name = reset.name().orElseThrow();
       sessionValues.set(name.key(), Optional.empty());
       String value = initial.get(name.key());
-      return value == null ? List.of() : apply(new Command.SetSetting(name, value), inTransaction);
+      return value == null
+          ? List.of()
+          : apply(new Command.SetSetting(name, value), inTransaction, zone);
     }
     Command.SetSetting set = (Command.SetSetting) assignment;
     String name = set.setting().key();
@@ -105,11 +109,31 @@ final class Preferences {
                   .filter(value -> !value.isEmpty())
                   .map(value -> new Name(value, 0, 0));
       case "variables" -> variables.enable(Settings.flag(name, set.value()));
+      case "spark.sql.session.timezone", "hive.local.time.zone" -> requireZone(set, zone);
       default -> {
         return List.of(unknown(set.setting()));
       }
     }
     return List.of();
+  }
+
+  /** A session has no zone of its own, and to ignore one would put rows on the wrong day. */
+  private static void requireZone(Command.SetSetting set, ZoneId zone) {
+    if (!names(set.value(), zone)) {
+      throw set.setting()
+          .error(
+              SqlState.NOT_SUPPORTED,
+              "A session cannot have the zone '%s' while the database's is %s; remove this SET, or write SET DATABASE %s"
+                  .formatted(set.value(), zone, Definitions.TIME_ZONE));
+    }
+  }
+
+  private static boolean names(String text, ZoneId zone) {
+    try {
+      return ZoneId.of(text).getRules().equals(zone.getRules());
+    } catch (DateTimeException e) {
+      return false;
+    }
   }
 
   /** A warning for the tuning that opens a Hive script, and an error for anything else. */

@@ -369,7 +369,7 @@ public final class Session implements AutoCloseable {
       return List.of(new Result.Count(0, List.of()));
     }
     if (command instanceof Command.Assignment assignment) {
-      return List.of(new Result.Count(0, preferences.apply(assignment, !autoCommit)));
+      return List.of(new Result.Count(0, preferences.apply(assignment, !autoCommit, timeZone())));
     }
     if (command instanceof Command.Write
         || command instanceof Command.Copy
