@@ -1,5 +1,8 @@
 package io.cuboid.tck.sources;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.cuboid.tck.Rows;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -71,7 +74,7 @@ class PostgreSqlContractTest extends SqlServerContract {
     database.expect(query, row);
     database.expectPushed(
         query.replace("SELECT", "SELECT DISTINCT")
-            + " WHERE m > 'glad' AND f > 1 AND z > DATE '2024-01-31'",
+            + " WHERE m <> 'glad' AND f > 1 AND z > DATE '2024-01-31'",
         row);
     database.execute(
         "CREATE SOURCE east " + source(port(), ", time_zone '+08:00', number_scale '1'"));
@@ -80,6 +83,55 @@ class PostgreSqlContractTest extends SqlServerContract {
         "SELECT month(z), count(*) FROM " + east + " WHERE z >= DATE '2024-02-01' GROUP BY 1",
         "2 | 1");
     database.expectError("SELECT free FROM " + east, "22003", "1.25", "number_scale");
+  }
+
+  @Test
+  void whatIsReadAsTextIsNotOrderedAsText() throws SQLException {
+    PostgreSql.execute(
+        "CREATE TYPE size AS ENUM ('small', 'large')",
+        "CREATE DOMAIN wait AS INTERVAL",
+        "CREATE TABLE jobs (i INTERVAL, e size, d wait, ip INET, a INT[], c CHAR(2))",
+        "INSERT INTO jobs VALUES ('9 days', 'small', '9 days', '9.0.0.1', '{9}', 'a'),"
+            + " ('10 days', 'large', '10 days', '10.0.0.1', '{10}', 'b')");
+    for (String column : List.of("i", "e", "d", "ip", "a")) {
+      for (String query :
+          List.of(
+              "SELECT c FROM s.jobs ORDER BY @",
+              "SELECT c FROM s.jobs WHERE @ < '9'",
+              "SELECT min(@) FROM s.jobs",
+              "SELECT c, max(@) FROM s.jobs GROUP BY c",
+              "SELECT rank() OVER (ORDER BY @) FROM s.jobs")) {
+        database.expectError(
+            query.replace("@", column), "22000", "'" + column + "'", "ordered wrongly");
+      }
+    }
+    database.expect("SELECT min(e || ''), max(c) FROM s.jobs", "large | b");
+    database.expectPushed(
+        "SELECT i, count(*) FROM s.jobs WHERE e = 'small' GROUP BY i", "9 days | 1");
+    database.expect(
+        "SELECT * FROM native('s', 'SELECT min(i), max(e) FROM jobs')", "9 days | large");
+  }
+
+  @Test
+  void longValuesAreReadInASmallHeap(@TempDir Path folder) throws Exception {
+    PostgreSql.execute(
+        "CREATE VIEW essays AS SELECT repeat('x', 100000) || n AS body FROM generate_series(1, 1500) n");
+    Process process =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx96m",
+                "-cp",
+                System.getProperty("java.class.path"),
+                "io.cuboid.cli.Main",
+                "sql",
+                folder.toString(),
+                "-e",
+                "CREATE SOURCE s %s; SELECT sum(length(body)) FROM s.essays /*+ no_pushdown */"
+                    .formatted(source(port(), "")))
+            .redirectErrorStream(true)
+            .start();
+    assertThat(new String(process.getInputStream().readAllBytes(), UTF_8)).contains("150004893");
+    assertThat(process.waitFor()).isZero();
   }
 
   @Test

@@ -31,6 +31,16 @@ record JdbcTable(
     return remoteColumns.stream().map(RemoteColumn::column).toList();
   }
 
+  @Override
+  public Optional<String> whyUnordered(int field) {
+    RemoteColumn column = remoteColumns.get(field);
+    return Optional.ofNullable(column.unorderedType())
+        .map(
+            type ->
+                "The column '%1$s' of %2$s has the type %3$s, which is read as text and would be ordered wrongly. Order it on the server, in a view or in native(), or write %1$s || '' to order the text"
+                    .formatted(column.column().name(), qualifiedName, type));
+  }
+
   /** Without its source's. */
   String name() {
     return qualifiedName.substring(source.name().length() + 1);

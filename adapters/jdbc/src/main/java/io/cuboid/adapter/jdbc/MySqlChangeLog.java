@@ -216,7 +216,7 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
     statement.setFetchSize(source.dialect().fetchRows());
     ResultSet rows = statement.executeQuery(select.sql());
     for (boolean more = true; more; batch.clear()) {
-      more = SelectReply.fill(batch, rows, select.outputs(), SNAPSHOT_ROWS);
+      more = SelectReply.fill(batch, rows, select.outputs(), SNAPSHOT_ROWS, null);
       into.accept(number, batch.build());
     }
     statement.close();

@@ -96,11 +96,12 @@ record MySqlColumn(
         false,
         characters * MAX_UTF8_BYTES,
         collation,
+        null,
         null);
   }
 
   private RemoteColumn bytes(String form, long maxBytes) {
     Column column = new Column(name, Type.VARBINARY, nullable);
-    return new RemoteColumn(column, "", form, form, false, false, maxBytes, "", null);
+    return new RemoteColumn(column, "", form, form, false, false, maxBytes, "", null, null);
   }
 }

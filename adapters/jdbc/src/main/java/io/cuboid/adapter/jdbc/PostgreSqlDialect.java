@@ -26,10 +26,25 @@ final class PostgreSqlDialect implements Dialect {
           Trait.NULL_ORDER,
           Trait.JOINS,
           Trait.FULL_JOINS,
-          Trait.SEVERAL_STATEMENTS);
+          Trait.SEVERAL_STATEMENTS,
+          Trait.RESIZES_FETCHES);
 
   /** The collation "C" compares bytes, which in UTF-8 is to compare code points. */
   private static final String BY_CODE_POINT = "(CAST(@ AS TEXT) COLLATE \"C\")";
+
+  /** Besides text and varchar. Intervals, enums, addresses, arrays and the like are not. */
+  private static final Set<String> ORDERED_AS_TEXT =
+      Set.of(
+          "bpchar",
+          "char",
+          "name",
+          "citext",
+          "unknown",
+          "uuid",
+          "bit",
+          "varbit",
+          "macaddr",
+          "macaddr8");
 
   /** A count of the currency's smallest unit, in 64 bits. */
   private static final int MONEY_DIGITS = 19;
@@ -80,7 +95,8 @@ final class PostgreSqlDialect implements Dialect {
             each ->
                 utf8 || !each.column().type().equals(Type.VARCHAR)
                     ? each
-                    : RemoteColumn.opaque(each.column(), each.reference(), each.valueForm()))
+                    : RemoteColumn.opaque(each.column(), each.reference(), each.valueForm())
+                        .textOf(each.unorderedType()))
         .toList();
   }
 
@@ -119,7 +135,8 @@ final class PostgreSqlDialect implements Dialect {
       case "text", "varchar" ->
           RemoteColumn.compared(declared.as(Type.VARCHAR), name, "@", "(@ COLLATE \"C\")");
       default ->
-          RemoteColumn.compared(declared.as(Type.VARCHAR), name, "CAST(@ AS TEXT)", BY_CODE_POINT);
+          RemoteColumn.compared(declared.as(Type.VARCHAR), name, "CAST(@ AS TEXT)", BY_CODE_POINT)
+              .textOf(ORDERED_AS_TEXT.contains(declared.typeName()) ? null : declared.typeName());
     };
   }
 

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxBytes the longest text or bytes that it can hold
  * @param collation of its text, as the server names it
  * @param zone for instants, whose value is in UTC, the zone that they read in
+ * @param unorderedType the server's type, if it is read as text and the text has another order
  */
 record RemoteColumn(
     Column column,
@@ -29,27 +30,28 @@ record RemoteColumn(
     boolean leadsIndex,
     long maxBytes,
     String collation,
-    @Nullable ZoneId zone) {
+    @Nullable ZoneId zone,
+    @Nullable String unorderedType) {
 
   /** A column whose value compares as in Cuboid. */
   static RemoteColumn plain(Column column, String reference, String form) {
-    return new RemoteColumn(column, reference, form, form, false, false, 0, "", null);
+    return new RemoteColumn(column, reference, form, form, false, false, 0, "", null, null);
   }
 
   /** A column that can only be read. */
   static RemoteColumn opaque(Column column, String reference, String form) {
-    return new RemoteColumn(column, reference, form, null, false, false, 0, "", null);
+    return new RemoteColumn(column, reference, form, null, false, false, 0, "", null, null);
   }
 
   /** A column that compares in another form. If it is read bare, an index can serve it. */
   static RemoteColumn compared(
       Column column, String reference, String form, String comparableForm) {
     return new RemoteColumn(
-        column, reference, form, comparableForm, form.equals("@"), false, 0, "", null);
+        column, reference, form, comparableForm, form.equals("@"), false, 0, "", null, null);
   }
 
   static RemoteColumn computed(Column column, String sql, long maxBytes) {
-    return new RemoteColumn(column, sql, "@", "@", false, false, maxBytes, "", null);
+    return new RemoteColumn(column, sql, "@", "@", false, false, maxBytes, "", null, null);
   }
 
   String value() {
@@ -71,7 +73,16 @@ record RemoteColumn(
   /** The same column as a derived table hands it on. */
   RemoteColumn at(String name) {
     return new RemoteColumn(
-        column, name, valueForm, comparableForm, indexable, leadsIndex, maxBytes, collation, zone);
+        column,
+        name,
+        valueForm,
+        comparableForm,
+        indexable,
+        leadsIndex,
+        maxBytes,
+        collation,
+        zone,
+        unorderedType);
   }
 
   RemoteColumn as(Column other) {
@@ -84,17 +95,50 @@ record RemoteColumn(
         leadsIndex,
         maxBytes,
         collation,
-        zone);
+        zone,
+        unorderedType);
   }
 
   RemoteColumn servedByIndex() {
     return new RemoteColumn(
-        column, reference, valueForm, comparableForm, true, leadsIndex, maxBytes, collation, zone);
+        column,
+        reference,
+        valueForm,
+        comparableForm,
+        true,
+        leadsIndex,
+        maxBytes,
+        collation,
+        zone,
+        unorderedType);
   }
 
   RemoteColumn leadingIndex(boolean leads) {
     return new RemoteColumn(
-        column, reference, valueForm, comparableForm, indexable, leads, maxBytes, collation, zone);
+        column,
+        reference,
+        valueForm,
+        comparableForm,
+        indexable,
+        leads,
+        maxBytes,
+        collation,
+        zone,
+        unorderedType);
+  }
+
+  RemoteColumn textOf(@Nullable String type) {
+    return new RemoteColumn(
+        column,
+        reference,
+        valueForm,
+        comparableForm,
+        indexable,
+        leadsIndex,
+        maxBytes,
+        collation,
+        zone,
+        type);
   }
 
   RemoteColumn inZone(ZoneId shown) {
@@ -108,6 +152,7 @@ record RemoteColumn(
         leadsIndex,
         maxBytes,
         collation,
-        shift);
+        shift,
+        unorderedType);
   }
 }

@@ -6,6 +6,7 @@ import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.remote.Reply;
 import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.source.ReadContext;
+import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.BatchBuilder;
 import java.sql.Connection;
@@ -14,10 +15,13 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Streams the rows of a SELECT over a session of its own. */
 final class SelectReply implements Reply {
+  private static final Set<Type> UNBOUNDED = Set.of(Type.VARCHAR, Type.VARBINARY);
+
   private final Select select;
   private final ReadContext context;
   private final Sessions sessions;
@@ -26,6 +30,7 @@ final class SelectReply implements Reply {
   private volatile @Nullable Statement statement;
   private @Nullable ResultSet rows;
   private final BatchBuilder batch;
+  private final @Nullable FetchSize fetchSize;
   private boolean complete;
   private boolean serverGaveUp;
 
@@ -33,6 +38,13 @@ final class SelectReply implements Reply {
     this.select = select;
     this.context = context;
     batch = newBatch(select);
+    Dialect dialect = select.source().dialect();
+    fetchSize =
+        dialect.traits().contains(Trait.RESIZES_FETCHES)
+                && select.outputs().stream()
+                    .anyMatch(output -> UNBOUNDED.contains(output.column().type()))
+            ? new FetchSize(dialect.fetchRows())
+            : null;
     sessions = select.source().sessions();
     session = sessions.borrow(context.cancellation());
     registration = context.cancellation().whenCancelled(session::sever);
@@ -79,7 +91,8 @@ final class SelectReply implements Reply {
     }
     Statement sent = Statements.create(connection);
     statement = sent;
-    Statements.ifSupported(() -> sent.setFetchSize(select.source().dialect().fetchRows()));
+    int first = fetchSize == null ? select.source().dialect().fetchRows() : fetchSize.rows();
+    Statements.ifSupported(() -> sent.setFetchSize(first));
     if (select.maxRows() > 0) {
       // Cuboid applies a limit again, so a driver may ignore this.
       Statements.ifSupported(() -> sent.setMaxRows(select.maxRows()));
@@ -93,7 +106,7 @@ final class SelectReply implements Reply {
       rows = send(connection);
     }
     batch.clear();
-    if (fill(batch, rows, select.outputs(), context.batchRows())) {
+    if (fill(batch, rows, select.outputs(), context.batchRows(), fetchSize)) {
       return false;
     }
     Statement ended = Objects.requireNonNull(statement);
@@ -103,8 +116,14 @@ final class SelectReply implements Reply {
   }
 
   /** Appends rows until a batch is full, and returns whether there may be more. */
-  static boolean fill(BatchBuilder batch, ResultSet rows, List<Output> outputs, int maxRows)
+  static boolean fill(
+      BatchBuilder batch,
+      ResultSet rows,
+      List<Output> outputs,
+      int maxRows,
+      @Nullable FetchSize fetchSize)
       throws SQLException {
+    long bytes = batch.usedBytes();
     while (!batch.isFull(maxRows)) {
       if (!rows.next()) {
         return false;
@@ -113,6 +132,13 @@ final class SelectReply implements Reply {
         outputs.get(index).read(rows, batch.column(index));
       }
       batch.endRow();
+      if (fetchSize != null) {
+        long before = bytes;
+        bytes = batch.usedBytes();
+        if (fetchSize.count(bytes - before)) {
+          rows.setFetchSize(fetchSize.rows());
+        }
+      }
     }
     return true;
   }

@@ -29,5 +29,7 @@ enum Trait {
   /** Its driver gives the UTF-8 of text as bytes. */
   TEXT_AS_BYTES,
   /** Its driver runs each part of a text that has semicolons. */
-  SEVERAL_STATEMENTS
+  SEVERAL_STATEMENTS,
+  /** Its driver holds a whole fetch in memory, and takes a new size for each. */
+  RESIZES_FETCHES
 }
