@@ -61,7 +61,10 @@ final class Operators {
     } else if (plan instanceof Plan.Limit limit) {
       long count = Math.min(limit.count(), wanted);
       long end = limit.offset() + Math.min(count, Plan.Limit.ALL - limit.offset());
-      return new LimitOperator(of(limit.input(), end), limit.offset(), count);
+      Operator input = of(limit.input(), end);
+      return limit.offset() == 0 && limit.count() == Plan.Limit.ALL
+          ? input
+          : new LimitOperator(input, limit.offset(), count);
     } else if (plan instanceof Plan.UnionAll union) {
       return new UnionOperator(union.inputs().stream().map(this::of).toList());
     } else if (plan instanceof Plan.Sort sort) {

@@ -30,6 +30,11 @@ public interface Guard {
     return query;
   }
 
+  /** Whether the text reads with grants that the user who asks may lack. */
+  default boolean lendsGrants() {
+    return false;
+  }
+
   /** Whether the statement reads rows or values that its user may not see. */
   default boolean conceals() {
     return false;

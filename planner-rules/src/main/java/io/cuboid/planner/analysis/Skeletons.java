@@ -1,5 +1,6 @@
 package io.cuboid.planner.analysis;
 
+import io.cuboid.planner.access.Fence;
 import io.cuboid.planner.parser.Limits;
 import io.cuboid.planner.parser.Positions;
 import io.cuboid.planner.parser.Syntax;
@@ -300,8 +301,9 @@ final class Skeletons {
     if (found instanceof Tables.View view) {
       Setting inner =
           setting.inView(Names.key(view.schema() + "." + name), view.catalog(), position);
+      SqlNode rows = query(view.query().syntax(), inner);
       return named(
-          query(view.query().syntax(), inner),
+          view.catalog().guard().lendsGrants() ? fenced(rows, inner, position) : rows,
           aliased(new TableName(view.schema(), name, view.query().columnNames(), position), alias));
     }
     Plan scan =
@@ -311,6 +313,17 @@ final class Skeletons {
     return named(
         analyzer.leaf(binder -> scan),
         aliased(new TableName(found.schema(), name, List.of(), position), alias));
+  }
+
+  /** Puts a {@link Fence} around a query that has been copied. */
+  private SqlNode fenced(SqlNode rows, Setting setting, SqlParserPos position) {
+    SqlSelect written = select(List.of(SqlIdentifier.STAR), null, position);
+    written.setWhere(Syntax.call(Fence.FUNCTION, position));
+    SqlSelect copy =
+        select(List.of(), named(rows, new TableName("", "", List.of(), position)), position);
+    written.setFrom(copy.getFrom());
+    blocks.put(copy, new Block(written, List.of(), null, null, setting));
+    return copy;
   }
 
   private static TableName aliased(TableName own, @Nullable TableName alias) {

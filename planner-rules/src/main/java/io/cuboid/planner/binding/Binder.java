@@ -1,6 +1,7 @@
 package io.cuboid.planner.binding;
 
 import io.cuboid.planner.access.Caller;
+import io.cuboid.planner.access.Fence;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.function.Evaluator;
@@ -171,6 +172,7 @@ public final class Binder {
       case "case" -> choice(operands);
       case "cast" -> cast(operands.get(0), operands.get(1).type());
       case DISTANCE -> distance(operands.get(0));
+      case Fence.FUNCTION -> Fence.MARK;
       default -> function(function, operands);
     };
   }

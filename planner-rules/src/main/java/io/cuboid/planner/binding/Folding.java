@@ -1,6 +1,7 @@
 package io.cuboid.planner.binding;
 
 import io.cuboid.planner.access.Barrier;
+import io.cuboid.planner.access.Fence;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.function.Evaluator;
 import io.cuboid.spi.plan.Expr;
@@ -26,6 +27,7 @@ public record Folding(Evaluator evaluator) {
   private static boolean isConstant(Expr expression) {
     if (expression instanceof Expr.ColumnRef
         || Barrier.is(expression)
+        || expression.equals(Fence.MARK)
         || (expression instanceof Expr.Call call && !call.deterministic())) {
       return false;
     }

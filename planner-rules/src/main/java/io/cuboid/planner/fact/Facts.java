@@ -97,7 +97,8 @@ public record Facts(
   }
 
   private Request underPolicy(Request request) {
-    return request.where(policy.map(request.fact()::restate).map(Barrier::of).stream().toList());
+    Request own = probe.conceals() ? Fencing.ofFilters(request) : request;
+    return own.where(policy.map(request.fact()::restate).map(Barrier::of).stream().toList());
   }
 
   private Star.Joined joined(Request request) {
@@ -111,8 +112,10 @@ public record Facts(
             .toList();
     Star star =
         new Star(fact.star().centerWidth(), links, fact.star().filters()).then(request.star());
-    return new Repeats(probe)
-        .join(
-            fact.name(), fact.center().hinted(request.hints()), star.narrowedTo(request.values()));
+    Plan center = fact.center().hinted(request.hints());
+    Star needed = star.narrowedTo(request.values());
+    return probe.conceals()
+        ? Fencing.join(new Repeats(probe), request, center, needed)
+        : new Repeats(probe).join(fact.name(), center, needed);
   }
 }

@@ -1,5 +1,6 @@
 package io.cuboid.planner.fact;
 
+import io.cuboid.planner.access.Fence;
 import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
@@ -83,6 +84,10 @@ public record Lens(Plan center, Star star, List<Expr> columns) {
   }
 
   private Optional<Lens> through(Plan node) {
+    if (Fence.is(node)) {
+      // Whoever reads the star's rows fences them again.
+      return Optional.of(this);
+    }
     List<Expr> values = Plans.map(Plans.expressions(node), this::see);
     if (!values.stream().allMatch(Lens::isPlain)) {
       return Optional.empty();

@@ -1,6 +1,7 @@
 package io.cuboid.planner.fact;
 
 import io.cuboid.planner.access.Barrier;
+import io.cuboid.planner.access.Fence;
 import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
@@ -114,7 +115,8 @@ public record Star(int centerWidth, List<Link> links, List<Expr> filters) {
     int[] positions = IntStream.range(0, width()).toArray();
     UnaryOperator<Expr> place = value -> value.renumber(column -> positions[column]);
     List<Plan.Join> joins = new ArrayList<>();
-    Plan plan = center;
+    boolean fenced = filters.contains(Fence.MARK);
+    Plan plan = fenced ? Fence.around(center) : center;
     for (int index = 0; index < links.size(); index++) {
       Link link = links.get(index);
       if (link.kind() != Plan.Join.Kind.LEFT || !link.conditions().isEmpty()) {
@@ -124,9 +126,11 @@ public record Star(int centerWidth, List<Link> links, List<Expr> filters) {
             .forEach(column -> positions[column] = width + column - first);
         plan = Plans.join(link.kind(), plan, link.table(), Plans.map(shielded(index), place));
         joins.add((Plan.Join) plan);
+        plan = fenced && link.kind() != Plan.Join.Kind.LEFT ? Fence.around(plan) : plan;
       }
     }
-    return new Joined(Plans.filter(plan, Plans.map(filters, place)), place, joins);
+    List<Expr> tests = filters.stream().filter(each -> !each.equals(Fence.MARK)).toList();
+    return new Joined(Plans.filter(plan, Plans.map(tests, place)), place, joins);
   }
 
   /** A link's conditions, which are computed before the filters that hold the policies. */

@@ -1,5 +1,6 @@
 package io.cuboid.planner.rollup;
 
+import io.cuboid.planner.access.Fence;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.Lens;
@@ -51,6 +52,10 @@ public record Matching(Rollups rollups, Functions functions, Probe probe) {
       return node;
     }
     for (Lens lens : Lens.onScans(node.inputs().get(0), scan -> !scan.hints().noRollup())) {
+      if (Fence.stops(lens.star().conditions()) && node.walk().anyMatch(Fence::is)) {
+        // A rollup also holds the rows that a view leaves out.
+        break;
+      }
       Plan.Scan scan = lens.center().firstScan();
       Request request =
           new Request(

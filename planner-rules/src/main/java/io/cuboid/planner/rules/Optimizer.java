@@ -1,5 +1,6 @@
 package io.cuboid.planner.rules;
 
+import io.cuboid.planner.access.Fence;
 import io.cuboid.planner.binding.Folding;
 import io.cuboid.spi.plan.Plan;
 import java.util.List;
@@ -10,7 +11,7 @@ public final class Optimizer {
 
   public static Plan optimize(Plan translated, List<String> names, Folding folding) {
     Simplifier simplifier = new Simplifier(folding);
-    Plan plan = new PushFilters(simplifier).apply(translated);
+    Plan plan = Fence.resolve(new PushFilters(simplifier, false).apply(translated));
     plan = new OrderJoins().apply(Plans.everywhere(plan, PushSemiJoins::apply));
     // Merging makes COUNT's argument a column, and counting rows instead frees that column.
     plan = MergeProjections.apply(PruneColumns.apply(plan));

@@ -1,14 +1,21 @@
 package io.cuboid.planner.rules;
 
 import io.cuboid.planner.access.Barrier;
+import io.cuboid.planner.access.Fence;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 
-/** Moves each conjunct of a filter or a join as near to the scans as its meaning allows. */
-record PushFilters(Simplifier simplifier) {
+/**
+ * Moves each conjunct of a filter or a join as near to the scans as its meaning allows.
+ *
+ * @param fenced whether the conditions have passed a {@link Fence}, and so must stay unable to fail
+ */
+record PushFilters(Simplifier simplifier, boolean fenced) {
   Plan apply(Plan plan) {
     return push(plan, List.of());
   }
@@ -19,9 +26,17 @@ record PushFilters(Simplifier simplifier) {
     if (conditions.contains(Expr.Literal.FALSE)) {
       return new Plan.Rows(plan.columns(), List.of());
     }
+    if (Fence.is(plan) && !Fence.isNeededBy(plan)) {
+      return push(plan.inputs().get(0), conditions);
+    }
     if (plan instanceof Plan.Filter filter) {
-      return push(
-          filter.input(), shielded(Plans.concat(filter.condition().conjuncts(), conditions)));
+      List<Expr> all = Plans.concat(filter.condition().conjuncts(), conditions);
+      int fence = all.lastIndexOf(Fence.MARK);
+      return fence < 0
+          ? push(filter.input(), shielded(all))
+          : throughFence(
+              Plans.filter(filter.input(), all.subList(0, fence)),
+              all.subList(fence + 1, all.size()));
     }
     if (plan instanceof Plan.Join join) {
       return new PushIntoJoin(this, join).apply(conditions);
@@ -53,6 +68,16 @@ record PushFilters(Simplifier simplifier) {
     return Plans.filter(plan.mapInputs(this::apply), conditions);
   }
 
+  /** The fenced rows' own conditions are placed first, as freely as any. */
+  private Plan throughFence(Plan rows, List<Expr> conditions) {
+    Map<Boolean, List<Expr>> safe =
+        conditions.stream().collect(Collectors.partitioningBy(Failures::isImpossible));
+    Plan inside =
+        new PushFilters(simplifier, true)
+            .push(fenced ? rows : apply(rows), safe.getOrDefault(true, List.of()));
+    return Plans.filter(Fence.around(inside), safe.getOrDefault(false, List.of()));
+  }
+
   /**
    * Pushes below a node the conditions that read only its passable columns.
    *
@@ -62,16 +87,24 @@ record PushFilters(Simplifier simplifier) {
       Plan node, List<Expr> conditions, List<Expr> sources, IntPredicate passable) {
     List<Expr> below = new ArrayList<>();
     List<Expr> above = new ArrayList<>();
+    boolean stopped = false;
     for (Expr condition : conditions) {
       if (condition.isDeterministic()
           && condition.references().stream().allMatch(passable)
           && Inlining.isSafe(List.of(condition), sources)) {
-        below.add(condition.substitute(sources::get));
+        Expr inlined = condition.substitute(sources::get);
+        if (fenced && !Failures.isImpossible(inlined)) {
+          above.add(condition);
+          stopped = true;
+        } else {
+          below.add(inlined);
+        }
       } else {
         above.add(condition);
       }
     }
-    return Plans.filter(node.mapInputs(input -> push(input, below)), above);
+    Plan rows = node.mapInputs(input -> push(input, below));
+    return Plans.filter(stopped ? Fence.closed(rows) : rows, above);
   }
 
   /** Past its barrier, a policy is a condition like any other. */

@@ -178,6 +178,12 @@ public record ReadGuard(Schemas schemas, Rights author, Asker asker) implements 
   }
 
   @Override
+  public boolean lendsGrants() {
+    Rights asking = asker.rights();
+    return !asking.isAdmin() && (author.isAdmin() || !author.user().equals(asking.user()));
+  }
+
+  @Override
   public boolean conceals() {
     return asker.isConcealed();
   }
