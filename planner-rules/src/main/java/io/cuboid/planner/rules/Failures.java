@@ -2,6 +2,7 @@ package io.cuboid.planner.rules;
 
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.type.Coercion;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -18,8 +19,21 @@ public final class Failures {
         .allMatch(
             node ->
                 node instanceof Expr.Call call
-                    ? TOTAL.contains(call.function())
+                    ? TOTAL.contains(call.function()) && !mayEscapeBadly(call)
                     : !(node instanceof Expr.Cast cast) || widens(cast));
+  }
+
+  /** A LIKE fails if its ESCAPE is several characters, or ends its pattern. */
+  private static boolean mayEscapeBadly(Expr.Call call) {
+    List<Expr> operands = call.operands();
+    if (!call.function().endsWith("like") || operands.size() < 3) {
+      return false;
+    }
+    return !(operands.get(1) instanceof Expr.Literal pattern
+        && operands.get(2) instanceof Expr.Literal escape
+        && escape.value() instanceof String character
+        && character.length() == 1
+        && !String.valueOf(pattern.value()).endsWith(character));
   }
 
   /** Whether the cast goes to the type in which its operand meets values of that type. */

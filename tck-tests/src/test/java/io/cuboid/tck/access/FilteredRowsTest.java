@@ -27,6 +27,7 @@ class FilteredRowsTest extends ShopTest {
       SELECT sum(amount) FROM @ WHERE CAST(code AS INT) = 1 => 7
       SELECT sum(amount) FROM @ WHERE amount * 1000000 > 0 AND city LIKE '%' => 10
       SELECT sum(amount) FROM @ WHERE city LIKE 'secret%' AND CAST(code AS INT) = 1 => null
+      SELECT sum(amount) FROM @ WHERE 'Oslo' LIKE city ESCAPE 'y' => 7
       SELECT sum(amount) FROM @ JOIN (VALUES (1)) t (v) ON CAST(code AS INT) = v => 7
       SELECT sum(amount) FROM (VALUES (1)) t (v) LEFT JOIN @ ON CAST(code AS INT) = 1 => 7
       SELECT sum(amount) FROM (SELECT CAST(code AS INT) AS n, amount FROM @) t WHERE n = 1 => 7
