@@ -10,6 +10,7 @@ import io.cuboid.planner.parser.Limits;
 import io.cuboid.planner.rules.Optimizer;
 import io.cuboid.planner.rules.Plans;
 import io.cuboid.planner.translation.Translator;
+import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.function.Evaluator;
 import io.cuboid.spi.function.Functions;
@@ -57,12 +58,28 @@ public record Planner(Catalog catalog, Functions functions, Evaluator evaluator,
   public record Draft(Plan plan, boolean repeatable) {}
 
   public Draft draft(Query query, List<Expr.Literal> arguments) {
+    return draft(query, arguments, null);
+  }
+
+  /** Where text will not do for a column without values, it is NULL, as in a plain query. */
+  public Draft draftOfFact(Query query) {
+    try {
+      return draft(query, List.of());
+    } catch (CuboidException e) {
+      if (e.state() != SqlState.UNKNOWN_FUNCTION) {
+        throw e;
+      }
+      return draft(query, List.of(), prepare(query).columns());
+    }
+  }
+
+  private Draft draft(Query query, List<Expr.Literal> arguments, @Nullable List<Column> target) {
     Binder binder = binder(query.parameterCount(), arguments);
     Plan plan =
         TimeZones.align(
-            translate(query, null, binder),
+            translate(query, target, binder),
             binder.zone(),
-            zone -> translate(query, null, binder.in(zone)));
+            zone -> translate(query, target, binder.in(zone)));
     return new Draft(plan, Plans.isDeterministic(plan) && !binder.hasReadClock());
   }
 

@@ -45,7 +45,7 @@ record FactBinder(
                   node.getParserPosition(),
                   "A fact's expressions take no subquery or window function; put it in a view, and read that");
             });
-    Planner.Draft draft = planner.draft(syntax.query(), List.of());
+    Planner.Draft draft = planner.draftOfFact(syntax.query());
     if (draft
         .plan()
         .walk()

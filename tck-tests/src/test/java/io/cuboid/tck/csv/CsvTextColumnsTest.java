@@ -212,6 +212,15 @@ class CsvTextColumnsTest extends CsvFolder {
   }
 
   @Test
+  void aCubeSumsAFileWithOnlyAHeader() throws Exception {
+    write("t.csv", "city,amount\n");
+    run("CREATE CUBE c AS FACT f (FROM t DIMENSIONS (city AS city) MEASURES (SUM(amount) AS r))");
+    assertThat(rows("SELECT city, MEASURE(r) FROM c GROUP BY city")).isEmpty();
+    write("t.csv", "city,amount\nOslo,9\nOslo,10\n");
+    assertThat(rows("SELECT city, MEASURE(r) FROM c GROUP BY city")).isEqualTo("Oslo|19");
+  }
+
+  @Test
   void anEmptyColumnSumsToNull() throws Exception {
     writeLines("city,amount / Oslo, / Oslo,");
     assertThat(rows("SELECT city, sum(amount) FROM t GROUP BY city")).isEqualTo("Oslo|null");
