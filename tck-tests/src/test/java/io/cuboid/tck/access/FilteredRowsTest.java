@@ -78,7 +78,7 @@ class FilteredRowsTest extends ShopTest {
   void aColumnThatTheViewComputes() throws SQLException {
     Shop.run(
         boss,
-        "CREATE VIEW numbered AS SELECT CAST(code AS INT) AS n, amount FROM facts JOIN wanted USING (region)");
+        "CREATE VIEW numbered AS SELECT CAST(code AS INT) AS n, amount FROM facts f JOIN wanted w ON f.region || '' = w.region");
     assertAnswers("numbered", "SELECT sum(amount) FROM @ WHERE n = 1 => 7");
   }
 
@@ -86,7 +86,7 @@ class FilteredRowsTest extends ShopTest {
   void facts() throws SQLException {
     Shop.run(boss, "CREATE VIEW joined AS SELECT * FROM facts JOIN wanted USING (region)");
     createCube("by_where", "facts WHERE region || '' = 'East'");
-    createCube("by_join", "facts f JOIN wanted w ON f.region = w.region");
+    createCube("by_join", "facts f JOIN wanted w ON f.region || '' = w.region");
     createCube("by_view", "joined");
     assertAnswers("by_where", OF_CUBE);
     assertAnswers("by_join", OF_CUBE);
