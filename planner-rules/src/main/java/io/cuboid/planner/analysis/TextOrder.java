@@ -46,6 +46,7 @@ public final class TextOrder {
     return IntStream.range(0, plan.columns().size())
         .boxed()
         .flatMap(index -> ofOutput(plan, index))
+        .filter(reason -> !reason.labels())
         .map(Mistyping::message)
         .findFirst();
   }
@@ -178,7 +179,7 @@ public final class TextOrder {
     } else if (node instanceof Plan.Aggregate aggregate) {
       int keys = aggregate.keys().size();
       return index < keys
-          ? reasons(node, aggregate.keys().get(index))
+          ? reasons(node, aggregate.keys().get(index)).filter(reason -> !reason.labels())
           : reasons(node, aggregate.calls().get(index - keys));
     } else if (node instanceof Plan.Window window && index >= window.input().columns().size()) {
       return reasons(node, window.calls().get(index - window.input().columns().size()).call());

@@ -106,6 +106,9 @@ class PostgreSqlContractTest extends SqlServerContract {
       }
     }
     database.expect("SELECT min(e || ''), max(c) FROM s.jobs", "large | b");
+    database.expect("SELECT e FROM s.jobs GROUP BY e ORDER BY e", "large", "small");
+    database.execute("CREATE TABLE copied AS SELECT * FROM s.jobs");
+    database.expect("SELECT i FROM copied WHERE e = 'small'", "9 days");
     database.expectPushed(
         "SELECT i, count(*) FROM s.jobs WHERE e = 'small' GROUP BY i", "9 days | 1");
     database.expect(

@@ -1,5 +1,6 @@
 package io.cuboid.adapter.jdbc;
 
+import io.cuboid.spi.source.Mistyping;
 import io.cuboid.spi.source.Table;
 import io.cuboid.spi.type.Column;
 import java.sql.Connection;
@@ -32,13 +33,14 @@ record JdbcTable(
   }
 
   @Override
-  public Optional<String> whyUnordered(int field) {
+  public Optional<Mistyping> mistyping(int field) {
     RemoteColumn column = remoteColumns.get(field);
     return Optional.ofNullable(column.unorderedType())
         .map(
             type ->
                 "The column '%1$s' of %2$s has the type %3$s, which is read as text and would be ordered wrongly. Order it on the server, in a view or in native(), or write %1$s || '' to order the text"
-                    .formatted(column.column().name(), qualifiedName, type));
+                    .formatted(column.column().name(), qualifiedName, type))
+        .map(Mistyping::ofLabels);
   }
 
   /** Without its source's. */

@@ -3,9 +3,22 @@ package io.cuboid.spi.source;
 import java.util.function.Predicate;
 
 /**
- * Why a text column, which is mostly dates or amounts, must not be ordered or stored as text.
+ * Why a text column, which holds values of another kind, must not be ordered as text.
  *
  * @param dates whether it holds dates or times, which another column may spell differently
  * @param spellsOtherwise whether the column may hold a given text's value under another spelling
+ * @param labels whether its texts are names in their own right, as an enum's are, which may be
+ *     stored, and sorted as the keys of groups
  */
-public record Mistyping(String message, boolean dates, Predicate<String> spellsOtherwise) {}
+public record Mistyping(
+    String message, boolean dates, Predicate<String> spellsOtherwise, boolean labels) {
+  /** For a column that is mostly dates or amounts. */
+  public Mistyping(String message, boolean dates, Predicate<String> spellsOtherwise) {
+    this(message, dates, spellsOtherwise, false);
+  }
+
+  /** For a server's type that has an order of its own. */
+  public static Mistyping ofLabels(String message) {
+    return new Mistyping(message, false, text -> false, true);
+  }
+}
