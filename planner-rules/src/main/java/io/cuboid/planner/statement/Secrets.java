@@ -15,6 +15,21 @@ public final class Secrets {
   private static final Pattern URL_PROPERTY =
       Pattern.compile("(?is)(" + SECRET_NAME + "\\d*\\s*=)(.*?)(?=&\\w+=|$)");
 
+  private static final Pattern URL = Pattern.compile("(?i)^\\s*jdbc:|://");
+
+  /** The properties of a URL that say where to connect and how, and never hold a secret. */
+  private static final String HARMLESS_NAME =
+      "user(?:name)?|host|port|(?:server|instance|database|application)_?name|database|db|catalog"
+          + "|(?:current)?schema|warehouse|role|ssl_?mode|(?:server|connection)?time_?zone"
+          + "|characterEncoding|\\w*timeout|description|address|protocol|connect_data|service_name|sid";
+
+  /** Drivers name their secrets freely, so any other property is one, short of a flag. */
+  private static final Pattern OTHER_PROPERTY =
+      Pattern.compile(
+          "(?is)(?<![\\w.-])(?!(?:"
+              + HARMLESS_NAME
+              + ")\\s*=)([\\w.-]++\\s*=)(?!(?:true|false|\\$\\{\\w+})(?:[;&][\\w.-]+=|;?$))(.*?)(?=&\\w+=|$)");
+
   /** In {@code //user:secret@host}, but not {@code //host:port/db?user=name@domain}. */
   private static final Pattern URL_LOGIN =
       Pattern.compile("(?s)(//[^/:@]*:)(?!\\d+[/;?,][^@]*=)(.*)(?=@)");
@@ -46,9 +61,11 @@ public final class Secrets {
   }
 
   static String mask(String option, String value) {
-    return SECRET_OPTION.matcher(option).find()
-        ? hidden(value)
-        : maskIn(maskIn(maskIn(value, URL_PROPERTY), URL_LOGIN), SLASH_LOGIN);
+    if (SECRET_OPTION.matcher(option).find()) {
+      return hidden(value);
+    }
+    String masked = maskIn(maskIn(maskIn(value, URL_PROPERTY), URL_LOGIN), SLASH_LOGIN);
+    return URL.matcher(value).find() ? maskIn(masked, OTHER_PROPERTY) : masked;
   }
 
   private static String maskIn(String value, Pattern pattern) {

@@ -21,7 +21,13 @@ class SecretMaskTest {
     webhook | https://hooks/abc | ***
     user | bi | bi
     url | http://bi:a/b@c@host:9200 | http://bi:***@host:9200
-    url | http://bi:123@host/?a=b | http://bi:***@host/?a=b
+    url | http://bi:123@host/?a=b | http://bi:***@host/?a=***
+    url | jdbc:x://host/?private_key_base64=a==&db=shop | jdbc:x://host/?private_key_base64=***&db=shop
+    url | jdbc:x://host/?extraHeaders=Authorization:Bearer a | jdbc:x://host/?extraHeaders=***
+    url | jdbc:x://host;databaseName=shop;encrypt=true;jwt={a;b} | jdbc:x://host;databaseName=shop;encrypt=true;jwt=***
+    url | jdbc:x://host;jwt=${A};encrypt=true | jdbc:x://host;jwt=${A};encrypt=true
+    url | jdbc:x://host/db?sslMode=REQUIRED&serverTimezone=UTC | jdbc:x://host/db?sslMode=REQUIRED&serverTimezone=UTC
+    path | exports/year=2026 | exports/year=2026
     url | jdbc:x://host:1/db?password=a&ssl=true | jdbc:x://host:1/db?password=***&ssl=true
     url | jdbc:x://host;user=bi;Password = a | jdbc:x://host;user=bi;Password =***
     url | jdbc:x://host/db?private_key_passphrase=a | jdbc:x://host/db?private_key_passphrase=***
