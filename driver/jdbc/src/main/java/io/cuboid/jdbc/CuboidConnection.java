@@ -297,6 +297,9 @@ final class CuboidConnection extends AvaticaConnection {
   public void clearWarnings() throws SQLException {
     checkOpen();
     warnings.clear();
+    if (PoolReturn.isUnderWay()) {
+      endRequest();
+    }
   }
 
   @Override

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
 import io.cuboid.tck.access.Protocols.Protocol;
 import java.io.IOException;
 import java.sql.Connection;
@@ -16,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /** Policies on writes and in plans, and how long the session values that they read last. */
 class PoliciesTest extends ShopTest {
@@ -137,6 +140,29 @@ class PoliciesTest extends ShopTest {
       assertThat(outcome(pooled, "SELECT SESSION_VALUE('tenant'), SESSION_VALUE('shop')"))
           .isEqualTo("null null");
       assertThat(pooled.getClientInfo()).containsOnlyKeys("ApplicationName");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"IN_PROCESS", "AVATICA"})
+  void valuesEndWhenHikariTakesTheConnectionBack(Protocol protocol)
+      throws IOException, SQLException {
+    try (Protocols server = new Protocols(folder, 4)) {
+      HikariConfig config = new HikariConfig();
+      config.setDataSource(new SingleConnectionDataSource(server.connect(protocol, "boss"), false));
+      config.setMaximumPoolSize(1);
+      try (HikariDataSource pool = new HikariDataSource(config)) {
+        try (Connection first = pool.getConnection()) {
+          run(first, "SET SESSION tenant = 'Oslo'");
+          first.setClientInfo("shop", "7");
+          first.clearWarnings();
+          assertThat(tenant(first)).isEqualTo("Oslo");
+        }
+        try (Connection next = pool.getConnection()) {
+          assertThat(outcome(next, "SELECT SESSION_VALUE('tenant'), SESSION_VALUE('shop')"))
+              .isEqualTo("null null");
+        }
+      }
     }
   }
 
