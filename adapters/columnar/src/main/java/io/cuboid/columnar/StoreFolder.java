@@ -109,7 +109,7 @@ record StoreFolder(Path path) {
 
   private void write(String name, ByteBuffer bytes, FileAttribute<?>[] mode) throws IOException {
     try (FileChannel file =
-        FileChannel.open(path.resolve(name), Set.of(CREATE, TRUNCATE_EXISTING, WRITE), mode)) {
+        FileModes.open(path.resolve(name), Set.of(CREATE, TRUNCATE_EXISTING, WRITE), mode)) {
       while (bytes.hasRemaining()) {
         file.write(bytes);
       }
@@ -118,8 +118,7 @@ record StoreFolder(Path path) {
   }
 
   FileChannel createSegment(String name) throws IOException {
-    return FileChannel.open(
-        path.resolve(name), Set.of(CREATE_NEW, WRITE), FileModes.ofFileIn(path));
+    return FileModes.open(path.resolve(name), Set.of(CREATE_NEW, WRITE), FileModes.ofFileIn(path));
   }
 
   /** Removes the files that were replaced, rolled back or left by a crash. */

@@ -74,7 +74,7 @@ public final class WriteLock implements Closeable {
       Path folder, String name, boolean shared, long deadline, Cancellation cancellation)
       throws IOException {
     FileChannel channel =
-        FileChannel.open(
+        FileModes.open(
             folder.resolve(name), Set.of(CREATE, READ, WRITE), FileModes.ofFileIn(folder));
     try {
       while (!tryLock(channel, shared)) {

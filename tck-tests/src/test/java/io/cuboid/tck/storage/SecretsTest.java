@@ -18,12 +18,15 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -169,6 +172,35 @@ class SecretsTest {
     assertThat(mode(store.resolve("root")))
         .isEqualTo(mode(Files.createFile(path.resolve("by-the-umask"))));
     assertThat(mode(holders(path).get(0))).isEqualTo("rw-------");
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void theAuditIsItsOwnersAlone() throws Exception {
+    run(path, "CREATE USER boss PASSWORD 'word' ADMIN");
+    assertThat(mode(path.resolve(".cuboid/audit"))).isEqualTo("rwx------");
+    assertThat(mode(path.resolve(".cuboid/audit/change.jsonl"))).isEqualTo("rw-------");
+  }
+
+  @Test
+  @EnabledIfSystemProperty(named = "user.name", matches = "root")
+  void whatTheSuperuserWritesBelongsToTheStoresOwner() throws Exception {
+    Path store = Files.createDirectory(path.resolve(".cuboid"));
+    Files.setAttribute(store, "unix:uid", 4321);
+    Files.setAttribute(store, "unix:gid", 8765);
+    run(
+        path,
+        source(PASSWORD),
+        "CREATE TABLE t AS VALUES (1), (2), (3)",
+        "CREATE USER boss PASSWORD 'word' ADMIN");
+
+    try (Stream<Path> files = Files.walk(store)) {
+      for (Path file : files.toList()) {
+        assertThat(Files.readAttributes(file, "unix:uid,gid"))
+            .as("%s", file)
+            .isEqualTo(Map.of("uid", 4321, "gid", 8765));
+      }
+    }
   }
 
   private String source(String password) {

@@ -5,6 +5,7 @@ import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.cuboid.columnar.FileModes;
 import io.cuboid.columnar.Store;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Names;
@@ -51,12 +52,12 @@ public final class Audit {
     Path file = file(event, "");
     try {
       Store.createDirectory(Objects.requireNonNull(folder.getParent()));
-      Files.createDirectories(folder);
+      FileModes.createDirectories(folder);
       if (event != Event.CHANGE && Files.exists(file) && Files.size(file) > MAX_BYTES) {
         Files.move(file, file(event, ".old"), REPLACE_EXISTING);
       }
       // The break comes first, so that a line that a crash cut short spoils no other.
-      try (FileOutputStream out = new FileOutputStream(file.toFile(), true)) {
+      try (FileOutputStream out = new FileOutputStream(FileModes.createFile(file).toFile(), true)) {
         out.write(("\n" + JSON.writeValueAsString(entry)).getBytes(UTF_8));
         if (event == Event.CHANGE) {
           out.getFD().sync();

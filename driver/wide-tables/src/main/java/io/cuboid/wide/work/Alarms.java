@@ -2,6 +2,7 @@ package io.cuboid.wide.work;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.cuboid.columnar.FileModes;
 import io.cuboid.columnar.segment.FileFormat;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.source.Cancellation;
@@ -104,7 +105,7 @@ public record Alarms(Path folder) {
       }
       // The break comes first, so that a line that a crash cut short spoils no other.
       Files.writeString(
-          file(""), "\n" + Json.write(alarm), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+          FileModes.createFile(file("")), "\n" + Json.write(alarm), StandardOpenOption.APPEND);
     } catch (IOException e) {
       // A full disk must not keep the webhook from being told.
     }

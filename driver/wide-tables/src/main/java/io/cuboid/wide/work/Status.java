@@ -1,5 +1,6 @@
 package io.cuboid.wide.work;
 
+import io.cuboid.columnar.FileModes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +33,8 @@ public record Status(String state, long asOf, String error, long errorAt, long a
   }
 
   void writeIn(Path folder) throws IOException {
-    Path next = Files.writeString(folder.resolve(FILE + ".next"), Json.write(this));
+    Path next =
+        Files.writeString(FileModes.createFile(folder.resolve(FILE + ".next")), Json.write(this));
     Files.move(next, folder.resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
   }
 

@@ -1,5 +1,6 @@
 package io.cuboid.wide.work;
 
+import io.cuboid.columnar.FileModes;
 import io.cuboid.columnar.Snapshot;
 import io.cuboid.columnar.Transaction;
 import io.cuboid.columnar.WriteLock;
@@ -9,7 +10,6 @@ import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.source.Cancellation;
 import io.cuboid.wide.tree.Options;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -76,7 +76,7 @@ public final class Worker {
   public static Optional<Worker> claim(String name, Home home, Progress progress, Task task) {
     Path folder = home.folder().resolve(progress.id());
     try {
-      Optional<WriteLock> lock = WriteLock.acquireIfFree(Files.createDirectories(folder));
+      Optional<WriteLock> lock = WriteLock.acquireIfFree(FileModes.createDirectories(folder));
       try {
         return lock.map(held -> new Worker(name, home, progress, held, task));
       } catch (RuntimeException e) {
