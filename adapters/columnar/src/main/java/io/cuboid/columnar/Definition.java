@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  * @param secretsFailure why the store could not read the secrets, which {@code sql} then has masked
  */
 public record Definition(String kind, String name, String sql, @Nullable String secretsFailure) {
+  /** The kind and name of the one definition that an amendment may change. */
+  public static final String ACCESS = "access";
+
   public Definition(String kind, String name, String sql) {
     this(kind, name, sql, null);
   }

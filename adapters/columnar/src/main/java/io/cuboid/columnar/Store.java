@@ -86,8 +86,8 @@ public final class Store implements AutoCloseable {
   }
 
   /**
-   * Starts a write that only redefines something, without waiting for a running one. That one takes
-   * the change on in {@link Transaction#catchUp}.
+   * Starts a write that only redefines {@link Definition#ACCESS}, without waiting for a running
+   * one. That one takes the change on in {@link Transaction#catchUp}.
    */
   public Transaction beginAmendment(Cancellation cancellation) {
     if (snapshot() == Snapshot.EMPTY) {

@@ -8,10 +8,8 @@ import io.cuboid.spi.vector.LongVector;
 import io.cuboid.spi.vector.Vector;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +50,7 @@ public final class Transaction implements AutoCloseable {
 
   /**
    * Takes on the amendments since the base, and keeps further ones out. Call it before defining
-   * anything that may have been amended.
+   * {@link Definition#ACCESS}.
    *
    * @return the newest committed state
    */
@@ -63,9 +61,11 @@ public final class Transaction implements AutoCloseable {
       } catch (IOException e) {
         throw FileFormat.failure("write to", folder.path(), e);
       }
-      Set<Definition> known = new HashSet<>(base.definitions());
       store.snapshot().definitions().stream()
-          .filter(each -> !known.contains(each))
+          .filter(
+              each ->
+                  each.is(Definition.ACCESS, Definition.ACCESS)
+                      && !base.definitions().contains(each))
           .forEach(this::define);
     }
     return store.snapshot();
@@ -73,6 +73,9 @@ public final class Transaction implements AutoCloseable {
 
   /** Adds a definition, or replaces the one of its kind and name. */
   public void define(Definition definition) {
+    if (!definition.is(Definition.ACCESS, Definition.ACCESS)) {
+      refuseInAmendment();
+    }
     definitions.replaceAll(old -> old.is(definition.kind(), definition.name()) ? definition : old);
     if (!definitions.contains(definition)) {
       definitions.add(definition);
@@ -80,6 +83,7 @@ public final class Transaction implements AutoCloseable {
   }
 
   public void undefine(String kind, String name) {
+    refuseInAmendment();
     definitions.removeIf(definition -> definition.is(kind, name));
   }
 
@@ -97,6 +101,7 @@ public final class Transaction implements AutoCloseable {
   }
 
   public void dropTable(String name) {
+    refuseInAmendment();
     TableDraft dropped = tables.remove(name);
     if (dropped != null) {
       dropped.abandon();
@@ -221,11 +226,19 @@ public final class Transaction implements AutoCloseable {
     return new Root(FileFormat.VERSION, definitions.stream().map(entries::get).toList(), finished);
   }
 
+  /** A running write would undo any other change, since {@link #catchUp} does not take it on. */
+  private void refuseInAmendment() {
+    if (lock == null) {
+      throw new IllegalStateException("An amendment changes only the access definition");
+    }
+  }
+
   private void put(TableEntry table) {
     tables.put(table.name(), new TableDraft(folder, files, table));
   }
 
   private TableDraft draft(String name) {
+    refuseInAmendment();
     TableDraft table = tables.get(name);
     if (table == null) {
       throw SqlState.UNKNOWN_TABLE.error("Table '" + name + "' does not exist");

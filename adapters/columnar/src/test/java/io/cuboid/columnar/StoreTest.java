@@ -45,6 +45,45 @@ class StoreTest {
   }
 
   @Test
+  void anAmendmentChangesOnlyTheAccessDefinition() {
+    Store store = new Store(folder);
+    Tables.create(store, "t", Type.BIGINT, List.of(1L));
+    try (Transaction amendment = store.beginAmendment(new Cancellation())) {
+      for (ThrowingCallable change :
+          List.<ThrowingCallable>of(
+              () -> amendment.define(new Definition("view", "v", "")),
+              () -> amendment.undefine("view", "v"),
+              () -> amendment.dropTable("t"),
+              () -> amendment.append("t"))) {
+        assertThatThrownBy(change).isInstanceOf(IllegalStateException.class);
+      }
+    }
+  }
+
+  @Test
+  void aSecretThatCannotBeReadForAWhileSurvivesAWrite() throws IOException {
+    Store store = new Store(folder, each -> each.sql().replace("hush", "***"));
+    Definition source = new Definition("source", "s", "hush");
+    Definition access = new Definition(Definition.ACCESS, Definition.ACCESS, "{}");
+    try (Transaction transaction = store.begin(new Cancellation())) {
+      transaction.define(source);
+      transaction.commit();
+    }
+    Path secret = new StoreFolder(folder).list("*.secret").get(0);
+    try (Transaction write = store.begin(new Cancellation())) {
+      Path away = Files.move(secret, folder.resolve("away"));
+      try (Transaction amendment = store.beginAmendment(new Cancellation())) {
+        amendment.define(access);
+        amendment.commit();
+      }
+      write.catchUp(new Cancellation());
+      Files.move(away, secret);
+      write.commit();
+    }
+    assertThat(new Store(folder).snapshot().definitions()).containsExactly(source, access);
+  }
+
+  @Test
   void aSnapshotOutlivesItsFiles() throws IOException {
     Tables.create(new Store(folder), "t", Type.BIGINT, numbers(1000));
     Store reader = new Store(folder);

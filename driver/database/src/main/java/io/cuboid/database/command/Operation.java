@@ -14,9 +14,18 @@ import java.util.Optional;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
-/** A procedure that changes something, and gives one row about it. */
+/**
+ * A procedure that changes something, and gives one row about it.
+ *
+ * @param writes whether it changes what is stored
+ */
 public record Operation(
-    String name, List<String> parameters, String remarks, Column result, Body body) {
+    String name,
+    List<String> parameters,
+    String remarks,
+    Column result,
+    boolean writes,
+    Body body) {
   private static final Column ID = new Column("id", Type.INTEGER, false);
 
   public static final List<Operation> ALL =
@@ -26,6 +35,7 @@ public record Operation(
               List.of("table", "column", "reason"),
               "Asks the admins for a restricted column, and gives the request's id.",
               ID,
+              true,
               (context, texts) ->
                   commit(
                       context, requests -> requests.ask(texts.get(0), texts.get(1), texts.get(2)))),
@@ -34,6 +44,7 @@ public record Operation(
               List.of("id"),
               "Grants what a request asks for.",
               ID,
+              true,
               (context, texts) ->
                   commit(context, requests -> requests.decide(texts.get(0), true, ""))),
           new Operation(
@@ -41,6 +52,7 @@ public record Operation(
               List.of("id", "reason"),
               "Turns a request down.",
               ID,
+              true,
               (context, texts) ->
                   commit(context, requests -> requests.decide(texts.get(0), false, texts.get(1)))),
           new Operation(
@@ -48,6 +60,7 @@ public record Operation(
               List.of("id"),
               "Stops a statement that system.queries lists, and tells whether it was still there.",
               new Column("cancelled", Type.BOOLEAN, false),
+              false,
               (context, texts) ->
                   context
                       .schemas()
@@ -64,11 +77,6 @@ public record Operation(
     return ALL.stream()
         .filter(each -> command instanceof Command.Call call && call.procedure().is(each.name))
         .findFirst();
-  }
-
-  /** Whether it changes what is stored. */
-  public boolean writes() {
-    return result.equals(ID);
   }
 
   Reading reading(Command.Call call, Context context) {
