@@ -2,6 +2,7 @@ package io.cuboid.planner.access;
 
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.fact.Fact;
+import io.cuboid.planner.fact.Lens;
 import io.cuboid.planner.fact.Star;
 import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.plan.AggregateCall;
@@ -89,17 +90,28 @@ public record Lineage(Function<Table, BitSet> restricted) {
   }
 
   private Taint taint(Plan plan) {
+    return taint(plan, false);
+  }
+
+  /** Takes whether an aggregation above sets the {@link Grain} of the plan's cube. */
+  private Taint taint(Plan plan, boolean regrouped) {
     if (plan instanceof Plan.Scan scan) {
       BitSet closed = restricted.apply(scan.table());
+      boolean split =
+          Grain.includesAny(scan.table(), closed) && !(regrouped && scan.table() instanceof Cube);
       return new Taint(
           where(scan.fields().size(), at -> closed.get(scan.fields().get(at))),
-          !closed.isEmpty() && closed.cardinality() == scan.table().columns().size());
+          split || (!closed.isEmpty() && closed.cardinality() == scan.table().columns().size()));
     }
     if (plan instanceof Plan.Join join) {
-      return taint(join);
+      return taint(join, taint(join.left(), regrouped), taint(join.right(), regrouped));
+    }
+    Optional<Plan.Aggregate> aggregation = Plans.aggregation(plan);
+    if (aggregation.isPresent()) {
+      return ofGroups(aggregation.get());
     }
     if (plan instanceof Plan.Unary unary) {
-      return taint(unary, taint(unary.input()));
+      return taint(unary, taint(unary.input(), regrouped));
     }
     BitSet columns = new BitSet();
     boolean rows = false;
@@ -116,17 +128,6 @@ public record Lineage(Function<Table, BitSet> restricted) {
       List<Expr> values = project.expressions();
       return new Taint(where(values.size(), at -> input.reaches(values.get(at))), input.rows());
     }
-    Optional<Plan.Aggregate> aggregation = Plans.aggregation(plan);
-    if (aggregation.isPresent()) {
-      List<Expr> keys = aggregation.get().keys();
-      List<AggregateCall> calls = aggregation.get().calls();
-      // Without keys there is one row, whatever the input.
-      return new Taint(
-          where(
-              keys.size() + calls.size(),
-              at -> at >= keys.size() && input.reaches(calls.get(at - keys.size()))),
-          !keys.isEmpty() && (input.rows() || input.reaches(keys.stream())));
-    }
     if (plan instanceof Plan.Window window) {
       int first = Plans.width(window.input());
       BitSet columns = (BitSet) input.columns().clone();
@@ -137,9 +138,21 @@ public record Lineage(Function<Table, BitSet> restricted) {
         input.columns(), input.rows() || input.reaches(Plans.expressions(plan).stream()));
   }
 
-  private Taint taint(Plan.Join join) {
-    Taint left = taint(join.left());
-    Taint right = taint(join.right());
+  private Taint ofGroups(Plan.Aggregate aggregate) {
+    List<Expr> keys = aggregate.keys();
+    Optional<Lens> cube = Grain.regrouped(aggregate);
+    Taint input = taint(aggregate.input(), cube.isPresent());
+    BitSet columns = new BitSet();
+    for (int at = 0; at < aggregate.calls().size(); at++) {
+      AggregateCall call = aggregate.calls().get(at);
+      boolean readsGrain = cube.isPresent() && !Grain.isIgnoredBy(call, cube.get());
+      columns.set(keys.size() + at, (readsGrain ? taint(aggregate.input()) : input).reaches(call));
+    }
+    // Without keys there is one row, whatever the input.
+    return new Taint(columns, !keys.isEmpty() && (input.rows() || input.reaches(keys.stream())));
+  }
+
+  private static Taint taint(Plan.Join join, Taint left, Taint right) {
     int first = Plans.width(join.left());
     BitSet both = (BitSet) left.columns().clone();
     right.columns().stream().forEach(column -> both.set(first + column));

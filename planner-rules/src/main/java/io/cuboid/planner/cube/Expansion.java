@@ -104,7 +104,7 @@ public record Expansion(Function<Cube, Facts> readers) {
   }
 
   /** Whether a call without measures counts rows, or adds up the cube's dimensions. */
-  private static boolean isOfFactRows(AggregateCall call, Lens lens) {
+  public static boolean isOfFactRows(AggregateCall call, Lens lens) {
     return OVER_FACT_ROWS.contains(call.function())
         && !call.distinct()
         && (call.function().startsWith("count")

@@ -1,0 +1,66 @@
+package io.cuboid.planner.access;
+
+import io.cuboid.planner.cube.Cube;
+import io.cuboid.planner.cube.Expansion;
+import io.cuboid.planner.fact.Lens;
+import io.cuboid.planner.rollup.Rollup;
+import io.cuboid.planner.rules.Plans;
+import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.source.Table;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The rows of a cube or a rollup are groups, so they tell of each column that they are grouped by,
+ * selected or not. An aggregation of a cube is answered from its facts, and need not.
+ */
+final class Grain {
+  private Grain() {}
+
+  /** Whether a table's rows are grouped by any of some columns. */
+  static boolean includesAny(Table table, BitSet columns) {
+    if (table instanceof Cube cube) {
+      return columns.stream().anyMatch(at -> cube.isDimension(at) && !cube.hidden().get(at));
+    }
+    return table instanceof Rollup rollup
+        && columns.stream()
+            .filter(at -> at < rollup.keys().size())
+            .anyMatch(at -> !rollup.keys().get(at).references().intersects(rollup.cube().hidden()));
+  }
+
+  /** The lens on an aggregation's one cube, if the groups are the same at any grain of that. */
+  static Optional<Lens> regrouped(Plan.Aggregate aggregate) {
+    if (cubesIn(aggregate.input()) != 1
+        || !aggregate.expressions().allMatch(Expr::isDeterministic)) {
+      return Optional.empty();
+    }
+    return Lens.onScans(aggregate.input(), scan -> scan.table() instanceof Cube).stream()
+        .filter(lens -> !readsMeasure(aggregate.keys(), lens))
+        .findFirst();
+  }
+
+  /** Whether a call of such an aggregation is the same at any grain too. */
+  static boolean isIgnoredBy(AggregateCall call, Lens lens) {
+    return readsMeasure(call.expressions().toList(), lens)
+        ? !call.function().equals("single_value")
+        : call.ignoresRepeats() || Expansion.isOfFactRows(call, lens);
+  }
+
+  private static boolean readsMeasure(List<Expr> values, Lens lens) {
+    Cube cube = (Cube) lens.center().firstScan().table();
+    return Plans.read(Plans.map(values, lens::see)).stream().anyMatch(cube::isMeasured);
+  }
+
+  /** Not those below another aggregation. */
+  private static int cubesIn(Plan plan) {
+    if (plan instanceof Plan.Scan scan) {
+      return scan.table() instanceof Cube ? 1 : 0;
+    }
+    return Plans.aggregation(plan).isPresent()
+        ? 0
+        : plan.inputs().stream().mapToInt(Grain::cubesIn).sum();
+  }
+}
