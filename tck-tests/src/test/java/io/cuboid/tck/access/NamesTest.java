@@ -117,6 +117,14 @@ class NamesTest extends ShopTest {
       assertThat(outcome(white, "SELECT * FROM feet, files.sizes")).isEqualTo("2 1 77");
       run(migrated.boss, "DROP ROLE \"Große\"");
       assertThat(outcome(white, "SELECT * FROM greetings")).startsWith("42501");
+
+      run(
+          migrated.boss,
+          "DROP USER \"Weiß\" CASCADE",
+          "CREATE USER \"Weiß\" PASSWORD 'one'",
+          "CREATE USER Weiss PASSWORD 'other'");
+      assertThat(outcome(migrated.connect("Weiß", "one"), "SELECT name FROM system.users"))
+          .isEqualTo("weiß");
     }
   }
 }

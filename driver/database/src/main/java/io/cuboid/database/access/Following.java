@@ -2,15 +2,16 @@ package io.cuboid.database.access;
 
 import io.cuboid.columnar.Transaction;
 import io.cuboid.database.catalog.Definitions;
+import io.cuboid.database.catalog.Dependencies;
 import io.cuboid.database.catalog.Schemas;
 import io.cuboid.planner.statement.AccessChange;
 import io.cuboid.planner.statement.Blueprint;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.TableChange;
-import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Keeps the rules with their objects as those are made, renamed and dropped, in the same commit.
@@ -43,6 +44,7 @@ public final class Following {
     } else if (command instanceof Command.Alter alter) {
       following.altered(Securable.of(Schemas.MAIN, alter.table().name().text()), alter.change());
     }
+    following.shadowFiles(before, after);
     following.forgetAllBut(after);
     following.rules.saveIn(transaction);
   }
@@ -82,6 +84,10 @@ public final class Following {
     }
   }
 
+  /**
+   * The old name keeps its restrictions and policies, since a view would otherwise show all of
+   * whatever takes that name next.
+   */
   private void move(Securable from, Securable to, UnaryOperator<String> column) {
     rules
         .owners()
@@ -94,27 +100,46 @@ public final class Following {
                     ? new Rules.Grant(to, each.privilege(), column.apply(each.column()), each.to())
                     : each);
 
-    List<Rules.Restriction> moved =
-        rules.restrictions().stream()
-            .map(
-                each ->
-                    each.on().equals(from)
-                        ? new Rules.Restriction(to, column.apply(each.column()))
-                        : each)
-            .distinct()
-            .toList();
-    rules.restrictions().clear();
-    rules.restrictions().addAll(moved);
-    rules
-        .policies()
-        .replaceAll(
-            each ->
-                each.on().equals(from)
-                    ? new Rules.Policy(each.name(), to, each.to(), each.condition())
-                    : each);
+    copyLimits(from, to, column);
   }
 
-  /** A later object of the same name starts with no rules. */
+  /**
+   * A view that read a file by its bare name reads a new table of that name under the same limits.
+   */
+  private void shadowFiles(Definitions before, Definitions after) {
+    Stream.concat(
+            rules.restrictions().stream().map(Rules.Restriction::on),
+            rules.policies().stream().map(Rules.Policy::on))
+        .filter(file -> file.schema().equals(Schemas.FILES))
+        .filter(
+            file ->
+                before.relation(file.name()).isEmpty()
+                    && after.tables().table(file.name()).isPresent())
+        .distinct()
+        .toList()
+        .forEach(
+            file -> {
+              Securable table = Securable.of(Schemas.MAIN, file.name());
+              if (new Dependencies(before).isRead(table.qualified())) {
+                copyLimits(file, table, UnaryOperator.identity());
+              }
+            });
+  }
+
+  private void copyLimits(Securable from, Securable to, UnaryOperator<String> column) {
+    for (String restricted : rules.restrictedIn(from)) {
+      Rules.addOnce(rules.restrictions(), new Rules.Restriction(to, column.apply(restricted)));
+    }
+    for (Rules.Policy policy : rules.policiesOn(from)) {
+      rules.policies().removeIf(kept -> kept.on().equals(to) && kept.name().equals(policy.name()));
+      rules.policies().add(new Rules.Policy(policy.name(), to, policy.to(), policy.condition()));
+    }
+  }
+
+  /**
+   * A later object of the same name starts with no rules, but for the restrictions and policies of
+   * a name that a definition still reads.
+   */
   private void forgetAllBut(Definitions remaining) {
     Predicate<Securable> gone =
         object ->
@@ -127,11 +152,10 @@ public final class Following {
             };
     rules.owners().removeIf(each -> gone.test(each.of()));
     rules.grants().removeIf(each -> gone.test(each.on()));
-    rules.restrictions().removeIf(each -> gone.test(each.on()));
-    rules.policies().removeIf(each -> gone.test(each.on()));
-    rules
-        .format1Names()
-        .removeIf(path -> path.size() > 1 && gone.test(new Securable(path.get(0), path.get(1))));
+    Dependencies dependencies = new Dependencies(remaining);
+    Predicate<Securable> unread = gone.and(object -> !dependencies.isRead(object.qualified()));
+    rules.restrictions().removeIf(each -> unread.test(each.on()));
+    rules.policies().removeIf(each -> unread.test(each.on()));
     rules
         .requests()
         .removeIf(each -> gone.test(each.on()) && each.state().equals(Rules.Request.PENDING));

@@ -12,10 +12,12 @@ import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Names;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /**
@@ -24,7 +26,7 @@ import java.util.stream.Stream;
  *
  * @param secret makes up the salts of names that do not exist
  * @param format1Names those whose spelling {@link Format1Rules} could not recover, each after its
- *     schema and table if it has them
+ *     schema and table if it has them. A name leaves the list with its last rule
  */
 record Rules(
     String secret,
@@ -40,7 +42,7 @@ record Rules(
   /** The role that every user has. */
   static final String PUBLIC = "public";
 
-  static final String KIND = "access";
+  static final String KIND = Definition.ACCESS;
   static final Rules NONE = empty("");
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -110,11 +112,34 @@ record Rules(
   }
 
   void saveIn(Transaction transaction) {
+    if (!format1Names.isEmpty()) {
+      format1Names.retainAll(namesInUse());
+    }
     try {
       transaction.define(new Definition(KIND, KIND, JSON.writeValueAsString(this)));
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** In the form of {@link #format1Names}. */
+  private Set<List<String>> namesInUse() {
+    Set<List<String>> used = new HashSet<>();
+    BiConsumer<Securable, String> use =
+        (on, column) -> {
+          used.add(List.of(on.schema(), on.name()));
+          used.add(List.of(on.schema(), on.name(), column));
+        };
+    Stream.of(users.stream().map(User::name), roles.stream(), policies.stream().map(Policy::name))
+        .flatMap(names -> names)
+        .forEach(name -> used.add(List.of(name)));
+    grants.forEach(each -> use.accept(each.on, each.column));
+    restrictions.forEach(each -> use.accept(each.on, each.column));
+    policies.forEach(each -> use.accept(each.on, ""));
+    requests.stream()
+        .filter(each -> each.state.equals(Request.PENDING))
+        .forEach(each -> use.accept(each.on, each.column));
+    return used;
   }
 
   /**

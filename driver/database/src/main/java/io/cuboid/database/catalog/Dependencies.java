@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Which objects read which, by the names in their definitions. It reaches no source. */
 public record Dependencies(Definitions definitions) {
@@ -55,6 +56,18 @@ public record Dependencies(Definitions definitions) {
           });
     }
     return found.subList(1, found.size());
+  }
+
+  /** Whether a view or a cube would read a relation of this full name, if there were one. */
+  public boolean isRead(QualifiedName relation) {
+    Name schema = relation.schema().orElseThrow();
+    return Stream.of(ObjectKind.VIEW, ObjectKind.CUBE)
+        .flatMap(kind -> definitions.names(kind).stream().map(name -> new Node(kind, name)))
+        .flatMap(node -> reads(node).stream())
+        .anyMatch(
+            read ->
+                relation.name().is(read.name().text())
+                    && schema.is(read.schema().map(Name::text).orElse(Schemas.MAIN)));
   }
 
   public Inputs inputs(QualifiedName relation) {
