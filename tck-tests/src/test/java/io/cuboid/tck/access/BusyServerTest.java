@@ -109,6 +109,52 @@ class BusyServerTest {
     }
   }
 
+  @Test
+  void aWriteFailsIfARuleThatItReliedOnChangedWhileItRan() throws SQLException {
+    try (Shop shop = new Shop(folder)) {
+      Connection ann = shop.as("ann");
+      run(
+          shop.boss,
+          "CREATE TABLE pay AS SELECT 1 AS a, 2 AS sal",
+          "CREATE VIEW v AS SELECT * FROM pay",
+          "GRANT SELECT ON v TO ann",
+          "GRANT INSERT, UPDATE, DELETE ON t TO ann");
+      String policy = "CREATE POLICY p ON t TO ann USING (a = 9)";
+      for (String write :
+          List.of(
+              "INSERT INTO t SELECT a FROM v",
+              "DELETE FROM t WHERE a > 0",
+              "UPDATE t SET a = a + 1")) {
+        assertThat(whileLoading(ann, write, shop.boss, policy)).as(write).startsWith("42501");
+        run(shop.boss, "DROP POLICY p");
+      }
+      assertThat(outcome(ann, "SELECT * FROM t")).isEqualTo("1");
+
+      String copy = "CREATE OR REPLACE TABLE mine AS SELECT * FROM v";
+      assertThat(whileLoading(ann, copy, shop.boss, "GRANT INSERT ON pay TO ann")).isEmpty();
+      for (String change :
+          List.of(
+              "RESTRICT pay (sal)",
+              "CREATE POLICY p ON pay TO ann USING (a = 1)",
+              "REVOKE SELECT ON v FROM ann")) {
+        assertThat(whileLoading(ann, copy, shop.boss, change))
+            .as(change)
+            .startsWith("42501")
+            .contains("while it ran");
+      }
+    }
+  }
+
+  @Test
+  void noCommitWaitsForTheSubqueryOfANewPolicy() throws SQLException {
+    try (Shop shop = new Shop(folder)) {
+      String policy = "CREATE POLICY p ON t TO ann USING (a IN (SELECT n FROM many))";
+      assertThat(whileLoading(shop.as("boss"), policy, shop.boss, "INSERT INTO t VALUES (2), (3)"))
+          .isEmpty();
+      assertThat(outcome(shop.as("ann"), "SELECT a FROM t ORDER BY a")).isEqualTo("1; 2");
+    }
+  }
+
   /** The outcome of a load that is held at its first read until the admin's change is done. */
   private static String whileLoading(Connection user, String load, Connection boss, String change)
       throws SQLException {

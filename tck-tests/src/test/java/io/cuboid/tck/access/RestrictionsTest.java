@@ -33,7 +33,17 @@ class RestrictionsTest {
       WITH w (a, b) AS (SELECT name, sal FROM s) SELECT * FROM w => Ada; Bo; Cy
       SELECT * FROM whole => Ada 1; Bo 1; Cy 2
       SELECT dept, MEASURE(heads) AS n, MEASURE(pay) AS p, MEASURE(mean) AS m FROM staff GROUP BY dept => 1 2; 2 1
-      SELECT dept, heads, pay FROM staff_sums WHERE dept > 0 => 1 2; 2 1
+      SELECT dept, heads, pay FROM dept_sums => 1 2; 2 1
+      SELECT DISTINCT dept FROM staff => 1; 2
+      SELECT dept, count(*) AS n, sum(heads) AS h, max(dept) AS d, string_agg('x', '') AS xs FROM staff GROUP BY dept => 1 2 2 1; 2 1 1 2
+      SELECT count(*) AS n FROM staff JOIN s USING (dept) WHERE name = 'Ada' => 2
+      SELECT * FROM staff => 42501
+      SELECT dept FROM staff => 42501
+      SELECT DISTINCT dept, heads FROM staff => 42501
+      SELECT count(*) FROM (SELECT * FROM staff LIMIT 100) => 42501
+      SELECT count(*) FROM staff a JOIN staff b USING (dept) => 42501
+      SELECT count(*) FROM (SELECT dept FROM staff UNION ALL SELECT 1) => 42501
+      SELECT dept, heads FROM staff_sums => 42501
       SELECT * FROM olap('s', '{group: ["dept"], aggregate: [{func: "sum", field: "sal"}]}') => 1; 2
       SELECT name FROM s WHERE sal > 7701 => 42501
       SELECT count(*) FROM s WHERE sal > 7701 => 42501
@@ -68,6 +78,7 @@ class RestrictionsTest {
           METRICS (pay / heads AS mean)""",
         "CREATE CUBE high AS FACT f (FROM high_paid DIMENSIONS (dept AS dept) MEASURES (COUNT(*) AS heads))",
         "CREATE ROLLUP staff_sums ON staff GROUP BY GROUPING SETS ((dept), (salary))",
+        "CREATE ROLLUP dept_sums ON staff GROUP BY dept",
         "CREATE ROLLUP high_sums ON high GROUP BY dept",
         "CREATE USER boss PASSWORD 'boss word' ADMIN",
         "CREATE USER ann PASSWORD 'ann word'",
@@ -211,5 +222,79 @@ CREATE CUBE two AS FACT f (FROM s DIMENSIONS (dept AS dept) MEASURES (COUNT(*) A
     assertThat(outcome(ann, "SELECT * FROM t")).isEqualTo("Cy");
     run(boss, "UNRESTRICT t (sal)");
     assertThat(outcome(ann, "SELECT * FROM t")).isEqualTo("Cy 2");
+  }
+
+  @Test
+  void aUsersOwnViewOfACubeIsNotSplit() throws SQLException {
+    run(ann, "CREATE VIEW mine AS SELECT * FROM staff");
+    assertThat(outcome(ann, "SELECT * FROM mine ORDER BY 1")).isEqualTo("1 2; 2 1");
+  }
+
+  @Test
+  void aTableThatIsSwappedInHasTheRulesOfItsName() throws SQLException {
+    run(
+        boss,
+        "CREATE POLICY second ON s TO ann USING (dept = 2)",
+        "CREATE TABLE s_new AS SELECT * FROM s",
+        "ALTER TABLE s RENAME TO s_old",
+        "CREATE TABLE meanwhile (a INT)",
+        "ALTER TABLE s_new RENAME TO s",
+        "GRANT SELECT ON s_old TO ann");
+    assertThat(outcome(ann, "SELECT * FROM whole")).isEqualTo("Cy 2");
+    assertThat(outcome(ann, "SELECT * FROM s_old")).isEqualTo("Cy 2");
+
+    run(boss, "ALTER TABLE s RENAME TO s_older", "CREATE TABLE s AS SELECT * FROM s_old");
+    assertThat(outcome(ann, "SELECT * FROM whole")).isEqualTo("Cy 2");
+  }
+
+  @Test
+  void aTableThatTakesAFilesPlaceInAViewHasItsRules() throws IOException, SQLException {
+    Files.writeString(folder.resolve("bonus.csv"), "dept,paid\n1,77\n2,77\n");
+    run(
+        boss,
+        "CREATE VIEW v AS SELECT * FROM bonus",
+        "GRANT SELECT ON v TO ann",
+        "RESTRICT bonus (paid)",
+        "CREATE POLICY second ON bonus TO ann USING (dept = 2)",
+        "CREATE TABLE bonus AS SELECT * FROM files.bonus");
+    assertThat(outcome(ann, "SELECT * FROM v")).isEqualTo("2");
+  }
+
+  @Test
+  void aNameThatNothingReadsKeepsNoRulesAndARenameBackDoublesNone() throws SQLException {
+    run(
+        boss,
+        "CREATE POLICY second ON s TO ann USING (dept = 2)",
+        "ALTER TABLE s RENAME TO other",
+        "ALTER TABLE other RENAME TO s");
+    assertThat(outcome(boss, "SELECT table_name FROM system.policies")).isEqualTo("s");
+    assertThat(outcome(boss, "SELECT table_name FROM system.restricted")).isEqualTo("s");
+  }
+
+  @Test
+  void aColumnThatIsSwappedInIsRestrictedToo() throws SQLException {
+    run(
+        boss,
+        "ALTER TABLE s RENAME COLUMN sal TO sal_old",
+        "ALTER TABLE s ADD COLUMN sal INT",
+        "UPDATE s SET sal = sal_old");
+    assertThat(outcome(ann, "SELECT * FROM whole WHERE dept = 2")).isEqualTo("Cy 2");
+  }
+
+  @Test
+  void theRestrictionOfADroppedColumnHindersNoWriteAndIsNotOffered() throws SQLException {
+    run(
+        boss,
+        "CREATE TABLE p AS SELECT 1 AS id, 2 AS sal",
+        "RESTRICT p (sal)",
+        "GRANT SELECT, INSERT, UPDATE, DELETE ON p TO ann",
+        "ALTER TABLE p DROP COLUMN sal");
+    run(ann, "UPDATE p SET id = 5", "INSERT INTO p REPLACE ON (id) SELECT 5");
+    assertThat(outcome(ann, "SELECT * FROM p")).isEqualTo("5");
+    assertThat(outcome(ann, "SELECT * FROM system.restricted")).isEmpty();
+    assertThat(outcome(ann, "CALL request_access('p', 'sal', 'why not')")).startsWith("42501");
+
+    run(boss, "ALTER TABLE p ADD COLUMN sal INT");
+    assertThat(outcome(ann, "UPDATE p SET id = 6")).startsWith("42501");
   }
 }

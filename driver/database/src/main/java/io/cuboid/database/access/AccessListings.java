@@ -1,11 +1,11 @@
 package io.cuboid.database.access;
 
+import io.cuboid.database.catalog.Definitions;
 import io.cuboid.database.catalog.Listing;
 import io.cuboid.database.catalog.Listing.Row;
 import io.cuboid.spi.type.Names;
 import java.time.Instant;
 import java.time.LocalDateTime;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code system} tells about access: all of it to an admin, and to others their own part. */
-public record AccessListings(Rights rights, Audit audit, ZoneId zone) {
+public record AccessListings(Rights rights, Definitions definitions, Audit audit) {
   public List<Listing> all() {
     return List.of(
         listing(
@@ -82,7 +82,7 @@ public record AccessListings(Rights rights, Audit audit, ZoneId zone) {
             each ->
                 rights.isAdmin()
                     || (rights.sees(each.on())
-                        && rights.withheld(each.on()).contains(each.column())))
+                        && rights.withheld(each.on(), definitions).contains(each.column())))
         .map(each -> Row.of(each.on().schema(), each.on().name(), each.column()));
   }
 
@@ -135,7 +135,7 @@ public record AccessListings(Rights rights, Audit audit, ZoneId zone) {
   }
 
   private LocalDateTime time(long millis) {
-    return LocalDateTime.ofInstant(Instant.ofEpochMilli(millis), zone);
+    return LocalDateTime.ofInstant(Instant.ofEpochMilli(millis), definitions.zone());
   }
 
   private static @Nullable String orNull(String text) {

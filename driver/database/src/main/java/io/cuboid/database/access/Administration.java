@@ -49,6 +49,15 @@ public record Administration(AccessChange change, Schemas schemas) implements Wr
     return new Result.Count(0, grants.warnings());
   }
 
+  /** Binds a new policy's condition, which {@link #apply} takes on trust, and gives warnings. */
+  public static List<String> tryOut(AccessChange.CreatePolicy create, Schemas schemas) {
+    Grants trial = new Grants(Rules.copyIn(schemas.definitions()), schemas, new ArrayList<>());
+    if (trial.create(create)) {
+      trial.bindCondition(create);
+    }
+    return trial.warnings();
+  }
+
   private static void remove(AccessChange.Remove remove, Accounts accounts, Grants grants) {
     Rules rules = accounts.rules();
     AccessChange.Named named = remove.named();

@@ -19,8 +19,12 @@ public final class Asker {
   private final Rights rights;
   private final Set<String> policiesUsed = Collections.synchronizedSet(new LinkedHashSet<>());
   private final Map<String, String> refusalsByColumn = new ConcurrentHashMap<>();
+  private final Set<Use> uses = ConcurrentHashMap.newKeySet();
   private volatile boolean concealed;
   private volatile boolean policyReadTables;
+
+  /** An object on which the statement relies on a user's rights. */
+  private record Use(String user, Securable object) {}
 
   public Asker(Rights rights) {
     this.rights = rights;
@@ -38,6 +42,26 @@ public final class Asker {
   /** Whether the plan holds values that a policy has read with an admin's rights. */
   public boolean policyReadTables() {
     return policyReadTables;
+  }
+
+  /** Fails if the newest rules have taken away anything on an object that the statement used. */
+  public void requireRightsKept(Rights newest) {
+    for (Use use : uses) {
+      Rights then = rights.ofUser(use.user()).orElseThrow();
+      if (newest.ofUser(use.user()).filter(now -> then.areKeptBy(now, use.object())).isEmpty()) {
+        throw SqlState.DENIED.error(
+            "Rights on what this statement uses changed while it ran, so nothing was stored; run it again");
+      }
+    }
+  }
+
+  /** Notes that the statement uses an object, in text that reads with an author's grants. */
+  void uses(Securable object, Rights author) {
+    for (Rights each : List.of(author, rights)) {
+      if (!each.isAdmin()) {
+        uses.add(new Use(each.user(), object));
+      }
+    }
   }
 
   boolean isConcealed() {

@@ -113,7 +113,8 @@ record Grants(Rules rules, Schemas schemas, List<String> warnings) {
     }
   }
 
-  void create(AccessChange.CreatePolicy create) {
+  /** Returns false if a policy of that name is kept. */
+  boolean create(AccessChange.CreatePolicy create) {
     Name name = create.name();
     Securable object = object(create.on(), true);
     if (object.is(ObjectKind.VIEW, schemas.definitions())) {
@@ -128,13 +129,27 @@ record Grants(Rules rules, Schemas schemas, List<String> warnings) {
     if (rules.policies().stream().anyMatch(same)
         && create.ifPresent() != Command.IfPresent.REPLACE) {
       if (create.ifPresent() == Command.IfPresent.KEEP) {
-        return;
+        return false;
       }
       throw name.error(
           SqlState.ALREADY_EXISTS,
           "The policy '%s' on %s already exists; write OR REPLACE or IF NOT EXISTS"
               .formatted(name.text(), object));
     }
+    rules.policies().removeIf(same);
+    rules
+        .policies()
+        .add(
+            new Rules.Policy(
+                rules.key(name.text()),
+                object,
+                create.to().stream().map(rules::grantee).distinct().toList(),
+                create.condition()));
+    return true;
+  }
+
+  void bindCondition(AccessChange.CreatePolicy create) {
+    Securable object = Securable.exactly(create.on(), schemas);
     Table table = schemas.table(object.schema(), create.on().name().text()).orElseThrow();
     Expr condition = RowPolicy.bind(create.condition(), table, schemas.planner());
     if (table instanceof Cube cube) {
@@ -146,15 +161,6 @@ record Grants(Rules rules, Schemas schemas, List<String> warnings) {
                       "The fact '%s' lacks a dimension of the policy, which is NULL there and may hide all its rows"
                           .formatted(fact.name())));
     }
-    rules.policies().removeIf(same);
-    rules
-        .policies()
-        .add(
-            new Rules.Policy(
-                rules.key(name.text()),
-                object,
-                create.to().stream().map(rules::grantee).distinct().toList(),
-                create.condition()));
   }
 
   Optional<Rules.Policy> findPolicy(AccessChange.Named named) {

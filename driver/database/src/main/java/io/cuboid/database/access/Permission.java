@@ -97,14 +97,14 @@ public final class Permission {
       privilege(Privilege.DELETE, table, "delete from");
     } else if (change instanceof Command.Update) {
       privilege(Privilege.UPDATE, table, "update");
-      if (!rights.opens(object) || !rights.seesAllColumns(object)) {
+      if (!rights.opens(object) || !rights.seesAllColumns(object, definitions)) {
         throw SqlState.DENIED.error("UPDATE needs SELECT on every column of " + object);
       }
     } else {
       privilege(Privilege.INSERT, table, "insert into");
       if (!(((Command.Insert) change).replacing() instanceof Replacing.Nothing)) {
         privilege(Privilege.DELETE, table, "replace rows of");
-        if (!rights.seesAllColumns(object) || !seesAllRows(object)) {
+        if (!rights.seesAllColumns(object, definitions) || !seesAllRows(object)) {
           throw SqlState.DENIED.error(
               "REPLACE needs every column and row of %s, or it could double hidden rows; a policy USING (TRUE) gives the rows"
                   .formatted(object));

@@ -55,7 +55,7 @@ public record ReadGuard(Schemas schemas, Rights author, Asker asker) implements 
     }
     Rights asking = asker.rights();
     if (!asking.opens(object)
-        || !asking.seesAllColumns(object)
+        || !asking.seesAllColumns(object, schemas.definitions())
         || asking.policies(object).isPresent()) {
       asker.conceal();
     }
@@ -146,7 +146,7 @@ public record ReadGuard(Schemas schemas, Rights author, Asker asker) implements 
 
   /** What each row must meet that the user writes to a stored table, if anything. */
   public Optional<Expr> policyOnWrites(StoredTable table) {
-    return policy(Securable.of(Schemas.MAIN, table.name()), table);
+    return policy(object(QualifiedName.of(Schemas.MAIN, table.name())), table);
   }
 
   /** The columns of a table that listings show. */
@@ -161,7 +161,7 @@ public record ReadGuard(Schemas schemas, Rights author, Asker asker) implements 
   @Override
   public Query columns(String view, Query query) {
     Securable object = Securable.of(Schemas.MAIN, view);
-    if (author.seesAllColumns(object) && derived(object).isEmpty()) {
+    if (author.seesAllColumns(object, schemas.definitions()) && derived(object).isEmpty()) {
       return query;
     }
     Function<String, Sight.Standing> standing = standing(object);
@@ -210,7 +210,10 @@ public record ReadGuard(Schemas schemas, Rights author, Asker asker) implements 
 
   private Securable object(QualifiedName name) {
     boolean changing = name.schema().filter(schema -> schema.is(Schemas.CHANGING)).isPresent();
-    return changing ? Securable.of(Schemas.MAIN, name.name().text()) : Securable.of(name, schemas);
+    Securable object =
+        changing ? Securable.of(Schemas.MAIN, name.name().text()) : Securable.of(name, schemas);
+    asker.uses(object, author);
+    return object;
   }
 
   private Optional<Expr> policy(Securable object, Table table) {
@@ -241,7 +244,7 @@ public record ReadGuard(Schemas schemas, Rights author, Asker asker) implements 
     if (!author.opens(object)) {
       return;
     }
-    List<String> withheld = author.withheld(object);
+    List<String> withheld = author.withheld(object, schemas.definitions());
     for (String column : names(all)) {
       if (!names(shown).contains(column)) {
         asker.hid(

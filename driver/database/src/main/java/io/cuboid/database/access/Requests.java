@@ -15,7 +15,7 @@ public record Requests(Schemas schemas, Transaction transaction) {
     Rights rights = schemas.asker().rights();
     Securable object = Securable.of(QualifiedName.parse(table), schemas);
     String key = rights.rules().key(object, column);
-    if (!rights.sees(object) || !rights.withheld(object).contains(key)) {
+    if (!rights.sees(object) || !rights.withheld(object, schemas.definitions()).contains(key)) {
       throw SqlState.DENIED.error(
           "'%s' of '%s' is not among the names that you may request; system.restricted lists them"
               .formatted(column, table));

@@ -1,5 +1,6 @@
 package io.cuboid.database.access;
 
+import io.cuboid.database.catalog.Definitions;
 import io.cuboid.database.catalog.Schemas;
 import io.cuboid.planner.access.Sight;
 import io.cuboid.planner.statement.AccessChange.Privilege;
@@ -159,7 +160,7 @@ public final class Rights {
         && rules.restrictions().stream()
             .map(Rules.Restriction::on)
             .distinct()
-            .anyMatch(other -> !other.equals(object) && !withheld(other).isEmpty());
+            .anyMatch(other -> !other.equals(object) && !closedNames(other).isEmpty());
   }
 
   private Function<String, Sight.Standing> columns(Securable object, boolean whole) {
@@ -174,16 +175,34 @@ public final class Rights {
     };
   }
 
-  /** The restricted columns that the user has not been granted. */
-  List<String> withheld(Securable object) {
+  /** The restricted columns that the user has not been granted, short of those a table has lost. */
+  List<String> withheld(Securable object, Definitions definitions) {
+    List<String> closed = closedNames(object);
+    if (closed.isEmpty() || !object.schema().equals(Schemas.MAIN)) {
+      return closed;
+    }
+    return definitions
+        .tables()
+        .table(object.name())
+        .map(
+            table ->
+                table.columns().stream()
+                    .map(column -> rules.key(object, column.name()))
+                    .filter(closed::contains)
+                    .toList())
+        .orElse(closed);
+  }
+
+  private List<String> closedNames(Securable object) {
     Function<String, Sight.Standing> standing = columns(object);
     return rules.restrictedIn(object).stream()
         .filter(column -> standing.apply(column) == Sight.Standing.CLOSED)
         .toList();
   }
 
-  boolean seesAllColumns(Securable object) {
-    return withheld(object).isEmpty() && (opens(object) || !may(Privilege.SELECT, object));
+  boolean seesAllColumns(Securable object, Definitions definitions) {
+    return withheld(object, definitions).isEmpty()
+        && (opens(object) || !may(Privilege.SELECT, object));
   }
 
   /** The policies that name the user, or nothing if the user's rows are not limited at all. */
@@ -193,6 +212,29 @@ public final class Rights {
         ? Optional.empty()
         : Optional.of(
             all.stream().filter(policy -> !Collections.disjoint(policy.to(), names)).toList());
+  }
+
+  /** Whether the same user's later rights allow all on an object that these do. */
+  boolean areKeptBy(Rights later, Securable object) {
+    Optional<Set<String>> rows = conditions(object);
+    return rules.owner(object).equals(later.rules.owner(object))
+        && Stream.of(Privilege.values())
+            .allMatch(each -> later.granted(each, object).containsAll(granted(each, object)))
+        && closedNames(object).containsAll(later.closedNames(object))
+        && later
+            .conditions(object)
+            .map(now -> rows.isPresent() && now.containsAll(rows.get()))
+            .orElse(true);
+  }
+
+  private Optional<Set<String>> conditions(Securable object) {
+    return policies(object)
+        .map(own -> own.stream().map(Rules.Policy::condition).collect(Collectors.toSet()));
+  }
+
+  /** Those of another user under the same rules, if there is one. */
+  Optional<Rights> ofUser(String name) {
+    return rules.user(name).map(found -> of(rules, found));
   }
 
   Stream<Rules.Grant> grants() {

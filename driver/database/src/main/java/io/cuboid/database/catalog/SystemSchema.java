@@ -40,7 +40,7 @@ final class SystemSchema {
                 WideStatements.listings(schemas).stream()
                     .map(listing -> forAdmins(listing, rights))
                     .toList(),
-                new AccessListings(rights, setup.audit(), definitions.zone()).all())
+                new AccessListings(rights, definitions, setup.audit()).all())
             .flatMap(List::stream)
             .toList());
   }

@@ -3,6 +3,7 @@ package io.cuboid.database.command;
 import io.cuboid.columnar.Snapshot;
 import io.cuboid.columnar.Transaction;
 import io.cuboid.database.Result;
+import io.cuboid.database.access.Administration;
 import io.cuboid.database.access.Following;
 import io.cuboid.database.catalog.Definitions;
 import io.cuboid.database.catalog.Schemas;
@@ -37,6 +38,10 @@ public final class Commit {
     Context own;
     List<Result.Count> counts;
     List<String> warnings = new ArrayList<>();
+    if (command instanceof AccessChange.CreatePolicy create) {
+      // Before the lock, since its subquery may run for long and every commit would wait.
+      warnings.addAll(waiting.perform(() -> Administration.tryOut(create, waiting.schemas())));
+    }
     try (Transaction transaction =
         command instanceof AccessChange change && change.touchesOnlyRules()
             ? waiting.store().beginAmendment(cancellation)
@@ -59,10 +64,12 @@ public final class Commit {
       }
       // Rights may have changed meanwhile, so the statement is admitted again under the newest.
       Snapshot newest = transaction.catchUp(cancellation);
-      Following.after(
-          command,
-          transaction,
-          (newest == base ? context : contexts.apply(new Definitions(newest))).schemas());
+      Schemas admitted = context.schemas();
+      if (newest != base) {
+        admitted = contexts.apply(new Definitions(newest)).schemas();
+        context.schemas().asker().requireRightsKept(admitted.asker().rights());
+      }
+      Following.after(command, transaction, admitted);
       cancellation.check();
       warnings.addAll(context.schemas().warnings());
       warnings.addAll(transaction.commit());
