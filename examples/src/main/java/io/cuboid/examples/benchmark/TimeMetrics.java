@@ -17,6 +17,9 @@ import java.util.stream.IntStream;
 /** Time metrics on a table of orders, without a rollup. Each run is planned afresh. */
 final class TimeMetrics {
   private static final int PREVIEW_FACTS = 1_000_000;
+  private static final int PREVIEW_WARM_UP_RUNS = 5;
+  private static final String WITHOUT_TIME_METRICS =
+      "day, store, category, channel, product, customer_id, revenue, customers";
 
   /**
    * Three years of orders in no order, from a twentieth as many customers, of whom some buy far
@@ -121,13 +124,14 @@ final class TimeMetrics {
       }
       for (String order : List.of("", "order by revenue desc")) {
         String preview = "select %s from few_orders_cube " + order + " limit 200";
-        Race.Medians millis =
-            Race.medians(
-                afresh(cuboid, preview.formatted("*")),
-                afresh(
-                    cuboid,
-                    preview.formatted(
-                        "day, store, category, channel, product, customer_id, revenue, customers")));
+        Race.Work whole = afresh(cuboid, preview.formatted("*"));
+        Race.Work plain = afresh(cuboid, preview.formatted(WITHOUT_TIME_METRICS));
+        // The first run alone would use up the usual warm-up, and the JIT would be timed.
+        for (int run = 0; run < PREVIEW_WARM_UP_RUNS; run++) {
+          whole.run();
+          plain.run();
+        }
+        Race.Medians millis = Race.medians(whole, plain);
         shared
             .scoreboard()
             .add(
