@@ -76,6 +76,9 @@ class ManualTest {
 
   @TempDir Path folder;
 
+  /** Stands in for the root of the absolute paths that samples write to. */
+  @TempDir Path outside;
+
   @BeforeAll
   static void fillServers() throws Exception {
     MariaDb.execute(SHOP.strip().split(";\\s*", -1));
@@ -190,10 +193,12 @@ class ManualTest {
     return database;
   }
 
-  private static void run(Database database, String sample) {
+  private void run(Database database, String sample) {
     for (Script.Statement each : Script.split(sample)) {
       String sql =
-          each.sql().replaceFirst("CREATE (SOURCE|TABLE|CUBE) (?!IF)", "CREATE OR REPLACE $1 ");
+          each.sql()
+              .replaceFirst("CREATE (SOURCE|TABLE|CUBE) (?!IF)", "CREATE OR REPLACE $1 ")
+              .replace(" TO '/", " TO '" + outside + "/");
       assertThatCode(() -> execute(database, sql)).as(sql).doesNotThrowAnyException();
       Matcher source = SOURCE.matcher(each.sql());
       if (source.find()) {

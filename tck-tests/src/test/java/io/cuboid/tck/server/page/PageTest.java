@@ -180,6 +180,24 @@ class PageTest {
   }
 
   @Test
+  void aCubesOwnPeriodCanBeComparedBy() throws Exception {
+    shop.execute(
+        """
+        CREATE CUBE books AS
+          FACT sales (FROM orders
+            DIMENSIONS (day AS day, 'FY' || CAST(YEAR(day + INTERVAL '9' MONTH) AS VARCHAR) AS fiscal_year)
+            MEASURES (COUNT(*) AS bookings))
+          TIME day PERIODS (fiscal_year)
+        """);
+    Visitor anna =
+        explore("{'table': 'books', 'rows': ['fiscal_year'], 'measures': [{'field': 'bookings'}]}");
+    anna.field("Compare with").selectOption("fiscal_year");
+
+    anna.sees("150.0%");
+    assertThat(anna.pivot()).startsWith("FY2025 | 2 |  | ", "FY2026 | 5 | 2 | 150.0%");
+  }
+
+  @Test
   void aTooltipShowsNamesAsTextAndNumbersWhole() {
     Visitor anna =
         explore(
