@@ -194,7 +194,9 @@ class PageTest {
     anna.field("Compare with").selectOption("fiscal_year");
 
     anna.sees("150.0%");
-    assertThat(anna.pivot()).startsWith("FY2025 | 2 |  | ", "FY2026 | 5 | 2 | 150.0%");
+    assertThat(anna.pivot())
+        .containsExactly(
+            "FY2025 | 2 | 0 | –", "FY2026 | 5 | 2 | +150.0%", "Total | 7 | 2 | +250.0%");
   }
 
   @Test
