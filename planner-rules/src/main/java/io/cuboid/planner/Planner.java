@@ -1,14 +1,16 @@
 package io.cuboid.planner;
 
-import io.cuboid.planner.access.Caller;
+import io.cuboid.planner.algebra.Folding;
+import io.cuboid.planner.algebra.Literals;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.analysis.Analyzer;
-import io.cuboid.planner.binding.Binder;
-import io.cuboid.planner.binding.Folding;
-import io.cuboid.planner.binding.Literals;
+import io.cuboid.planner.binding.CallResolver;
+import io.cuboid.planner.catalog.Caller;
+import io.cuboid.planner.catalog.Catalog;
 import io.cuboid.planner.cube.CubeFunctions;
+import io.cuboid.planner.optimizer.Optimizer;
 import io.cuboid.planner.parser.Limits;
-import io.cuboid.planner.rules.Optimizer;
-import io.cuboid.planner.rules.Plans;
+import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.translation.Translator;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
@@ -74,7 +76,7 @@ public record Planner(Catalog catalog, Functions functions, Evaluator evaluator,
   }
 
   private Draft draft(Query query, List<Expr.Literal> arguments, @Nullable List<Column> target) {
-    Binder binder = binder(query.parameterCount(), arguments);
+    CallResolver binder = binder(query.parameterCount(), arguments);
     Plan plan =
         TimeZones.align(
             translate(query, target, binder),
@@ -84,7 +86,7 @@ public record Planner(Catalog catalog, Functions functions, Evaluator evaluator,
   }
 
   /** With the types of {@code target}; or else, for a draft, with its own. */
-  Plan translate(Query query, @Nullable List<Column> target, Binder binder) {
+  Plan translate(Query query, @Nullable List<Column> target, CallResolver binder) {
     Analyzer analyzer = new Analyzer(catalog, binder, true, options.maxGroupingSets());
     Analyzer.Result result =
         target == null ? analyzer.analyzeDefinition(query) : analyzer.analyze(query);
@@ -99,12 +101,12 @@ public record Planner(Catalog catalog, Functions functions, Evaluator evaluator,
   }
 
   /** A binder for one execution of a query with so many parameters. */
-  Binder binder(int parameters, List<Expr.Literal> arguments) {
+  CallResolver binder(int parameters, List<Expr.Literal> arguments) {
     if (arguments.size() < parameters) {
       throw SqlState.UNBOUND_PARAMETER.error(
           "Parameter " + (arguments.size() + 1) + " has no value");
     }
-    return new Binder(
+    return new CallResolver(
         new CubeFunctions(functions),
         evaluator.cancelledBy(Cancellation.current()),
         options.clock(),

@@ -2,9 +2,10 @@ package io.cuboid.planner;
 
 import io.cuboid.planner.analysis.Analyzer;
 import io.cuboid.planner.analysis.TextOrder;
-import io.cuboid.planner.binding.Binder;
+import io.cuboid.planner.binding.CallResolver;
+import io.cuboid.planner.optimizer.Optimizer;
 import io.cuboid.planner.parser.Limits;
-import io.cuboid.planner.rules.Optimizer;
+import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.translation.Translator;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Expr;
@@ -73,13 +74,13 @@ final class PreparedSelect implements PreparedQuery {
 
   @Override
   public Plan plan(List<Expr.Literal> arguments, long maxRows) {
-    Binder binder = planner.binder(parameters.size(), arguments);
+    CallResolver binder = planner.binder(parameters.size(), arguments);
     return Limits.onThisStack(
         () ->
             fromEarlierAnalysis(binder, maxRows).orElseGet(() -> fromNewAnalysis(binder, maxRows)));
   }
 
-  private Optional<Plan> fromEarlierAnalysis(Binder binder, long maxRows) {
+  private Optional<Plan> fromEarlierAnalysis(CallResolver binder, long maxRows) {
     try {
       return Optional.ofNullable(analysed)
           .filter(Analyzer.Result::reusable)
@@ -89,7 +90,7 @@ final class PreparedSelect implements PreparedQuery {
     }
   }
 
-  private Plan fromNewAnalysis(Binder binder, long maxRows) {
+  private Plan fromNewAnalysis(CallResolver binder, long maxRows) {
     Analyzer analyzer =
         new Analyzer(planner.catalog(), binder, true, planner.options().maxGroupingSets());
     Analyzer.Result result = analyzer.analyze(query);
@@ -98,7 +99,7 @@ final class PreparedSelect implements PreparedQuery {
     return plan(result, binder, maxRows);
   }
 
-  private Plan plan(Analyzer.Result result, Binder binder, long maxRows) {
+  private Plan plan(Analyzer.Result result, CallResolver binder, long maxRows) {
     List<Column> wanted = columnsOf(result);
     Plan translated =
         Translator.translate(result.relation(), binder, wanted.stream().map(Column::type).toList());

@@ -3,6 +3,7 @@ package io.cuboid.planner;
 import io.cuboid.planner.analysis.Analyzer;
 import io.cuboid.planner.analysis.ValuesList;
 import io.cuboid.planner.parser.Limits;
+import io.cuboid.planner.parser.Query;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Column;

@@ -1,9 +1,9 @@
 package io.cuboid.planner;
 
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.catalog.Model;
 import io.cuboid.planner.cube.Cube;
-import io.cuboid.planner.cube.Model;
 import io.cuboid.planner.fact.Fact;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Expr;

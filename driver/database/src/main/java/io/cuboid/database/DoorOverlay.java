@@ -1,7 +1,7 @@
 package io.cuboid.database;
 
 import io.cuboid.database.catalog.Schemas;
-import io.cuboid.planner.Overlay;
+import io.cuboid.planner.catalog.Overlay;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.source.Table;
 import io.cuboid.spi.source.TableFunction;

@@ -1,10 +1,10 @@
 package io.cuboid.database;
 
 import io.cuboid.engine.Engine;
-import io.cuboid.planner.Catalog;
 import io.cuboid.planner.Planner;
-import io.cuboid.planner.Query;
-import io.cuboid.planner.access.Caller;
+import io.cuboid.planner.catalog.Caller;
+import io.cuboid.planner.catalog.Catalog;
+import io.cuboid.planner.parser.Query;
 import java.time.Clock;
 import java.util.concurrent.CompletableFuture;
 

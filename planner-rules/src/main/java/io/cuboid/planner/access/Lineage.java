@@ -1,10 +1,10 @@
 package io.cuboid.planner.access;
 
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.Lens;
 import io.cuboid.planner.fact.Star;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;

@@ -1,14 +1,14 @@
 package io.cuboid.planner.access;
 
 import io.cuboid.planner.Planner;
-import io.cuboid.planner.Query;
-import io.cuboid.planner.binding.Binder;
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.binding.CallResolver;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.fact.Probe;
 import io.cuboid.planner.parser.Parser;
+import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.parser.Syntax;
 import io.cuboid.planner.parser.generated.CuboidParser;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
@@ -34,7 +34,7 @@ public final class RowPolicy {
   public static Expr bind(String condition, Table table, Planner planner) {
     SqlCall root =
         Syntax.call(
-            Binder.CONDITION,
+            CallResolver.CONDITION,
             SqlParserPos.ZERO,
             Parser.parse(condition, CuboidParser::ValueExpression));
     Probe probe = new Probe(planner, UnaryOperator.identity());

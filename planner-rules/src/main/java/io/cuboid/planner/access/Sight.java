@@ -1,8 +1,9 @@
 package io.cuboid.planner.access;
 
+import io.cuboid.planner.algebra.Barrier;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.rollup.Rollup;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.source.Table;

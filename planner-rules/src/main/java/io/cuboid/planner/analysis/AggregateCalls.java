@@ -1,6 +1,6 @@
 package io.cuboid.planner.analysis;
 
-import io.cuboid.planner.binding.Binder;
+import io.cuboid.planner.binding.CallResolver;
 import io.cuboid.planner.binding.Form;
 import io.cuboid.planner.binding.Term;
 import io.cuboid.planner.parser.Intervals;
@@ -62,7 +62,7 @@ final class AggregateCalls {
   }
 
   Value value(SqlCall call, SqlParserPos position) {
-    Binder binder = analyzer.binder();
+    CallResolver binder = analyzer.binder();
     String name = Syntax.name(function(call));
     boolean windowed = call.getKind() == SqlKind.OVER;
     boolean ignoreNulls = wrapper(call, SqlKind.IGNORE_NULLS).isPresent();
@@ -221,7 +221,7 @@ final class AggregateCalls {
     }
     SqlParserPos position = expressions.position(edge);
     boolean before = edge.getKind() == SqlKind.PRECEDING;
-    UnaryOperator<SqlNode> checked = count -> Syntax.call(Binder.DISTANCE, position, count);
+    UnaryOperator<SqlNode> checked = count -> Syntax.call(CallResolver.DISTANCE, position, count);
     SqlNode written = bounded.operand(0);
     SqlNode distance =
         Intervals.is(written) ? Intervals.map(written, checked) : checked.apply(written);

@@ -1,11 +1,11 @@
 package io.cuboid.planner.analysis;
 
-import io.cuboid.planner.Catalog;
-import io.cuboid.planner.Query;
-import io.cuboid.planner.binding.Binder;
+import io.cuboid.planner.binding.CallResolver;
 import io.cuboid.planner.binding.Term;
+import io.cuboid.planner.catalog.Catalog;
 import io.cuboid.planner.parser.Limits;
 import io.cuboid.planner.parser.Positions;
+import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.parser.Syntax;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes one query through Calcite, and holds what its parts share on the way. */
 public final class Analyzer {
-  private final Binder binder;
+  private final CallResolver binder;
   private final boolean hasArguments;
   private final int maxGroupingSets;
   private final Calls calls;
@@ -64,7 +64,7 @@ public final class Analyzer {
   record Subquery(RelNode relation, List<Value.Computed> read) {}
 
   /** Without arguments, the binder holds a NULL for each parameter. */
-  public Analyzer(Catalog catalog, Binder binder, boolean hasArguments, int maxGroupingSets) {
+  public Analyzer(Catalog catalog, CallResolver binder, boolean hasArguments, int maxGroupingSets) {
     this.binder = binder;
     this.hasArguments = hasArguments;
     this.maxGroupingSets = maxGroupingSets;
@@ -157,7 +157,7 @@ public final class Analyzer {
     return pipeline;
   }
 
-  Binder binder() {
+  CallResolver binder() {
     return binder;
   }
 
@@ -173,7 +173,7 @@ public final class Analyzer {
     return maxGroupingSets;
   }
 
-  SqlNode leaf(Function<Binder, Plan> plan) {
+  SqlNode leaf(Function<CallResolver, Plan> plan) {
     return pipeline().leaf(plan.apply(binder).columns(), plan);
   }
 

@@ -1,6 +1,6 @@
 package io.cuboid.planner.analysis;
 
-import io.cuboid.planner.binding.Binder;
+import io.cuboid.planner.binding.CallResolver;
 import io.cuboid.planner.binding.Form;
 import io.cuboid.planner.binding.Term;
 import io.cuboid.planner.parser.Limits;
@@ -18,11 +18,11 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Makes the calls of one query, such that equal calls look equal to Calcite. */
 final class Calls {
-  private final Binder binder;
+  private final CallResolver binder;
   private final Map<List<Object>, SqlOperator> operators = new HashMap<>();
   private int count;
 
-  Calls(Binder binder) {
+  Calls(CallResolver binder) {
     this.binder = binder;
   }
 

@@ -1,9 +1,9 @@
 package io.cuboid.planner.analysis;
 
-import io.cuboid.planner.binding.Binder;
-import io.cuboid.planner.binding.Comparisons;
+import io.cuboid.planner.algebra.Comparisons;
+import io.cuboid.planner.algebra.Literals;
+import io.cuboid.planner.binding.CallResolver;
 import io.cuboid.planner.binding.Form;
-import io.cuboid.planner.binding.Literals;
 import io.cuboid.planner.binding.Term;
 import io.cuboid.planner.parser.Intervals;
 import io.cuboid.planner.parser.Positions;
@@ -72,7 +72,7 @@ final class Expressions {
     Value value = value(node);
     return value.type().equals(Type.BOOLEAN)
         ? value
-        : analyzer.calls().scalar(Binder.CONDITION, List.of(value), position(node));
+        : analyzer.calls().scalar(CallResolver.CONDITION, List.of(value), position(node));
   }
 
   Value value(SqlNode node) {

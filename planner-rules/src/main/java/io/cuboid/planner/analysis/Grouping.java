@@ -1,7 +1,7 @@
 package io.cuboid.planner.analysis;
 
+import io.cuboid.planner.algebra.Literals;
 import io.cuboid.planner.binding.Form;
-import io.cuboid.planner.binding.Literals;
 import io.cuboid.planner.parser.Positions;
 import io.cuboid.planner.parser.Syntax;
 import io.cuboid.spi.error.SqlState;

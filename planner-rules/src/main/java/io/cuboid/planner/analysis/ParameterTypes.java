@@ -1,6 +1,6 @@
 package io.cuboid.planner.analysis;
 
-import io.cuboid.planner.binding.Comparisons;
+import io.cuboid.planner.algebra.Comparisons;
 import io.cuboid.planner.binding.Term;
 import io.cuboid.spi.type.Type;
 import java.util.HashMap;

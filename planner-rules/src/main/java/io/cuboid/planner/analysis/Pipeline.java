@@ -1,6 +1,6 @@
 package io.cuboid.planner.analysis;
 
-import io.cuboid.planner.binding.Binder;
+import io.cuboid.planner.binding.CallResolver;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Column;
 import java.util.HashMap;
@@ -41,7 +41,7 @@ final class Pipeline {
   }
 
   /** The name under which Calcite finds some rows. */
-  SqlNode leaf(List<Column> columns, Function<Binder, Plan> plan) {
+  SqlNode leaf(List<Column> columns, Function<CallResolver, Plan> plan) {
     String name = "$leaf" + leaves.size();
     RelDataType row =
         Types.row(

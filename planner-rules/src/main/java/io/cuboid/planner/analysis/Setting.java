@@ -1,6 +1,6 @@
 package io.cuboid.planner.analysis;
 
-import io.cuboid.planner.Catalog;
+import io.cuboid.planner.catalog.Catalog;
 import io.cuboid.planner.parser.Positions;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Hints;

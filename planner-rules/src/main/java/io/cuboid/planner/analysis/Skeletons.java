@@ -1,6 +1,6 @@
 package io.cuboid.planner.analysis;
 
-import io.cuboid.planner.access.Fence;
+import io.cuboid.planner.algebra.Fence;
 import io.cuboid.planner.parser.Limits;
 import io.cuboid.planner.parser.Positions;
 import io.cuboid.planner.parser.Syntax;

@@ -1,9 +1,9 @@
 package io.cuboid.planner.analysis;
 
-import io.cuboid.planner.Catalog;
-import io.cuboid.planner.Overlay;
-import io.cuboid.planner.Query;
-import io.cuboid.planner.access.Guard;
+import io.cuboid.planner.catalog.Catalog;
+import io.cuboid.planner.catalog.Guard;
+import io.cuboid.planner.catalog.Overlay;
+import io.cuboid.planner.parser.Query;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Expr;

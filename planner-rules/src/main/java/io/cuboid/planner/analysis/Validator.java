@@ -1,6 +1,6 @@
 package io.cuboid.planner.analysis;
 
-import io.cuboid.planner.binding.Comparisons;
+import io.cuboid.planner.algebra.Comparisons;
 import io.cuboid.planner.parser.Positions;
 import io.cuboid.planner.parser.SortItem;
 import io.cuboid.spi.error.SqlState;

@@ -1,7 +1,7 @@
 package io.cuboid.planner.analysis;
 
-import io.cuboid.planner.binding.Binder;
-import io.cuboid.planner.binding.Comparisons;
+import io.cuboid.planner.algebra.Comparisons;
+import io.cuboid.planner.binding.CallResolver;
 import io.cuboid.planner.binding.Term;
 import io.cuboid.planner.parser.Positions;
 import io.cuboid.spi.plan.Expr;
@@ -14,7 +14,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 /** The rows of a VALUES whose cells read no column. However long, it is never shown to Calcite. */
 public record ValuesList(List<List<Term>> rows, SqlParserPos position) {
   /** The rows with each column in the type that its cells have in common. */
-  Plan plan(Binder binder) {
+  Plan plan(CallResolver binder) {
     return Positions.at(
         position,
         () -> {
@@ -29,7 +29,7 @@ public record ValuesList(List<List<Term>> rows, SqlParserPos position) {
   }
 
   /** The rows with each cell cast by itself. */
-  public Plan plan(Binder binder, List<Column> columns) {
+  public Plan plan(CallResolver binder, List<Column> columns) {
     List<List<Expr>> values = new ArrayList<>(rows.size());
     for (List<Term> row : rows) {
       List<Expr> cells = new ArrayList<>(row.size());

@@ -1,5 +1,6 @@
 package io.cuboid.planner.cube;
 
+import io.cuboid.planner.catalog.Model;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.plan.Expr;

@@ -1,12 +1,12 @@
 package io.cuboid.planner.cube;
 
 import io.cuboid.planner.Planner;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.Star;
 import io.cuboid.planner.fact.Truncation;
 import io.cuboid.planner.parser.Limits;
 import io.cuboid.planner.period.TimeAxis;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.planner.statement.Blueprint;
 import io.cuboid.planner.statement.FactSyntax;
 import io.cuboid.planner.statement.Member;

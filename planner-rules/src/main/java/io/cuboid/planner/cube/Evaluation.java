@@ -1,11 +1,11 @@
 package io.cuboid.planner.cube;
 
+import io.cuboid.planner.algebra.Merge;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.Facts;
 import io.cuboid.planner.fact.FanOut;
 import io.cuboid.planner.parser.Syntax;
-import io.cuboid.planner.rules.Merge;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Expr;

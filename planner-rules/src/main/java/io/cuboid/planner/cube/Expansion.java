@@ -1,9 +1,10 @@
 package io.cuboid.planner.cube;
 
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.catalog.Model;
 import io.cuboid.planner.fact.Facts;
 import io.cuboid.planner.fact.Lens;
-import io.cuboid.planner.rules.Plans;
-import io.cuboid.planner.rules.PruneColumns;
+import io.cuboid.planner.optimizer.PruneColumns;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.function.Functions;
 import io.cuboid.spi.plan.AggregateCall;

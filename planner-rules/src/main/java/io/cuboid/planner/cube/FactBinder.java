@@ -1,13 +1,14 @@
 package io.cuboid.planner.cube;
 
 import io.cuboid.planner.Planner;
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.catalog.Model;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.FanOut;
 import io.cuboid.planner.fact.Lens;
 import io.cuboid.planner.fact.Star;
 import io.cuboid.planner.parser.Positions;
 import io.cuboid.planner.parser.Syntax;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.planner.statement.FactSyntax;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.spi.error.CuboidException;

@@ -1,9 +1,9 @@
 package io.cuboid.planner.cube;
 
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.Grain;
 import io.cuboid.planner.parser.Syntax;
 import io.cuboid.planner.period.Step;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Expr;

@@ -1,8 +1,8 @@
 package io.cuboid.planner.cube;
 
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.FanOut;
 import io.cuboid.planner.parser.Syntax;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.function.Functions;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Comparison;

@@ -1,6 +1,6 @@
 package io.cuboid.planner.cube;
 
-import io.cuboid.planner.rules.Plans;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.AggregateCall;

@@ -1,9 +1,9 @@
 package io.cuboid.planner.cube;
 
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.Request;
 import io.cuboid.planner.fact.Star;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Comparison;
 import io.cuboid.spi.plan.Expr;

@@ -1,8 +1,8 @@
 package io.cuboid.planner.cube;
 
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.Request;
 import io.cuboid.planner.period.Step;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
 import java.time.LocalDate;

@@ -1,5 +1,6 @@
 package io.cuboid.planner.cube;
 
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.Facts;
 import io.cuboid.planner.fact.FanOut;
@@ -7,7 +8,6 @@ import io.cuboid.planner.fact.Request;
 import io.cuboid.planner.period.Step;
 import io.cuboid.planner.period.TimeAggregation;
 import io.cuboid.planner.period.TimeAxis;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.AggregateCall;

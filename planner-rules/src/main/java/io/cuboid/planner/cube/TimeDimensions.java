@@ -1,5 +1,6 @@
 package io.cuboid.planner.cube;
 
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.Facts;
 import io.cuboid.planner.fact.Grain;
@@ -10,7 +11,6 @@ import io.cuboid.planner.period.Calendar;
 import io.cuboid.planner.period.Periods;
 import io.cuboid.planner.period.TimeAxis;
 import io.cuboid.planner.period.Timeline;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.planner.statement.Quoting;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;

@@ -1,7 +1,7 @@
 package io.cuboid.planner.fact;
 
-import io.cuboid.planner.access.Barrier;
-import io.cuboid.planner.rules.Plans;
+import io.cuboid.planner.algebra.Barrier;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;

@@ -2,11 +2,11 @@ package io.cuboid.planner.fact;
 
 import static java.util.stream.Collectors.joining;
 
-import io.cuboid.planner.access.Barrier;
-import io.cuboid.planner.binding.Literals;
+import io.cuboid.planner.algebra.Barrier;
+import io.cuboid.planner.algebra.Failures;
+import io.cuboid.planner.algebra.Literals;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.explain.ExprText;
-import io.cuboid.planner.rules.Failures;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Comparison;

@@ -1,6 +1,6 @@
 package io.cuboid.planner.fact;
 
-import io.cuboid.planner.rules.Plans;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.spi.plan.Expr;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package io.cuboid.planner.fact;
 
-import io.cuboid.planner.access.Barrier;
-import io.cuboid.planner.access.Fence;
-import io.cuboid.planner.rules.Plans;
+import io.cuboid.planner.algebra.Barrier;
+import io.cuboid.planner.algebra.Fence;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package io.cuboid.planner.olap;
 
 import io.cuboid.planner.Planner;
-import io.cuboid.planner.Query;
 import io.cuboid.planner.olap.Term.Text;
+import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.planner.statement.QualifiedName;
 import io.cuboid.spi.error.CuboidException;

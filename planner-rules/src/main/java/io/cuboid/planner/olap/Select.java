@@ -2,7 +2,7 @@ package io.cuboid.planner.olap;
 
 import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
 
-import io.cuboid.planner.Query;
+import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.parser.Syntax;
 import java.util.ArrayList;
 import java.util.List;

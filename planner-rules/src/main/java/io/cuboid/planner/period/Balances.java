@@ -1,8 +1,8 @@
 package io.cuboid.planner.period;
 
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.Facts;
 import io.cuboid.planner.fact.Request;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Comparison;
 import io.cuboid.spi.plan.Expr;

@@ -1,8 +1,8 @@
 package io.cuboid.planner.period;
 
 import com.google.common.base.Suppliers;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.Probe;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;

@@ -1,6 +1,6 @@
 package io.cuboid.planner.period;
 
-import io.cuboid.planner.rules.Plans;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.spi.plan.Expr;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package io.cuboid.planner.period;
 
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.Grain;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Comparison;
 import io.cuboid.spi.plan.Expr;

@@ -1,9 +1,9 @@
 package io.cuboid.planner.period;
 
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.Restating;
 import io.cuboid.planner.fact.Star;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.plan.Comparison;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;

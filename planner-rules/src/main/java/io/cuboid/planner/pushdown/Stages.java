@@ -1,7 +1,7 @@
 package io.cuboid.planner.pushdown;
 
-import io.cuboid.planner.rules.Merge;
-import io.cuboid.planner.rules.Plans;
+import io.cuboid.planner.algebra.Merge;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.spi.function.Functions;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Expr;

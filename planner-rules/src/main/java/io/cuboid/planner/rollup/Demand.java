@@ -1,11 +1,11 @@
 package io.cuboid.planner.rollup;
 
+import io.cuboid.planner.algebra.Merge;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.Request;
 import io.cuboid.planner.fact.Restating;
-import io.cuboid.planner.rules.Merge;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.planner.statement.Quoting;
 import io.cuboid.spi.function.Functions;
 import io.cuboid.spi.plan.AggregateCall;

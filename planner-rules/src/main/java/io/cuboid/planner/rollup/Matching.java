@@ -1,13 +1,13 @@
 package io.cuboid.planner.rollup;
 
-import io.cuboid.planner.access.Fence;
+import io.cuboid.planner.algebra.Fence;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.Lens;
 import io.cuboid.planner.fact.Probe;
 import io.cuboid.planner.fact.Repeats;
 import io.cuboid.planner.fact.Request;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.function.Functions;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;

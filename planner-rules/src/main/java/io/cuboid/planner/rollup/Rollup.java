@@ -1,7 +1,7 @@
 package io.cuboid.planner.rollup;
 
+import io.cuboid.planner.catalog.Model;
 import io.cuboid.planner.cube.Cube;
-import io.cuboid.planner.cube.Model;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.type.Column;
 import java.util.List;

@@ -3,6 +3,8 @@ package io.cuboid.planner.rollup;
 import static java.util.stream.Collectors.joining;
 
 import io.cuboid.planner.Planner;
+import io.cuboid.planner.algebra.Merge;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.cube.CubeBinder;
 import io.cuboid.planner.cube.CubeFunctions;
@@ -11,8 +13,6 @@ import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.FanOut;
 import io.cuboid.planner.fact.Lens;
 import io.cuboid.planner.fact.Truncation;
-import io.cuboid.planner.rules.Merge;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.planner.statement.Blueprint;
 import io.cuboid.planner.statement.ChosenRows;
 import io.cuboid.planner.statement.Name;

@@ -1,5 +1,7 @@
 package io.cuboid.planner.rollup;
 
+import io.cuboid.planner.algebra.Merge;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.cube.Assembly;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.cube.FanOutCheck;
@@ -7,8 +9,6 @@ import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.Facts;
 import io.cuboid.planner.fact.FanOut;
 import io.cuboid.planner.fact.Request;
-import io.cuboid.planner.rules.Merge;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.spi.function.Functions;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Expr;

@@ -2,7 +2,7 @@ package io.cuboid.planner.statement;
 
 import static java.util.stream.Collectors.joining;
 
-import io.cuboid.planner.Query;
+import io.cuboid.planner.parser.Query;
 import io.cuboid.spi.type.Column;
 import java.time.Duration;
 import java.util.LinkedHashMap;

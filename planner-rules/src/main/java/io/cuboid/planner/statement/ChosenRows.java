@@ -1,7 +1,7 @@
 package io.cuboid.planner.statement;
 
-import io.cuboid.planner.Query;
 import io.cuboid.planner.parser.Parser;
+import io.cuboid.planner.parser.Query;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.sql.SqlIdentifier;

@@ -1,6 +1,6 @@
 package io.cuboid.planner.statement;
 
-import io.cuboid.planner.Query;
+import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.parser.generated.ParseException;
 import io.cuboid.spi.type.Names;
 import java.util.List;

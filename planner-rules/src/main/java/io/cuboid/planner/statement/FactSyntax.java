@@ -1,7 +1,7 @@
 package io.cuboid.planner.statement;
 
-import io.cuboid.planner.Query;
 import io.cuboid.planner.parser.Parser;
+import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.parser.Syntax;
 import io.cuboid.spi.plan.Plan;
 import java.util.ArrayList;

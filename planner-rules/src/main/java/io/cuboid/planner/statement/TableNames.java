@@ -1,7 +1,7 @@
 package io.cuboid.planner.statement;
 
-import io.cuboid.planner.Query;
 import io.cuboid.planner.parser.Parser;
+import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.parser.Syntax;
 import io.cuboid.planner.parser.generated.CuboidParser;
 import io.cuboid.spi.type.Names;

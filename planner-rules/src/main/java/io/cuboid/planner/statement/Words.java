@@ -3,8 +3,8 @@ package io.cuboid.planner.statement;
 import static io.cuboid.planner.parser.generated.CuboidParserConstants.EOF;
 import static io.cuboid.planner.parser.generated.CuboidParserConstants.QUOTED_STRING;
 
-import io.cuboid.planner.Query;
 import io.cuboid.planner.parser.Parser;
+import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.parser.generated.CuboidParser;
 import io.cuboid.planner.parser.generated.ParseException;
 import io.cuboid.planner.parser.generated.Token;

@@ -1,8 +1,8 @@
 package io.cuboid.planner.subquery;
 
-import io.cuboid.planner.binding.Binder;
-import io.cuboid.planner.binding.Literals;
-import io.cuboid.planner.rules.Plans;
+import io.cuboid.planner.algebra.Literals;
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.binding.CallResolver;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Comparison;
 import io.cuboid.spi.plan.Expr;
@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
  *
  * @param slots which outer value each column of the domain holds
  */
-record Decorrelator(Plan domain, List<Integer> slots, Binder binder) {
+record Decorrelator(Plan domain, List<Integer> slots, CallResolver binder) {
   /**
    * A plan with the query's columns and then the domain's. It may have rows for other values too.
    */

@@ -1,8 +1,8 @@
 package io.cuboid.planner.subquery;
 
-import io.cuboid.planner.binding.Binder;
-import io.cuboid.planner.binding.Literals;
-import io.cuboid.planner.rules.Plans;
+import io.cuboid.planner.algebra.Literals;
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.binding.CallResolver;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Comparison;
 import io.cuboid.spi.plan.Expr;
@@ -24,12 +24,12 @@ public final class Extension {
       Set.of("sum", "avg", "min", "max", "any_value", "single_value");
 
   private final Subqueries subqueries;
-  private final Binder binder;
+  private final CallResolver binder;
   private final Plan original;
   private final Map<Expr, Expr> joined = new HashMap<>();
   private Plan plan;
 
-  Extension(Subqueries subqueries, Binder binder, Plan input) {
+  Extension(Subqueries subqueries, CallResolver binder, Plan input) {
     this.subqueries = subqueries;
     this.binder = binder;
     this.original = input;

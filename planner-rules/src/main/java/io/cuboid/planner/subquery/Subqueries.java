@@ -1,11 +1,11 @@
 package io.cuboid.planner.subquery;
 
-import io.cuboid.planner.binding.Binder;
-import io.cuboid.planner.binding.Literals;
+import io.cuboid.planner.algebra.Literals;
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.algebra.Simplifier;
+import io.cuboid.planner.binding.CallResolver;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.parser.Limits;
-import io.cuboid.planner.rules.Plans;
-import io.cuboid.planner.rules.Simplifier;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.function.Functions;
 import io.cuboid.spi.plan.Comparison;
@@ -26,13 +26,13 @@ public final class Subqueries {
   private static final String VALUE = "subquery value";
   private static final String EXISTS = "subquery exists";
 
-  private final Binder binder;
+  private final CallResolver binder;
   private final List<Plan> plans = new ArrayList<>();
 
   /** What a placeholder stands for. */
   record Use(boolean exists, Plan plan, List<Expr> outer) {}
 
-  public Subqueries(Binder binder) {
+  public Subqueries(CallResolver binder) {
     this.binder = binder;
   }
 

@@ -1,13 +1,13 @@
 package io.cuboid.planner.translation;
 
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.analysis.Leaf;
 import io.cuboid.planner.analysis.Opaque;
 import io.cuboid.planner.analysis.SetOperation;
 import io.cuboid.planner.analysis.Types;
-import io.cuboid.planner.binding.Binder;
+import io.cuboid.planner.binding.CallResolver;
 import io.cuboid.planner.binding.Form;
 import io.cuboid.planner.parser.Positions;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.planner.subquery.Extension;
 import io.cuboid.planner.subquery.Outer;
 import io.cuboid.planner.subquery.Subqueries;
@@ -42,7 +42,7 @@ public final class Translator {
           List.of(new Column("one", Type.INTEGER)),
           List.of(List.of(new Expr.Literal(1L, Type.INTEGER))));
 
-  private final Binder binder;
+  private final CallResolver binder;
   private final Subqueries subqueries;
 
   /** Says that an argument gives some call another type than it was analysed with. */
@@ -50,13 +50,13 @@ public final class Translator {
     private static final long serialVersionUID = 1;
   }
 
-  private Translator(Binder binder) {
+  private Translator(CallResolver binder) {
     this.binder = binder;
     this.subqueries = new Subqueries(binder);
   }
 
   /** The plan of a query, with its columns cast to the given types. */
-  public static Plan translate(RelNode query, Binder binder, List<Type> types) {
+  public static Plan translate(RelNode query, CallResolver binder, List<Type> types) {
     return SetOperations.cast(new Translator(binder).plan(query), types);
   }
 

@@ -1,10 +1,10 @@
 package io.cuboid.planner.wide;
 
 import io.cuboid.planner.Planner;
-import io.cuboid.planner.Query;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.parser.Parser;
+import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.parser.Syntax;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.planner.statement.Blueprint;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.planner.statement.WideSyntax;

@@ -2,7 +2,7 @@ package io.cuboid.planner.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.cuboid.planner.rules.Plans;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Hints;

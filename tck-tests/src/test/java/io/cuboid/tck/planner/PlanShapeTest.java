@@ -3,11 +3,11 @@ package io.cuboid.tck.planner;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cuboid.engine.Engine;
-import io.cuboid.planner.Catalog;
 import io.cuboid.planner.Planner;
 import io.cuboid.planner.PreparedQuery;
-import io.cuboid.planner.Query;
-import io.cuboid.planner.access.Caller;
+import io.cuboid.planner.catalog.Caller;
+import io.cuboid.planner.catalog.Catalog;
+import io.cuboid.planner.parser.Query;
 import io.cuboid.spi.plan.Comparison;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Hints;

@@ -2,12 +2,12 @@ package io.cuboid.database.access;
 
 import io.cuboid.database.catalog.Schemas;
 import io.cuboid.planner.Planner;
-import io.cuboid.planner.Query;
 import io.cuboid.planner.access.Lineage;
 import io.cuboid.planner.access.Sight;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.cube.CubeBinder;
 import io.cuboid.planner.fact.Fact;
+import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.statement.Blueprint;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.type.Column;

@@ -3,7 +3,7 @@ package io.cuboid.database.access;
 import io.cuboid.columnar.Definition;
 import io.cuboid.database.catalog.Definitions;
 import io.cuboid.database.catalog.Schemas;
-import io.cuboid.planner.rules.Plans;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.source.Table;
 import io.cuboid.spi.type.Column;

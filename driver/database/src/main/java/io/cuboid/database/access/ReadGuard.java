@@ -2,12 +2,12 @@ package io.cuboid.database.access;
 
 import io.cuboid.columnar.StoredTable;
 import io.cuboid.database.catalog.Schemas;
-import io.cuboid.planner.Query;
-import io.cuboid.planner.access.Guard;
 import io.cuboid.planner.access.RowPolicy;
 import io.cuboid.planner.access.Sight;
+import io.cuboid.planner.algebra.Logic;
+import io.cuboid.planner.catalog.Guard;
+import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.rollup.Rollup;
-import io.cuboid.planner.rules.Logic;
 import io.cuboid.planner.statement.AccessChange.Privilege;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.planner.statement.QualifiedName;

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.cuboid.columnar.Definition;
 import io.cuboid.columnar.Transaction;
 import io.cuboid.database.catalog.Definitions;
-import io.cuboid.planner.rules.Plans;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.statement.AccessChange.Privilege;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.spi.error.SqlState;

@@ -1,11 +1,11 @@
 package io.cuboid.database.access;
 
 import io.cuboid.database.catalog.Schemas;
-import io.cuboid.planner.Catalog;
-import io.cuboid.planner.Query;
-import io.cuboid.planner.access.Guard;
 import io.cuboid.planner.access.Lineage;
 import io.cuboid.planner.access.Sight;
+import io.cuboid.planner.catalog.Catalog;
+import io.cuboid.planner.catalog.Guard;
+import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.statement.QualifiedName;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;

@@ -1,9 +1,9 @@
 package io.cuboid.database.catalog;
 
 import io.cuboid.database.catalog.Listing.Row;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.fact.Fact;
-import io.cuboid.planner.rules.Plans;
 import io.cuboid.planner.statement.Blueprint;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.planner.statement.ObjectKind;

@@ -1,6 +1,6 @@
 package io.cuboid.database.catalog;
 
-import io.cuboid.planner.Query;
+import io.cuboid.planner.parser.Query;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Expr;
 import java.util.HashMap;

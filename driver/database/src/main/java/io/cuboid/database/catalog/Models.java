@@ -2,8 +2,8 @@ package io.cuboid.database.catalog;
 
 import io.cuboid.database.access.Rights;
 import io.cuboid.planner.Planner;
+import io.cuboid.planner.catalog.Model;
 import io.cuboid.planner.cube.CubeBinder;
-import io.cuboid.planner.cube.Model;
 import io.cuboid.planner.rollup.Rollup;
 import io.cuboid.planner.rollup.RollupBinder;
 import io.cuboid.planner.statement.Blueprint;

@@ -1,6 +1,6 @@
 package io.cuboid.database.catalog;
 
-import io.cuboid.planner.rules.Plans;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.spi.plan.Plan;
 import java.time.Clock;
 import java.time.Instant;

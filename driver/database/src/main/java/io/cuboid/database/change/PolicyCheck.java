@@ -2,8 +2,8 @@ package io.cuboid.database.change;
 
 import io.cuboid.columnar.Transaction;
 import io.cuboid.database.command.Context;
-import io.cuboid.planner.rules.Logic;
-import io.cuboid.planner.rules.Plans;
+import io.cuboid.planner.algebra.Logic;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Hints;

@@ -1,7 +1,7 @@
 package io.cuboid.database.command;
 
 import io.cuboid.database.rollup.Suggestions;
-import io.cuboid.planner.Query;
+import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.spi.error.SqlState;

@@ -2,7 +2,7 @@ package io.cuboid.database.rollup;
 
 import io.cuboid.database.catalog.Dependencies;
 import io.cuboid.database.command.Context;
-import io.cuboid.planner.Query;
+import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.rollup.Demand;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.QualifiedName;

@@ -1,0 +1,44 @@
+package io.cuboid.planner.algebra;
+
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.type.Type;
+import java.util.List;
+
+/**
+ * A row policy's condition in a plan. An expression that can fail would tell of a hidden row by
+ * failing on it, so one that meets a barrier is computed only where the policy holds. The engine
+ * does not know the call: one that the optimizer has missed is an error, not a leak.
+ */
+public final class Barrier {
+  private static final String FUNCTION = "row policy";
+
+  private Barrier() {}
+
+  public static Expr of(Expr policy) {
+    return new Expr.Call(FUNCTION, List.of(policy), Type.BOOLEAN, true);
+  }
+
+  public static boolean is(Expr condition) {
+    return condition instanceof Expr.Call call && call.function().equals(FUNCTION);
+  }
+
+  /** The policies among some conjuncts. */
+  public static List<Expr> policies(List<Expr> conditions) {
+    return conditions.stream().filter(Barrier::is).map(each -> each.operands().get(0)).toList();
+  }
+
+  /** An expression that is NULL, and cannot fail, where one of the policies does not hold. */
+  public static Expr shield(Expr value, List<Expr> policies) {
+    return policies.isEmpty() || Failures.isImpossible(value)
+        ? value
+        : Plans.onlyIf(Expr.allOf(policies), value);
+  }
+
+  /** Whether a plan has a barrier anywhere. */
+  public static boolean isIn(Plan plan) {
+    return plan.walk()
+        .flatMap(node -> Plans.expressions(node).stream())
+        .anyMatch(value -> value.conjuncts().stream().anyMatch(Barrier::is));
+  }
+}

@@ -1,0 +1,43 @@
+package io.cuboid.planner.algebra;
+
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.type.Coercion;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Which expressions may be computed earlier or more often than they were written. */
+public final class Failures {
+  private static final Set<String> TOTAL =
+      Set.of("like", "ilike", "coalesce", "lower", "upper", "year", "month", "day");
+
+  private Failures() {}
+
+  /** Whether it gives a value, and the same one each time, for any row. */
+  public static boolean isImpossible(Expr expression) {
+    return Plans.nodes(expression).stream()
+        .allMatch(
+            node ->
+                node instanceof Expr.Call call
+                    ? TOTAL.contains(call.function()) && !mayEscapeBadly(call)
+                    : !(node instanceof Expr.Cast cast) || widens(cast));
+  }
+
+  /** A LIKE fails if its ESCAPE is several characters, or ends its pattern. */
+  private static boolean mayEscapeBadly(Expr.Call call) {
+    List<Expr> operands = call.operands();
+    if (!call.function().endsWith("like") || operands.size() < 3) {
+      return false;
+    }
+    return !(operands.get(1) instanceof Expr.Literal pattern
+        && operands.get(2) instanceof Expr.Literal escape
+        && escape.value() instanceof String character
+        && character.length() == 1
+        && !String.valueOf(pattern.value()).endsWith(character));
+  }
+
+  /** Whether the cast goes to the type in which its operand meets values of that type. */
+  static boolean widens(Expr.Cast cast) {
+    return Coercion.commonType(cast.operand().type(), cast.type()).equals(Optional.of(cast.type()));
+  }
+}

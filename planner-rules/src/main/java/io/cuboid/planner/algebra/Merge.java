@@ -1,0 +1,99 @@
+package io.cuboid.planner.algebra;
+
+import io.cuboid.spi.function.Functions;
+import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Aggregates put together from partial results over finer groups.
+ *
+ * @param calls what to aggregate the finer groups with
+ * @param results the value of each wanted aggregate, over the values of {@code calls}
+ */
+public record Merge(List<AggregateCall> calls, List<Expr> results) {
+  private static final Set<String> COUNTS = Set.of("count", "count_if");
+  private static final Set<String> SUMMED = Set.of("count", "count_if", "sum");
+  private static final Set<String> REPEATED =
+      Set.of("min", "max", "bool_and", "bool_or", Functions.BITMAP);
+
+  /**
+   * Nothing if some aggregate needs all of its rows at once, as a median does, or lacks a part.
+   *
+   * @param merging gives the call that merges a part, which is distinct or suits {@link #over}
+   */
+  public static Optional<Merge> of(
+      List<AggregateCall> wanted,
+      Functions functions,
+      Function<AggregateCall, Optional<AggregateCall>> merging) {
+    List<AggregateCall> calls = new ArrayList<>();
+    List<Expr> results = new ArrayList<>();
+    for (AggregateCall call : wanted) {
+      List<AggregateCall> parts = parts(call, functions);
+      List<Expr> merged =
+          parts.stream()
+              .flatMap(part -> merging.apply(part).stream())
+              .map(merge -> Plans.slot(calls, merge, merge.type()))
+              .toList();
+      if (parts.isEmpty() || merged.size() < parts.size()) {
+        return Optional.empty();
+      }
+      results.add(result(call, merged, functions).as(call.type()));
+    }
+    return Optional.of(new Merge(calls, results));
+  }
+
+  /** The partial results that an aggregate is made of; none if it cannot be split. */
+  public static List<AggregateCall> parts(AggregateCall call, Functions functions) {
+    if (call.distinct() || SUMMED.contains(call.function()) || REPEATED.contains(call.function())) {
+      return List.of(call);
+    }
+    return !call.function().equals("avg")
+        ? List.of()
+        : Stream.of("sum", "count")
+            .map(part -> functions.bindAggregate(part, call.arguments()).where(call.conditions()))
+            .toList();
+  }
+
+  /** The call that merges a column of partial results. */
+  public static AggregateCall over(AggregateCall part, Expr column, Functions functions) {
+    return functions.bindAggregate(
+        SUMMED.contains(part.function()) ? "sum" : part.function(), List.of(column));
+  }
+
+  /** A call's value in a group that may have no rows of its own, where a count is 0. */
+  public static Expr ofAbsent(AggregateCall call, Expr value, Functions functions) {
+    return COUNTS.contains(call.function()) ? orZero(value, functions) : value;
+  }
+
+  private static Expr orZero(Expr count, Functions functions) {
+    return functions.bindScalar("coalesce", List.of(count.as(Type.BIGINT), Literals.bigint(0)));
+  }
+
+  private static Expr result(AggregateCall call, List<Expr> merged, Functions functions) {
+    if (merged.size() == 2) {
+      return functions.bindScalar(
+          "/", List.of(merged.get(0).as(Type.DOUBLE), orZero(merged.get(1), functions)));
+    }
+    return call.function().equals("count") && !call.distinct()
+        ? orZero(merged.get(0), functions)
+        : merged.get(0);
+  }
+
+  /** The keys, the wanted aggregates and, if there are grouping sets, the number of each row's. */
+  public Plan apply(Plan rows, List<Expr> keys, List<List<Integer>> sets) {
+    Plan merged = Plans.aggregate(rows, keys, sets, calls);
+    List<Expr> columns = Plans.columns(merged);
+    List<Expr> outputs = new ArrayList<>(columns.subList(0, keys.size()));
+    results.forEach(result -> outputs.add(Plans.shift(result, keys.size())));
+    outputs.addAll(columns.subList(keys.size() + calls.size(), columns.size()));
+    return Plans.project(merged, outputs);
+  }
+}

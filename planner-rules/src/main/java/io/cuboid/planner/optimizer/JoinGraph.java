@@ -1,0 +1,148 @@
+package io.cuboid.planner.optimizer;
+
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/**
+ * Inner joins taken apart: their inputs side by side, and the conditions over all those columns.
+ */
+final class JoinGraph {
+  private final List<Plan> inputs = new ArrayList<>();
+  private final List<Integer> offsets = new ArrayList<>();
+  private final List<Integer> owners = new ArrayList<>();
+  private final List<Expr> conditions = new ArrayList<>();
+  private final List<Expr> outputs;
+
+  /** Some inputs that conditions tie together, and the share of their combinations that pass. */
+  record Edge(BitSet inputs, double share) {}
+
+  /** Takes a join apart, and has a rule applied to each of the inputs. */
+  JoinGraph(Plan.Join join, UnaryOperator<Plan> rule) {
+    outputs = add(join, rule);
+  }
+
+  static boolean isInnerJoin(Plan plan) {
+    return plan instanceof Plan.Join join && join.kind() == Plan.Join.Kind.INNER;
+  }
+
+  /** Whether a plan is inner joins, under projections that only pick columns. */
+  private static boolean opens(Plan plan) {
+    return isInnerJoin(plan)
+        || (plan instanceof Plan.Project project
+            && project.expressions().stream().allMatch(Expr.Leaf.class::isInstance)
+            && opens(project.input()));
+  }
+
+  private List<Expr> add(Plan plan, UnaryOperator<Plan> rule) {
+    if (!opens(plan)) {
+      List<Expr> columns = Plans.references(plan.types(), owners.size());
+      offsets.add(owners.size());
+      owners.addAll(Collections.nCopies(columns.size(), inputs.size()));
+      inputs.add(rule.apply(plan));
+      return columns;
+    }
+    if (plan instanceof Plan.Project project) {
+      List<Expr> below = add(project.input(), rule);
+      return Plans.map(project.expressions(), expression -> expression.substitute(below::get));
+    }
+    Plan.Join join = (Plan.Join) plan;
+    List<Expr> columns = Plans.concat(add(join.left(), rule), add(join.right(), rule));
+    if (!join.condition().equals(Expr.Literal.TRUE)) {
+      conditions.addAll(join.condition().substitute(columns::get).conjuncts());
+    }
+    return columns;
+  }
+
+  List<Plan> inputs() {
+    return inputs;
+  }
+
+  List<Expr> conditions() {
+    return conditions;
+  }
+
+  /** The columns of the join as it was written. */
+  List<Expr> outputs() {
+    return outputs;
+  }
+
+  /** The positions of an input's columns among all. */
+  List<Integer> columnsOf(int input) {
+    int end = input + 1 < offsets.size() ? offsets.get(input + 1) : owners.size();
+    return IntStream.range(offsets.get(input), end).boxed().toList();
+  }
+
+  /** One that varies by itself, as with random(), must wait for every input. */
+  BitSet inputsOf(Expr expression) {
+    BitSet read = new BitSet();
+    read.set(0, expression.isDeterministic() ? 0 : inputs.size());
+    expression.references().stream().forEach(column -> read.set(owners.get(column)));
+    return read;
+  }
+
+  List<Edge> edges(Estimates estimates) {
+    List<Edge> edges = new ArrayList<>();
+    Map<BitSet, List<Expr>> equalities = new LinkedHashMap<>();
+    for (Expr condition : conditions) {
+      if (isEquality(condition)) {
+        equalities.computeIfAbsent(inputsOf(condition), pair -> new ArrayList<>()).add(condition);
+      } else {
+        edges.add(new Edge(inputsOf(condition), Estimates.shareOfPairs()));
+      }
+    }
+    equalities.forEach(
+        (pair, keys) -> edges.add(new Edge(pair, 1 / distinctKeys(keys, estimates))));
+    return edges;
+  }
+
+  private boolean isEquality(Expr condition) {
+    return ExtractJoinKeys.isEquality(condition)
+        && condition.operands().stream().allMatch(side -> inputsOf(side).cardinality() == 1);
+  }
+
+  /** The columns of a key of several are rarely independent: there are no more keys than rows. */
+  private double distinctKeys(List<Expr> equalities, Estimates estimates) {
+    double[] each =
+        equalities.stream().mapToDouble(equality -> distinctValues(equality, estimates)).toArray();
+    double fewerRows =
+        equalities.get(0).operands().stream()
+            .mapToDouble(side -> domain(side, estimates).rows())
+            .min()
+            .orElseThrow();
+    return Math.max(
+        Arrays.stream(each).max().orElseThrow(),
+        Math.min(fewerRows, Arrays.stream(each).reduce(1, (a, b) -> a * b)));
+  }
+
+  /** Without statistics, a key is taken to be that of the smallest table to which it is tied. */
+  private double distinctValues(Expr equality, Estimates estimates) {
+    List<Estimates.Domain> sides =
+        equality.operands().stream().map(side -> domain(side, estimates)).toList();
+    if (sides.stream().allMatch(Estimates.Domain::known)) {
+      return Math.max(sides.get(0).distinct(), sides.get(1).distinct());
+    }
+    return conditions.stream()
+        .filter(
+            other ->
+                isEquality(other) && !Collections.disjoint(other.operands(), equality.operands()))
+        .flatMap(other -> other.operands().stream())
+        .mapToDouble(side -> domain(side, estimates).distinct())
+        .min()
+        .orElseThrow();
+  }
+
+  private Estimates.Domain domain(Expr side, Estimates estimates) {
+    int input = inputsOf(side).nextSetBit(0);
+    return estimates.domain(inputs.get(input), Plans.shift(side, -offsets.get(input)));
+  }
+}

@@ -1,0 +1,44 @@
+package io.cuboid.planner.optimizer;
+
+import io.cuboid.planner.algebra.Inlining;
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import java.util.List;
+
+/**
+ * Writes a projection into the projection or aggregation above it, and drops one that changes
+ * nothing. An aggregation then stands right on its filter and scan, where a source can take it.
+ */
+final class MergeProjections {
+  private MergeProjections() {}
+
+  static Plan apply(Plan plan) {
+    return Plans.everywhere(plan, MergeProjections::merge);
+  }
+
+  private static Plan merge(Plan node) {
+    boolean aggregates = node instanceof Plan.Aggregate || node instanceof Plan.GroupingSets;
+    if (!aggregates && !(node instanceof Plan.Project)) {
+      return node;
+    }
+    Plan input = ((Plan.Unary) node).input();
+    if (node instanceof Plan.Project project
+        && project.expressions().equals(Plans.columns(input))) {
+      return input instanceof Plan.Project || input instanceof Plan.Aggregate
+          ? NameColumns.apply(input, project.names())
+          : input;
+    }
+    if (!(input instanceof Plan.Project below)) {
+      return node;
+    }
+    List<Expr> readers = Plans.expressions(node);
+    if (!Inlining.isSafe(readers, below.expressions())
+        || !(aggregates || Inlining.isFree(readers, below.expressions()))) {
+      return node;
+    }
+    return merge(
+        Plans.mapExpressions(node, reader -> reader.substitute(below.expressions()::get))
+            .mapInputs(merged -> below.input()));
+  }
+}

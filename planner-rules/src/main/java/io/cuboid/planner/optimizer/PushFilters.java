@@ -1,0 +1,125 @@
+package io.cuboid.planner.optimizer;
+
+import io.cuboid.planner.algebra.Barrier;
+import io.cuboid.planner.algebra.Failures;
+import io.cuboid.planner.algebra.Fence;
+import io.cuboid.planner.algebra.Inlining;
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.algebra.Simplifier;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+
+/**
+ * Moves each conjunct of a filter or a join as near to the scans as its meaning allows.
+ *
+ * @param fenced whether the conditions have passed a {@link Fence}, and so must stay unable to fail
+ */
+record PushFilters(Simplifier simplifier, boolean fenced) {
+  Plan apply(Plan plan) {
+    return push(plan, List.of());
+  }
+
+  /** The rows of a plan for which some conditions hold. */
+  Plan push(Plan plan, List<Expr> written) {
+    List<Expr> conditions = written.isEmpty() ? written : simplifier.conjuncts(Expr.allOf(written));
+    if (conditions.contains(Expr.Literal.FALSE)) {
+      return new Plan.Rows(plan.columns(), List.of());
+    }
+    if (Fence.is(plan) && !Fence.isNeededBy(plan)) {
+      return push(plan.inputs().get(0), conditions);
+    }
+    if (plan instanceof Plan.Filter filter) {
+      List<Expr> all = Plans.concat(filter.condition().conjuncts(), conditions);
+      int fence = all.lastIndexOf(Fence.MARK);
+      return fence < 0
+          ? push(filter.input(), shielded(all))
+          : throughFence(
+              Plans.filter(filter.input(), all.subList(0, fence)),
+              all.subList(fence + 1, all.size()));
+    }
+    if (plan instanceof Plan.Join join) {
+      return new PushIntoJoin(this, join).apply(conditions);
+    }
+    if (plan instanceof Plan.Project project) {
+      return through(plan, conditions, project.expressions(), index -> true);
+    }
+    if (plan instanceof Plan.Aggregate aggregate && !aggregate.keys().isEmpty()) {
+      return through(plan, conditions, aggregate.keys(), index -> index < aggregate.keys().size());
+    }
+    if (plan instanceof Plan.GroupingSets sets && sets.sets().stream().noneMatch(List::isEmpty)) {
+      return through(
+          plan,
+          conditions,
+          sets.finest().keys(),
+          index -> sets.sets().stream().allMatch(set -> set.contains(index)));
+    }
+    if (plan instanceof Plan.Window window) {
+      List<Expr> columns = Plans.columns(window.input());
+      return through(
+          plan,
+          conditions,
+          columns,
+          index -> index < columns.size() && window.partition().contains(columns.get(index)));
+    }
+    if (plan instanceof Plan.Sort || plan instanceof Plan.UnionAll) {
+      return through(plan, conditions, Plans.columns(plan), index -> true);
+    }
+    return Plans.filter(plan.mapInputs(this::apply), conditions);
+  }
+
+  /** The fenced rows' own conditions are placed first, as freely as any. */
+  private Plan throughFence(Plan rows, List<Expr> conditions) {
+    Map<Boolean, List<Expr>> safe =
+        conditions.stream().collect(Collectors.partitioningBy(Failures::isImpossible));
+    Plan inside =
+        new PushFilters(simplifier, true)
+            .push(fenced ? rows : apply(rows), safe.getOrDefault(true, List.of()));
+    return Plans.filter(Fence.around(inside), safe.getOrDefault(false, List.of()));
+  }
+
+  /**
+   * Pushes below a node the conditions that read only its passable columns.
+   *
+   * @param sources what each of those columns is, in terms of the node's input
+   */
+  private Plan through(
+      Plan node, List<Expr> conditions, List<Expr> sources, IntPredicate passable) {
+    List<Expr> below = new ArrayList<>();
+    List<Expr> above = new ArrayList<>();
+    boolean stopped = false;
+    for (Expr condition : conditions) {
+      if (condition.isDeterministic()
+          && condition.references().stream().allMatch(passable)
+          && Inlining.isSafe(List.of(condition), sources)) {
+        Expr inlined = condition.substitute(sources::get);
+        if (fenced && !Failures.isImpossible(inlined)) {
+          above.add(condition);
+          stopped = true;
+        } else {
+          below.add(inlined);
+        }
+      } else {
+        above.add(condition);
+      }
+    }
+    Plan rows = node.mapInputs(input -> push(input, below));
+    return Plans.filter(stopped ? Fence.closed(rows) : rows, above);
+  }
+
+  /** Past its barrier, a policy is a condition like any other. */
+  private List<Expr> shielded(List<Expr> conditions) {
+    List<Expr> policies = Barrier.policies(conditions);
+    if (policies.isEmpty()) {
+      return conditions;
+    }
+    List<Expr> others =
+        simplifier.conjuncts(
+            Expr.allOf(conditions.stream().filter(each -> !Barrier.is(each)).toList()));
+    return Plans.concat(policies, Plans.map(others, each -> Barrier.shield(each, policies)));
+  }
+}

@@ -1,0 +1,164 @@
+package io.cuboid.planner.optimizer;
+
+import io.cuboid.planner.algebra.Failures;
+import io.cuboid.planner.algebra.Logic;
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.spi.plan.Comparison;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.plan.Plan.Join.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** The part of {@link PushFilters} that shares conditions out between a join and its sides. */
+final class PushIntoJoin {
+  /** Functions that give NULL for any NULL argument. */
+  private static final Set<String> STRICT =
+      Set.of(
+          "+", "-", "*", "/", "%", "negate", "like", "ilike", "year", "month", "day", "lower",
+          "upper");
+
+  private final PushFilters rule;
+  private final Plan.Join join;
+  private final int leftWidth;
+  private final List<Expr> toLeft = new ArrayList<>();
+  private final List<Expr> toRight = new ArrayList<>();
+
+  PushIntoJoin(PushFilters rule, Plan.Join join) {
+    this.rule = rule;
+    this.join = join;
+    this.leftWidth = Plans.width(join.left());
+  }
+
+  Plan apply(List<Expr> filters) {
+    Kind kind = strengthened(filters);
+    boolean padsLeft = kind.padsLeft();
+    boolean padsRight = kind.padsRight();
+    boolean keepsUnmatchedLeft = padsRight || kind == Kind.ANTI;
+    List<Expr> on = rule.simplifier().conjuncts(join.condition());
+    List<Expr> inJoin = share(on, !keepsUnmatchedLeft, !padsLeft);
+    List<Expr> above = share(filters, !padsLeft, !padsRight);
+    if (kind == Kind.INNER) {
+      inJoin.addAll(above);
+      above.clear();
+    }
+    // What holds for a key on one side holds for its partner, wherever the two match.
+    List<Expr> implied = new ArrayList<>();
+    List<Expr> known = Plans.concat(toLeft, toRight);
+    for (Expr condition : inJoin) {
+      implied.addAll(acrossEquality(condition, known));
+    }
+    share(implied, !keepsUnmatchedLeft, !padsLeft);
+    Plan left = rule.push(join.left(), toLeft);
+    Plan right =
+        rule.push(
+            join.right(), Plans.map(toRight, condition -> Plans.shift(condition, -leftWidth)));
+    return Plans.filter(Plans.join(kind, left, right, inJoin), above);
+  }
+
+  /** Gives the sides that may take them the conditions that are theirs, and returns the others. */
+  private List<Expr> share(List<Expr> conditions, boolean left, boolean right) {
+    List<Expr> others = new ArrayList<>();
+    for (Expr condition : conditions) {
+      if (left && condition.isDeterministic() && isLeft(condition)) {
+        toLeft.add(condition);
+      } else if (right && condition.isDeterministic() && isRight(condition)) {
+        toRight.add(condition);
+      } else {
+        others.add(condition);
+        if (condition instanceof Expr.Or or) {
+          toLeft.addAll(left ? weakened(or, this::isLeft) : List.of());
+          toRight.addAll(right ? weakened(or, this::isRight) : List.of());
+        }
+      }
+    }
+    return others;
+  }
+
+  private boolean isLeft(Expr condition) {
+    return condition.references().length() <= leftWidth;
+  }
+
+  private boolean isRight(Expr condition) {
+    return condition.references().nextSetBit(0) >= leftWidth;
+  }
+
+  /** What an OR over both sides says of one side alone, if each of its branches says something. */
+  private static List<Expr> weakened(Expr.Or or, Predicate<Expr> ofSide) {
+    Expr weak =
+        Logic.or(
+            Plans.map(
+                or.operands(),
+                branch ->
+                    Logic.and(
+                        branch.conjuncts().stream()
+                            .filter(ofSide)
+                            .filter(Failures::isImpossible)
+                            .toList())));
+    return weak.equals(Expr.Literal.TRUE) ? List.of() : List.of(weak);
+  }
+
+  private static List<Expr> acrossEquality(Expr condition, List<Expr> known) {
+    if (!(condition instanceof Expr.Compare equality
+        && equality.comparison() == Comparison.EQUAL
+        && equality.left() instanceof Expr.ColumnRef
+        && equality.right() instanceof Expr.ColumnRef)) {
+      return List.of();
+    }
+    List<Expr> implied = new ArrayList<>();
+    for (Expr fact : known) {
+      if (fact instanceof Expr.In
+          || (fact instanceof Expr.Compare compare && compare.right() instanceof Expr.Literal)) {
+        int side = equality.operands().indexOf(fact.operands().get(0));
+        if (side >= 0) {
+          implied.add(fact.substitute(column -> equality.operands().get(1 - side)));
+        }
+      }
+    }
+    return implied;
+  }
+
+  /** An outer join need not make rows that a filter is sure to drop. */
+  private Kind strengthened(List<Expr> filters) {
+    boolean needsLeft = filters.stream().anyMatch(filter -> rejectsNulls(filter, this::isLeft));
+    boolean needsRight = filters.stream().anyMatch(filter -> rejectsNulls(filter, this::isRight));
+    return switch (join.kind()) {
+      case LEFT -> needsRight ? Kind.INNER : Kind.LEFT;
+      case RIGHT -> needsLeft ? Kind.INNER : Kind.RIGHT;
+      case FULL ->
+          needsLeft ? (needsRight ? Kind.INNER : Kind.LEFT) : (needsRight ? Kind.RIGHT : Kind.FULL);
+      case INNER, SEMI, ANTI -> join.kind();
+    };
+  }
+
+  /** Whether a condition is never true where all columns of a side are NULL. */
+  private static boolean rejectsNulls(Expr condition, Predicate<Expr> ofSide) {
+    if (condition instanceof Expr.And and) {
+      return and.operands().stream().anyMatch(operand -> rejectsNulls(operand, ofSide));
+    }
+    if (condition instanceof Expr.Or or) {
+      return or.operands().stream().allMatch(operand -> rejectsNulls(operand, ofSide));
+    }
+    return isNull(
+        condition instanceof Expr.Not not && not.operand() instanceof Expr.IsNull test
+            ? test.operand()
+            : condition,
+        ofSide);
+  }
+
+  private static boolean isNull(Expr value, Predicate<Expr> ofSide) {
+    if (value instanceof Expr.ColumnRef) {
+      return ofSide.test(value);
+    }
+    boolean strict =
+        value instanceof Expr.Cast
+            || value instanceof Expr.Not
+            || value instanceof Expr.In
+            || (value instanceof Expr.Compare compare
+                && compare.comparison() != Comparison.NOT_DISTINCT)
+            || (value instanceof Expr.Call call && STRICT.contains(call.function()));
+    return strict && value.operands().stream().anyMatch(operand -> isNull(operand, ofSide));
+  }
+}

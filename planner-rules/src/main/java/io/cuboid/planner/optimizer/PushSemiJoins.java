@@ -1,0 +1,49 @@
+package io.cuboid.planner.optimizer;
+
+import io.cuboid.planner.algebra.Failures;
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.plan.Plan.Join.Kind;
+import java.util.BitSet;
+import java.util.List;
+
+/** {@code key IN (query)} filters the one table that has the key, before that table is joined. */
+final class PushSemiJoins {
+  private PushSemiJoins() {}
+
+  static Plan apply(Plan node) {
+    if (!(node instanceof Plan.Join semi
+            && semi.kind() == Kind.SEMI
+            && semi.left() instanceof Plan.Join inner
+            && inner.kind() == Kind.INNER)
+        || !semi.condition().conjuncts().stream()
+            .allMatch(
+                condition ->
+                    ExtractJoinKeys.isEquality(condition) && Failures.isImpossible(condition))) {
+      return node;
+    }
+    int leftWidth = Plans.width(inner.left());
+    int width = Plans.width(inner);
+    BitSet keys = semi.condition().references().get(0, width);
+    List<Expr> on = List.of(inner.condition());
+    if (keys.length() <= leftWidth) {
+      Expr condition =
+          semi.condition().renumber(index -> index < width ? index : index - width + leftWidth);
+      return Plans.join(
+          Kind.INNER,
+          apply(Plans.join(Kind.SEMI, inner.left(), semi.right(), List.of(condition))),
+          inner.right(),
+          on);
+    }
+    if (keys.nextSetBit(0) >= leftWidth) {
+      Expr condition = Plans.shift(semi.condition(), -leftWidth);
+      return Plans.join(
+          Kind.INNER,
+          inner.left(),
+          apply(Plans.join(Kind.SEMI, inner.right(), semi.right(), List.of(condition))),
+          on);
+    }
+    return node;
+  }
+}
