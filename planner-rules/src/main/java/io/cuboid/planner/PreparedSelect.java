@@ -107,7 +107,7 @@ final class PreparedSelect implements PreparedQuery {
         TimeZones.align(
             translated, binder.zone(), zone -> planner.translate(query, wanted, binder.in(zone)));
     Plan overTables =
-        new Modelling(planner).apply(maxRows > 0 ? firstRows(aligned, maxRows) : aligned);
+        new CubeRewriter(planner).apply(maxRows > 0 ? firstRows(aligned, maxRows) : aligned);
     Optional<String> objection = TextOrder.objection(overTables);
     if (objection.isPresent()) {
       throw planner.catalog().guard().discreet(SqlState.BAD_DATA.error(objection.get()));

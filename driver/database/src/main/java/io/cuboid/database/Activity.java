@@ -9,7 +9,7 @@ import io.cuboid.database.query.Turns;
 import io.cuboid.planner.statement.AccessChange;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.QualifiedName;
-import io.cuboid.planner.statement.Secrets;
+import io.cuboid.planner.statement.SecretMask;
 import io.cuboid.planner.statement.TableNames;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
@@ -73,7 +73,7 @@ final class Activity implements AutoCloseable, Queries.Running {
 
   /** Does the work of a statement up to its first row. A refusal goes to the audit. */
   <T> T start(Command command, String text, Supplier<T> work) {
-    sql = Secrets.maskIn(command, text);
+    sql = SecretMask.maskIn(command, text);
     if (turns.isBounded() && skipsTheLine(command)) {
       turns = Turns.unbounded();
     }

@@ -6,7 +6,7 @@ import io.cuboid.database.catalog.Schemas;
 import io.cuboid.database.command.Operation;
 import io.cuboid.database.command.Reconciliation;
 import io.cuboid.database.rollup.Usage;
-import io.cuboid.planner.statement.Blueprint;
+import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.QualifiedName;
 import io.cuboid.spi.error.CuboidException;
@@ -81,7 +81,7 @@ public final class Metadata {
         ? schemas
             .definitions()
             .blueprint(ObjectKind.VIEW, view)
-            .map(found -> ((Blueprint.View) found).text())
+            .map(found -> ((ObjectDefinition.View) found).text())
         : Optional.empty();
   }
 

@@ -16,7 +16,7 @@ import io.cuboid.database.query.Turns;
 import io.cuboid.planner.statement.AccessChange;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.Name;
-import io.cuboid.planner.statement.Replacing;
+import io.cuboid.planner.statement.ReplaceClause;
 import io.cuboid.planner.statement.WideCommand;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Expr;
@@ -189,7 +189,7 @@ public final class Session implements AutoCloseable {
       // Each run of any other statement must see what the one before it did.
       boolean oneLoad =
           command instanceof Command.Insert insert
-              && !(insert.replacing() instanceof Replacing.Where);
+              && !(insert.replacing() instanceof ReplaceClause.Where);
       int runsPerCommit = oneLoad ? batch.size() : 1;
       for (int first = 0; first < batch.size(); first += runsPerCommit) {
         List<List<Expr.Literal>> runs = batch.subList(first, first + runsPerCommit);

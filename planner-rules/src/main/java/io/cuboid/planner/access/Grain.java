@@ -2,8 +2,8 @@ package io.cuboid.planner.access;
 
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.cube.Cube;
-import io.cuboid.planner.cube.Expansion;
-import io.cuboid.planner.fact.Lens;
+import io.cuboid.planner.cube.CubeExpander;
+import io.cuboid.planner.fact.StarJoinView;
 import io.cuboid.planner.rollup.Rollup;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Expr;
@@ -32,24 +32,24 @@ final class Grain {
   }
 
   /** The lens on an aggregation's one cube, if the groups are the same at any grain of that. */
-  static Optional<Lens> regrouped(Plan.Aggregate aggregate) {
+  static Optional<StarJoinView> regrouped(Plan.Aggregate aggregate) {
     if (cubesIn(aggregate.input()) != 1
         || !aggregate.expressions().allMatch(Expr::isDeterministic)) {
       return Optional.empty();
     }
-    return Lens.onScans(aggregate.input(), scan -> scan.table() instanceof Cube).stream()
+    return StarJoinView.onScans(aggregate.input(), scan -> scan.table() instanceof Cube).stream()
         .filter(lens -> !readsMeasure(aggregate.keys(), lens))
         .findFirst();
   }
 
   /** Whether a call of such an aggregation is the same at any grain too. */
-  static boolean isIgnoredBy(AggregateCall call, Lens lens) {
+  static boolean isIgnoredBy(AggregateCall call, StarJoinView lens) {
     return readsMeasure(call.expressions().toList(), lens)
         ? !call.function().equals("single_value")
-        : call.ignoresRepeats() || Expansion.isOfFactRows(call, lens);
+        : call.ignoresRepeats() || CubeExpander.isOfFactRows(call, lens);
   }
 
-  private static boolean readsMeasure(List<Expr> values, Lens lens) {
+  private static boolean readsMeasure(List<Expr> values, StarJoinView lens) {
     Cube cube = (Cube) lens.center().firstScan().table();
     return Plans.read(Plans.map(values, lens::see)).stream().anyMatch(cube::isMeasured);
   }

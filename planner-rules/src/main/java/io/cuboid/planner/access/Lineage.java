@@ -3,8 +3,8 @@ package io.cuboid.planner.access;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.fact.Fact;
-import io.cuboid.planner.fact.Lens;
-import io.cuboid.planner.fact.Star;
+import io.cuboid.planner.fact.StarJoin;
+import io.cuboid.planner.fact.StarJoinView;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
@@ -71,12 +71,12 @@ public record Lineage(Function<Table, BitSet> restricted) {
   }
 
   private Taint taint(Fact fact) {
-    Star star = fact.star();
+    StarJoin star = fact.star();
     Taint center = taint(fact.center());
     BitSet columns = (BitSet) center.columns().clone();
     boolean rows = center.rows();
     for (int index = 0; index < star.links().size(); index++) {
-      Star.Link link = star.links().get(index);
+      StarJoin.Link link = star.links().get(index);
       Taint table = taint(link.table());
       int start = star.start(index);
       table.columns().stream().forEach(column -> columns.set(start + column));
@@ -140,7 +140,7 @@ public record Lineage(Function<Table, BitSet> restricted) {
 
   private Taint ofGroups(Plan.Aggregate aggregate) {
     List<Expr> keys = aggregate.keys();
-    Optional<Lens> cube = Grain.regrouped(aggregate);
+    Optional<StarJoinView> cube = Grain.regrouped(aggregate);
     Taint input = taint(aggregate.input(), cube.isPresent());
     BitSet columns = new BitSet();
     for (int at = 0; at < aggregate.calls().size(); at++) {

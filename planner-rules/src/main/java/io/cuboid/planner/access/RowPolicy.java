@@ -4,7 +4,7 @@ import io.cuboid.planner.Planner;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.binding.CallResolver;
 import io.cuboid.planner.cube.Cube;
-import io.cuboid.planner.fact.Probe;
+import io.cuboid.planner.fact.PlanningQueries;
 import io.cuboid.planner.parser.Parser;
 import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.parser.Syntax;
@@ -37,7 +37,7 @@ public final class RowPolicy {
             CallResolver.CONDITION,
             SqlParserPos.ZERO,
             Parser.parse(condition, CuboidParser::ValueExpression));
-    Probe probe = new Probe(planner, UnaryOperator.identity());
+    PlanningQueries probe = new PlanningQueries(planner, UnaryOperator.identity());
     for (SqlNode node : Syntax.nodes(root, each -> !each.isA(SqlKind.QUERY))) {
       if (node instanceof SqlCall call) {
         for (int at = 0; at < call.operandCount(); at++) {
@@ -79,7 +79,7 @@ public final class RowPolicy {
         && call.<SqlLiteral>operand(1).getValueAs(String.class).equals("=");
   }
 
-  private static SqlNode listed(SqlCall test, Planner planner, Probe probe) {
+  private static SqlNode listed(SqlCall test, Planner planner, PlanningQueries probe) {
     Plan rows = planner.prepare(Query.of(test.operand(2))).plan(List.of());
     if (Plans.width(rows) != 1) {
       throw SqlState.INVALID_STATEMENT.error("The query after IN in a policy gives one column");

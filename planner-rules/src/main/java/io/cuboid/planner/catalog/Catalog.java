@@ -1,7 +1,7 @@
 package io.cuboid.planner.catalog;
 
 import io.cuboid.planner.parser.Query;
-import io.cuboid.planner.rollup.Rollups;
+import io.cuboid.planner.rollup.RollupCatalog;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.source.Source;
@@ -79,8 +79,8 @@ public interface Catalog {
     return List.of();
   }
 
-  default Rollups rollups() {
-    return Rollups.NONE;
+  default RollupCatalog rollups() {
+    return RollupCatalog.NONE;
   }
 
   /** Runs an optimized plan, for what planning a query on a cube must know about the data. */

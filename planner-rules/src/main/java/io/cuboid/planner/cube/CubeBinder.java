@@ -2,15 +2,15 @@ package io.cuboid.planner.cube;
 
 import io.cuboid.planner.Planner;
 import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.fact.DateTruncation;
 import io.cuboid.planner.fact.Fact;
-import io.cuboid.planner.fact.Star;
-import io.cuboid.planner.fact.Truncation;
+import io.cuboid.planner.fact.StarJoin;
 import io.cuboid.planner.parser.Limits;
 import io.cuboid.planner.period.TimeAxis;
-import io.cuboid.planner.statement.Blueprint;
-import io.cuboid.planner.statement.FactSyntax;
-import io.cuboid.planner.statement.Member;
+import io.cuboid.planner.statement.CubeMember;
+import io.cuboid.planner.statement.FactDefinition;
 import io.cuboid.planner.statement.Name;
+import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.QualifiedName;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
@@ -53,17 +53,17 @@ public final class CubeBinder {
    */
   public static Cube bind(
       String name,
-      Blueprint.Cube blueprint,
+      ObjectDefinition.Cube blueprint,
       Planner planner,
       UnaryOperator<CuboidException> explain) {
     return Limits.onThisStack(() -> new CubeBinder(planner).cube(name, blueprint, explain));
   }
 
   /** A table as a cube of one fact, whose dimensions are its columns. */
-  public static Cube ofTable(QualifiedName table, List<Member> measures, Planner planner) {
-    FactBinder bound =
-        FactBinder.of(
-            new FactSyntax(
+  public static Cube ofTable(QualifiedName table, List<CubeMember> measures, Planner planner) {
+    BoundFact bound =
+        BoundFact.of(
+            new FactDefinition(
                 table.name(), Plan.Join.Kind.FULL, table.identifier(), null, List.of(), measures),
             planner);
     CubeBinder binder = new CubeBinder(planner);
@@ -93,16 +93,16 @@ public final class CubeBinder {
         List.of(fact));
   }
 
-  private static void requireDistinctNames(Blueprint.Cube blueprint) {
+  private static void requireDistinctNames(ObjectDefinition.Cube blueprint) {
     requireDistinct(blueprint.periods().stream(), "periods");
-    requireDistinct(blueprint.facts().stream().map(FactSyntax::name), "facts");
+    requireDistinct(blueprint.facts().stream().map(FactDefinition::name), "facts");
     requireDistinct(
-        blueprint.hierarchies().stream().map(Blueprint.Cube.Hierarchy::name), "hierarchies");
+        blueprint.hierarchies().stream().map(ObjectDefinition.Cube.Hierarchy::name), "hierarchies");
     Set<String> shared = new HashSet<>();
     blueprint
         .facts()
         .forEach(
-            fact -> requireDistinct(fact.dimensions().stream().map(Member::name), "dimensions"));
+            fact -> requireDistinct(fact.dimensions().stream().map(CubeMember::name), "dimensions"));
     requireDistinct(
         Stream.of(
                 blueprint.facts().stream()
@@ -111,17 +111,17 @@ public final class CubeBinder {
                 blueprint.facts().stream().flatMap(fact -> fact.measures().stream()),
                 blueprint.metrics().stream())
             .flatMap(members -> members)
-            .map(Member::name),
+            .map(CubeMember::name),
         "columns");
   }
 
-  private Cube cube(String name, Blueprint.Cube blueprint, UnaryOperator<CuboidException> explain) {
+  private Cube cube(String name, ObjectDefinition.Cube blueprint, UnaryOperator<CuboidException> explain) {
     requireDistinctNames(blueprint);
-    Map<FactSyntax, FactBinder> bound = new HashMap<>();
-    Map<FactSyntax, CuboidException> failures = new HashMap<>();
-    for (FactSyntax fact : blueprint.facts()) {
+    Map<FactDefinition, BoundFact> bound = new HashMap<>();
+    Map<FactDefinition, CuboidException> failures = new HashMap<>();
+    for (FactDefinition fact : blueprint.facts()) {
       try {
-        bound.put(fact, FactBinder.of(fact, planner));
+        bound.put(fact, BoundFact.of(fact, planner));
       } catch (CuboidException e) {
         Cancellation.current().check();
         failures.put(fact, e);
@@ -130,13 +130,13 @@ public final class CubeBinder {
     if (bound.isEmpty()) {
       throw Objects.requireNonNull(failures.get(blueprint.facts().get(0)));
     }
-    for (FactSyntax fact : blueprint.facts()) {
-      FactBinder found = bound.get(fact);
+    for (FactDefinition fact : blueprint.facts()) {
+      BoundFact found = bound.get(fact);
       addDimensions(fact, at -> found == null ? Type.NULL : found.dimensions().get(at).type());
     }
     List<Fact> facts = new ArrayList<>();
     List<Cube.BrokenFact> broken = new ArrayList<>();
-    for (FactSyntax fact : blueprint.facts()) {
+    for (FactDefinition fact : blueprint.facts()) {
       if (bound.containsKey(fact)) {
         facts.add(fact(bound.get(fact), dimensionsOf(bound.get(fact))));
       } else {
@@ -166,12 +166,12 @@ public final class CubeBinder {
   }
 
   /** Adds a broken fact's measures, and returns those and the dimensions that no bound fact has. */
-  private BitSet addUntyped(FactSyntax fact, Set<FactSyntax> bound) {
+  private BitSet addUntyped(FactDefinition fact, Set<FactDefinition> bound) {
     BitSet columns = new BitSet();
     fact.dimensions().forEach(member -> columns.set(indexOf(member.name())));
     bound.forEach(
         other -> other.dimensions().forEach(member -> columns.clear(indexOf(member.name()))));
-    for (Member measure : fact.measures()) {
+    for (CubeMember measure : fact.measures()) {
       columns.set(attributes.size());
       add(measure.name().text(), Cube.Role.MEASURE, Type.NULL, measure.comment());
     }
@@ -186,7 +186,7 @@ public final class CubeBinder {
         .findFirst()
         .flatMap(
             owner ->
-                new TimeAxis(owner, timeOf.apply(owner), Star.bare(owner.star().width()))
+                new TimeAxis(owner, timeOf.apply(owner), StarJoin.bare(owner.star().width()))
                     .overDay(owner.restate(attributes.get(period).formula())))
         .ifPresent(
             ofDay ->
@@ -213,9 +213,9 @@ public final class CubeBinder {
             });
   }
 
-  private void addDimensions(FactSyntax fact, IntFunction<Type> types) {
+  private void addDimensions(FactDefinition fact, IntFunction<Type> types) {
     for (int index = 0; index < fact.dimensions().size(); index++) {
-      Member member = fact.dimensions().get(index);
+      CubeMember member = fact.dimensions().get(index);
       Type type = types.apply(index);
       int column = indexOf(member.name());
       if (column < 0) {
@@ -251,7 +251,7 @@ public final class CubeBinder {
     return Coercion.commonType(before, here).orElseThrow();
   }
 
-  private Map<Integer, Expr> dimensionsOf(FactBinder fact) {
+  private Map<Integer, Expr> dimensionsOf(BoundFact fact) {
     Map<Integer, Expr> dimensions = new TreeMap<>();
     for (Expr value : fact.dimensions()) {
       int column = indexOf(fact.syntax().dimensions().get(dimensions.size()).name());
@@ -260,10 +260,10 @@ public final class CubeBinder {
     return dimensions;
   }
 
-  private Fact fact(FactBinder bound, Map<Integer, Expr> dimensions) {
+  private Fact fact(BoundFact bound, Map<Integer, Expr> dimensions) {
     int first = attributes.size();
     for (Expr value : bound.measures()) {
-      Member member = bound.syntax().measures().get(attributes.size() - first);
+      CubeMember member = bound.syntax().measures().get(attributes.size() - first);
       add(member.name().text(), Cube.Role.MEASURE, value.type(), member.comment());
     }
     return bound.fact(dimensions, first);
@@ -278,7 +278,7 @@ public final class CubeBinder {
   private int time(Name name, List<Cube.BrokenFact> broken) {
     int column = dimension(name);
     Expr time = attributes.get(column).formula();
-    if (!Truncation.isMoment(time)
+    if (!DateTruncation.isMoment(time)
         && broken.stream().noneMatch(fact -> fact.columns().get(column))) {
       throw name.error(
           SqlState.TYPE_MISMATCH,
@@ -297,7 +297,7 @@ public final class CubeBinder {
     return column;
   }
 
-  private Cube.Hierarchy hierarchy(Blueprint.Cube.Hierarchy written) {
+  private Cube.Hierarchy hierarchy(ObjectDefinition.Cube.Hierarchy written) {
     requireDistinct(written.levels().stream(), "levels of a hierarchy");
     return new Cube.Hierarchy(
         written.name().text(),

@@ -2,7 +2,7 @@ package io.cuboid.planner.cube;
 
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.Fact;
-import io.cuboid.planner.period.Step;
+import io.cuboid.planner.period.TimeStep;
 import io.cuboid.spi.plan.Expr;
 import java.util.BitSet;
 import java.util.List;
@@ -16,13 +16,13 @@ import java.util.Map;
  * @param sets the numbers of the grouping sets in which the value is used
  * @param timed the facts that the outermost time metric reads, which share one set of days
  */
-record MeasureContext(Slice slice, List<Step> steps, List<Integer> sets, List<Fact> timed) {
-  static MeasureContext of(Slice slice) {
+record MeasureContext(CubeSlice slice, List<TimeStep> steps, List<Integer> sets, List<Fact> timed) {
+  static MeasureContext of(CubeSlice slice) {
     return new MeasureContext(slice, List.of(), slice.setNumbers(), List.of());
   }
 
   /** Inside a time metric over some facts. */
-  MeasureContext then(Step step, List<Fact> facts) {
+  MeasureContext then(TimeStep step, List<Fact> facts) {
     return new MeasureContext(
         slice, Plans.concat(steps, List.of(step)), sets, timed.isEmpty() ? facts : timed);
   }
@@ -37,7 +37,7 @@ record MeasureContext(Slice slice, List<Step> steps, List<Integer> sets, List<Fa
   }
 
   MeasureContext where(List<Expr> conditions) {
-    return conditions.isEmpty() ? this : then(new Step.Filter(conditions), List.of());
+    return conditions.isEmpty() ? this : then(new TimeStep.Filter(conditions), List.of());
   }
 
   MeasureContext ignoring(BitSet ignored) {
@@ -46,8 +46,8 @@ record MeasureContext(Slice slice, List<Step> steps, List<Integer> sets, List<Fa
         steps.stream()
             .map(
                 step ->
-                    step instanceof Step.Filter filter
-                        ? new Step.Filter(slice.without(filter.conditions(), ignored))
+                    step instanceof TimeStep.Filter filter
+                        ? new TimeStep.Filter(slice.without(filter.conditions(), ignored))
                         : step)
             .toList(),
         sets,
@@ -55,16 +55,16 @@ record MeasureContext(Slice slice, List<Step> steps, List<Integer> sets, List<Fa
   }
 
   /** The steps up to the last time metric. The FILTERs inside that test the rows that are read. */
-  List<Step> timeSteps() {
+  List<TimeStep> timeSteps() {
     int end = steps.size();
-    while (end > 0 && steps.get(end - 1) instanceof Step.Filter) {
+    while (end > 0 && steps.get(end - 1) instanceof TimeStep.Filter) {
       end--;
     }
     return steps.subList(0, end);
   }
 
   /** The dimensions that the slice and some of the steps read. */
-  BitSet dimensions(List<Step> some) {
+  BitSet dimensions(List<TimeStep> some) {
     BitSet read = Plans.read(some.stream().flatMap(step -> step.expressions().stream()).toList());
     read.or(slice.dimensions());
     return read.get(0, slice.cube().width());

@@ -3,7 +3,7 @@ package io.cuboid.planner.cube;
 import io.cuboid.planner.Planner;
 import io.cuboid.planner.analysis.Analyzer;
 import io.cuboid.planner.parser.Positions;
-import io.cuboid.planner.statement.Member;
+import io.cuboid.planner.statement.CubeMember;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
@@ -20,15 +20,15 @@ import java.util.stream.Stream;
 /** Binds a cube's metrics, each after those that it reads. */
 final class MetricBinder {
   private final Cube cube;
-  private final List<Member> metrics;
+  private final List<CubeMember> metrics;
   private final Analyzer analyzer;
   private final List<String> names;
-  private final Map<Member, Expr> bound = new HashMap<>();
-  private final Map<Member, BitSet> builtOn = new HashMap<>();
+  private final Map<CubeMember, Expr> bound = new HashMap<>();
+  private final Map<CubeMember, BitSet> builtOn = new HashMap<>();
   private final List<String> open = new ArrayList<>();
 
   /** Takes the cube without its metrics. */
-  MetricBinder(Cube cube, List<Member> metrics, Planner planner) {
+  MetricBinder(Cube cube, List<CubeMember> metrics, Planner planner) {
     this.cube = cube;
     this.metrics = metrics;
     analyzer = planner.analyzerWithoutArguments(0);
@@ -52,11 +52,11 @@ final class MetricBinder {
         .toList();
   }
 
-  private BitSet builtOn(Member metric) {
+  private BitSet builtOn(CubeMember metric) {
     return builtOn.computeIfAbsent(metric, unused -> new BitSet());
   }
 
-  private Expr column(int index, Member reader) {
+  private Expr column(int index, CubeMember reader) {
     Expr value = column(index);
     builtOn(reader).set(index);
     if (index >= cube.width()) {
@@ -71,7 +71,7 @@ final class MetricBinder {
         : formula(metrics.get(index - cube.width()));
   }
 
-  private Expr formula(Member metric) {
+  private Expr formula(CubeMember metric) {
     Expr known = bound.get(metric);
     if (known != null) {
       return known;
@@ -97,7 +97,7 @@ final class MetricBinder {
     return formula;
   }
 
-  private Expr bound(Member metric) {
+  private Expr bound(CubeMember metric) {
     Name name = metric.name();
     Expr formula =
         analyzer
@@ -108,14 +108,14 @@ final class MetricBinder {
                         SqlState.INVALID_STATEMENT,
                         "The metric '%s' must be an expression over measures and metrics; aggregates go in a fact's MEASURES"
                             .formatted(name.text())));
-    Formulas formulas = new Formulas(cube);
+    FormulaResolver formulas = new FormulaResolver(cube);
     builtOn(metric)
         .or(Positions.at(name.position(), () -> formulas.named(formulas.checked(formula))));
     return formula;
   }
 
   /** A broken fact's measure that a metric reads, which stands for it and fails in its place. */
-  private Optional<Expr> brokenInput(Member metric) {
+  private Optional<Expr> brokenInput(CubeMember metric) {
     return builtOn(metric).stream()
         .filter(column -> cube.isMeasured(column) && cube.factsOf(column).isEmpty())
         .mapToObj(cube::column)

@@ -1,16 +1,16 @@
 package io.cuboid.planner.cube;
 
 import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.fact.AggregateRequest;
+import io.cuboid.planner.fact.DateTruncation;
 import io.cuboid.planner.fact.Fact;
-import io.cuboid.planner.fact.Facts;
-import io.cuboid.planner.fact.Grain;
-import io.cuboid.planner.fact.Request;
-import io.cuboid.planner.fact.Star;
-import io.cuboid.planner.fact.Truncation;
-import io.cuboid.planner.period.Calendar;
+import io.cuboid.planner.fact.FactReader;
+import io.cuboid.planner.fact.StarJoin;
+import io.cuboid.planner.fact.TimeGrain;
+import io.cuboid.planner.period.DateSpine;
+import io.cuboid.planner.period.FactDays;
 import io.cuboid.planner.period.Periods;
 import io.cuboid.planner.period.TimeAxis;
-import io.cuboid.planner.period.Timeline;
 import io.cuboid.planner.statement.Quoting;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
@@ -30,23 +30,23 @@ import java.util.stream.Stream;
 /** Finds out which of a cube's dimensions follow the time in each fact, and by what periods. */
 final class TimeDimensions {
   private final Cube cube;
-  private final Facts facts;
+  private final FactReader facts;
   private final Hints hints;
-  private final Map<String, Timeline> timelines = new HashMap<>();
+  private final Map<String, FactDays> timelines = new HashMap<>();
 
-  TimeDimensions(Cube cube, Facts facts, Hints hints) {
+  TimeDimensions(Cube cube, FactReader facts, Hints hints) {
     this.cube = cube;
     this.facts = facts;
     this.hints = hints;
   }
 
-  Timeline timeline(Fact fact) {
+  FactDays timeline(Fact fact) {
     return timelines.computeIfAbsent(
-        fact.name(), name -> new Timeline(facts, fact, time(fact), hints));
+        fact.name(), name -> new FactDays(facts, fact, time(fact), hints));
   }
 
   /** As far as the definition tells, without a look at the data. */
-  TimeAxis axis(Fact fact, Star query) {
+  TimeAxis axis(Fact fact, StarJoin query) {
     return new TimeAxis(fact, time(fact), query);
   }
 
@@ -56,7 +56,7 @@ final class TimeDimensions {
    * @param reach the most years by which a day moves
    * @param asTable whether each group is a day with rows, whose periods are then beyond doubt
    */
-  TimeAxis axis(Slice slice, Request request, BitSet dimensions, int reach, boolean asTable) {
+  TimeAxis axis(CubeSlice slice, AggregateRequest request, BitSet dimensions, int reach, boolean asTable) {
     Fact fact = request.fact();
     TimeAxis written = axis(fact, request.star());
     Map<Expr, Periods> fromData = new LinkedHashMap<>();
@@ -85,17 +85,17 @@ final class TimeDimensions {
   }
 
   /** For a dimension that is not among the periods. */
-  private boolean followsTime(int dimension, Request request, TimeAxis axis, boolean asTable) {
+  private boolean followsTime(int dimension, AggregateRequest request, TimeAxis axis, boolean asTable) {
     Fact fact = request.fact();
-    Timeline.Kind kind = timeline(fact).kindOf(fact.restate(cube.column(dimension)));
-    if (kind == Timeline.Kind.OTHER || kind == Timeline.Kind.CALENDAR || asTable) {
-      return kind != Timeline.Kind.OTHER;
+    FactDays.Kind kind = timeline(fact).kindOf(fact.restate(cube.column(dimension)));
+    if (kind == FactDays.Kind.OTHER || kind == FactDays.Kind.CALENDAR || asTable) {
+      return kind != FactDays.Kind.OTHER;
     }
     boolean byDay =
         request.keys().stream()
             .filter(axis::isOfDay)
-            .anyMatch(key -> Truncation.of(key).stream().anyMatch(cut -> cut.grain() == Grain.DAY));
-    if (kind == Timeline.Kind.PERIOD) {
+            .anyMatch(key -> DateTruncation.of(key).stream().anyMatch(cut -> cut.grain() == TimeGrain.DAY));
+    if (kind == FactDays.Kind.PERIOD) {
       throw undeclared(dimension);
     }
     if (byDay) {
@@ -113,7 +113,7 @@ final class TimeDimensions {
             .formatted(
                 name,
                 cube.nameOf(cube.time().orElseThrow()),
-                new Corrections(cube, facts.probe())
+                new SuggestedFixes(cube, facts.probe())
                     .withClause("PERIODS (" + Quoting.name(name) + ")")));
   }
 
@@ -131,7 +131,7 @@ final class TimeDimensions {
   }
 
   private boolean isOfDay(int dimension, Fact fact) {
-    return axis(fact, Star.bare(fact.star().width())).isOfDay(fact.restate(cube.column(dimension)));
+    return axis(fact, StarJoin.bare(fact.star().width())).isOfDay(fact.restate(cube.column(dimension)));
   }
 
   private Periods own(int dimension, Fact fact) {
@@ -166,24 +166,24 @@ final class TimeDimensions {
     if (!isOfDay(period, owner)) {
       return own(period, owner);
     }
-    TimeAxis axis = axis(owner, Star.bare(owner.star().width()));
+    TimeAxis axis = axis(owner, StarJoin.bare(owner.star().width()));
     Expr value = axis.overCalendar(owner.restate(cube.column(period)));
-    return new Calendar(timeline(borrower), axis, reach, List.of(value)).periods(value);
+    return new DateSpine(timeline(borrower), axis, reach, List.of(value)).periods(value);
   }
 
   /** Fills the table through which a request reads the periods that its fact lacks. */
-  Request withLentPeriods(Request request) {
+  AggregateRequest withLentPeriods(AggregateRequest request) {
     Fact fact = request.fact();
     List<Integer> lent = cube.periodsLentTo(fact);
-    Star star = request.star();
+    StarJoin star = request.star();
     if (lent.isEmpty()) {
       return request;
     }
     BitSet read =
         Plans.read(Stream.concat(request.values().stream(), star.conditions()).toList())
             .get(star.start(0) + 1, star.start(1));
-    List<Star.Link> links = new ArrayList<>(star.links());
-    Star.Link link = links.get(0);
+    List<StarJoin.Link> links = new ArrayList<>(star.links());
+    StarJoin.Link link = links.get(0);
     if (!read.isEmpty()) {
       List<Optional<Periods>> periods =
           lent.stream()
@@ -194,9 +194,9 @@ final class TimeDimensions {
                           .map(wanted -> lent(wanted, fact, 0)))
               .toList();
       Plan table = timeline(fact).table(link.table().columns(), periods);
-      links.set(0, new Star.Link(link.kind(), table, link.conditions()));
+      links.set(0, new StarJoin.Link(link.kind(), table, link.conditions()));
     }
-    return request.within(new Star(star.centerWidth(), links, star.filters()));
+    return request.within(new StarJoin(star.centerWidth(), links, star.filters()));
   }
 
   private Expr time(Fact fact) {

@@ -26,7 +26,7 @@ public record Fact(
     String name,
     Plan.Join.Kind join,
     Plan center,
-    Star star,
+    StarJoin star,
     Map<Integer, Expr> dimensions,
     List<AggregateCall> calls,
     Map<Integer, Expr> measures,
@@ -39,7 +39,7 @@ public record Fact(
         scan.table().qualifiedName(),
         Plan.Join.Kind.FULL,
         scan,
-        Star.bare(columns.size()),
+        StarJoin.bare(columns.size()),
         columns,
         List.of(),
         Map.of(),
@@ -80,7 +80,7 @@ public record Fact(
   /** The rows that it gains when a table gains some, if that leaves its other rows as they are. */
   public Optional<Fact> gain(Table table, Table added) {
     if (Collections.frequency(tables(), table) != 1
-        || Lens.onScans(center, scan -> scan.table().equals(table)).isEmpty()) {
+        || StarJoinView.onScans(center, scan -> scan.table().equals(table)).isEmpty()) {
       return Optional.empty();
     }
     Plan rows =
@@ -93,6 +93,6 @@ public record Fact(
   }
 
   private Stream<Plan> plans() {
-    return Stream.concat(Stream.of(center), star.links().stream().map(Star.Link::table));
+    return Stream.concat(Stream.of(center), star.links().stream().map(StarJoin.Link::table));
   }
 }

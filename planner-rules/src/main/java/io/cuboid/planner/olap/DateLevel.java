@@ -29,9 +29,9 @@ enum DateLevel {
   }
 
   /** The level of a value that is a DATE or a TIMESTAMP, as {@code type} says. */
-  Phrase of(Phrase value, Type type) {
+  SqlFragment of(SqlFragment value, Type type) {
     return switch (this) {
-      case YEAR -> Phrase.call("year", value.place(), value);
+      case YEAR -> SqlFragment.call("year", value.place(), value);
       case QUARTER -> afterYear(value, 10, "quarter");
       case YEARMONTH -> afterYear(value, 100, "month");
       case WEEK -> truncated(value, "week").cast(Type.DATE);
@@ -40,13 +40,13 @@ enum DateLevel {
     };
   }
 
-  private static Phrase afterYear(Phrase value, int scale, String part) {
-    return Phrase.call("year", value.place(), value)
-        .infix("*", Phrase.number(scale))
-        .infix("+", Phrase.call(part, value.place(), value));
+  private static SqlFragment afterYear(SqlFragment value, int scale, String part) {
+    return SqlFragment.call("year", value.place(), value)
+        .infix("*", SqlFragment.number(scale))
+        .infix("+", SqlFragment.call(part, value.place(), value));
   }
 
-  private static Phrase truncated(Phrase value, String unit) {
-    return Phrase.call("date_trunc", value.place(), Phrase.text(value.place(), unit), value);
+  private static SqlFragment truncated(SqlFragment value, String unit) {
+    return SqlFragment.call("date_trunc", value.place(), SqlFragment.text(value.place(), unit), value);
   }
 }

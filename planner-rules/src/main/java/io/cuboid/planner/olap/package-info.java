@@ -1,6 +1,6 @@
 /**
- * Requests to {@code olap}: text is read into {@link io.cuboid.planner.olap.Term}s, checked into a
- * {@link io.cuboid.planner.olap.Request} and built, {@link io.cuboid.planner.olap.Phrase} by
+ * Requests to {@code olap}: text is read into {@link io.cuboid.planner.olap.JsonValue}s, checked into a
+ * {@link io.cuboid.planner.olap.OlapRequest} and built, {@link io.cuboid.planner.olap.SqlFragment} by
  * phrase, into an ordinary SELECT.
  */
 @NullMarked

@@ -20,8 +20,8 @@ import org.roaringbitmap.RoaringBitmap;
  * among the days that they have moved to, before a balance takes the last of those.
  */
 final class DayGroups {
-  private final Calendar calendar;
-  private final List<Step> steps;
+  private final DateSpine calendar;
+  private final List<TimeStep> steps;
   private final DayMapping mapping;
   private final List<Expr> recurringKeys;
   private final List<Expr> recurringFilters;
@@ -31,16 +31,16 @@ final class DayGroups {
   private final int moves;
 
   DayGroups(
-      Calendar calendar,
+      DateSpine calendar,
       List<Expr> keys,
       List<Expr> filters,
       List<Expr> matches,
       int lastDay,
-      List<Step> steps) {
+      List<TimeStep> steps) {
     this.calendar = calendar;
     this.steps = steps;
-    moves = (int) steps.stream().takeWhile(step -> !(step instanceof Step.Balance)).count();
-    Predicate<Expr> recurs = new Recurrence(calendar, steps.subList(0, moves))::recurs;
+    moves = (int) steps.stream().takeWhile(step -> !(step instanceof TimeStep.Balance)).count();
+    Predicate<Expr> recurs = new RecurringKeys(calendar, steps.subList(0, moves))::recurs;
     List<Expr> keysThatRecur = keys.stream().filter(recurs).toList();
     List<Expr> filtersThatRecur = filters.stream().filter(recurs).toList();
     TimeFilter filter =
@@ -96,7 +96,7 @@ final class DayGroups {
       List<Expr> keys, List<Expr> periods, Predicate<List<Expr.Literal>> wanted) {
     RoaringBitmap passing = calendar.passing(recurringFilters, calendar.days());
     boolean byDay = !recurringFilters.isEmpty() && decide(periods, Expr.allOf(recurringFilters));
-    if (byDay && !steps.subList(0, moves).stream().allMatch(Step::isAdditive)) {
+    if (byDay && !steps.subList(0, moves).stream().allMatch(TimeStep::isAdditive)) {
       // Such a filter picks the days on which a running total is shown.
       return moved(keys, RoaringBitmap.and(days, passing), wanted);
     }

@@ -1,6 +1,6 @@
 package io.cuboid.planner.period;
 
-import io.cuboid.planner.fact.Grain;
+import io.cuboid.planner.fact.TimeGrain;
 import io.cuboid.spi.source.Cancellation;
 import java.util.List;
 import java.util.OptionalInt;
@@ -9,10 +9,10 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** Takes sets of days through the steps of a metric, outermost first. */
 final class DayMapping {
-  private static final Step.Unit YEAR = new Step.Standard(Grain.YEAR);
+  private static final TimeStep.Unit YEAR = new TimeStep.Standard(TimeGrain.YEAR);
 
-  private final Calendar calendar;
-  private final List<Step> steps;
+  private final DateSpine calendar;
+  private final List<TimeStep> steps;
   private final boolean wholeWeeks;
 
   /**
@@ -20,7 +20,7 @@ final class DayMapping {
    *
    * @param wholeWeeks whether the query asks for whole weeks, so that years go by their ISO weeks
    */
-  DayMapping(Calendar calendar, List<Step> steps, boolean wholeWeeks) {
+  DayMapping(DateSpine calendar, List<TimeStep> steps, boolean wholeWeeks) {
     this.calendar = calendar;
     this.steps = steps;
     this.wholeWeeks = wholeWeeks;
@@ -35,7 +35,7 @@ final class DayMapping {
     List<RoaringBitmap> mapped = sets;
     for (int step = from; step < to; step++) {
       Cancellation.current().check();
-      boolean stillWeeks = weeks && steps.subList(from, step).stream().allMatch(Step::isAdditive);
+      boolean stillWeeks = weeks && steps.subList(from, step).stream().allMatch(TimeStep::isAdditive);
       UnaryOperator<RoaringBitmap> mapping = mapping(step, mapped, stillWeeks);
       mapped =
           mapped.stream()
@@ -50,11 +50,11 @@ final class DayMapping {
   }
 
   private UnaryOperator<RoaringBitmap> mapping(int step, List<RoaringBitmap> sets, boolean weeks) {
-    if (steps.get(step) instanceof Step.Filter filter) {
+    if (steps.get(step) instanceof TimeStep.Filter filter) {
       RoaringBitmap passing = calendar.passing(filter.conditions(), union(sets));
       return days -> RoaringBitmap.and(days, passing);
     }
-    if (steps.get(step) instanceof Step.Balance balance) {
+    if (steps.get(step) instanceof TimeStep.Balance balance) {
       return days -> {
         RoaringBitmap held = RoaringBitmap.and(days, calendar.daysWithRows());
         return held.isEmpty()
@@ -62,7 +62,7 @@ final class DayMapping {
             : RoaringBitmap.bitmapOf(balance.closing() ? held.last() : held.first());
       };
     }
-    Step.Move move = (Step.Move) steps.get(step);
+    TimeStep.Move move = (TimeStep.Move) steps.get(step);
     Periods periods = calendar.periods(move.unit());
     return switch (move.kind()) {
       case TO_DATE ->
@@ -75,7 +75,7 @@ final class DayMapping {
             byYears && weeks && !wholeWeeks
                 ? sameWeeks(union(sets), periods, move.count())
                 : days -> own.before(days, move.count());
-        yield steps.subList(step, steps.size()).stream().allMatch(Step::isAdditive)
+        yield steps.subList(step, steps.size()).stream().allMatch(TimeStep::isAdditive)
             ? earlier
             : days -> orNearest(earlier.apply(days), own.dayBefore(days.last(), move.count()));
       }

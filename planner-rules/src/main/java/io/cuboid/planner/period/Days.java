@@ -1,6 +1,6 @@
 package io.cuboid.planner.period;
 
-import io.cuboid.planner.fact.Grain;
+import io.cuboid.planner.fact.TimeGrain;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.type.Type;
 import java.time.LocalDate;
@@ -32,7 +32,7 @@ final class Days {
   }
 
   /** The first day of the unit that holds a day. */
-  static int start(Grain unit, int day) {
+  static int start(TimeGrain unit, int day) {
     return number(unit.start(date(day)));
   }
 
@@ -65,7 +65,7 @@ final class Days {
   }
 
   /** Whether the days are made of whole units. */
-  static boolean areWhole(Grain unit, RoaringBitmap days) {
+  static boolean areWhole(TimeGrain unit, RoaringBitmap days) {
     return spans(days).stream()
         .flatMapToInt(span -> IntStream.of(span.first(), span.last() + 1))
         .allMatch(bound -> start(unit, bound) == bound);

@@ -1,6 +1,6 @@
 package io.cuboid.planner.period;
 
-import io.cuboid.planner.fact.Grain;
+import io.cuboid.planner.fact.TimeGrain;
 import io.cuboid.spi.plan.Expr;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -32,20 +32,20 @@ public final class Periods {
   }
 
   /** The whole units among some days. */
-  static Periods of(Grain unit, RoaringBitmap days) {
+  static Periods of(TimeGrain unit, RoaringBitmap days) {
     return new Periods(startsOf(unit, days).toArray(), List.of());
   }
 
   /** The years of ISO weeks. */
   static Periods ofIsoYears(RoaringBitmap days) {
     return new Periods(
-        startsOf(Grain.WEEK, days).stream()
+        startsOf(TimeGrain.WEEK, days).stream()
             .filter(day -> Days.date(day).get(IsoFields.WEEK_OF_WEEK_BASED_YEAR) == 1)
             .toArray(),
         List.of());
   }
 
-  private static RoaringBitmap startsOf(Grain unit, RoaringBitmap days) {
+  private static RoaringBitmap startsOf(TimeGrain unit, RoaringBitmap days) {
     RoaringBitmap bounds = days.clone();
     Days.spans(days).forEach(span -> bounds.add(span.last() + 1));
     return Days.where(bounds, day -> Days.start(unit, day) == day);

@@ -1,9 +1,9 @@
 package io.cuboid.planner.period;
 
 import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.fact.ExpressionRewriter;
 import io.cuboid.planner.fact.Fact;
-import io.cuboid.planner.fact.Restating;
-import io.cuboid.planner.fact.Star;
+import io.cuboid.planner.fact.StarJoin;
 import io.cuboid.spi.plan.Comparison;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
@@ -31,10 +31,10 @@ public final class TimeAxis {
   static final Expr DAY = new Expr.ColumnRef(0, Type.DATE);
 
   private final Expr day;
-  private final Star star;
+  private final StarJoin star;
   private final int factLinks;
   private final Map<Expr, Periods> fromData;
-  private final Restating restating;
+  private final ExpressionRewriter restating;
 
   /** The star's columns whose values change with the time. */
   private final BitSet timed;
@@ -43,7 +43,7 @@ public final class TimeAxis {
   private final BitSet known = new BitSet();
 
   /** As far as the definition tells, without a look at the data. */
-  public TimeAxis(Fact fact, Expr time, Star query) {
+  public TimeAxis(Fact fact, Expr time, StarJoin query) {
     this(fact, time, query, Map.of(), false);
   }
 
@@ -54,7 +54,7 @@ public final class TimeAxis {
    * @param midnights whether the day decides the time itself
    */
   public TimeAxis(
-      Fact fact, Expr time, Star query, Map<Expr, Periods> fromData, boolean midnights) {
+      Fact fact, Expr time, StarJoin query, Map<Expr, Periods> fromData, boolean midnights) {
     this.fromData = fromData;
     day = time.as(Type.DATE);
     star = fact.star().then(query);
@@ -67,7 +67,7 @@ public final class TimeAxis {
     if (midnights) {
       columns.put(time, DAY.as(time.type()));
     }
-    restating = new Restating(0, own, columns);
+    restating = new ExpressionRewriter(0, own, columns);
     known.set(0, own);
     timed = time.references();
     IntStream.range(0, star.links().size()).forEach(this::classify);
@@ -147,23 +147,23 @@ public final class TimeAxis {
   }
 
   /** The query's star without what chooses days: the rows that are read lie on other days. */
-  Star timeless(Star query) {
-    List<Star.Link> links = new ArrayList<>();
+  StarJoin timeless(StarJoin query) {
+    List<StarJoin.Link> links = new ArrayList<>();
     for (int at : queryLinks().toArray()) {
-      Star.Link link = query.links().get(at - factLinks);
+      StarJoin.Link link = query.links().get(at - factLinks);
       links.add(
           !isOnDay(at)
               ? link
               : link.kind().showsRight()
-                  ? new Star.Link(Plan.Join.Kind.LEFT, link.table(), link.conditions())
+                  ? new StarJoin.Link(Plan.Join.Kind.LEFT, link.table(), link.conditions())
                   : link.idle());
     }
-    return new Star(
+    return new StarJoin(
         query.centerWidth(), links, query.filters().stream().filter(this::isTimeless).toList());
   }
 
   /** The query's conditions on days, over a calendar, those in the ON of an inner join included. */
-  List<Expr> filters(Star query) {
+  List<Expr> filters(StarJoin query) {
     List<Expr> filters = new ArrayList<>(query.filters().stream().filter(this::isOfDay).toList());
     queryLinks().filter(this::isOnDay).mapToObj(this::filtersIn).forEach(filters::addAll);
     filters.removeIf(Expr.Literal.TRUE::equals);
@@ -203,7 +203,7 @@ public final class TimeAxis {
     return star.links().size();
   }
 
-  Star.Link link(int link) {
+  StarJoin.Link link(int link) {
     return star.links().get(link);
   }
 

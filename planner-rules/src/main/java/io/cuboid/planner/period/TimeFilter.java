@@ -1,7 +1,7 @@
 package io.cuboid.planner.period;
 
 import io.cuboid.planner.algebra.Plans;
-import io.cuboid.planner.fact.Grain;
+import io.cuboid.planner.fact.TimeGrain;
 import io.cuboid.spi.plan.Comparison;
 import io.cuboid.spi.plan.Expr;
 import java.util.List;
@@ -14,7 +14,7 @@ import org.roaringbitmap.RoaringBitmap;
  * @param matches for each table that the query joins on the day, whether the join keeps a day
  * @param lastDay the last on which the facts have rows
  */
-record TimeFilter(Calendar calendar, List<Expr> conditions, List<Expr> matches, int lastDay) {
+record TimeFilter(DateSpine calendar, List<Expr> conditions, List<Expr> matches, int lastDay) {
   /**
    * A filter without an upper end stops at the fact's last day. Without a filter, the days end with
    * the shortest period that holds that day, for all grouping sets alike, so that they add up.
@@ -37,13 +37,13 @@ record TimeFilter(Calendar calendar, List<Expr> conditions, List<Expr> matches, 
         || (!days.isEmpty()
             && conditions.stream().allMatch(TimeFilter::readsOnlyDay)
             && days.first() > calendar.days().first()
-            && Days.areWhole(Grain.WEEK, days)
-            && !Days.areWhole(Grain.MONTH, days)
+            && Days.areWhole(TimeGrain.WEEK, days)
+            && !Days.areWhole(TimeGrain.MONTH, days)
             && hasUpperEnd());
   }
 
   static boolean readsWeeks(Expr value) {
-    return value.walk().flatMap(part -> Grain.keptBy(part).stream()).anyMatch(Grain.WEEK::equals);
+    return value.walk().flatMap(part -> TimeGrain.keptBy(part).stream()).anyMatch(TimeGrain.WEEK::equals);
   }
 
   private static boolean readsOnlyDay(Expr value) {

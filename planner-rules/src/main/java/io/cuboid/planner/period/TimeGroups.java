@@ -2,7 +2,7 @@ package io.cuboid.planner.period;
 
 import io.cuboid.planner.algebra.Literals;
 import io.cuboid.planner.algebra.Plans;
-import io.cuboid.planner.fact.Request;
+import io.cuboid.planner.fact.AggregateRequest;
 import io.cuboid.spi.plan.Comparison;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
@@ -24,7 +24,7 @@ import org.roaringbitmap.RoaringBitmap;
 final class TimeGroups {
   private static final int FIRST_KEY = 3;
 
-  private final Request request;
+  private final AggregateRequest request;
   private final List<Integer> timeKeys;
   private final List<Integer> otherKeys;
   private final List<List<Integer>> otherSets = new ArrayList<>();
@@ -39,7 +39,7 @@ final class TimeGroups {
    * @param read the days that each group of some of those keys reads
    */
   TimeGroups(
-      Request request,
+      AggregateRequest request,
       List<Integer> timeKeys,
       Function<List<Integer>, Map<List<Expr.Literal>, RoaringBitmap>> read) {
     this.request = request;
@@ -94,8 +94,8 @@ final class TimeGroups {
         .toList();
   }
 
-  DayTable days() {
-    return new DayTable(Type.INTEGER, days);
+  DayBridgeTable days() {
+    return new DayBridgeTable(Type.INTEGER, days);
   }
 
   List<Expr> otherKeys() {

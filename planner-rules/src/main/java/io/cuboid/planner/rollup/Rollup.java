@@ -20,7 +20,7 @@ public record Rollup(
     Cube cube,
     List<Column> columns,
     List<Expr> keys,
-    List<Summary> summaries,
+    List<SummaryTable> summaries,
     List<Integer> measures,
     List<Expr> labels)
     implements Model {

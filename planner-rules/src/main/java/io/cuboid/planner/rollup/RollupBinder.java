@@ -9,14 +9,14 @@ import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.cube.CubeBinder;
 import io.cuboid.planner.cube.CubeFunctions;
 import io.cuboid.planner.explain.ExprText;
+import io.cuboid.planner.fact.DateTruncation;
 import io.cuboid.planner.fact.Fact;
-import io.cuboid.planner.fact.FanOut;
-import io.cuboid.planner.fact.Lens;
-import io.cuboid.planner.fact.Truncation;
-import io.cuboid.planner.statement.Blueprint;
-import io.cuboid.planner.statement.ChosenRows;
+import io.cuboid.planner.fact.StarJoinView;
+import io.cuboid.planner.fact.SymmetricAggregates;
 import io.cuboid.planner.statement.Name;
+import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.Quoting;
+import io.cuboid.planner.statement.TargetRows;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.AggregateCall;
@@ -37,12 +37,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Checks a rollup's definition and binds it. */
-public record RollupBinder(Name name, Blueprint.Rollup blueprint, Planner planner) {
+public record RollupBinder(Name name, ObjectDefinition.Rollup blueprint, Planner planner) {
   public Rollup bind() {
     Planner.Draft draft = planner.draft(blueprint.grouping(), List.of());
-    Lens top = Lens.leftOf(0, draft.plan()).orElseThrow();
+    StarJoinView top = StarJoinView.leftOf(0, draft.plan()).orElseThrow();
     Plan.Aggregate grouping = Plans.aggregation(top.center()).orElseThrow();
-    Lens rows = Lens.leftOf(0, grouping.input()).orElseThrow();
+    StarJoinView rows = StarJoinView.leftOf(0, grouping.input()).orElseThrow();
     if (!draft.repeatable()) {
       throw error("must group by values that are the same each time");
     }
@@ -62,7 +62,7 @@ public record RollupBinder(Name name, Blueprint.Rollup blueprint, Planner planne
         Plans.sets(top.center()).isEmpty()
             ? List.of(IntStream.range(0, keys.size()).boxed().toList())
             : Plans.sets(top.center());
-    List<Summary> summaries = summaries(cube, keys, sets);
+    List<SummaryTable> summaries = summaries(cube, keys, sets);
     List<Integer> measures =
         IntStream.range(0, cube.width())
             .filter(
@@ -97,13 +97,13 @@ public record RollupBinder(Name name, Blueprint.Rollup blueprint, Planner planne
   }
 
   /** The condition of a {@code REFRESH ... WHERE}, over the columns of the cube or table. */
-  public Optional<Expr> range(ChosenRows chosen, List<Expr.Literal> arguments) {
+  public Optional<Expr> range(TargetRows chosen, List<Expr.Literal> arguments) {
     if (chosen.condition().isEmpty()) {
       return Optional.empty();
     }
     Plan plan = planner.draft(chosen.testOn(blueprint.target()), arguments).plan();
-    Lens rows =
-        Lens.leftOf(0, plan)
+    StarJoinView rows =
+        StarJoinView.leftOf(0, plan)
             .filter(lens -> lens.center() instanceof Plan.Scan)
             .orElseThrow(
                 () ->
@@ -127,8 +127,8 @@ public record RollupBinder(Name name, Blueprint.Rollup blueprint, Planner planne
     return CubeBinder.ofTable(blueprint.target(), blueprint.measures(), planner);
   }
 
-  private List<Summary> summaries(Cube cube, List<Expr> keys, List<List<Integer>> sets) {
-    List<Summary> summaries = new ArrayList<>();
+  private List<SummaryTable> summaries(Cube cube, List<Expr> keys, List<List<Integer>> sets) {
+    List<SummaryTable> summaries = new ArrayList<>();
     for (Fact fact : cube.facts()) {
       Map<Integer, List<Integer>> held = new TreeMap<>();
       IntStream.range(0, sets.size())
@@ -152,7 +152,7 @@ public record RollupBinder(Name name, Blueprint.Rollup blueprint, Planner planne
     return summaries;
   }
 
-  private Summary summary(Fact fact, List<Expr> keys, Map<Integer, List<Integer>> sets) {
+  private SummaryTable summary(Fact fact, List<Expr> keys, Map<Integer, List<Integer>> sets) {
     if (!fact.repeatable()) {
       throw error(
           "cannot hold the fact '"
@@ -169,23 +169,23 @@ public record RollupBinder(Name name, Blueprint.Rollup blueprint, Planner planne
             .toList();
     Stream<AggregateCall> parts =
         fact.calls().stream().flatMap(call -> Merge.parts(call, planner.functions()).stream());
-    return new Summary(
+    return new SummaryTable(
         fact,
         sets,
         own,
-        Stream.concat(Stream.of(Summary.ROWS), parts.filter(Summary::canHold)).distinct().toList());
+        Stream.concat(Stream.of(SummaryTable.ROWS), parts.filter(SummaryTable::canHold)).distinct().toList());
   }
 
-  private boolean isHeld(Expr formula, List<Summary> summaries) {
+  private boolean isHeld(Expr formula, List<SummaryTable> summaries) {
     return formula.walk().noneMatch(CubeFunctions::isModifier)
         && formula.references().stream()
             .allMatch(measure -> summaries.stream().anyMatch(summary -> holds(summary, measure)));
   }
 
-  private boolean holds(Summary summary, int measure) {
+  private boolean holds(SummaryTable summary, int measure) {
     Expr value = summary.fact().measures().get(measure);
     return value != null
-        && !FanOut.isPerLink(value)
+        && !SymmetricAggregates.isPerLink(value)
         && value.references().stream()
             .allMatch(call -> summary.holds(summary.fact().calls().get(call), planner.functions()));
   }
@@ -212,7 +212,7 @@ public record RollupBinder(Name name, Blueprint.Rollup blueprint, Planner planne
     if (key instanceof Expr.ColumnRef column) {
       return columns.get(column.index()).name();
     }
-    return Truncation.of(key)
+    return DateTruncation.of(key)
         .filter(cut -> cut.moment() instanceof Expr.ColumnRef)
         .map(cut -> nameOf(cut.moment(), columns) + "_" + cut.grain())
         .orElseGet(() -> ExprText.of(key, columns));

@@ -10,9 +10,9 @@ import java.util.Optional;
 
 /** The grammar of the statements about users, roles and rights. */
 final class AccessParser {
-  private final Words words;
+  private final TokenStream words;
 
-  AccessParser(Words words) {
+  AccessParser(TokenStream words) {
     this.words = words;
   }
 
@@ -154,7 +154,7 @@ final class AccessParser {
 
   private QualifiedName report() {
     words.take("ON", "REPORT");
-    return new QualifiedName(Optional.of(new Name(Blueprint.Report.SCHEMA, 0, 0)), words.name());
+    return new QualifiedName(Optional.of(new Name(ObjectDefinition.Report.SCHEMA, 0, 0)), words.name());
   }
 
   private List<Name> names() {

@@ -9,8 +9,8 @@ import java.util.Optional;
 /** One statement. */
 public sealed interface Command {
   static Command parse(String sql) {
-    Words.refuseUnclosed(sql);
-    return Parser.parse(sql, parser -> new CommandParser(new Words(parser, sql)).command());
+    TokenStream.refuseUnclosed(sql);
+    return Parser.parse(sql, parser -> new CommandParser(new TokenStream(parser, sql)).command());
   }
 
   /** A statement that returns rows and changes nothing. */
@@ -89,7 +89,7 @@ public sealed interface Command {
   record ShowAccess(AccessChange.Named named) implements Read {}
 
   /** {@code CREATE}, of any kind of object. */
-  record Create(QualifiedName name, Blueprint blueprint, IfPresent ifPresent) implements Write {}
+  record Create(QualifiedName name, ObjectDefinition blueprint, IfPresent ifPresent) implements Write {}
 
   /** What {@code CREATE} does when the name is taken. */
   enum IfPresent {
@@ -103,14 +103,14 @@ public sealed interface Command {
       implements Write {}
 
   /** {@code REFRESH ROLLUP}, of the rows that its WHERE chooses. */
-  record RefreshRollup(ChosenRows rows) implements Write {}
+  record RefreshRollup(TargetRows rows) implements Write {}
 
   /** {@code INSERT}. Without a list of columns it fills them all. */
-  record Insert(QualifiedName table, List<Name> columns, Replacing replacing, Query rows)
+  record Insert(QualifiedName table, List<Name> columns, ReplaceClause replacing, Query rows)
       implements RowChange {}
 
   /** {@code DELETE}. */
-  record Delete(ChosenRows rows) implements RowChange {
+  record Delete(TargetRows rows) implements RowChange {
     @Override
     public QualifiedName table() {
       return rows.table();
@@ -118,7 +118,7 @@ public sealed interface Command {
   }
 
   /** {@code UPDATE}, with one value for each column. */
-  record Update(ChosenRows rows, List<Name> columns, List<ChosenRows.Value> values)
+  record Update(TargetRows rows, List<Name> columns, List<TargetRows.Value> values)
       implements RowChange {
     @Override
     public QualifiedName table() {

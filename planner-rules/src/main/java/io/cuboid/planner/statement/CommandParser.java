@@ -26,14 +26,14 @@ final class CommandParser {
           "INSERT OVERWRITE",
           "INSERT OR");
 
-  private final Words words;
+  private final TokenStream words;
   private final DefinitionParser definitions;
-  private final ChangeParser changes;
+  private final TableChangeParser changes;
 
-  CommandParser(Words words) {
+  CommandParser(TokenStream words) {
     this.words = words;
     this.definitions = new DefinitionParser(words);
-    this.changes = new ChangeParser(words);
+    this.changes = new TableChangeParser(words);
   }
 
   Command command() throws ParseException {
@@ -99,9 +99,9 @@ final class CommandParser {
     }
     if (words.take("REFRESH", "ROLLUP")) {
       QualifiedName rollup = words.qualifiedName();
-      Optional<ChosenRows.Value> range =
+      Optional<TargetRows.Value> range =
           words.take("WHERE") ? Optional.of(words.value()) : Optional.empty();
-      return new Command.RefreshRollup(new ChosenRows(rollup, Optional.empty(), range));
+      return new Command.RefreshRollup(new TargetRows(rollup, Optional.empty(), range));
     }
     if (words.take("REFRESH")) {
       if (!words.take("SOURCE")) {

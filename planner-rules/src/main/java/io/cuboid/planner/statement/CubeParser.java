@@ -19,15 +19,15 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 
 /** The bodies of {@code CREATE CUBE} and {@code CREATE ROLLUP}. */
-record CubeParser(Words words) {
+record CubeParser(TokenStream words) {
   private static final String LENGTH = "(?i)\\s*(\\d{1,6})\\s*(second|minute|hour|day|week)s?\\s*";
 
-  Blueprint cube() throws ParseException {
+  ObjectDefinition cube() throws ParseException {
     words.refuseParameters("A cube");
     String body = words.rest();
     String comment = comment();
     words.expect("AS");
-    List<FactSyntax> facts = new ArrayList<>();
+    List<FactDefinition> facts = new ArrayList<>();
     for (Optional<Plan.Join.Kind> join = Optional.of(Plan.Join.Kind.FULL);
         join.isPresent();
         join = join()) {
@@ -35,15 +35,15 @@ record CubeParser(Words words) {
     }
     Optional<Name> time = Optional.empty();
     List<Name> periods = new ArrayList<>();
-    List<Blueprint.Cube.Hierarchy> hierarchies = new ArrayList<>();
-    List<Member> metrics = new ArrayList<>();
+    List<ObjectDefinition.Cube.Hierarchy> hierarchies = new ArrayList<>();
+    List<CubeMember> metrics = new ArrayList<>();
     while (!words.atEnd()) {
       if (time.isEmpty() && words.take("TIME")) {
         time = Optional.of(column());
       } else if (words.take("PERIODS")) {
         periods.addAll(words.list(this::column));
       } else if (words.take("HIERARCHY")) {
-        hierarchies.add(new Blueprint.Cube.Hierarchy(words.name(), words.list(this::column)));
+        hierarchies.add(new ObjectDefinition.Cube.Hierarchy(words.name(), words.list(this::column)));
       } else if (words.take("METRICS")) {
         metrics.addAll(words.list(this::member));
       } else if (comment.isEmpty() && words.at("COMMENT")) {
@@ -52,7 +52,7 @@ record CubeParser(Words words) {
         throw words.expected("TIME, PERIODS, HIERARCHY, METRICS or the end of the statement");
       }
     }
-    return new Blueprint.Cube(facts, time, periods, hierarchies, metrics, comment, body);
+    return new ObjectDefinition.Cube(facts, time, periods, hierarchies, metrics, comment, body);
   }
 
   private Optional<Plan.Join.Kind> join() {
@@ -67,29 +67,29 @@ record CubeParser(Words words) {
         : Optional.empty();
   }
 
-  private FactSyntax fact(Plan.Join.Kind join) throws ParseException {
+  private FactDefinition fact(Plan.Join.Kind join) throws ParseException {
     words.expect("FACT");
     Name name = words.name();
     words.expect("(");
     words.expect("FROM");
     SqlNode from = words.read(CuboidParser::TableList);
     SqlNode where = words.take("WHERE") ? words.read(CuboidParser::ValueExpression) : null;
-    List<Member> dimensions = words.take("DIMENSIONS") ? words.list(this::member) : List.of();
+    List<CubeMember> dimensions = words.take("DIMENSIONS") ? words.list(this::member) : List.of();
     words.expect("MEASURES");
-    List<Member> measures = words.list(this::member);
+    List<CubeMember> measures = words.list(this::member);
     words.expect(")");
-    return new FactSyntax(name, join, from, where, dimensions, measures);
+    return new FactDefinition(name, join, from, where, dimensions, measures);
   }
 
-  private Member member() throws ParseException {
+  private CubeMember member() throws ParseException {
     Name start = words.peek(1);
     SqlNode value = words.read(CuboidParser::ValueExpression);
     if (words.take("AS")) {
-      return new Member(column(), value, comment());
+      return new CubeMember(column(), value, comment());
     }
     if (value instanceof SqlIdentifier column && !column.isStar()) {
       String name = column.names.get(column.names.size() - 1);
-      return new Member(new Name(name, start.line(), start.column()), value, comment());
+      return new CubeMember(new Name(name, start.line(), start.column()), value, comment());
     }
     throw words.expected("AS and a name");
   }
@@ -105,7 +105,7 @@ record CubeParser(Words words) {
         : "";
   }
 
-  Blueprint rollup() throws ParseException {
+  ObjectDefinition rollup() throws ParseException {
     words.refuseParameters("A rollup");
     String body = words.rest();
     words.expect("ON");
@@ -116,7 +116,7 @@ record CubeParser(Words words) {
     SqlSelect grouping = (SqlSelect) Parser.query("SELECT grouping__id, grouping_name() FROM t");
     grouping.setFrom(target.identifier());
     grouping.setGroupBy(words.read(CuboidParser::Groups));
-    List<Member> measures = new ArrayList<>();
+    List<CubeMember> measures = new ArrayList<>();
     Optional<Duration> maxAge = Optional.empty();
     Optional<Duration> every = Optional.empty();
     while (!words.atEnd()) {
@@ -130,7 +130,7 @@ record CubeParser(Words words) {
         throw words.expected("MEASURES, MAX AGE, REFRESH EVERY or the end of the statement");
       }
     }
-    return new Blueprint.Rollup(target, Query.of(grouping), measures, maxAge, every, body);
+    return new ObjectDefinition.Rollup(target, Query.of(grouping), measures, maxAge, every, body);
   }
 
   private Duration duration() {

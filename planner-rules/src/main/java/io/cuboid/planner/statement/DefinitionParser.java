@@ -14,9 +14,9 @@ final class DefinitionParser {
   private static final List<String> KINDS_NOT_BUILT =
       List.of("SCHEMA", "INDEX", "TEMP", "TEMPORARY", "EXTERNAL TABLE", "MATERIALIZED VIEW");
 
-  private final Words words;
+  private final TokenStream words;
 
-  DefinitionParser(Words words) {
+  DefinitionParser(TokenStream words) {
     this.words = words;
   }
 
@@ -25,7 +25,7 @@ final class DefinitionParser {
     ObjectKind kind = kind("CREATE");
     IfPresent ifPresent = words.ifPresent(replace);
     QualifiedName name = words.qualifiedName();
-    Blueprint blueprint =
+    ObjectDefinition blueprint =
         switch (kind) {
           case TABLE -> table();
           case WIDE_TABLE -> new WideParser(words).definition();
@@ -55,13 +55,13 @@ final class DefinitionParser {
     throw words.expected("one of " + Arrays.toString(ObjectKind.values()));
   }
 
-  private Blueprint table() throws ParseException {
+  private ObjectDefinition table() throws ParseException {
     boolean typed = words.at("(") && !words.peek(3).is(",") && !words.peek(3).is(")");
     if (typed) {
       List<Column> columns = words.list(this::column);
       List<String> orderBy = orderBy();
       words.refuse("CREATE TABLE (typed columns)", List.of("AS"));
-      return new Blueprint.Table(columns, orderBy);
+      return new ObjectDefinition.Table(columns, orderBy);
     }
     List<String> names = columnNames();
     words.refuse("CREATE TABLE ...", List.of("LIKE"));
@@ -69,7 +69,7 @@ final class DefinitionParser {
     if (!words.take("AS")) {
       throw words.expected(names.isEmpty() ? "columns in parentheses, or AS" : "AS, or else types");
     }
-    return new Blueprint.TableAs(words.query().withColumnNames(names), orderBy);
+    return new ObjectDefinition.TableAs(words.query().withColumnNames(names), orderBy);
   }
 
   private List<String> orderBy() throws ParseException {
@@ -93,35 +93,35 @@ final class DefinitionParser {
     return new Column(name.text(), type, !required);
   }
 
-  private Blueprint view() throws ParseException {
+  private ObjectDefinition view() throws ParseException {
     List<String> names = columnNames();
     words.expect("AS");
     String text = words.rest();
-    return new Blueprint.View(words.query().withColumnNames(names), text);
+    return new ObjectDefinition.View(words.query().withColumnNames(names), text);
   }
 
   private List<String> columnNames() throws ParseException {
     return words.at("(") ? words.list(() -> words.name().text()) : List.of();
   }
 
-  private Blueprint report(boolean replace) {
+  private ObjectDefinition report(boolean replace) {
     Optional<String> version =
         replace && words.take("IF", "VERSION") ? Optional.of(text("a version")) : Optional.empty();
     words.expect("AS");
-    return new Blueprint.Report(text("JSON"), version);
+    return new ObjectDefinition.Report(text("JSON"), version);
   }
 
   private String text(String what) {
     return words.text().orElseThrow(() -> words.expected(what + " in single quotes"));
   }
 
-  private Blueprint source() {
+  private ObjectDefinition source() {
     words.expect("TYPE");
     Name type = words.word().orElseThrow(() -> words.expected("a type of source, such as mysql"));
     Map<String, String> options = words.take("OPTIONS") ? words.options() : Map.of();
     if (!words.atEnd()) {
       throw words.expectedQuietly(options.isEmpty() ? "OPTIONS" : "the end of the statement");
     }
-    return new Blueprint.Source(type, options);
+    return new ObjectDefinition.Source(type, options);
   }
 }

@@ -11,7 +11,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 
 /** The grammar of wide tables. It lets mistakes of meaning pass, so that all are told at once. */
-record WideParser(Words words) {
+record WideParser(TokenStream words) {
   private static final List<String> AFTER_A_TABLE =
       List.of(
           "LINK", "ON", "WHERE", "GROUP", "HAVING", "ORDER", "LIMIT", "JOIN", "LEFT", "RIGHT",
@@ -45,7 +45,7 @@ record WideParser(Words words) {
     return new WideCommand.StartOnFlink(table, gateway, source, words.name());
   }
 
-  Blueprint definition() throws ParseException {
+  ObjectDefinition definition() throws ParseException {
     words.refuseParameters("A wide table");
     String partition = "";
     if (words.take("PARTITION", "BY")) {
@@ -58,17 +58,17 @@ record WideParser(Words words) {
     Map<String, String> options = words.take("OPTIONS") ? words.options() : Map.of();
     words.expect("AS");
     String text = words.rest();
-    return new Blueprint.WideTable(partition, options, query(), text);
+    return new ObjectDefinition.WideTable(partition, options, query(), text);
   }
 
-  private WideSyntax query() throws ParseException {
+  private WideTableSelect query() throws ParseException {
     words.expect("SELECT");
     String surplus = words.take("DISTINCT") ? "DISTINCT" : "";
-    List<WideSyntax.Item> items = new ArrayList<>();
+    List<WideTableSelect.Item> items = new ArrayList<>();
     do {
       items.add(item());
     } while (words.take(","));
-    List<WideSyntax.Link> tables = new ArrayList<>();
+    List<WideTableSelect.Link> tables = new ArrayList<>();
     for (boolean more = words.take("FROM"); more; more = words.take("LINK")) {
       tables.add(link(!tables.isEmpty()));
     }
@@ -82,34 +82,34 @@ record WideParser(Words words) {
         words.any();
       }
     }
-    return new WideSyntax(items, tables, surplus);
+    return new WideTableSelect(items, tables, surplus);
   }
 
-  private WideSyntax.Item item() throws ParseException {
+  private WideTableSelect.Item item() throws ParseException {
     Name start = words.peek(1);
     if (words.at("*") || (words.peek(2).is(".") && words.peek(3).is("*"))) {
       List<String> names = words.at("*") ? List.of("") : List.of(words.name().text(), "");
       words.take(".");
       words.expect("*");
-      return new WideSyntax.Item(
+      return new WideTableSelect.Item(
           new SqlIdentifier(names, start.position()), Optional.empty(), start);
     }
     SqlNode value = words.read(CuboidParser::ValueExpression);
     boolean named = words.take("AS") || !(words.at(",") || words.at("FROM") || words.atEnd());
-    return new WideSyntax.Item(
+    return new WideTableSelect.Item(
         value, named ? Optional.of(words.word().orElseGet(words::name)) : Optional.empty(), start);
   }
 
-  private WideSyntax.Link link(boolean linked) throws ParseException {
+  private WideTableSelect.Link link(boolean linked) throws ParseException {
     QualifiedName table = words.qualifiedName();
     boolean aliased =
         words.take("AS") || !(words.atEnd() || AFTER_A_TABLE.stream().anyMatch(words::at));
     Name alias = aliased ? words.name() : table.name();
     if (!linked) {
-      return new WideSyntax.Link(table, alias, Optional.empty());
+      return new WideTableSelect.Link(table, alias, Optional.empty());
     }
     words.expect("ON");
-    return new WideSyntax.Link(
+    return new WideTableSelect.Link(
         table, alias, Optional.of(words.read(CuboidParser::ValueExpression)));
   }
 }

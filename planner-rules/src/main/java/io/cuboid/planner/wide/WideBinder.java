@@ -5,9 +5,9 @@ import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.parser.Parser;
 import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.parser.Syntax;
-import io.cuboid.planner.statement.Blueprint;
 import io.cuboid.planner.statement.Name;
-import io.cuboid.planner.statement.WideSyntax;
+import io.cuboid.planner.statement.ObjectDefinition;
+import io.cuboid.planner.statement.WideTableSelect;
 import io.cuboid.spi.change.WideQuery;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Expr;
@@ -34,19 +34,19 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 /** Binds a wide table's links and values over its tables. An unknown name is an error at once. */
 public final class WideBinder {
   private final Planner planner;
-  private final WideSyntax syntax;
+  private final WideTableSelect syntax;
   private final List<String> problems = new ArrayList<>();
   private final List<WideQuery.Linked> tables = new ArrayList<>();
   private final List<SqlNode> values = new ArrayList<>();
   private final BitSet starred = new BitSet();
   private final List<String> names = new ArrayList<>();
 
-  private WideBinder(Planner planner, WideSyntax syntax) {
+  private WideBinder(Planner planner, WideTableSelect syntax) {
     this.planner = planner;
     this.syntax = syntax;
   }
 
-  public static WideQuery bind(String name, Blueprint.WideTable blueprint, Planner planner) {
+  public static WideQuery bind(String name, ObjectDefinition.WideTable blueprint, Planner planner) {
     WideBinder binder = new WideBinder(planner, blueprint.query());
     if (!binder.syntax.surplus().isEmpty()) {
       binder.problems.add(
@@ -97,7 +97,7 @@ public final class WideBinder {
   }
 
   /** The two columns of each equality. */
-  private List<SqlNode> sides(WideSyntax.Link link) {
+  private List<SqlNode> sides(WideTableSelect.Link link) {
     List<SqlNode> sides = new ArrayList<>();
     Deque<SqlNode> pending = new ArrayDeque<>(link.on().stream().toList());
     while (!pending.isEmpty()) {
@@ -119,7 +119,7 @@ public final class WideBinder {
     return sides;
   }
 
-  private void add(WideSyntax.Item item) {
+  private void add(WideTableSelect.Item item) {
     if (item.value() instanceof SqlIdentifier star && star.isStar()) {
       List<WideQuery.Linked> meant =
           tables.stream()

@@ -3,7 +3,7 @@ package io.cuboid.planner.period;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.cuboid.planner.fact.Grain;
+import io.cuboid.planner.fact.TimeGrain;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.Stream;
@@ -27,14 +27,14 @@ class PeriodsTest {
     "WEEK, 52, 2026-03-06, 2026-03-06, 2025-03-07..2025-03-07"
   })
   void daysMeetThoseAtTheSamePlace(
-      Grain unit, int count, String first, String last, String earlier) {
+      TimeGrain unit, int count, String first, String last, String earlier) {
     assertThat(text(Periods.of(unit, CALENDAR).before(days(first, last), count)))
         .isEqualTo(earlier);
   }
 
   @ParameterizedTest
   @EnumSource(names = {"DAY", "WEEK", "MONTH", "QUARTER", "YEAR"})
-  void singleDaysAddUpToAnyStretch(Grain unit) {
+  void singleDaysAddUpToAnyStretch(TimeGrain unit) {
     Periods periods = Periods.of(unit, CALENDAR);
     RoaringBitmap stretch = days("2024-01-17", "2025-05-30");
     assertThat(
@@ -61,7 +61,7 @@ class PeriodsTest {
 
   @Test
   void aWindowOfMonthsThatEndsWithOneIsWhole() {
-    Periods months = Periods.of(Grain.MONTH, CALENDAR);
+    Periods months = Periods.of(TimeGrain.MONTH, CALENDAR);
     assertThat(text(months.endingWith(day("2026-04-30"), 1))).isEqualTo("2026-04-01..2026-04-30");
     assertThat(text(months.endingWith(day("2026-03-15"), 1))).isEqualTo("2026-02-16..2026-03-15");
   }

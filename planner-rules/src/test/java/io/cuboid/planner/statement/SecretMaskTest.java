@@ -37,6 +37,6 @@ class SecretMaskTest {
     url | jdbc:x://host:1/db?user=bi@shop | jdbc:x://host:1/db?user=bi@shop
     """)
   void masks(String option, String typed, String masked) {
-    assertThat(Secrets.mask(option, typed)).isEqualTo(masked);
+    assertThat(SecretMask.mask(option, typed)).isEqualTo(masked);
   }
 }

@@ -2,8 +2,8 @@ package io.cuboid.database.access;
 
 import io.cuboid.database.catalog.Sources;
 import io.cuboid.planner.statement.AccessChange;
-import io.cuboid.planner.statement.Blueprint;
 import io.cuboid.planner.statement.Command;
+import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.WideCommand;
 import io.cuboid.spi.source.FileAccess;
 import java.util.Map;
@@ -34,13 +34,13 @@ record Confinement(Rights rights, Sources sources) {
     }
   }
 
-  private void require(Blueprint blueprint) {
-    if (blueprint instanceof Blueprint.Source source) {
+  private void require(ObjectDefinition blueprint) {
+    if (blueprint instanceof ObjectDefinition.Source source) {
       if (sources.fileFormat(source.type().key()).isEmpty()) {
         rights.requireUnconfined("create a source that is not a folder of files");
       }
       refuseVariables(source.options());
-    } else if (blueprint instanceof Blueprint.WideTable wide) {
+    } else if (blueprint instanceof ObjectDefinition.WideTable wide) {
       wide.options().keySet().stream()
           .filter(option -> !LOCAL_OPTIONS.contains(option))
           .forEach(option -> rights.requireUnconfined("give a wide table the option " + option));

@@ -8,7 +8,7 @@ import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.cube.CubeBinder;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.parser.Query;
-import io.cuboid.planner.statement.Blueprint;
+import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Names;
@@ -82,13 +82,13 @@ public final class DerivedColumns {
           planner.prepare(view.get()).columns());
     }
 
-    Optional<Blueprint.Written> blueprint = schemas.definitions().blueprint(ObjectKind.CUBE, name);
+    Optional<ObjectDefinition.Written> blueprint = schemas.definitions().blueprint(ObjectKind.CUBE, name);
     if (blueprint.isEmpty()) {
       return Set.of();
     }
     Cube cube = (Cube) schemas.model(Schemas.MAIN, name).orElseThrow();
     Cube traced =
-        CubeBinder.bind(name, (Blueprint.Cube) blueprint.get(), planner, schemas.guard()::discreet);
+        CubeBinder.bind(name, (ObjectDefinition.Cube) blueprint.get(), planner, schemas.guard()::discreet);
     BitSet derived = lineage.of(traced);
     if (!factNames(traced).containsAll(factNames(cube))) {
       // Nothing is known of a fact that could not be traced.

@@ -5,8 +5,8 @@ import io.cuboid.database.catalog.Definitions;
 import io.cuboid.database.catalog.Dependencies;
 import io.cuboid.database.catalog.Schemas;
 import io.cuboid.planner.statement.AccessChange;
-import io.cuboid.planner.statement.Blueprint;
 import io.cuboid.planner.statement.Command;
+import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.TableChange;
 import java.util.function.Predicate;
@@ -146,7 +146,7 @@ public final class Following {
             switch (object.schema()) {
               case Schemas.MAIN -> remaining.relation(object.name()).isEmpty();
               case Schemas.FILES -> false;
-              case Blueprint.Report.SCHEMA ->
+              case ObjectDefinition.Report.SCHEMA ->
                   remaining.spelling(ObjectKind.REPORT, object.name()).isEmpty();
               default -> remaining.spelling(ObjectKind.SOURCE, object.schema()).isEmpty();
             };

@@ -9,7 +9,7 @@ import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.QualifiedName;
-import io.cuboid.planner.statement.Replacing;
+import io.cuboid.planner.statement.ReplaceClause;
 import io.cuboid.planner.statement.TableChange;
 import io.cuboid.planner.statement.TableNames;
 import io.cuboid.spi.error.SqlState;
@@ -102,7 +102,7 @@ public final class Permission {
       }
     } else {
       privilege(Privilege.INSERT, table, "insert into");
-      if (!(((Command.Insert) change).replacing() instanceof Replacing.Nothing)) {
+      if (!(((Command.Insert) change).replacing() instanceof ReplaceClause.Nothing)) {
         privilege(Privilege.DELETE, table, "replace rows of");
         if (!rights.seesAllColumns(object, definitions) || !seesAllRows(object)) {
           throw SqlState.DENIED.error(

@@ -6,8 +6,8 @@ import io.cuboid.database.catalog.Listing.Row;
 import io.cuboid.database.catalog.ReportVersion;
 import io.cuboid.planner.statement.AccessChange;
 import io.cuboid.planner.statement.AccessChange.Privilege;
-import io.cuboid.planner.statement.Blueprint;
 import io.cuboid.planner.statement.Command;
+import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.QualifiedName;
 import io.cuboid.spi.error.SqlState;
@@ -40,7 +40,7 @@ public record ReportRights(Rights rights, Definitions definitions) {
         && granting
             .on()
             .schema()
-            .filter(schema -> schema.is(Blueprint.Report.SCHEMA))
+            .filter(schema -> schema.is(ObjectDefinition.Report.SCHEMA))
             .isPresent()) {
       require(Access.OWN, granting.on(), "share");
     } else {
@@ -62,7 +62,7 @@ public record ReportRights(Rights rights, Definitions definitions) {
 
   private Row row(String name) {
     String definition =
-        ((Blueprint.Report) definitions.blueprint(ObjectKind.REPORT, name).orElseThrow()).json();
+        ((ObjectDefinition.Report) definitions.blueprint(ObjectKind.REPORT, name).orElseThrow()).json();
     return Row.of(
         name,
         rights.rules().owner(Securable.report(name)).orElse(null),

@@ -2,7 +2,7 @@ package io.cuboid.database.access;
 
 import io.cuboid.database.catalog.Definitions;
 import io.cuboid.database.catalog.Schemas;
-import io.cuboid.planner.statement.Blueprint;
+import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.QualifiedName;
 import io.cuboid.spi.type.Names;
@@ -18,7 +18,7 @@ record Securable(String schema, String name) {
   }
 
   static Securable report(String name) {
-    return of(Blueprint.Report.SCHEMA, name);
+    return of(ObjectDefinition.Report.SCHEMA, name);
   }
 
   /** What a name means in a query. A rollup stands for its cube or table, whose rules it obeys. */
@@ -41,7 +41,7 @@ record Securable(String schema, String name) {
   }
 
   boolean isReport() {
-    return schema.equals(Blueprint.Report.SCHEMA);
+    return schema.equals(ObjectDefinition.Report.SCHEMA);
   }
 
   QualifiedName qualified() {

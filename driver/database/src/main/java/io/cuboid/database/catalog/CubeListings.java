@@ -4,8 +4,8 @@ import io.cuboid.database.catalog.Listing.Row;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.fact.Fact;
-import io.cuboid.planner.statement.Blueprint;
 import io.cuboid.planner.statement.Name;
+import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.type.Column;
@@ -91,8 +91,8 @@ public record CubeListings(Schemas schemas) {
         .filter(name -> schemas.guard().lists(Schemas.MAIN, name) && wanted.test(CUBE, name));
   }
 
-  private Blueprint.Cube blueprint(String name) {
-    return (Blueprint.Cube) schemas.definitions().blueprint(ObjectKind.CUBE, name).orElseThrow();
+  private ObjectDefinition.Cube blueprint(String name) {
+    return (ObjectDefinition.Cube) schemas.definitions().blueprint(ObjectKind.CUBE, name).orElseThrow();
   }
 
   /** A broken cube is passed over with a warning, unless the query asks for just that one. */
@@ -113,7 +113,7 @@ public record CubeListings(Schemas schemas) {
   }
 
   private Row summary(String name) {
-    Blueprint.Cube cube = blueprint(name);
+    ObjectDefinition.Cube cube = blueprint(name);
     return Row.of(
         name,
         cube.facts().stream().map(fact -> fact.name().text()).collect(Collectors.joining(", ")),

@@ -3,8 +3,8 @@ package io.cuboid.database.catalog;
 import io.cuboid.columnar.Definition;
 import io.cuboid.columnar.Snapshot;
 import io.cuboid.columnar.StoredTable;
-import io.cuboid.planner.statement.Blueprint;
 import io.cuboid.planner.statement.Command;
+import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.QualifiedName;
 import io.cuboid.spi.error.SqlState;
@@ -43,7 +43,7 @@ public final class Definitions {
   }
 
   /** The stored form of an object. */
-  public static Definition of(String name, Blueprint.Written blueprint) {
+  public static Definition of(String name, ObjectDefinition.Written blueprint) {
     return new Definition(blueprint.kind().noun(), name, blueprint.sql(name));
   }
 
@@ -62,9 +62,9 @@ public final class Definitions {
     if (!WITH_SECRETS.contains(definition.kind())) {
       return definition.sql();
     }
-    Blueprint.Written whole =
-        (Blueprint.Written) ((Command.Create) Command.parse(definition.sql())).blueprint();
-    Blueprint.Written masked = whole.masked();
+    ObjectDefinition.Written whole =
+        (ObjectDefinition.Written) ((Command.Create) Command.parse(definition.sql())).blueprint();
+    ObjectDefinition.Written masked = whole.masked();
     return masked.body().equals(whole.body()) ? definition.sql() : masked.sql(definition.name());
   }
 
@@ -106,11 +106,11 @@ public final class Definitions {
     return names(kind).stream().filter(name::equalsIgnoreCase).findFirst();
   }
 
-  public Optional<Blueprint.Written> blueprint(ObjectKind kind, String name) {
+  public Optional<ObjectDefinition.Written> blueprint(ObjectKind kind, String name) {
     return kind == ObjectKind.TABLE
         ? snapshot.storedTable(name).map(Definitions::blueprint)
         : command(kind.noun(), name)
-            .map(create -> (Blueprint.Written) ((Command.Create) create).blueprint());
+            .map(create -> (ObjectDefinition.Written) ((Command.Create) create).blueprint());
   }
 
   /** The table, view, cube or rollup of a name. */
@@ -131,8 +131,8 @@ public final class Definitions {
   }
 
   /** For one that exists. */
-  public Blueprint.Rollup rollup(String name) {
-    return (Blueprint.Rollup) blueprint(ObjectKind.ROLLUP, name).orElseThrow();
+  public ObjectDefinition.Rollup rollup(String name) {
+    return (ObjectDefinition.Rollup) blueprint(ObjectKind.ROLLUP, name).orElseThrow();
   }
 
   public Optional<Definition> find(String kind, String name) {
@@ -160,10 +160,10 @@ public final class Definitions {
         .orElse(ZoneId.ofOffset("UTC", ZoneOffset.UTC));
   }
 
-  private static Blueprint.Written blueprint(StoredTable table) {
+  private static ObjectDefinition.Written blueprint(StoredTable table) {
     List<String> orderBy =
         table.orderBy().stream().map(field -> table.columns().get(field).name()).toList();
-    return new Blueprint.Table(table.columns(), orderBy);
+    return new ObjectDefinition.Table(table.columns(), orderBy);
   }
 
   private Optional<Command> command(String kind, String name) {

@@ -6,7 +6,7 @@ import static io.cuboid.database.catalog.Listing.texts;
 
 import io.cuboid.database.catalog.Listing.Row;
 import io.cuboid.database.catalog.Schemas.Relation;
-import io.cuboid.planner.statement.Blueprint;
+import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
@@ -79,8 +79,8 @@ final class InformationSchema {
         .filter(schemas.asker().rights()::controls)
         .map(
             name -> {
-              Blueprint view = schemas.definitions().blueprint(ObjectKind.VIEW, name).orElseThrow();
-              return Row.of(null, Schemas.MAIN, name, ((Blueprint.View) view).text());
+              ObjectDefinition view = schemas.definitions().blueprint(ObjectKind.VIEW, name).orElseThrow();
+              return Row.of(null, Schemas.MAIN, name, ((ObjectDefinition.View) view).text());
             });
   }
 

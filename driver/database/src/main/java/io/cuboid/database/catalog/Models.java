@@ -6,8 +6,8 @@ import io.cuboid.planner.catalog.Model;
 import io.cuboid.planner.cube.CubeBinder;
 import io.cuboid.planner.rollup.Rollup;
 import io.cuboid.planner.rollup.RollupBinder;
-import io.cuboid.planner.statement.Blueprint;
 import io.cuboid.planner.statement.Name;
+import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
@@ -50,14 +50,14 @@ public final class Models {
   }
 
   /** Binds a definition that is being made, so that errors point into its statement. */
-  public Model bind(Name name, Blueprint blueprint) {
+  public Model bind(Name name, ObjectDefinition blueprint) {
     Model model = bind(name, blueprint, schemas.asker().rights(), UnaryOperator.identity());
     model.requireAllFacts();
     return model;
   }
 
   private synchronized Model bind(
-      Name name, Blueprint blueprint, Rights creator, UnaryOperator<CuboidException> explain) {
+      Name name, ObjectDefinition blueprint, Rights creator, UnaryOperator<CuboidException> explain) {
     Planner planner = schemas.readingAs(creator).planner();
     Dependencies.Node node = new Dependencies.Node(blueprint.kind(), name.text());
     if (!open.add(node)) {
@@ -65,9 +65,9 @@ public final class Models {
           "The %s '%s' is defined in terms of itself".formatted(node.kind().noun(), node.name()));
     }
     try {
-      return blueprint instanceof Blueprint.Cube cube
+      return blueprint instanceof ObjectDefinition.Cube cube
           ? CubeBinder.bind(name.text(), cube, planner, explain)
-          : new RollupBinder(name, (Blueprint.Rollup) blueprint, planner).bind();
+          : new RollupBinder(name, (ObjectDefinition.Rollup) blueprint, planner).bind();
     } finally {
       open.remove(node);
     }

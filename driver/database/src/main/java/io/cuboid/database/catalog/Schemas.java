@@ -13,8 +13,8 @@ import io.cuboid.planner.Planner;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.catalog.Catalog;
 import io.cuboid.planner.parser.Query;
-import io.cuboid.planner.statement.Blueprint;
 import io.cuboid.planner.statement.Name;
+import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.QualifiedName;
 import io.cuboid.spi.error.CuboidException;
@@ -55,8 +55,8 @@ public final class Schemas implements Catalog {
 
   public static final List<String> BUILT_IN = List.of(MAIN, FILES, SYSTEM, InformationSchema.NAME);
 
-  private static final Blueprint.Source FOLDER =
-      new Blueprint.Source(new Name("csv", 0, 0), Map.of("path", "."));
+  private static final ObjectDefinition.Source FOLDER =
+      new ObjectDefinition.Source(new Name("csv", 0, 0), Map.of("path", "."));
 
   /**
    * What a session adds to a snapshot.
@@ -266,7 +266,7 @@ public final class Schemas implements Catalog {
     return schema.equals(FILES)
         || definitions
             .blueprint(ObjectKind.SOURCE, schema)
-            .flatMap(source -> sources().fileFormat(((Blueprint.Source) source).type().key()))
+            .flatMap(source -> sources().fileFormat(((ObjectDefinition.Source) source).type().key()))
             .isPresent();
   }
 
@@ -299,7 +299,7 @@ public final class Schemas implements Catalog {
     definitions.spelling(ObjectKind.VIEW, name).ifPresent(viewsUsed::addIfAbsent);
     return definitions
         .blueprint(ObjectKind.VIEW, name)
-        .map(view -> ((Blueprint.View) view).query());
+        .map(view -> ((ObjectDefinition.View) view).query());
   }
 
   @Override
@@ -445,11 +445,11 @@ public final class Schemas implements Catalog {
       case SYSTEM -> SystemSchema.of(readingAs(asker().rights()), setup);
       case InformationSchema.NAME -> InformationSchema.of(readingAs(asker().rights()));
       default -> {
-        Blueprint source = definitions.blueprint(ObjectKind.SOURCE, schema).orElseThrow();
+        ObjectDefinition source = definitions.blueprint(ObjectKind.SOURCE, schema).orElseThrow();
         yield sources()
             .get(
                 schema,
-                (Blueprint.Source) source,
+                (ObjectDefinition.Source) source,
                 definitions,
                 asker().rights().ofSourceCreator(schema));
       }

@@ -2,7 +2,7 @@ package io.cuboid.database.catalog;
 
 import io.cuboid.database.access.Rights;
 import io.cuboid.database.source.ConfiguredSource;
-import io.cuboid.planner.statement.Blueprint;
+import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.source.FileAccess;
@@ -64,7 +64,7 @@ public final class Sources implements AutoCloseable {
 
   /** Refuses a type or options that no adapter takes. Reaches no server. */
   public void check(
-      String name, Blueprint.Source blueprint, Definitions definitions, Rights creator) {
+      String name, ObjectDefinition.Source blueprint, Definitions definitions, Rights creator) {
     create(blueprint, definition(name, blueprint, definitions, creator)).close();
   }
 
@@ -76,7 +76,7 @@ public final class Sources implements AutoCloseable {
   }
 
   synchronized Source get(
-      String name, Blueprint.Source blueprint, Definitions definitions, Rights rights) {
+      String name, ObjectDefinition.Source blueprint, Definitions definitions, Rights rights) {
     definitions.requireSecrets(ObjectKind.SOURCE, name);
     SourceDefinition definition = definition(name, blueprint, definitions, rights);
     Key key = new Key(Names.key(name), definition.files());
@@ -130,7 +130,7 @@ public final class Sources implements AutoCloseable {
   }
 
   private SourceDefinition definition(
-      String name, Blueprint.Source blueprint, Definitions definitions, Rights rights) {
+      String name, ObjectDefinition.Source blueprint, Definitions definitions, Rights rights) {
     Map<String, Map<String, String>> tableOptions = new HashMap<>();
     definitions.fileOptions(name).forEach((table, set) -> tableOptions.put(table, set.options()));
     return new SourceDefinition(
@@ -143,11 +143,11 @@ public final class Sources implements AutoCloseable {
         access(rights));
   }
 
-  private Source create(Blueprint.Source blueprint, SourceDefinition definition) {
+  private Source create(ObjectDefinition.Source blueprint, SourceDefinition definition) {
     return ConfiguredSource.of(definition, factory(blueprint)::create, tempDirectory);
   }
 
-  private SourceFactory factory(Blueprint.Source blueprint) {
+  private SourceFactory factory(ObjectDefinition.Source blueprint) {
     String type = blueprint.type().key();
     SourceFactory factory = factories.get(type);
     if (factory == null) {

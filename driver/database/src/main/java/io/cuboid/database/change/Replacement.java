@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 import io.cuboid.columnar.Transaction;
 import io.cuboid.database.command.Context;
 import io.cuboid.planner.PreparedQuery;
-import io.cuboid.planner.statement.ChosenRows;
 import io.cuboid.planner.statement.Name;
-import io.cuboid.planner.statement.Replacing;
+import io.cuboid.planner.statement.ReplaceClause;
+import io.cuboid.planner.statement.TargetRows;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Expr;
@@ -31,11 +31,11 @@ interface Replacement {
   void deleteReplaced(Transaction transaction, List<Expr.Literal> arguments);
 
   /** The replacement by new rows that have values for the {@code filled} fields. */
-  static Replacement of(Replacing replacing, Subject old, List<Integer> filled) {
-    if (replacing instanceof Replacing.Where where) {
+  static Replacement of(ReplaceClause replacing, Subject old, List<Integer> filled) {
+    if (replacing instanceof ReplaceClause.Where where) {
       return new Where(where.rows(), old, old.selectIds(where.rows()));
     }
-    if (replacing instanceof Replacing.Matching matching) {
+    if (replacing instanceof ReplaceClause.Matching matching) {
       for (Name key : matching.columns()) {
         if (!filled.containsAll(old.fields(List.of(key)))) {
           throw key.error(
@@ -66,7 +66,7 @@ interface Replacement {
   }
 
   /** {@code REPLACE WHERE}. A new row outside the condition would be doubled by a second run. */
-  record Where(ChosenRows rows, Subject old, PreparedQuery oldIds) implements Replacement {
+  record Where(TargetRows rows, Subject old, PreparedQuery oldIds) implements Replacement {
     @Override
     public List<Type> parameters() {
       return oldIds.parameters();
@@ -75,7 +75,7 @@ interface Replacement {
     @Override
     public void deleteReplaced(Transaction transaction, List<Expr.Literal> arguments) {
       Subject fresh = appended(old, transaction);
-      List<ChosenRows.Value> values =
+      List<TargetRows.Value> values =
           new ArrayList<>(fresh.fields().stream().map(fresh::value).toList());
       values.add(rows.condition().orElseThrow());
       List<Column> types = new ArrayList<>(fresh.columns());

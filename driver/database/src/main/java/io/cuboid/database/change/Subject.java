@@ -5,10 +5,10 @@ import io.cuboid.database.catalog.Schemas;
 import io.cuboid.database.command.Context;
 import io.cuboid.database.command.Target;
 import io.cuboid.planner.PreparedQuery;
-import io.cuboid.planner.statement.ChosenRows;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.QualifiedName;
+import io.cuboid.planner.statement.TargetRows;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
@@ -55,12 +55,12 @@ record Subject(StoredTable table, Context context) {
     return new Plan.Scan(table, fields, Hints.NONE);
   }
 
-  ChosenRows.Value value(int field) {
-    return ChosenRows.Value.column(columns().get(field).name());
+  TargetRows.Value value(int field) {
+    return TargetRows.Value.column(columns().get(field).name());
   }
 
   /** Values of the chosen rows, converted to {@code types}. Subqueries see the tables as stored. */
-  PreparedQuery select(ChosenRows rows, List<ChosenRows.Value> values, List<Column> types) {
+  PreparedQuery select(TargetRows rows, List<TargetRows.Value> values, List<Column> types) {
     return context
         .schemas()
         .changing(table)
@@ -69,7 +69,7 @@ record Subject(StoredTable table, Context context) {
   }
 
   /** The ids of the chosen rows. */
-  PreparedQuery selectIds(ChosenRows rows) {
+  PreparedQuery selectIds(TargetRows rows) {
     Subject identified = withRowIds();
     int id = identified.lastField();
     return identified.select(

@@ -7,8 +7,8 @@ import io.cuboid.database.command.Arguments;
 import io.cuboid.database.command.Context;
 import io.cuboid.database.command.Writing;
 import io.cuboid.planner.PreparedQuery;
-import io.cuboid.planner.statement.ChosenRows;
 import io.cuboid.planner.statement.Command;
+import io.cuboid.planner.statement.TargetRows;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
@@ -27,7 +27,7 @@ public final class Update implements Writing {
     subject = Subject.named(command.rows().table(), context);
     List<Integer> assigned = subject.fields(command.columns());
     Subject identified = subject.withRowIds();
-    List<ChosenRows.Value> values =
+    List<TargetRows.Value> values =
         identified.fields().stream()
             .map(
                 field ->

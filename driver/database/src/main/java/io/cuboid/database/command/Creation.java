@@ -9,9 +9,9 @@ import io.cuboid.database.catalog.Schemas;
 import io.cuboid.database.change.Loader;
 import io.cuboid.database.wide.WideDefinition;
 import io.cuboid.planner.PreparedQuery;
-import io.cuboid.planner.statement.Blueprint;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.Command.IfPresent;
+import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Expr;
@@ -41,7 +41,7 @@ final class Creation implements Writing {
 
   @Override
   public List<Type> parameters() {
-    return command.blueprint() instanceof Blueprint.TableAs table
+    return command.blueprint() instanceof ObjectDefinition.TableAs table
         ? schemas.planner().prepare(table.query()).parameters()
         : List.of();
   }
@@ -65,32 +65,32 @@ final class Creation implements Writing {
   }
 
   private Result.Count create(Transaction transaction, List<Expr.Literal> arguments) {
-    if (command.blueprint() instanceof Blueprint.TableAs table) {
+    if (command.blueprint() instanceof ObjectDefinition.TableAs table) {
       return load(transaction, table, arguments);
     }
-    Blueprint.Written blueprint = (Blueprint.Written) command.blueprint();
-    if (blueprint instanceof Blueprint.Table table) {
+    ObjectDefinition.Written blueprint = (ObjectDefinition.Written) command.blueprint();
+    if (blueprint instanceof ObjectDefinition.Table table) {
       transaction.createTable(target.name(), distinct(table.columns()), table.orderBy());
       return new Result.Count(0, List.of());
     }
-    if (blueprint instanceof Blueprint.WideTable wide) {
+    if (blueprint instanceof ObjectDefinition.WideTable wide) {
       return new Result.Count(0, WideDefinition.create(target.name(), wide, transaction, context));
     }
-    if (blueprint instanceof Blueprint.Report report) {
+    if (blueprint instanceof ObjectDefinition.Report report) {
       new ReportCheck(target, report).run();
       transaction.define(Definitions.of(target.name(), report));
       return new Result.Count(0, List.of());
     }
-    if (blueprint instanceof Blueprint.Cube cube) {
+    if (blueprint instanceof ObjectDefinition.Cube cube) {
       return new Result.Count(0, new ModelCreation(target, transaction, context).cube(cube));
     }
-    if (blueprint instanceof Blueprint.Rollup rollup) {
+    if (blueprint instanceof ObjectDefinition.Rollup rollup) {
       return new Result.Count(0, new ModelCreation(target, transaction, context).rollup(rollup));
     }
     List<String> warnings =
-        blueprint instanceof Blueprint.View view
+        blueprint instanceof ObjectDefinition.View view
             ? check(view)
-            : check((Blueprint.Source) blueprint);
+            : check((ObjectDefinition.Source) blueprint);
     transaction.define(Definitions.of(target.name(), blueprint));
     return new Result.Count(0, warnings);
   }
@@ -118,7 +118,7 @@ final class Creation implements Writing {
   }
 
   private Result.Count load(
-      Transaction transaction, Blueprint.TableAs table, List<Expr.Literal> arguments) {
+      Transaction transaction, ObjectDefinition.TableAs table, List<Expr.Literal> arguments) {
     PreparedQuery query = schemas.planner().prepare(table.query());
     Plan plan = Arguments.bind(query, arguments);
     List<Column> columns = distinct(plan.columns().stream().map(Creation::storable).toList());
@@ -134,7 +134,7 @@ final class Creation implements Writing {
         column.name(), column.type().equals(Type.NULL) ? Type.INTEGER : column.type());
   }
 
-  private List<String> check(Blueprint.View view) {
+  private List<String> check(ObjectDefinition.View view) {
     // With the view already in place, a query that leads back to it shows up as a cycle.
     Definitions after = schemas.definitions().with(Definitions.of(target.name(), view));
     PreparedQuery query = schemas.over(after).planner().prepare(view.query());
@@ -145,7 +145,7 @@ final class Creation implements Writing {
     return query.warnings();
   }
 
-  private List<String> check(Blueprint.Source source) {
+  private List<String> check(ObjectDefinition.Source source) {
     if (Schemas.BUILT_IN.contains(Names.key(target.name()))) {
       throw target.error(
           SqlState.ALREADY_EXISTS, "'" + target.name() + "' is the name of a built-in schema");

@@ -5,11 +5,11 @@ import io.cuboid.database.catalog.Definitions;
 import io.cuboid.database.catalog.Dependencies;
 import io.cuboid.database.catalog.Schemas;
 import io.cuboid.database.rollup.Refresh;
-import io.cuboid.planner.Modelling;
+import io.cuboid.planner.CubeRewriter;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.rollup.Rollup;
 import io.cuboid.planner.rollup.RollupBinder;
-import io.cuboid.planner.statement.Blueprint;
+import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.QualifiedName;
 import io.cuboid.spi.error.SqlState;
@@ -21,14 +21,14 @@ import java.util.Optional;
  * The part of {@code CREATE} that is particular to cubes and rollups. Each returns its warnings.
  */
 record ModelCreation(Target target, Transaction transaction, Context context) {
-  List<String> cube(Blueprint.Cube blueprint) {
+  List<String> cube(ObjectDefinition.Cube blueprint) {
     Schemas after = define(blueprint);
-    return Modelling.check(
+    return CubeRewriter.check(
         (Cube) after.models().bind(target.written().name(), blueprint), after.planner());
   }
 
-  List<String> rollup(Blueprint.Rollup written) {
-    Blueprint.Rollup blueprint = withMeasures(written);
+  List<String> rollup(ObjectDefinition.Rollup written) {
+    ObjectDefinition.Rollup blueprint = withMeasures(written);
     Schemas after = define(blueprint);
     Rollup rollup = (Rollup) after.models().bind(target.written().name(), blueprint);
     Refresh.build(rollup, transaction, context.over(after));
@@ -51,7 +51,7 @@ record ModelCreation(Target target, Transaction transaction, Context context) {
    * The default measures are written out, so that a later change to the table's columns does not
    * change them.
    */
-  private Blueprint.Rollup withMeasures(Blueprint.Rollup blueprint) {
+  private ObjectDefinition.Rollup withMeasures(ObjectDefinition.Rollup blueprint) {
     Schemas schemas = context.schemas();
     QualifiedName on = schemas.definitions().resolve(blueprint.target());
     Optional<ObjectKind> kind =
@@ -71,7 +71,7 @@ record ModelCreation(Target target, Transaction transaction, Context context) {
         : blueprint.with(RollupBinder.defaultMeasures(schemas.columns(blueprint.target())));
   }
 
-  private Schemas define(Blueprint.Written blueprint) {
+  private Schemas define(ObjectDefinition.Written blueprint) {
     transaction.define(Definitions.of(target.name(), blueprint));
     return context
         .schemas()

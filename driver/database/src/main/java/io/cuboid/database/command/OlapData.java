@@ -1,7 +1,7 @@
 package io.cuboid.database.command;
 
 import io.cuboid.database.source.ConfiguredSource;
-import io.cuboid.planner.olap.Olap;
+import io.cuboid.planner.olap.OlapTranslator;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Type;
@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** A statement's data, as an {@code olap} request reaches it while it is planned. */
-record OlapData(Context context) implements Olap.Data {
-  static Olap olap(Context context, String table) {
-    return new Olap(context.schemas().planner(), new OlapData(context), table);
+record OlapData(Context context) implements OlapTranslator.Data {
+  static OlapTranslator olap(Context context, String table) {
+    return new OlapTranslator(context.schemas().planner(), new OlapData(context), table);
   }
 
   @Override

@@ -9,8 +9,8 @@ import io.cuboid.database.catalog.Listing.Row;
 import io.cuboid.database.catalog.Schemas;
 import io.cuboid.database.rollup.StoredRollups;
 import io.cuboid.database.wide.WideStatements;
-import io.cuboid.planner.statement.Blueprint;
 import io.cuboid.planner.statement.Command;
+import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.type.Column;
@@ -78,7 +78,7 @@ record Report(List<Column> columns, Supplier<Stream<Row>> rows) implements Readi
 
   private static String statement(Command.ShowCreate show, Schemas schemas) {
     String name = new Target(show.kind(), show.name(), schemas).require();
-    Blueprint.Written blueprint = schemas.definitions().blueprint(show.kind(), name).orElseThrow();
+    ObjectDefinition.Written blueprint = schemas.definitions().blueprint(show.kind(), name).orElseThrow();
     return blueprint.masked().sql(name);
   }
 

@@ -5,13 +5,13 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import io.cuboid.database.catalog.ReportVersion;
-import io.cuboid.planner.statement.Blueprint;
+import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.error.SqlState;
 import java.util.Optional;
 
 /** What a report must meet to be saved. Its tables are looked up only when someone views it. */
-record ReportCheck(Target target, Blueprint.Report report) {
+record ReportCheck(Target target, ObjectDefinition.Report report) {
   private static final int MAX_CHARACTERS = 200_000;
   private static final ObjectReader JSON =
       new ObjectMapper().reader().with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
@@ -35,7 +35,7 @@ record ReportCheck(Target target, Blueprint.Report report) {
             .schemas()
             .definitions()
             .blueprint(ObjectKind.REPORT, target.name())
-            .map(stored -> ReportVersion.of(((Blueprint.Report) stored).json()));
+            .map(stored -> ReportVersion.of(((ObjectDefinition.Report) stored).json()));
     if (report.replacing().isPresent() && !report.replacing().equals(current)) {
       throw target.error(
           SqlState.WRONG_STATE,

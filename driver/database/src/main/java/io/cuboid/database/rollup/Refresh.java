@@ -11,10 +11,10 @@ import io.cuboid.database.command.Writing;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.rollup.Rollup;
 import io.cuboid.planner.rollup.RollupBinder;
-import io.cuboid.planner.rollup.Summary;
-import io.cuboid.planner.statement.ChosenRows;
+import io.cuboid.planner.rollup.SummaryTable;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.ObjectKind;
+import io.cuboid.planner.statement.TargetRows;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.type.Type;
 import java.util.List;
@@ -26,7 +26,7 @@ import java.util.TreeMap;
 public record Refresh(Command.RefreshRollup command, Context context) implements Writing {
   @Override
   public List<Type> parameters() {
-    ChosenRows rows = command.rows();
+    TargetRows rows = command.rows();
     return rows.condition().isEmpty()
         ? List.of()
         : context
@@ -59,7 +59,7 @@ public record Refresh(Command.RefreshRollup command, Context context) implements
   public static void build(Rollup rollup, Transaction transaction, Context context) {
     clear(rollup.name(), transaction);
     Map<String, RollupState.Built> facts = new TreeMap<>();
-    for (Summary summary : rollup.summaries()) {
+    for (SummaryTable summary : rollup.summaries()) {
       facts.put(
           summary.fact().name(),
           new SummaryWriter(rollup.name(), summary, transaction, context).build());
@@ -82,7 +82,7 @@ public record Refresh(Command.RefreshRollup command, Context context) implements
   private void refill(Rollup rollup, Expr range, Transaction transaction) {
     Map<String, RollupState.Built> facts =
         new TreeMap<>(RollupState.of(rollup.name(), definitions()).facts());
-    for (Summary summary : rollup.summaries()) {
+    for (SummaryTable summary : rollup.summaries()) {
       Fact fact = summary.fact();
       SummaryWriter writer = new SummaryWriter(rollup.name(), summary, transaction, context);
       boolean inPart =

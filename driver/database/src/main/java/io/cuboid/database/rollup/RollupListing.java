@@ -5,7 +5,7 @@ import io.cuboid.database.catalog.Definitions;
 import io.cuboid.database.catalog.Listing;
 import io.cuboid.database.catalog.Listing.Row;
 import io.cuboid.database.catalog.Schemas;
-import io.cuboid.planner.statement.Blueprint;
+import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
@@ -45,7 +45,7 @@ public final class RollupListing {
 
   private static Row row(String name, Schemas schemas) {
     Definitions definitions = schemas.definitions();
-    Blueprint.Rollup blueprint = definitions.rollup(name);
+    ObjectDefinition.Rollup blueprint = definitions.rollup(name);
     RollupState state = RollupState.of(name, definitions);
     Collection<RollupState.Built> facts = state.facts().values();
     Instant now = schemas.planner().options().clock().instant();

@@ -4,11 +4,11 @@ import io.cuboid.columnar.Snapshot;
 import io.cuboid.columnar.StoredTable;
 import io.cuboid.database.catalog.Definitions;
 import io.cuboid.database.catalog.Schemas;
-import io.cuboid.planner.rollup.Demand;
 import io.cuboid.planner.rollup.Rollup;
-import io.cuboid.planner.rollup.Rollups;
-import io.cuboid.planner.rollup.Summary;
-import io.cuboid.planner.statement.Blueprint;
+import io.cuboid.planner.rollup.RollupCandidate;
+import io.cuboid.planner.rollup.RollupCatalog;
+import io.cuboid.planner.rollup.SummaryTable;
+import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
@@ -24,12 +24,12 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The rollups as one statement sees them. */
-public final class StoredRollups implements Rollups {
+public final class StoredRollups implements RollupCatalog {
   private final Schemas schemas;
   private final Definitions definitions;
   private final boolean automatic;
   private final Map<String, List<Contents>> current = new HashMap<>();
-  private final Set<Demand> missed = new LinkedHashSet<>();
+  private final Set<RollupCandidate> missed = new LinkedHashSet<>();
 
   /** Takes whether they may answer queries that do not name them. */
   public StoredRollups(Schemas schemas, boolean automatic) {
@@ -56,7 +56,7 @@ public final class StoredRollups implements Rollups {
   }
 
   private List<Contents> current(String name, String target) {
-    Blueprint.Rollup blueprint = definitions.rollup(name);
+    ObjectDefinition.Rollup blueprint = definitions.rollup(name);
     if (!definitions.resolve(blueprint.target()).toString().equalsIgnoreCase(target)) {
       return List.of();
     }
@@ -67,7 +67,7 @@ public final class StoredRollups implements Rollups {
         .removeIf(
             built -> built.outside() && !built.isCurrent(blueprint.maxAge(), clock.instant()));
     List<Contents> contents = new ArrayList<>();
-    for (Summary summary : facts.isEmpty() ? List.<Summary>of() : summaries(name)) {
+    for (SummaryTable summary : facts.isEmpty() ? List.<SummaryTable>of() : summaries(name)) {
       RollupState.Built built = facts.get(summary.fact().name());
       if (built != null) {
         table(name, summary, definitions.tables())
@@ -78,7 +78,7 @@ public final class StoredRollups implements Rollups {
   }
 
   /** None if its source has lost what it reads, which must not hinder other queries. */
-  private List<Summary> summaries(String rollup) {
+  private List<SummaryTable> summaries(String rollup) {
     try {
       return ((Rollup) schemas.unguarded().models().findForQuery(rollup).orElseThrow()).summaries();
     } catch (CuboidException e) {
@@ -88,7 +88,7 @@ public final class StoredRollups implements Rollups {
   }
 
   @Override
-  public Table rows(Rollup rollup, Summary summary) {
+  public Table rows(Rollup rollup, SummaryTable summary) {
     return table(rollup.name(), summary, definitions.tables())
         .orElseThrow(
             () -> {
@@ -109,18 +109,18 @@ public final class StoredRollups implements Rollups {
   }
 
   /** Nothing if it is not there, or if a source's types have changed since it was filled. */
-  static Optional<StoredTable> table(String rollup, Summary summary, Snapshot snapshot) {
+  static Optional<StoredTable> table(String rollup, SummaryTable summary, Snapshot snapshot) {
     return snapshot
         .storedTable(RollupTables.of(rollup).under(summary.fact().name()).prefix())
         .filter(table -> table.columns().equals(summary.columns()));
   }
 
   @Override
-  public void missed(Demand demand) {
+  public void missed(RollupCandidate demand) {
     missed.add(demand);
   }
 
-  Set<Demand> missed() {
+  Set<RollupCandidate> missed() {
     return Set.copyOf(missed);
   }
 }

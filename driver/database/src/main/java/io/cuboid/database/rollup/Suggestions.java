@@ -3,7 +3,7 @@ package io.cuboid.database.rollup;
 import io.cuboid.database.catalog.Dependencies;
 import io.cuboid.database.command.Context;
 import io.cuboid.planner.parser.Query;
-import io.cuboid.planner.rollup.Demand;
+import io.cuboid.planner.rollup.RollupCandidate;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.QualifiedName;
 import io.cuboid.planner.statement.Quoting;
@@ -29,9 +29,9 @@ public final class Suggestions {
 
   private final Context context;
   private final QualifiedName target;
-  private final List<List<Demand>> queries;
+  private final List<List<RollupCandidate>> queries;
 
-  private record Suggestion(Demand demand, long queries, long rows) {
+  private record Suggestion(RollupCandidate demand, long queries, long rows) {
     double worth() {
       return (double) queries / Math.log(2.0 + (double) rows);
     }
@@ -55,7 +55,7 @@ public final class Suggestions {
   }
 
   public Query query() {
-    Map<String, Demand> byKeys = new LinkedHashMap<>();
+    Map<String, RollupCandidate> byKeys = new LinkedHashMap<>();
     queries.forEach(
         query -> query.forEach(demand -> byKeys.putIfAbsent(demand.grouping(), demand)));
     List<Suggestion> ranked =
@@ -90,11 +90,11 @@ public final class Suggestions {
             + ") t (r, s, q, n) WHERE r > 0 ORDER BY r");
   }
 
-  private long answered(Demand rollup) {
+  private long answered(RollupCandidate rollup) {
     return queries.stream().filter(query -> query.stream().anyMatch(rollup::hasKeysOf)).count();
   }
 
-  private long groups(Demand demand) {
+  private long groups(RollupCandidate demand) {
     String sql =
         "SELECT count(*) FROM (SELECT 1 FROM "
             + target.quoted()
@@ -109,7 +109,7 @@ public final class Suggestions {
     return groups[0];
   }
 
-  private String statement(String name, Demand demand) {
+  private String statement(String name, RollupCandidate demand) {
     Set<String> measures = new TreeSet<>();
     queries.stream()
         .flatMap(List::stream)

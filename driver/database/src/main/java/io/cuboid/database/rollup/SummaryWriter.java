@@ -4,12 +4,12 @@ import io.cuboid.columnar.StoredTable;
 import io.cuboid.columnar.TableWriter;
 import io.cuboid.columnar.Transaction;
 import io.cuboid.database.command.Context;
-import io.cuboid.planner.Modelling;
+import io.cuboid.planner.CubeRewriter;
 import io.cuboid.planner.Planner;
 import io.cuboid.planner.fact.Fact;
-import io.cuboid.planner.rollup.Filling;
-import io.cuboid.planner.rollup.Regrouping;
-import io.cuboid.planner.rollup.Summary;
+import io.cuboid.planner.rollup.SummaryLoad;
+import io.cuboid.planner.rollup.SummaryReaggregation;
+import io.cuboid.planner.rollup.SummaryTable;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.source.Table;
@@ -32,22 +32,22 @@ final class SummaryWriter {
   /** So few rows are not worth compacting. */
   private static final int SLACK_ROWS = 1_000;
 
-  private final Summary summary;
+  private final SummaryTable summary;
   private final RollupTables tables;
   private final Transaction transaction;
   private final Context context;
   private final Planner planner;
-  private final Regrouping regrouping;
+  private final SummaryReaggregation regrouping;
   private final List<Integer> sets;
   private final Map<Integer, Long> rowsBySet = new TreeMap<>();
 
-  SummaryWriter(String rollup, Summary summary, Transaction transaction, Context context) {
+  SummaryWriter(String rollup, SummaryTable summary, Transaction transaction, Context context) {
     this.summary = summary;
     this.transaction = transaction;
     this.context = context;
     tables = RollupTables.of(rollup).under(summary.fact().name());
     planner = context.schemas().planner();
-    regrouping = new Regrouping(summary, planner.functions());
+    regrouping = new SummaryReaggregation(summary, planner.functions());
     sets = List.copyOf(summary.sets().keySet());
   }
 
@@ -111,8 +111,8 @@ final class SummaryWriter {
   }
 
   private void add(Fact fact, List<Expr> conditions, List<Integer> into) {
-    Filling filling =
-        Filling.of(summary, fact, conditions, Modelling.plainFacts(planner), planner.functions());
+    SummaryLoad filling =
+        SummaryLoad.of(summary, fact, conditions, CubeRewriter.plainFacts(planner), planner.functions());
     RollupTables copy = tables.under("rows");
     if (Refresh.isOutside(fact) && !filling.dictionaries().isEmpty()) {
       // The rows are read more than once, and a source may change in between.
@@ -128,7 +128,7 @@ final class SummaryWriter {
     transaction.dropTable(copy.prefix());
   }
 
-  private Table extendedDictionary(Filling filling, int partial) {
+  private Table extendedDictionary(SummaryLoad filling, int partial) {
     RollupTables name = tables.under("values" + partial);
     StoredTable known =
         transaction

@@ -5,8 +5,8 @@ import io.cuboid.columnar.Transaction;
 import io.cuboid.database.catalog.Definitions;
 import io.cuboid.database.catalog.Dependencies;
 import io.cuboid.database.command.Context;
-import io.cuboid.planner.rollup.Summary;
-import io.cuboid.planner.statement.Blueprint;
+import io.cuboid.planner.rollup.SummaryTable;
+import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.error.CuboidException;
 import java.util.ArrayList;
@@ -57,7 +57,7 @@ public final class Upkeep {
   }
 
   private void maintain(String name) {
-    Blueprint.Rollup blueprint = after.rollup(name);
+    ObjectDefinition.Rollup blueprint = after.rollup(name);
     Dependencies.Inputs then = new Dependencies(before).inputs(blueprint.target());
     Dependencies.Inputs now = new Dependencies(after).inputs(blueprint.target());
     RollupState state = RollupState.of(name, after);
@@ -78,7 +78,7 @@ public final class Upkeep {
         name,
         failures,
         () -> {
-          for (Summary summary : context.schemas().models().rollup(name).summaries()) {
+          for (SummaryTable summary : context.schemas().models().rollup(name).summaries()) {
             String fact = summary.fact().name();
             attempt(
                 name,
@@ -114,7 +114,7 @@ public final class Upkeep {
   }
 
   private RollupState.Built updated(
-      String rollup, Summary summary, RollupState.@Nullable Built built) {
+      String rollup, SummaryTable summary, RollupState.@Nullable Built built) {
     SummaryWriter writer = new SummaryWriter(rollup, summary, transaction, context);
     if (built == null || StoredRollups.table(rollup, summary, after.tables()).isEmpty()) {
       return writer.build();

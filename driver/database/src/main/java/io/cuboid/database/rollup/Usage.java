@@ -3,7 +3,7 @@ package io.cuboid.database.rollup;
 import io.cuboid.columnar.StoredTable;
 import io.cuboid.database.catalog.Definitions;
 import io.cuboid.database.catalog.Schemas;
-import io.cuboid.planner.rollup.Demand;
+import io.cuboid.planner.rollup.RollupCandidate;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Names;
@@ -22,13 +22,13 @@ public final class Usage {
   private static final int RECENT_QUERIES = 1_000;
 
   private final Map<String, Long> uses = new HashMap<>();
-  private final Deque<Set<Demand>> recent = new ArrayDeque<>();
+  private final Deque<Set<RollupCandidate>> recent = new ArrayDeque<>();
 
   /** Hears of a query that is about to run. */
   public synchronized void record(Plan plan, Schemas schemas) {
     rollupsIn(plan, schemas.definitions())
         .forEach(rollup -> uses.merge(Names.key(rollup), 1L, Long::sum));
-    Set<Demand> missed = schemas.rollups().missed();
+    Set<RollupCandidate> missed = schemas.rollups().missed();
     if (!missed.isEmpty()) {
       recent.addFirst(missed);
       if (recent.size() > RECENT_QUERIES) {
@@ -62,7 +62,7 @@ public final class Usage {
   /**
    * For each recent query, the latest first, what it read from facts that a rollup could have held.
    */
-  synchronized List<Set<Demand>> missed() {
+  synchronized List<Set<RollupCandidate>> missed() {
     return List.copyOf(recent);
   }
 }

@@ -6,7 +6,7 @@ import io.cuboid.database.catalog.Dependencies;
 import io.cuboid.database.catalog.Schemas;
 import io.cuboid.database.command.Context;
 import io.cuboid.database.source.ConfiguredSource;
-import io.cuboid.planner.statement.Blueprint;
+import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.QualifiedName;
 import io.cuboid.planner.wide.WideBinder;
@@ -27,7 +27,7 @@ public final class WideDefinition {
 
   /** Returns warnings. */
   public static List<String> create(
-      String name, Blueprint.WideTable blueprint, Transaction transaction, Context context) {
+      String name, ObjectDefinition.WideTable blueprint, Transaction transaction, Context context) {
     WideTables.create(
         bind(name, blueprint, context),
         new Runner(context.engine().functions(), context::probe),
@@ -38,7 +38,7 @@ public final class WideDefinition {
   }
 
   /** Over the sources themselves, past any cache. */
-  static WideQuery bind(String name, Blueprint.WideTable blueprint, Context context) {
+  static WideQuery bind(String name, ObjectDefinition.WideTable blueprint, Context context) {
     Definitions definitions = context.schemas().definitions();
 
     for (QualifiedName written : blueprint.reads()) {
@@ -56,7 +56,7 @@ public final class WideDefinition {
       }
       definitions
           .blueprint(ObjectKind.SOURCE, schema)
-          .map(source -> ((Blueprint.Source) source).type().key())
+          .map(source -> ((ObjectDefinition.Source) source).type().key())
           .filter(NOT_POLLED::contains)
           .ifPresent(
               type -> {

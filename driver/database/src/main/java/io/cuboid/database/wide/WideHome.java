@@ -8,8 +8,8 @@ import io.cuboid.database.change.Merging;
 import io.cuboid.database.command.Context;
 import io.cuboid.database.rollup.Upkeep;
 import io.cuboid.database.source.ConfiguredSource;
-import io.cuboid.planner.statement.Blueprint;
 import io.cuboid.planner.statement.Name;
+import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.change.WideQuery;
 import io.cuboid.spi.error.SqlState;
@@ -94,8 +94,8 @@ public record WideHome(
     return new Definitions(store.snapshot());
   }
 
-  private static Blueprint.WideTable blueprint(String name, Definitions definitions) {
-    return (Blueprint.WideTable)
+  private static ObjectDefinition.WideTable blueprint(String name, Definitions definitions) {
+    return (ObjectDefinition.WideTable)
         definitions
             .blueprint(ObjectKind.WIDE_TABLE, name)
             .orElseThrow(

@@ -1,0 +1,166 @@
+package io.cuboid.planner.cube;
+
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.catalog.Model;
+import io.cuboid.planner.fact.FactReader;
+import io.cuboid.planner.fact.StarJoinView;
+import io.cuboid.planner.optimizer.PruneColumns;
+import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.function.Functions;
+import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * Replaces the cubes of a plan by their facts.
+ *
+ * @param readers how each cube's facts are read
+ */
+public record CubeExpander(Function<Cube, FactReader> readers) {
+  /** The aggregates that a repeated row changes, and so are computed over a fact's own rows. */
+  private static final Set<String> OVER_FACT_ROWS = Set.of("count", "count_if", "sum", "avg");
+
+  public Plan apply(Plan plan) {
+    Plan expanded = plan;
+    if (plan.walk()
+        .anyMatch(node -> node instanceof Plan.Scan scan && scan.table() instanceof Model)) {
+      // Pruning tells which measures are still read from the rows of a cube or a rollup.
+      expanded =
+          new CubeScanExpander(readers)
+              .expand(PruneColumns.apply(Plans.everywhere(plan, this::measured)), false);
+    }
+    MeasureValidator.refuseOutsideCubes(expanded);
+    return expanded;
+  }
+
+  private static boolean isCube(Plan node) {
+    return node instanceof Plan.Scan scan && scan.table() instanceof Cube;
+  }
+
+  /** A node whose aggregates of measures are computed from the facts. */
+  private Plan measured(Plan node) {
+    MeasureValidator.refuse(node);
+    Plan.Aggregate aggregate = Plans.aggregation(node).orElse(null);
+    if (aggregate == null) {
+      return node;
+    }
+    Map<Integer, String> measures = MeasureValidator.measuresBelow(node);
+    // A scalar subquery's single value is read from a row.
+    Predicate<AggregateCall> ofMeasure =
+        call ->
+            !call.function().equals("single_value")
+                && MeasureValidator.first(measures, call.expressions()).isPresent();
+    List<StarJoinView> lenses = StarJoinView.onScans(aggregate.input(), CubeExpander::isCube);
+    Optional<StarJoinView> found =
+        aggregate.calls().stream().anyMatch(ofMeasure)
+            ? Optional.of(lensOf(lenses, aggregate, measures))
+            : lenses.stream()
+                .filter(any -> aggregate.expressions().allMatch(Expr::isDeterministic))
+                .filter(
+                    each -> aggregate.calls().stream().anyMatch(call -> isOfFactRows(call, each)))
+                .findFirst();
+    if (found.isEmpty()) {
+      return node;
+    }
+    StarJoinView lens = found.get();
+    Cube cube = cubeOf(lens);
+    CubeSlice slice =
+        CubeSlice.of(
+            cube,
+            lens.star(),
+            Plans.map(aggregate.keys(), lens::see),
+            Plans.sets(node),
+            lens.center().firstScan().hints());
+    FactReader facts = readers.apply(cube);
+    MeasureExpander evaluation = new MeasureExpander(slice, false, facts);
+    List<Optional<Expr>> values = new ArrayList<>();
+    List<AggregateCall> others = new ArrayList<>();
+    for (AggregateCall call : aggregate.calls()) {
+      if (ofMeasure.test(call)) {
+        Expr formula = formula(call.map(lens::see), cube, facts.functions());
+        values.add(
+            Optional.of(
+                evaluation.value(formula, call.map(lens::see).conditions()).as(call.type())));
+      } else if (isOfFactRows(call, lens)) {
+        values.add(Optional.of(evaluation.overFirstFact(call.map(lens::see))));
+      } else {
+        values.add(Optional.empty());
+        others.add(call);
+      }
+    }
+    Plan plan =
+        evaluation
+            .join()
+            .groups(
+                values, Plans.aggregate(aggregate.input(), aggregate.keys(), slice.sets(), others));
+    return new Plan.Project(plan, Plans.columns(plan), Plans.names(node));
+  }
+
+  /** Whether a call without measures counts rows, or adds up the cube's dimensions. */
+  public static boolean isOfFactRows(AggregateCall call, StarJoinView lens) {
+    return OVER_FACT_ROWS.contains(call.function())
+        && !call.distinct()
+        && (call.function().startsWith("count")
+            || Plans.read(Plans.map(call.arguments(), lens::see)).length() <= cubeOf(lens).width());
+  }
+
+  private static Cube cubeOf(StarJoinView lens) {
+    return (Cube) lens.center().firstScan().table();
+  }
+
+  /** The one through which every measure is seen that the aggregation reads. */
+  private static StarJoinView lensOf(
+      List<StarJoinView> lenses, Plan.Aggregate aggregate, Map<Integer, String> measures) {
+    List<Integer> read =
+        Plans.read(aggregate.expressions().toList()).stream()
+            .filter(measures::containsKey)
+            .boxed()
+            .toList();
+    return lenses.stream()
+        .filter(lens -> aggregate.expressions().allMatch(Expr::isDeterministic))
+        .filter(
+            lens ->
+                read.stream()
+                    .allMatch(
+                        column ->
+                            lens.columns().get(column).references().stream()
+                                .anyMatch(cubeOf(lens)::isMeasured)))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                SqlState.MISUSED_MEASURE.error(
+                    "The measure '%1$s' cannot be aggregated past a union, a window, a random value, another cube's measures or an outer join that may leave it out; compute MEASURE(%1$s) in a subquery on its cube first"
+                        .formatted(measures.get(read.get(0)))));
+  }
+
+  /** What an aggregate of a measure asks for. */
+  private static Expr formula(AggregateCall call, Cube cube, Functions functions) {
+    FormulaResolver formulas = new FormulaResolver(cube);
+    formulas.checkCondition(call.filter());
+    Optional<Expr> formula =
+        switch (call.function()) {
+          case CubeFunctions.MEASURE -> Optional.of(call.arguments().get(0));
+          case "sum" -> new AdditiveMeasures(cube).formula(call.arguments().get(0), functions);
+          default -> Optional.empty();
+        };
+    if (call.distinct() || !call.order().isEmpty() || formula.isEmpty()) {
+      int measure =
+          Plans.read(call.expressions().toList()).stream()
+              .filter(cube::isMeasured)
+              .findFirst()
+              .orElseThrow();
+      throw SqlState.MISUSED_MEASURE.error(
+          "The measure '%1$s' is aggregated already, so this %2$s would be wrong; write MEASURE(%1$s) and compute outside it, or aggregate a subquery that groups"
+              .formatted(cube.nameOf(measure), call.function().toUpperCase(Locale.ROOT)));
+    }
+    return formulas.checked(formula.get());
+  }
+}

@@ -1,0 +1,125 @@
+package io.cuboid.planner.cube;
+
+import io.cuboid.planner.algebra.Literals;
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.fact.PlanningQueries;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.plan.SortKey;
+import io.cuboid.spi.type.Column;
+import io.cuboid.spi.type.Type;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * Filters on a cube's rows, and perhaps a small limit with its order, that no time metric decides.
+ * They are applied first, so that time metrics are computed only for the rows that remain.
+ *
+ * @param columns what is selected, as expressions of the scan like the rest
+ */
+record CubeRowSelection(
+    Plan.Scan scan,
+    List<Expr> columns,
+    List<Expr> filters,
+    List<SortKey> order,
+    Optional<Plan.Limit> limit) {
+  /** More rows than these are not listed in a plan. */
+  private static final int MAX_ROWS = 10_000;
+
+  /** All the rows of a scan. */
+  static CubeRowSelection of(Plan.Scan scan) {
+    return new CubeRowSelection(scan, Plans.columns(scan), List.of(), List.of(), Optional.empty());
+  }
+
+  /** What a node and those beneath it select, if that spares a time metric some rows. */
+  static Optional<CubeRowSelection> savingWork(Plan node) {
+    Optional<CubeRowSelection> found =
+        node instanceof Plan.Limit limit && limit.count() <= MAX_ROWS
+            ? within(limit.input()).map(rows -> rows.limitedBy(limit))
+            : Optional.of(node)
+                .filter(Plan.Filter.class::isInstance)
+                .flatMap(CubeRowSelection::within)
+                .filter(rows -> rows.order.isEmpty());
+    return found.filter(CubeRowSelection::savesWork);
+  }
+
+  private static Optional<CubeRowSelection> within(Plan node) {
+    if (node instanceof Plan.Scan scan && scan.table() instanceof Cube) {
+      return Optional.of(of(scan));
+    }
+    return node instanceof Plan.Project || node instanceof Plan.Filter || node instanceof Plan.Sort
+        ? within(node.inputs().get(0))
+            .filter(found -> Plans.expressions(node).stream().allMatch(Expr::isDeterministic))
+            .map(found -> found.through(node))
+        : Optional.empty();
+  }
+
+  private CubeRowSelection limitedBy(Plan.Limit node) {
+    return new CubeRowSelection(scan, columns, filters, order, Optional.of(node));
+  }
+
+  private CubeRowSelection through(Plan node) {
+    UnaryOperator<Expr> overScan = value -> value.substitute(columns::get);
+    List<Expr> values = Plans.map(Plans.expressions(node), overScan);
+    return new CubeRowSelection(
+        scan,
+        node instanceof Plan.Project ? values : columns,
+        node instanceof Plan.Filter ? Plans.concat(filters, values) : filters,
+        node instanceof Plan.Sort sort
+            ? sort.keys().stream().map(key -> key.map(overScan)).toList()
+            : order,
+        limit);
+  }
+
+  private boolean savesWork() {
+    BitSet deciding =
+        Plans.read(Plans.concat(filters, order.stream().map(SortKey::value).toList()));
+    return deciding.stream().noneMatch(this::isOfTime)
+        && Plans.read(columns).stream().anyMatch(this::isOfTime);
+  }
+
+  private boolean isOfTime(int column) {
+    Cube cube = (Cube) scan.table();
+    return cube.column(scan.fields().get(column)).walk().anyMatch(CubeFunctions::isOfTime);
+  }
+
+  /**
+   * The selected ones of some rows, with their time metrics. Those of a limit are found now, since
+   * each metric must be given the same.
+   *
+   * @param fields the scan's columns, over the rows
+   * @param day the rows' time. Where any rows will do, the earliest have the least behind them
+   * @param addTimeMetrics joins more columns to some rows
+   */
+  Plan apply(
+      Plan rows,
+      List<Expr> fields,
+      Stream<Expr> day,
+      PlanningQueries probe,
+      UnaryOperator<Plan> addTimeMetrics) {
+    UnaryOperator<Expr> overRows = value -> value.substitute(fields::get);
+    Plan passing = Plans.filter(rows, Plans.map(filters, overRows));
+    if (limit.isEmpty()) {
+      return addTimeMetrics.apply(passing);
+    }
+    List<SortKey> keys =
+        order.isEmpty()
+            ? day.map(value -> new SortKey(value, false, false)).toList()
+            : order.stream().map(key -> key.map(overRows)).toList();
+    Plan sorted = keys.isEmpty() ? passing : new Plan.Sort(passing, keys);
+    List<List<Expr>> numbered = new ArrayList<>();
+    for (List<Expr.Literal> row : probe.rows(limit.get().mapInputs(input -> sorted))) {
+      numbered.add(Plans.concat(row, List.of(Literals.integer(numbered.size()))));
+    }
+    Plan chosen =
+        new Plan.Rows(
+            Plans.concat(rows.columns(), List.of(new Column("position", Type.INTEGER))), numbered);
+    Expr position = new Expr.ColumnRef(Plans.width(rows), Type.INTEGER);
+    return new Plan.Sort(
+        addTimeMetrics.apply(chosen), List.of(new SortKey(position, false, false)));
+  }
+}

@@ -1,0 +1,94 @@
+package io.cuboid.planner.cube;
+
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.spi.function.Functions;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Joins aggregations on their groups, one at a time, with NULL matching NULL. */
+public final class DrillAcrossJoin {
+  private final Functions functions;
+  private final boolean hidesGroups;
+  private @Nullable Plan plan;
+  private List<Expr> groups = List.of();
+  private @Nullable Expr shown;
+
+  /** For each part since the last {@link #show}, whether it has a group. */
+  private final List<Expr> present = new ArrayList<>();
+
+  /** Takes whether any parts will be shown by a join other than FULL. */
+  public DrillAcrossJoin(Functions functions, boolean hidesGroups) {
+    this.functions = functions;
+    this.hidesGroups = hidesGroups;
+  }
+
+  /**
+   * Adds a part with its groups. Without keys, the first part must have its one row.
+   *
+   * @param keys the part's columns that tell its groups apart
+   * @return where the part's columns start
+   */
+  public int add(Plan part, List<Expr> keys) {
+    Plan before = plan;
+    int start = before == null ? 0 : Plans.width(before);
+    Plan marked =
+        hidesGroups
+            ? Plans.project(part, Plans.concat(Plans.columns(part), List.of(Expr.Literal.TRUE)))
+            : part;
+    present.add(new Expr.ColumnRef(start + Plans.width(part), Type.BOOLEAN));
+    List<Expr> own = Plans.map(keys, key -> Plans.shift(key, start));
+    if (before == null) {
+      plan = marked;
+      groups = own;
+      return start;
+    }
+    plan =
+        Plans.join(
+            keys.isEmpty() ? Plan.Join.Kind.LEFT : Plan.Join.Kind.FULL,
+            before,
+            marked,
+            Plans.same(groups, own));
+    List<Expr> earlier = groups;
+    groups =
+        IntStream.range(0, own.size())
+            .mapToObj(
+                key -> functions.bindScalar("coalesce", List.of(earlier.get(key), own.get(key))))
+            .toList();
+    return start;
+  }
+
+  /**
+   * Says how the groups of the parts since the last call meet those before. The kind of join only
+   * decides which groups show, so that it changes no part's values.
+   */
+  void show(Plan.Join.Kind kind) {
+    Expr any = present.size() == 1 ? present.get(0) : new Expr.Or(present);
+    present.clear();
+    Expr before = shown;
+    shown =
+        before == null
+            ? any
+            : switch (kind) {
+              case INNER -> new Expr.And(List.of(before, any));
+              case FULL -> new Expr.Or(List.of(before, any));
+              default -> before;
+            };
+  }
+
+  /** The keys of the groups, over {@link #rows()}. */
+  public List<Expr> groups() {
+    return groups;
+  }
+
+  public Plan rows() {
+    return Plans.filter(
+        Objects.requireNonNull(plan),
+        hidesGroups ? List.of(Objects.requireNonNull(shown)) : List.of());
+  }
+}

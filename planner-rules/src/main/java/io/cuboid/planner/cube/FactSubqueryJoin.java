@@ -1,0 +1,308 @@
+package io.cuboid.planner.cube;
+
+import io.cuboid.planner.algebra.Literals;
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.fact.Fact;
+import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.plan.Comparison;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.type.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+
+/**
+ * Gathers the terms that a query's values need, and joins them on the groups. A group shows if a
+ * fact in use has rows in it, or if any term has a value for it.
+ *
+ * <p>Until the terms are joined, a value reads slots: {@link #SET}, and one more for each column of
+ * each term.
+ */
+final class FactSubqueryJoin {
+  /** The number of a row's grouping set. */
+  static final Expr SET = new Expr.ColumnRef(0, Type.INTEGER);
+
+  private static final AggregateCall COUNT = new AggregateCall("count", List.of(), Type.BIGINT);
+
+  private final CubeSlice slice;
+  private final FactSubqueryPlanner terms;
+  private final Map<FactSubquery, Use> uses = new LinkedHashMap<>();
+  private final List<ParentLevels> parents = new ArrayList<>();
+  private final List<Slot> slots = new ArrayList<>();
+
+  /** Where each term's columns start among the joined rows, and those of each {@link ParentLevels}. */
+  private final Map<Object, Integer> starts = new HashMap<>();
+
+  /**
+   * The joined rows' value for each key's position, and after the query's keys the set's number.
+   */
+  private final Map<Integer, Expr> groups = new HashMap<>();
+
+  private record Slot(Object source, int column) {}
+
+  /**
+   * What the values ask of one term.
+   *
+   * @param sets those in which its groups show
+   * @param filters a group shows if one of its rows passes any of these
+   */
+  private record Use(List<AggregateCall> calls, Set<Integer> sets, Set<Expr> filters) {}
+
+  FactSubqueryJoin(CubeSlice slice, FactSubqueryPlanner terms) {
+    this.slice = slice;
+    this.terms = terms;
+  }
+
+  /** The value of a call, whose term adds its groups to some sets. */
+  Expr slot(FactSubqueryPlanner.Placement placement, AggregateCall call, List<Integer> sets) {
+    FactSubquery term = placement.term();
+    Use use =
+        uses.computeIfAbsent(
+            term, unused -> new Use(new ArrayList<>(), new TreeSet<>(), new LinkedHashSet<>()));
+    use.sets().addAll(sets);
+    if (!sets.isEmpty()) {
+      use.filters().add(Expr.allOf(placement.conditions()));
+    }
+    Expr own = Plans.slot(use.calls(), call.where(placement.conditions()), call.type());
+    return slot(term, term.keys().size() + ((Expr.ColumnRef) own).index(), call.type());
+  }
+
+  /** Whether a group has one parent, whose keys the terms after this may then have. */
+  Expr hasParents(ParentLevels table) {
+    parents.add(table);
+    return new Expr.Not(new Expr.IsNull(slot(table, table.slice().keys().size(), Type.BIGINT)));
+  }
+
+  private Expr slot(Object source, int column, Type type) {
+    slots.add(new Slot(source, column));
+    return new Expr.ColumnRef(slots.size(), type);
+  }
+
+  /**
+   * An aggregation: the keys, then some values, then any set's number.
+   *
+   * @param values each over slots, or absent where it is the next call of {@code others}
+   * @param others an aggregation of the cube's rows into the same groups, if any value needs it
+   */
+  Plan groups(List<Optional<Expr>> values, Plan others) {
+    List<Fact> grouping = factsWithGroups();
+    boolean hides = grouping.stream().skip(1).anyMatch(fact -> fact.join() != Plan.Join.Kind.FULL);
+    DrillAcrossJoin assembly = new DrillAcrossJoin(terms.facts().functions(), hides);
+    for (Fact fact : grouping) {
+      add(FactSubqueryPlanner.plain(slice, fact), assembly);
+      addGroups(term -> term.request().fact() == fact, assembly);
+      assembly.show(fact.join());
+    }
+    if (!hides) {
+      addGroups(
+          term -> {
+            Fact fact = term.request().fact();
+            return grouping.stream().noneMatch(each -> each == fact)
+                && fact.join() == Plan.Join.Kind.FULL;
+          },
+          assembly);
+    }
+    int keys = slice.keys().size();
+    int nextOther = keys;
+    if (values.contains(Optional.<Expr>empty())) {
+      nextOther += assembly.add(others, FactSubqueryPlanner.plain(slice, grouping.get(0)).groupColumns(others));
+      assembly.show(Plan.Join.Kind.FULL);
+    }
+    useGroups(assembly);
+    Plan rows = attachAll(assembly.rows(), term -> true, Optional.empty());
+    List<Expr> columns = Plans.columns(rows);
+    List<Expr> outputs = new ArrayList<>(assembly.groups().subList(0, keys));
+    for (Optional<Expr> value : values) {
+      outputs.add(value.isPresent() ? fill(value.get(), columns) : columns.get(nextOther++));
+    }
+    outputs.addAll(assembly.groups().subList(keys, assembly.groups().size()));
+    return Plans.project(rows, outputs);
+  }
+
+  /** The first stage of a cube's rows, whose groups are those of all its facts. */
+  Plan rowsWithoutTimeMetrics() {
+    DrillAcrossJoin assembly = new DrillAcrossJoin(terms.facts().functions(), false);
+    slice.cube().facts().forEach(fact -> add(FactSubqueryPlanner.plain(slice, fact), assembly));
+    useGroups(assembly);
+    return attachAll(assembly.rows(), term -> term.steps().isEmpty(), Optional.empty());
+  }
+
+  /** The second stage, for just some of those rows, which may have gained columns. */
+  Plan withTimeMetrics(Plan rows) {
+    return attachAll(rows, term -> true, Optional.of(rows));
+  }
+
+  /** The keys and some values, over either stage's rows. */
+  List<Expr> columns(List<Expr> values, Plan rows) {
+    List<Expr> columns = Plans.columns(rows);
+    return Plans.concat(
+        slice.keys().keySet().stream().map(this::group).toList(),
+        Plans.map(values, value -> fill(value, columns)));
+  }
+
+  private void useGroups(DrillAcrossJoin assembly) {
+    assembly.groups().forEach(key -> groups.put(groups.size(), key));
+  }
+
+  /**
+   * Those in use. If IGNORING alone lets them be used, the groups are those of the facts that have
+   * the dimensions.
+   */
+  private List<Fact> factsWithGroups() {
+    Cube cube = slice.cube();
+    List<Fact> able =
+        cube.facts().stream()
+            .filter(fact -> cube.lackedBy(fact, slice.dimensions()).isEmpty())
+            .toList();
+    List<Fact> used =
+        able.stream()
+            .filter(fact -> uses.keySet().stream().anyMatch(term -> term.request().fact() == fact))
+            .toList();
+    if (!used.isEmpty()) {
+      return used;
+    }
+    cube.requireAllFacts();
+    if (able.isEmpty()) {
+      throw SqlState.MISUSED_MEASURE.error(
+          "No fact of '%s' has all of the dimensions %s; leave one out"
+              .formatted(cube.name(), slice.dimensions().stream().mapToObj(cube::nameOf).toList()));
+    }
+    return able;
+  }
+
+  private void add(FactSubquery term, DrillAcrossJoin assembly) {
+    List<AggregateCall> calls = uses.containsKey(term) ? uses.get(term).calls() : List.of();
+    Plan answer = terms.answer(term, calls, Optional.empty());
+    starts.put(term, assembly.add(answer, term.groupColumns(answer)));
+  }
+
+  /** A term that has groups in only some sets is joined twice: here for those, later for values. */
+  private void addGroups(Predicate<FactSubquery> chosen, DrillAcrossJoin assembly) {
+    uses.forEach(
+        (term, use) -> {
+          if (use.sets().isEmpty() || starts.containsKey(term) || !chosen.test(term)) {
+            return;
+          }
+          boolean whole =
+              use.sets().size() == slice.setNumbers().size()
+                  && term.keys().equals(List.copyOf(slice.keys().keySet()));
+          Plan answer = withValues(term, whole ? use.calls() : List.of(), use.filters());
+          List<Expr> own = term.groupColumns(answer);
+          if (whole) {
+            starts.put(term, assembly.add(answer, own));
+            return;
+          }
+          List<Expr> keys = new ArrayList<>();
+          slice
+              .keys()
+              .forEach(
+                  (position, key) ->
+                      keys.add(
+                          term.keys().contains(position)
+                              ? own.get(term.keys().indexOf(position))
+                              : new Expr.Literal(null, key.type())));
+          List<Expr> set = own.subList(term.keys().size(), own.size());
+          Plan inSets =
+              Plans.project(
+                  Plans.filter(answer, Plans.map(set, number -> Plans.isAmong(number, use.sets()))),
+                  Plans.concat(keys, set));
+          assembly.add(inSets, Plans.columns(inSets));
+        });
+  }
+
+  /** A term's answer for the groups that have a row which passes any of some filters. */
+  private Plan withValues(FactSubquery term, List<AggregateCall> calls, Set<Expr> filters) {
+    if (filters.contains(Expr.Literal.TRUE) && !(calls.isEmpty() && term.keys().isEmpty())) {
+      return terms.answer(term, calls, Optional.empty());
+    }
+    List<Expr> any = List.copyOf(filters);
+    AggregateCall passing =
+        COUNT.where(any.size() == 1 ? any.get(0).conjuncts() : List.of(new Expr.Or(any)));
+    Plan answer = terms.answer(term, Plans.concat(calls, List.of(passing)), Optional.empty());
+    Expr count = Plans.columns(answer).get(term.keys().size() + calls.size());
+    return new Plan.Filter(answer, new Expr.Compare(Comparison.GREATER, count, Literals.bigint(0)));
+  }
+
+  /** Joins to some rows each chosen term that they lack. It brings no groups. */
+  private Plan attachAll(Plan given, Predicate<FactSubquery> chosen, Optional<Plan> wanted) {
+    Plan rows = given;
+    for (ParentLevels table : parents) {
+      if (!starts.containsKey(table)) {
+        Plan found = table.table(terms);
+        int first = Plans.width(rows) + table.own();
+        rows =
+            attach(
+                rows, table, found, Plans.columns(found).subList(0, table.own()), table.ownKeys());
+        for (int key : table.higherKeys()) {
+          groups.put(key, Plans.columns(rows).get(first++));
+        }
+      }
+    }
+    for (Map.Entry<FactSubquery, Use> each : uses.entrySet()) {
+      FactSubquery term = each.getKey();
+      if (!starts.containsKey(term) && chosen.test(term)) {
+        Plan answer =
+            terms.answer(term, each.getValue().calls(), wanted.flatMap(all -> keysIn(all, term)));
+        List<Integer> positions =
+            slice.sets().isEmpty()
+                ? term.keys()
+                : Plans.concat(term.keys(), List.of(slice.keys().size()));
+        rows = attach(rows, term, answer, term.groupColumns(answer), positions);
+      }
+    }
+    return rows;
+  }
+
+  /** The values that a term's keys have in some rows; listed, if the rows are. */
+  private Optional<Plan> keysIn(Plan rows, FactSubquery term) {
+    List<Expr> keys = term.keys().stream().map(this::group).toList();
+    if (keys.isEmpty() || Plans.read(keys).length() > Plans.width(rows)) {
+      return Optional.empty();
+    }
+    Plan projected = Plans.project(rows, keys);
+    return Optional.of(
+        rows instanceof Plan.Rows ? terms.facts().probe().listed(projected) : projected);
+  }
+
+  private Plan attach(
+      Plan rows, Object source, Plan part, List<Expr> keys, List<Integer> positions) {
+    int start = Plans.width(rows);
+    starts.put(source, start);
+    return Plans.join(
+        Plan.Join.Kind.LEFT,
+        rows,
+        part,
+        Plans.same(
+            positions.stream().map(this::group).toList(),
+            Plans.map(keys, key -> Plans.shift(key, start))));
+  }
+
+  private Expr group(int position) {
+    return Objects.requireNonNull(groups.get(position));
+  }
+
+  /** A value over the joined rows, with NULL for a term that is yet to be joined. */
+  private Expr fill(Expr value, List<Expr> columns) {
+    if (!(value instanceof Expr.ColumnRef column)) {
+      return value.mapOperands(operand -> fill(operand, columns));
+    }
+    if (column.equals(SET)) {
+      return group(slice.keys().size());
+    }
+    Slot slot = slots.get(column.index() - 1);
+    Integer start = starts.get(slot.source());
+    return start == null
+        ? new Expr.Literal(null, value.type())
+        : columns.get(start + slot.column());
+  }
+}

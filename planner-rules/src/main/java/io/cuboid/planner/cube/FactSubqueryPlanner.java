@@ -1,0 +1,209 @@
+package io.cuboid.planner.cube;
+
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.fact.AggregateRequest;
+import io.cuboid.planner.fact.Fact;
+import io.cuboid.planner.fact.FactReader;
+import io.cuboid.planner.fact.SymmetricAggregates;
+import io.cuboid.planner.period.TimeAxis;
+import io.cuboid.planner.period.TimeMetricAggregation;
+import io.cuboid.planner.period.TimeStep;
+import io.cuboid.spi.error.CuboidException;
+import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Hints;
+import io.cuboid.spi.plan.Plan;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Finds the term from which a measure is read in some context, and plans each term. */
+final class FactSubqueryPlanner {
+  private final Cube cube;
+  private final FactReader facts;
+  private final TimeDimensions time;
+  private final Map<FactSubquery, TimeAxis> axes = new HashMap<>();
+
+  /** A term, and what a measure's calls in it must filter by. */
+  record Placement(FactSubquery term, List<Expr> conditions) {}
+
+  FactSubqueryPlanner(Cube cube, FactReader facts, Hints hints) {
+    this.cube = cube;
+    this.facts = facts;
+    time = new TimeDimensions(cube, facts, hints);
+  }
+
+  FactReader facts() {
+    return facts;
+  }
+
+  /** A fact's own rows in each group of a slice. */
+  static FactSubquery plain(CubeSlice slice, Fact fact) {
+    return new FactSubquery(
+        slice.on(fact),
+        List.copyOf(slice.keys().keySet()),
+        List.of(),
+        LocalDate.MIN,
+        OptionalInt.empty());
+  }
+
+  /**
+   * Where a measure of a fact is read.
+   *
+   * @param asTable whether the groups are the cube's rows, where a time metric that has no meaning
+   *     is absent rather than an error
+   */
+  Optional<Placement> place(MeasureContext context, Fact fact, String measure, boolean asTable) {
+    CubeSlice slice = context.slice();
+    UnaryOperator<Expr> restate = value -> slice.restate(value, fact);
+    FactSubquery plain = plain(slice, fact);
+    List<TimeStep> written = context.timeSteps();
+    List<Expr> conditions = new ArrayList<>();
+    context.steps().stream()
+        .skip(written.size())
+        .forEach(filter -> conditions.addAll(filter.map(restate).expressions()));
+    if (written.isEmpty()) {
+      return Optional.of(new Placement(plain, conditions));
+    }
+    AggregateRequest request = plain.request();
+    TimeAxis axis =
+        time.axis(
+            slice,
+            request,
+            context.dimensions(written.stream().filter(step -> !step.isPerValue()).toList()),
+            written.stream().mapToInt(TimeStep::reach).sum(),
+            asTable);
+
+    // Conditions on time choose days on their way, and the others choose among the rows read.
+    List<Expr> used = new ArrayList<>(Plans.concat(request.keys(), request.star().filters()));
+    List<TimeStep> steps = new ArrayList<>();
+    for (TimeStep step : written.stream().map(each -> each.map(restate)).toList()) {
+      if (step instanceof TimeStep.Filter filter) {
+        used.addAll(filter.conditions());
+        filter.conditions().stream().filter(axis::isTimeless).forEach(conditions::add);
+        List<Expr> ofDay = filter.conditions().stream().filter(axis::isOfDay).toList();
+        steps.addAll(ofDay.isEmpty() ? List.of() : List.of(new TimeStep.Filter(ofDay)));
+      } else {
+        steps.add(step);
+      }
+    }
+    written.stream().filter(TimeStep::isPerValue).forEach(step -> requireTimeless(step, restate, axis));
+    Optional<CuboidException> problem = problem(used, steps, request, axis, measure);
+    if (problem.isPresent() && !asTable) {
+      throw problem.get();
+    }
+    LocalDate lastDay =
+        context.timed().stream()
+            .flatMap(each -> time.timeline(each).lastDay().stream())
+            .max(Comparator.naturalOrder())
+            .orElse(LocalDate.EPOCH);
+    FactSubquery term = new FactSubquery(request, plain.keys(), steps, lastDay, OptionalInt.empty());
+    axes.putIfAbsent(term, axis);
+    return Optional.of(new Placement(term, conditions)).filter(found -> problem.isEmpty());
+  }
+
+  private void requireTimeless(TimeStep balance, UnaryOperator<Expr> restate, TimeAxis axis) {
+    for (Expr dimension : balance.expressions()) {
+      int column = ((Expr.ColumnRef) dimension).index();
+      if (cube.periods().contains(column) || !axis.isTimeless(restate.apply(dimension))) {
+        throw SqlState.MISUSED_MEASURE.error(
+            "CLOSING and OPENING give a day to each value of dimensions other than time; group by '%s' instead"
+                .formatted(cube.nameOf(column)));
+      }
+    }
+  }
+
+  private Optional<CuboidException> problem(
+      List<Expr> used, List<TimeStep> steps, AggregateRequest request, TimeAxis axis, String measure) {
+    String day = cube.nameOf(cube.time().orElseThrow());
+    if (!axis.hasSeparateJoins()
+        || !used.stream().allMatch(value -> axis.isOfDay(value) || axis.isTimeless(value))) {
+      return Optional.of(
+          SqlState.NOT_SUPPORTED.error(
+              "A period of '%1$s' moves by whole days of '%2$s'; group and filter by what the day alone decides, such as CAST(%2$s AS DATE), not by a time of day or by a condition that mixes time with another dimension"
+                  .formatted(measure, day)));
+    }
+    boolean hasPeriod =
+        !(steps.get(0) instanceof TimeStep.Move)
+            || axis.isJoinedOnDay()
+            || Stream.concat(request.keys().stream(), request.star().filters().stream())
+                .anyMatch(axis::isOfDay);
+    return hasPeriod
+        ? Optional.empty()
+        : Optional.of(
+            SqlState.MISUSED_MEASURE.error(
+                "PERIOD_AGO, PERIOD_TO_DATE and ROLLING need a period to start from; group or filter by the time dimension '%s'"
+                    .formatted(day)));
+  }
+
+  /**
+   * Whether an expression of a slice changes with a fact's time, as far as the definition tells.
+   */
+  boolean readsTime(Expr value, CubeSlice slice, Fact fact) {
+    return cube.time().stream().anyMatch(fact.dimensions()::containsKey)
+        && (cube.periods().stream().anyMatch(value.references()::get)
+            || !time.axis(fact, slice.on(fact).star()).isTimeless(slice.restate(value, fact)));
+  }
+
+  /**
+   * The term's keys, the calls and any set's number.
+   *
+   * @param wanted rows of its keys, if a time metric is needed for only those groups
+   */
+  Plan answer(FactSubquery term, List<AggregateCall> calls, Optional<Plan> wanted) {
+    Function<AggregateRequest, Plan> answers =
+        request ->
+            term.steps().isEmpty()
+                ? facts.answer(time.withLentPeriods(request))
+                : overTime(term, request).answer(wanted);
+    AggregateRequest request = term.request().calling(calls);
+    return term.per().isPresent()
+        ? new SymmetricAggregates(request.fact(), term.per().getAsInt()).once(request, answers)
+        : answers.apply(request);
+  }
+
+  /** The keys of each group of a slice in which any of some facts has rows. */
+  Plan groups(CubeSlice slice, List<Fact> some) {
+    List<Plan> each =
+        some.stream().map(fact -> answer(plain(slice, fact), List.of(), Optional.empty())).toList();
+    return each.size() == 1
+        ? each.get(0)
+        : Plans.aggregate(new Plan.UnionAll(each), Plans.columns(each.get(0)), List.of());
+  }
+
+  private TimeMetricAggregation overTime(FactSubquery term, AggregateRequest request) {
+    Fact fact = request.fact();
+    TimeAxis axis = Objects.requireNonNull(axes.get(term.per(OptionalInt.empty())));
+    List<Integer> timeKeys =
+        IntStream.range(0, term.keys().size())
+            .filter(key -> axis.isOfDay(request.keys().get(key)))
+            .boxed()
+            .toList();
+    List<Expr> used = new ArrayList<>(request.keys().subList(0, term.keys().size()));
+    term.steps().forEach(step -> used.addAll(step.expressions()));
+    List<Expr> declared =
+        cube.periods().stream()
+            .flatMap(period -> Stream.ofNullable(fact.dimensions().get(period)))
+            .filter(period -> used.contains(period) && axis.isOfDay(period))
+            .toList();
+    return new TimeMetricAggregation(
+        time.timeline(fact),
+        axis,
+        time.withLentPeriods(request),
+        timeKeys,
+        term.steps(),
+        term.lastDay(),
+        declared);
+  }
+}

@@ -1,0 +1,209 @@
+package io.cuboid.planner.cube;
+
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.fact.TimeGrain;
+import io.cuboid.planner.parser.Syntax;
+import io.cuboid.planner.period.TimeStep;
+import io.cuboid.spi.error.CuboidException;
+import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.type.Names;
+import java.time.LocalDate;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * What an expression over a cube's measures may hold, in a metric or in {@code MEASURE(...)}, and
+ * what the names of units and hierarchies in it mean.
+ */
+record FormulaResolver(Cube cube) {
+  Expr checked(Expr formula) {
+    check(formula);
+    named(formula).stream()
+        .filter(cube.hidden()::get)
+        .findFirst()
+        .ifPresent(
+            column -> {
+              throw SqlState.DENIED.error(
+                  "The dimension '%s' of '%s' is restricted"
+                      .formatted(cube.nameOf(column), cube.name()));
+            });
+    return formula;
+  }
+
+  /** The dimensions that a formula's modifiers name. */
+  BitSet named(Expr formula) {
+    BitSet named = new BitSet();
+    for (Expr part : formula.walk().filter(CubeFunctions::isModifier).toList()) {
+      Expr.Call call = (Expr.Call) part;
+      if (call.function().equals(CubeFunctions.SHARE)) {
+        levels(call).forEach(named::set);
+      } else if (call.function().equals(Syntax.IGNORING)) {
+        named.or(dimensions(call));
+      } else if (CubeFunctions.isOfTime(call)) {
+        named.or(Plans.read(step(call).expressions()));
+      }
+    }
+    return named;
+  }
+
+  private void check(Expr formula) {
+    if (formula instanceof Expr.ColumnRef column && !cube.isMeasured(column.index())) {
+      throw SqlState.MISUSED_MEASURE.error(
+          cube.isDimension(column.index())
+              ? "'%s' is a dimension, not a measure; group by it, or test it in FILTER (WHERE ...)"
+                  .formatted(cube.nameOf(column.index()))
+              : "A measure cannot be mixed with another table's columns under an aggregate; write MEASURE(m) by itself, and compute outside it");
+    }
+    if (!CubeFunctions.isModifier(formula)) {
+      formula.operands().forEach(this::check);
+      return;
+    }
+    Expr.Call call = (Expr.Call) formula;
+    check(call.operands().get(0));
+    if (call.function().equals(Syntax.PER)) {
+      throw MeasureValidator.misplaced(call);
+    } else if (call.function().equals(Syntax.FILTERED)) {
+      checkCondition(call.operands().get(1));
+    } else if (CubeFunctions.isOfTime(call)) {
+      checkTime(call);
+    }
+  }
+
+  void checkCondition(Expr condition) {
+    condition.references().stream()
+        .filter(cube::isMeasured)
+        .findFirst()
+        .ifPresent(
+            column -> {
+              throw SqlState.MISUSED_MEASURE.error(
+                  "FILTER tests dimensions, and '%s' is a measure; write a CASE"
+                      .formatted(cube.nameOf(column)));
+            });
+  }
+
+  private void checkTime(Expr period) {
+    int time =
+        cube.time()
+            .orElseThrow(
+                () ->
+                    SqlState.MISUSED_MEASURE.error(
+                        CubeFunctions.spelling(period)
+                            + " needs the cube to name its TIME dimension"));
+    cube.factsReadBy(period).stream()
+        .filter(fact -> !fact.dimensions().containsKey(time))
+        .findFirst()
+        .ifPresent(
+            fact -> {
+              throw SqlState.MISUSED_MEASURE.error(
+                  "%s needs the time dimension '%s', which the fact '%s' lacks"
+                      .formatted(CubeFunctions.spelling(period), cube.nameOf(time), fact.name()));
+            });
+  }
+
+  /** What {@code IGNORING} leaves out. The time takes its periods with it. */
+  BitSet ignored(Expr.Call ignoring) {
+    BitSet ignored = dimensions(ignoring);
+    if (cube.time().stream().anyMatch(ignored::get)) {
+      cube.periods().forEach(ignored::set);
+    }
+    return ignored;
+  }
+
+  /** Those that a modifier lists after its measure, where a hierarchy stands for its levels. */
+  private BitSet dimensions(Expr.Call call) {
+    BitSet dimensions = new BitSet();
+    for (Expr operand : call.operands().subList(1, call.operands().size())) {
+      if (operand instanceof Expr.ColumnRef column && cube.isDimension(column.index())) {
+        dimensions.set(column.index());
+      } else if (call.function().equals(Syntax.IGNORING) && !text(operand).isEmpty()) {
+        cube.levelsOf(text(operand))
+            .orElseThrow(() -> unknown("dimension or hierarchy", operand, dimensionNames()))
+            .forEach(dimensions::set);
+      } else {
+        throw SqlState.MISUSED_MEASURE.error(
+            CubeFunctions.spelling(call) + " takes the names of dimensions");
+      }
+    }
+    return dimensions;
+  }
+
+  /** Those of the hierarchy that {@code SHARE} names, from the coarsest. */
+  List<Integer> levels(Expr.Call share) {
+    if (share.operands().size() != 2) {
+      throw SqlState.UNKNOWN_FUNCTION.error("Write SHARE(measure, hierarchy)");
+    }
+    Expr name = share.operands().get(1);
+    return cube.levelsOf(text(name)).orElseThrow(() -> unknown("hierarchy", name, Stream.empty()));
+  }
+
+  private Stream<String> dimensionNames() {
+    return IntStream.range(0, cube.width())
+        .filter(column -> cube.isDimension(column) && !cube.hidden().get(column))
+        .mapToObj(cube::nameOf);
+  }
+
+  private CuboidException unknown(String what, Expr name, Stream<String> others) {
+    List<String> names =
+        Stream.concat(cube.hierarchies().stream().map(Cube.Hierarchy::name), others).toList();
+    return SqlState.UNKNOWN_COLUMN.error(
+        "Unknown %s '%s'%s".formatted(what, text(name), Names.suggestion(text(name), names)));
+  }
+
+  /** What a call of a time metric asks for. */
+  TimeStep step(Expr.Call call) {
+    return switch (call.function()) {
+      case CubeFunctions.PERIOD_AGO -> move(TimeStep.Move.Kind.AGO, call, "a whole number, ");
+      case CubeFunctions.ROLLING -> move(TimeStep.Move.Kind.ROLLING, call, "a whole number from 1, ");
+      case CubeFunctions.PERIOD_TO_DATE -> move(TimeStep.Move.Kind.TO_DATE, call, "");
+      default ->
+          new TimeStep.Balance(
+              call.function().equals(CubeFunctions.CLOSING),
+              dimensions(call).stream().mapToObj(cube::column).toList());
+    };
+  }
+
+  private TimeStep move(TimeStep.Move.Kind kind, Expr.Call call, String countWanted) {
+    List<Expr> operands = call.operands();
+    Optional<TimeStep.Unit> unit = unit(operands.get(operands.size() - 1));
+    Object written =
+        countWanted.isEmpty()
+            ? (Object) 1L
+            : operands.get(1) instanceof Expr.Literal literal ? literal.value() : null;
+    if (unit.isEmpty()
+        || operands.size() != (countWanted.isEmpty() ? 2 : 3)
+        || !(written instanceof Long count)
+        || (kind == TimeStep.Move.Kind.ROLLING && count < 1)) {
+      throw SqlState.UNKNOWN_FUNCTION.error(
+          "Write %s(measure, %sunit), where the unit is DAY, WEEK, MONTH, QUARTER, YEAR or one of the cube's PERIODS"
+              .formatted(CubeFunctions.spelling(call), countWanted));
+    }
+    LocalDate start = LocalDate.EPOCH;
+    TimeGrain grain = unit.get() instanceof TimeStep.Standard standard ? standard.grain() : TimeGrain.DAY;
+    if (count != count.intValue()
+        || Math.abs(count) > TimeStep.MAX_YEARS * 366
+        || grain.plus(start, Math.abs(count)).isAfter(start.plusYears(TimeStep.MAX_YEARS))) {
+      throw SqlState.LIMIT_EXCEEDED.error(
+          CubeFunctions.spelling(call) + " goes back at most " + TimeStep.MAX_YEARS + " years");
+    }
+    return new TimeStep.Move(kind, unit.get(), count.intValue());
+  }
+
+  /** A period of the cube's hides a unit of the same name. */
+  private Optional<TimeStep.Unit> unit(Expr name) {
+    return cube.periods().stream()
+        .filter(period -> Names.key(cube.nameOf(period)).equals(Names.key(text(name))))
+        .findFirst()
+        .<TimeStep.Unit>map(period -> new TimeStep.Declared(cube.column(period)))
+        .or(() -> TimeGrain.named(name).filter(grain -> grain != TimeGrain.HOUR).map(TimeStep.Standard::new));
+  }
+
+  private static String text(Expr value) {
+    return value instanceof Expr.Literal literal && literal.value() instanceof String text
+        ? text
+        : "";
+  }
+}

@@ -1,0 +1,237 @@
+package io.cuboid.planner.cube;
+
+import io.cuboid.planner.algebra.Merge;
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.fact.Fact;
+import io.cuboid.planner.fact.FactReader;
+import io.cuboid.planner.fact.SymmetricAggregates;
+import io.cuboid.planner.parser.Syntax;
+import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.plan.Expr;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/**
+ * Turns measures and metrics into expressions over terms, which {@link FactSubqueryJoin} then computes for
+ * the groups of one slice.
+ */
+final class MeasureExpander {
+  private final CubeSlice slice;
+  private final boolean asTable;
+  private final Cube cube;
+  private final FactReader facts;
+  private final FactSubqueryPlanner terms;
+  private final FactSubqueryJoin join;
+  private int nextKey;
+
+  /** As a table, the rows of every fact show, with NULL for a dimension that the fact lacks. */
+  MeasureExpander(CubeSlice slice, boolean asTable, FactReader facts) {
+    this.slice = slice;
+    this.asTable = asTable;
+    this.facts = facts;
+    cube = slice.cube();
+    cube.requireFactsOf(slice.dimensions());
+    terms = new FactSubqueryPlanner(cube, facts, slice.hints());
+    join = new FactSubqueryJoin(slice, terms);
+    nextKey = slice.keys().size() + 1;
+  }
+
+  FactSubqueryJoin join() {
+    return join;
+  }
+
+  /** An expression over measures and metrics, for the rows that pass some conditions. */
+  Expr value(Expr formula, List<Expr> conditions) {
+    return value(formula, MeasureContext.of(slice).where(conditions));
+  }
+
+  /** An aggregate of dimensions, such as {@code COUNT(*)}, over the rows of the first fact. */
+  Expr overFirstFact(AggregateCall call) {
+    Fact fact = cube.firstFact();
+    BitSet read = Plans.read(call.expressions().toList()).get(0, cube.width());
+    cube.requireFactsOf(read);
+    read.or(slice.dimensions());
+    cube.lackedBy(fact, read).stream()
+        .findFirst()
+        .ifPresent(
+            dimension -> {
+              throw SqlState.MISUSED_MEASURE.error(
+                  "COUNT(*) and sums of dimensions go over the rows of the first fact, '%s', which lacks '%s'; use a measure of a fact that has it"
+                      .formatted(fact.name(), cube.nameOf(dimension)));
+            });
+    return slot(
+        new FactSubqueryPlanner.Placement(FactSubqueryPlanner.plain(slice, fact), List.of()),
+        call.map(value -> slice.restate(value, fact)),
+        MeasureContext.of(slice));
+  }
+
+  private Expr value(Expr formula, MeasureContext context) {
+    if (formula instanceof Expr.ColumnRef column) {
+      cube.requireFactsOf(formula.references());
+      return cube.attributes().get(column.index()).role() == Cube.Role.METRIC
+          ? value(cube.column(column.index()), context)
+          : measure(column, context);
+    }
+    if (!CubeFunctions.isModifier(formula)) {
+      return formula.mapOperands(operand -> value(operand, context));
+    }
+    Expr.Call call = (Expr.Call) formula;
+    Expr inner = call.operands().get(0);
+    FormulaResolver formulas = new FormulaResolver(cube);
+    return switch (call.function()) {
+      case Syntax.FILTERED -> value(inner, context.where(call.operands().get(1).conjuncts()));
+      case Syntax.IGNORING -> value(inner, context.ignoring(formulas.ignored(call)));
+      case CubeFunctions.SHARE ->
+          facts
+              .functions()
+              .bindScalar(
+                  "/",
+                  List.of(value(inner, context), whole(inner, formulas.levels(call), context)));
+      default -> value(inner, context.then(formulas.step(call), cube.factsReadBy(inner)));
+    };
+  }
+
+  /** A share's denominator, which depends on the levels that each grouping set has. */
+  private Expr whole(Expr measure, List<Integer> levels, MeasureContext context) {
+    Map<Integer, Expr> keys = context.slice().keys();
+    Map<List<Integer>, List<Integer>> setsByKeys = new LinkedHashMap<>();
+    for (int set : context.sets()) {
+      List<Integer> ofLevels =
+          context.slice().keysOf(set).stream()
+              .filter(
+                  key ->
+                      levels.stream()
+                          .anyMatch(Objects.requireNonNull(keys.get(key)).references()::get))
+              .toList();
+      setsByKeys.computeIfAbsent(ofLevels, unused -> new ArrayList<>()).add(set);
+    }
+    List<Expr> conditions = new ArrayList<>();
+    List<Expr> results = new ArrayList<>();
+    setsByKeys.forEach(
+        (ofLevels, sets) -> {
+          conditions.add(Plans.isAmong(FactSubqueryJoin.SET, sets));
+          results.add(parent(measure, levels, ofLevels, context.inSets(sets)));
+        });
+    int last = results.size() - 1;
+    return last == 0
+        ? results.get(0)
+        : new Expr.Case(conditions.subList(0, last), results.subList(0, last), results.get(last));
+  }
+
+  /** A measure one level above the lowest that some keys read; for no keys, as it is. */
+  private Expr parent(
+      Expr measure, List<Integer> levels, List<Integer> keys, MeasureContext context) {
+    Map<Integer, Expr> lookUp = new TreeMap<>(context.slice().keys());
+    lookUp.keySet().retainAll(keys);
+    BitSet read = Plans.read(List.copyOf(lookUp.values()));
+    OptionalInt lowest =
+        IntStream.range(0, levels.size()).filter(at -> read.get(levels.get(at))).max();
+    if (lowest.isEmpty()) {
+      return value(measure, context);
+    }
+    Map<Integer, Expr> higher = new TreeMap<>();
+    levels.subList(0, lowest.getAsInt()).stream()
+        .map(cube::column)
+        .filter(level -> !lookUp.containsValue(level))
+        .forEach(level -> higher.put(nextKey++, level));
+    MeasureContext above =
+        context.alsoBy(higher).ignoring(cube.column(levels.get(lowest.getAsInt())).references());
+    if (higher.isEmpty()) {
+      return value(measure, above);
+    }
+    List<Fact> telling = cube.factsReadBy(measure);
+    lookUp.putAll(higher);
+    CubeSlice byLevels =
+        context
+            .slice()
+            .byLevels(
+                lookUp,
+                levels,
+                value ->
+                    telling.stream()
+                        .anyMatch(fact -> terms.readsTime(value, context.slice(), fact)));
+    Expr known = join.hasParents(new ParentLevels(byLevels, keys.size(), telling));
+    return Plans.onlyIf(known, value(measure, above));
+  }
+
+  private Expr measure(Expr.ColumnRef column, MeasureContext context) {
+    Fact fact = cube.factsOf(column.index()).get(0);
+    String name = cube.nameOf(column.index());
+    BitSet dimensions = context.dimensions(context.steps());
+    cube.requireFactsOf(dimensions);
+    if (!asTable) {
+      requireDimensions(fact, name, dimensions);
+    }
+    new DoubleCountingCheck(cube, facts, slice.hints()).check(column.index());
+    Optional<FactSubqueryPlanner.Placement> placement = terms.place(context, fact, name, asTable);
+    if (placement.isEmpty()) {
+      return new Expr.Literal(null, column.type());
+    }
+    return SymmetricAggregates.substitute(
+        Objects.requireNonNull(fact.measures().get(column.index())),
+        (index, per) -> {
+          AggregateCall call = fact.calls().get(index);
+          FactSubqueryPlanner.Placement found = placement.get();
+          return per.orElse(-1) < 0
+              ? slot(found, call, context)
+              : slot(
+                  new FactSubqueryPlanner.Placement(found.term().per(per), found.conditions()),
+                  call.where(new SymmetricAggregates(fact, per.getAsInt()).matched()),
+                  context);
+        });
+  }
+
+  private void requireDimensions(Fact fact, String measure, BitSet dimensions) {
+    cube.lackedBy(fact, dimensions).stream()
+        .findFirst()
+        .ifPresent(
+            dimension -> {
+              throw SqlState.MISUSED_MEASURE.error(
+                  "The measure '%1$s' cannot be grouped or filtered by '%2$s', which its fact '%3$s' lacks; leave '%2$s' out, or write MEASURE(%1$s IGNORING (%2$s))"
+                      .formatted(measure, cube.nameOf(dimension), fact.name()));
+            });
+  }
+
+  private Expr slot(FactSubqueryPlanner.Placement placement, AggregateCall call, MeasureContext context) {
+    Expr value = join.slot(placement, call, setsWithGroups(placement.term(), context));
+    return Merge.ofAbsent(call, value, facts.functions());
+  }
+
+  /**
+   * The grouping sets in which a term may have groups that its fact's own rows lack. It must have
+   * all of a set's keys, and keep to the query's days.
+   */
+  private List<Integer> setsWithGroups(FactSubquery term, MeasureContext context) {
+    CubeSlice own = context.slice();
+    Fact fact = term.request().fact();
+    if (asTable || (term.steps().isEmpty() && own.star().equals(slice.star()))) {
+      return List.of();
+    }
+    List<Expr> kept = own.star().conditions().toList();
+    boolean pastTimeFilter =
+        slice
+            .star()
+            .conditions()
+            .anyMatch(each -> !kept.contains(each) && terms.readsTime(each, slice, fact));
+    return context.sets().stream()
+        .filter(set -> own.keysOf(set).equals(slice.keysOf(set)))
+        .filter(
+            set ->
+                !pastTimeFilter
+                    || own.keysOf(set).stream()
+                        .noneMatch(
+                            key ->
+                                terms.readsTime(
+                                    Objects.requireNonNull(own.keys().get(key)), slice, fact)))
+        .toList();
+  }
+}

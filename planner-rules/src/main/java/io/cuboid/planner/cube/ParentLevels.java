@@ -1,0 +1,46 @@
+package io.cuboid.planner.cube;
+
+import io.cuboid.planner.algebra.Literals;
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.fact.Fact;
+import io.cuboid.spi.function.Functions;
+import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.plan.Comparison;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The higher levels of a hierarchy for groups that name only lower ones, such as each city's region
+ * in a query by city alone.
+ *
+ * @param slice its keys are the groups' own keys of the hierarchy, and then the higher levels
+ * @param own how many keys are the groups' own
+ * @param facts those whose rows tell
+ */
+record ParentLevels(CubeSlice slice, int own, List<Fact> facts) {
+  List<Integer> ownKeys() {
+    return List.copyOf(slice.keys().keySet()).subList(0, own);
+  }
+
+  List<Integer> higherKeys() {
+    return slice.keys().keySet().stream().skip(own).toList();
+  }
+
+  /** The keys, and then a column that is never NULL. A group with several parents has no row. */
+  Plan table(FactSubqueryPlanner terms) {
+    Plan pairs = terms.groups(slice, facts);
+    List<Expr> keys = Plans.columns(pairs);
+    Functions functions = terms.facts().functions();
+    List<AggregateCall> calls = new ArrayList<>();
+    keys.subList(own, keys.size())
+        .forEach(level -> calls.add(functions.bindAggregate("any_value", List.of(level))));
+    calls.add(functions.bindAggregate("count", List.of()));
+    Plan counted = Plans.aggregate(pairs, keys.subList(0, own), calls);
+    return new Plan.Filter(
+        counted,
+        new Expr.Compare(
+            Comparison.EQUAL, Plans.columns(counted).get(keys.size()), Literals.bigint(1)));
+  }
+}

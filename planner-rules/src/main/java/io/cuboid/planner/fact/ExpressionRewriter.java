@@ -1,0 +1,59 @@
+package io.cuboid.planner.fact;
+
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.spi.plan.Expr;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Computes expressions over a fact's rows from the keys of a summary of those rows. */
+public final class ExpressionRewriter {
+  private final int rowWidth;
+  private final int summaryWidth;
+  private final Map<Expr, Expr> keys;
+  private final Map<DateTruncation, Expr> truncations = new LinkedHashMap<>();
+
+  /**
+   * Columns past the rows' own stay as they are, and follow the summary's.
+   *
+   * @param keys the column of the summary that holds each key
+   */
+  public ExpressionRewriter(int rowWidth, int summaryWidth, Map<Expr, Expr> keys) {
+    this.rowWidth = rowWidth;
+    this.summaryWidth = summaryWidth;
+    this.keys = keys;
+    keys.forEach(
+        (key, column) -> DateTruncation.of(key).ifPresent(found -> truncations.put(found, column)));
+  }
+
+  public boolean covers(Expr value) {
+    if (whole(value).isPresent()) {
+      return true;
+    }
+    return value instanceof Expr.ColumnRef column
+        ? column.index() >= rowWidth
+        : value.operands().stream().allMatch(this::covers);
+  }
+
+  /** For a value that it {@link #covers}. */
+  public Expr apply(Expr value) {
+    return whole(value)
+        .orElseGet(
+            () ->
+                value instanceof Expr.ColumnRef
+                    ? Plans.shift(value, summaryWidth - rowWidth)
+                    : value.mapOperands(this::apply));
+  }
+
+  private Optional<Expr> whole(Expr value) {
+    if (value instanceof Expr.Literal) {
+      return Optional.of(value);
+    }
+    return Optional.ofNullable(keys.get(value))
+        .or(
+            () ->
+                truncations.entrySet().stream()
+                    .flatMap(key -> key.getKey().restate(value, key.getValue()).stream())
+                    .findFirst());
+  }
+}

@@ -1,0 +1,121 @@
+package io.cuboid.planner.fact;
+
+import io.cuboid.planner.algebra.Barrier;
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.spi.function.Functions;
+import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.plan.Comparison;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * Answers requests from facts.
+ *
+ * @param rollups an answer that does not read the fact, if there is one
+ * @param missed hears of each request for which the fact is read
+ * @param policy the condition on the cube's dimensions that every request is held to
+ */
+public record FactReader(
+    PlanningQueries probe,
+    Function<AggregateRequest, Optional<Plan>> rollups,
+    Consumer<AggregateRequest> missed,
+    Optional<Expr> policy) {
+  /** Facts that are always read. */
+  public FactReader(PlanningQueries probe) {
+    this(probe, request -> Optional.empty(), request -> {}, Optional.empty());
+  }
+
+  /**
+   * A request's call for the distinct values of any type, as a bitmap of their numbers. The numbers
+   * hold within that one answer.
+   */
+  public static AggregateCall bitmapOf(AggregateCall distinct) {
+    return new AggregateCall(Functions.BITMAP, distinct.arguments(), Type.VARBINARY)
+        .where(distinct.conditions());
+  }
+
+  public Functions functions() {
+    return probe.planner().functions();
+  }
+
+  public Plan answer(AggregateRequest request) {
+    return fromRollup(request).orElseGet(() -> fromRows(underPolicy(request)));
+  }
+
+  public Optional<Plan> fromRollup(AggregateRequest request) {
+    return rollups.apply(underPolicy(request));
+  }
+
+  /** The request's keys for each single row. */
+  public Plan rows(AggregateRequest asked) {
+    AggregateRequest request = underPolicy(asked);
+    StarJoin.Joined rows = joined(request);
+    return Plans.project(rows.plan(), Plans.map(request.keys(), rows.place()));
+  }
+
+  private Plan fromRows(AggregateRequest request) {
+    missed.accept(request.narrowed());
+    StarJoin.Joined joined = joined(request);
+    Plan rows = joined.plan();
+    List<AggregateCall> calls = new ArrayList<>();
+    for (AggregateCall written : request.calls()) {
+      AggregateCall call = written.map(joined.place());
+      if (call.function().equals(Functions.BITMAP)) {
+        Expr value = Plans.onlyIf(call.filter(), call.arguments().get(0));
+        if (!fitsBitmap(value.type())) {
+          rows = numbered(rows, joined.plan(), value);
+          value = new Expr.ColumnRef(Plans.width(rows) - 1, Type.BIGINT);
+        }
+        call = functions().bindAggregate(Functions.BITMAP, List.of(value.as(Type.INTEGER)));
+      }
+      calls.add(call);
+    }
+    return Plans.aggregate(rows, Plans.map(request.keys(), joined.place()), request.sets(), calls);
+  }
+
+  /** Whether each value is its own number of 32 bits. */
+  public static boolean fitsBitmap(Type type) {
+    return type.isInteger() && !type.equals(Type.BIGINT);
+  }
+
+  /** Some rows with, as their last column, the number of a value among all that it takes. */
+  private static Plan numbered(Plan rows, Plan all, Expr value) {
+    Plan dictionary =
+        Plans.numbered(Plans.aggregate(all, List.of(value), List.of()), List.of(), List.of());
+    Expr entry = new Expr.ColumnRef(Plans.width(rows), value.type());
+    return Plans.join(
+        Plan.Join.Kind.LEFT,
+        rows,
+        dictionary,
+        List.of(new Expr.Compare(Comparison.EQUAL, value, entry)));
+  }
+
+  private AggregateRequest underPolicy(AggregateRequest request) {
+    AggregateRequest own = probe.conceals() ? FactSecurityBarrier.ofFilters(request) : request;
+    return own.where(policy.map(request.fact()::restate).map(Barrier::of).stream().toList());
+  }
+
+  private StarJoin.Joined joined(AggregateRequest request) {
+    Fact fact = request.fact();
+    List<StarJoin.Link> links =
+        fact.star().links().stream()
+            .map(
+                link ->
+                    new StarJoin.Link(
+                        link.kind(), link.table().hinted(request.hints()), link.conditions()))
+            .toList();
+    StarJoin star =
+        new StarJoin(fact.star().centerWidth(), links, fact.star().filters()).then(request.star());
+    Plan center = fact.center().hinted(request.hints());
+    StarJoin needed = star.narrowedTo(request.values());
+    return probe.conceals()
+        ? FactSecurityBarrier.join(new FanOutCheck(probe), request, center, needed)
+        : new FanOutCheck(probe).join(fact.name(), center, needed);
+  }
+}

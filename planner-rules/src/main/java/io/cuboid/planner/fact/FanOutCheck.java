@@ -1,0 +1,145 @@
+package io.cuboid.planner.fact;
+
+import static java.util.stream.Collectors.joining;
+
+import io.cuboid.planner.algebra.Barrier;
+import io.cuboid.planner.algebra.Failures;
+import io.cuboid.planner.algebra.Literals;
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.explain.ExprText;
+import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.plan.Comparison;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.type.Type;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Refuses a join that would repeat a fact's rows. The data decides, at each query. Nearly always a
+ * joined table's keys are unique, and the fact need not be read to tell.
+ */
+public record FanOutCheck(PlanningQueries probe) {
+  private static final AggregateCall COUNT = new AggregateCall("count", List.of(), Type.BIGINT);
+
+  /** A star around a fact's rows, or around summaries of them. */
+  public StarJoin.Joined join(String fact, Plan center, StarJoin star) {
+    StarJoin.Joined joined = star.around(center);
+    List<Plan> suspects =
+        joined.joins().stream()
+            .filter(join -> join.kind().showsRight() && !hasUniqueKeys(join))
+            .map(Plan.Join::right)
+            .toList();
+    if (!suspects.isEmpty()) {
+      refuseRepeats(fact, center, star, suspects);
+    }
+    return joined;
+  }
+
+  private boolean hasUniqueKeys(Plan.Join join) {
+    int leftWidth = Plans.width(join.left());
+    Predicate<Expr> isRight = value -> value.references().nextSetBit(0) >= leftWidth;
+    List<Expr> keys = new ArrayList<>();
+    List<Expr> filters = new ArrayList<>();
+    for (Expr condition : join.condition().conjuncts()) {
+      if (isRight.test(condition)) {
+        filters.add(Plans.shift(condition, -leftWidth));
+      } else if (condition instanceof Expr.Compare compare
+          && List.of(Comparison.EQUAL, Comparison.NOT_DISTINCT).contains(compare.comparison())
+          && compare.operands().stream()
+              .anyMatch(side -> side.references().length() <= leftWidth)) {
+        for (Expr side : compare.operands().stream().filter(isRight).toList()) {
+          Expr key = Plans.shift(side, -leftWidth);
+          keys.add(key);
+          if (compare.comparison() == Comparison.EQUAL) {
+            filters.add(new Expr.Not(new Expr.IsNull(key)));
+          }
+        }
+      }
+    }
+    return isGroupedBy(join.right(), keys)
+        || firstRepeated(Plans.filter(join.right(), filters), keys).isEmpty();
+  }
+
+  private static boolean isGroupedBy(Plan plan, List<Expr> keys) {
+    if (plan instanceof Plan.Aggregate aggregate) {
+      return keys.containsAll(Plans.columns(plan).subList(0, aggregate.keys().size()));
+    }
+    if (plan instanceof Plan.Project project) {
+      return isGroupedBy(
+          project.input(), Plans.map(keys, key -> key.substitute(project.expressions()::get)));
+    }
+    return (plan instanceof Plan.Filter || plan instanceof Plan.Sort || plan instanceof Plan.Limit)
+        && isGroupedBy(plan.inputs().get(0), keys);
+  }
+
+  /** Joins one row for each combination of the center's values that the star reads. */
+  private void refuseRepeats(String fact, Plan center, StarJoin star, List<Plan> suspects) {
+    int width = star.centerWidth();
+    boolean unguarded = Barrier.policies(star.filters()).isEmpty();
+    Map<Boolean, List<Expr>> ofCenter =
+        star.filters().stream()
+            .collect(
+                Collectors.partitioningBy(
+                    filter ->
+                        filter.references().length() <= width
+                            && (unguarded || Failures.isImpossible(filter))));
+    StarJoin rest = new StarJoin(width, star.links(), ofCenter.getOrDefault(false, List.of()));
+    BitSet read = Plans.read(rest.conditions().toList()).get(0, width);
+    List<Expr> keys = read.stream().mapToObj(Plans.columns(center)::get).toList();
+    Plan distinct =
+        Plans.aggregate(
+            Plans.filter(center, ofCenter.getOrDefault(true, List.of())), keys, List.of());
+    Plan joined =
+        rest.restated(
+                keys.size(),
+                value ->
+                    value.renumber(
+                        column ->
+                            column < width
+                                ? read.get(0, column).cardinality()
+                                : column - width + keys.size()))
+            .around(distinct)
+            .plan();
+    Optional<List<Expr.Literal>> repeated = firstRepeated(joined, Plans.columns(distinct));
+    if (repeated.isPresent()) {
+      String where =
+          IntStream.range(0, keys.size())
+              .mapToObj(
+                  key ->
+                      ExprText.of(keys.get(key), center.columns())
+                          + " = "
+                          + ExprText.of(repeated.get().get(key), List.of()))
+              .collect(joining(" and "));
+      throw SqlState.MISUSED_MEASURE.error(
+          "The join to %s would repeat rows of the fact '%s': %s matches %s rows. Join on a unique key, or to a subquery that groups by the key"
+              .formatted(
+                  suspects.stream().map(FanOutCheck::name).collect(joining(" or ")),
+                  fact,
+                  probe.conceals() ? "a key" : where.isEmpty() ? "each" : where,
+                  probe.conceals() ? "several" : repeated.get().get(keys.size()).value()));
+    }
+  }
+
+  private static String name(Plan table) {
+    return table.walk().anyMatch(Plan.Scan.class::isInstance)
+        ? table.firstScan().table().qualifiedName()
+        : "a list of values";
+  }
+
+  /** Some keys that occur twice, and then how often. */
+  private Optional<List<Expr.Literal>> firstRepeated(Plan rows, List<Expr> keys) {
+    Expr twice =
+        new Expr.Compare(
+            Comparison.GREATER, new Expr.ColumnRef(keys.size(), Type.BIGINT), Literals.bigint(1));
+    Plan repeated = new Plan.Filter(Plans.aggregate(rows, keys, List.of(COUNT)), twice);
+    return probe.rows(new Plan.Limit(repeated, 0, 1)).stream().findFirst();
+  }
+}

@@ -1,0 +1,151 @@
+package io.cuboid.planner.fact;
+
+import io.cuboid.planner.algebra.Barrier;
+import io.cuboid.planner.algebra.Fence;
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Joins and filters to lay around some rows, the center. Its expressions read the center's columns
+ * and then those of each link's table in turn.
+ */
+public record StarJoin(int centerWidth, List<Link> links, List<Expr> filters) {
+  /** An INNER, LEFT, SEMI or ANTI join, with the center on its left. */
+  public record Link(Plan.Join.Kind kind, Plan table, List<Expr> conditions) {
+    /** A link that keeps the numbers of its columns and changes no row. */
+    public Link idle() {
+      return new Link(Plan.Join.Kind.LEFT, table, List.of());
+    }
+  }
+
+  /**
+   * A star around its center.
+   *
+   * @param place restates an expression of the star over {@code plan}
+   */
+  public record Joined(Plan plan, UnaryOperator<Expr> place, List<Plan.Join> joins) {}
+
+  public static StarJoin bare(int centerWidth) {
+    return new StarJoin(centerWidth, List.of(), List.of());
+  }
+
+  public int width() {
+    return start(links.size());
+  }
+
+  /** The number of a link's first column. */
+  public int start(int link) {
+    return centerWidth
+        + links.stream().limit(link).mapToInt(each -> Plans.width(each.table())).sum();
+  }
+
+  /** The link that a column comes from, or -1 for the center. */
+  public int linkOf(int column) {
+    int link = -1;
+    for (int end = centerWidth; column >= end; end += Plans.width(links.get(link).table())) {
+      link++;
+    }
+    return link;
+  }
+
+  /** The conditions of its links, and its filters. */
+  public Stream<Expr> conditions() {
+    return Stream.concat(
+        links.stream().flatMap(link -> link.conditions().stream()), filters.stream());
+  }
+
+  /** This star around other columns. */
+  public StarJoin restated(int newCenterWidth, UnaryOperator<Expr> restate) {
+    return new StarJoin(
+        newCenterWidth,
+        links.stream()
+            .map(link -> new Link(link.kind(), link.table(), Plans.map(link.conditions(), restate)))
+            .toList(),
+        Plans.map(filters, restate));
+  }
+
+  /** This star, and around all its columns another. */
+  public StarJoin then(StarJoin outer) {
+    return new StarJoin(
+        centerWidth, Plans.concat(links, outer.links), Plans.concat(filters, outer.filters));
+  }
+
+  /** A condition on an inner join's table joins that link, as it would have done in its ON. */
+  public StarJoin where(List<Expr> conditions) {
+    List<Link> newLinks = new ArrayList<>(links);
+    List<Expr> newFilters = new ArrayList<>(filters);
+    for (Expr condition : conditions) {
+      int last = linkOf(condition.references().length() - 1);
+      if (last >= 0 && links.get(last).kind() == Plan.Join.Kind.INNER) {
+        Link link = newLinks.get(last);
+        newLinks.set(
+            last,
+            new Link(
+                link.kind(), link.table(), Plans.concat(link.conditions(), List.of(condition))));
+      } else if (!condition.equals(Expr.Literal.TRUE)) {
+        newFilters.add(condition);
+      }
+    }
+    return new StarJoin(centerWidth, newLinks, newFilters);
+  }
+
+  /** This star with each LEFT join made idle whose columns nothing reads. */
+  public StarJoin narrowedTo(List<Expr> values) {
+    BitSet read = Plans.read(Plans.concat(values, filters));
+    List<Link> narrowed = new ArrayList<>(links);
+    for (int link = links.size() - 1; link >= 0; link--) {
+      if (links.get(link).kind() == Plan.Join.Kind.LEFT
+          && read.get(start(link), start(link + 1)).isEmpty()) {
+        narrowed.set(link, links.get(link).idle());
+      }
+      read.or(Plans.read(narrowed.get(link).conditions()));
+    }
+    return new StarJoin(centerWidth, narrowed, filters);
+  }
+
+  /** Leaves out the idle links. */
+  public Joined around(Plan center) {
+    int[] positions = IntStream.range(0, width()).toArray();
+    UnaryOperator<Expr> place = value -> value.renumber(column -> positions[column]);
+    List<Plan.Join> joins = new ArrayList<>();
+    boolean fenced = filters.contains(Fence.MARK);
+    Plan plan = fenced ? Fence.around(center) : center;
+    for (int index = 0; index < links.size(); index++) {
+      Link link = links.get(index);
+      if (link.kind() != Plan.Join.Kind.LEFT || !link.conditions().isEmpty()) {
+        int first = start(index);
+        int width = Plans.width(plan);
+        IntStream.range(first, start(index + 1))
+            .forEach(column -> positions[column] = width + column - first);
+        plan = Plans.join(link.kind(), plan, link.table(), Plans.map(shielded(index), place));
+        joins.add((Plan.Join) plan);
+        plan = fenced && link.kind() != Plan.Join.Kind.LEFT ? Fence.around(plan) : plan;
+      }
+    }
+    List<Expr> tests = filters.stream().filter(each -> !each.equals(Fence.MARK)).toList();
+    return new Joined(Plans.filter(plan, Plans.map(tests, place)), place, joins);
+  }
+
+  /** A link's conditions, which are computed before the filters that hold the policies. */
+  private List<Expr> shielded(int link) {
+    int first = start(link);
+    List<Expr> policies =
+        Barrier.policies(filters).stream()
+            .filter(policy -> policy.references().length() <= first)
+            .toList();
+    UnaryOperator<Expr> shield =
+        value ->
+            value.references().nextSetBit(0) >= first ? value : Barrier.shield(value, policies);
+    // Side by side, so that an equality stays the key of a hash join.
+    return Plans.map(
+        links.get(link).conditions(),
+        each -> each instanceof Expr.Compare ? each.mapOperands(shield) : shield.apply(each));
+  }
+}

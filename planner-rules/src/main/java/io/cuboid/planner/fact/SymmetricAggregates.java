@@ -1,0 +1,177 @@
+package io.cuboid.planner.fact;
+
+import io.cuboid.planner.algebra.Literals;
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.parser.Syntax;
+import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.plan.Comparison;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Hints;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.type.Type;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * A table that a fact joins, whose rows therefore come once for each of the fact's rows that match
+ * them, and {@code PER}, which counts each once.
+ */
+public record SymmetricAggregates(Fact fact, int link) {
+  private static final AggregateCall COUNT = new AggregateCall("count", List.of(), Type.BIGINT);
+
+  /** With the minimum, the maximum and distinct calls, those that a repeated row cannot change. */
+  private static final Set<String> UNCHANGED =
+      Set.of(
+          "any_value",
+          "first",
+          "last",
+          "arg_min",
+          "arg_max",
+          "bool_and",
+          "bool_or",
+          "bit_and",
+          "bit_or");
+
+  /**
+   * A fact's call as a measure holds it under {@code PER}, where the fact's own table is link -1.
+   */
+  public static Expr per(Expr call, int link) {
+    return new Expr.Call(Syntax.PER, List.of(call, Literals.integer(link)), call.type(), true);
+  }
+
+  /** A measure with each call replaced, by its position and any link that its {@code PER} names. */
+  public static Expr substitute(Expr measure, BiFunction<Integer, OptionalInt, Expr> replacement) {
+    if (measure instanceof Expr.Call call && call.function().equals(Syntax.PER)) {
+      Object link = ((Expr.Literal) call.operands().get(1)).value();
+      return replacement.apply(
+          ((Expr.ColumnRef) call.operands().get(0)).index(),
+          OptionalInt.of(Objects.requireNonNull((Long) link).intValue()));
+    }
+    return measure instanceof Expr.ColumnRef call
+        ? replacement.apply(call.index(), OptionalInt.empty())
+        : measure.mapOperands(operand -> substitute(operand, replacement));
+  }
+
+  /** Whether a measure counts the rows of a joined table, which no summary of the fact's can. */
+  public static boolean isPerLink(Expr measure) {
+    return measure
+        .walk()
+        .anyMatch(
+            part ->
+                part instanceof Expr.Call call
+                    && call.function().equals(Syntax.PER)
+                    && !call.operands().get(1).equals(Literals.integer(-1)));
+  }
+
+  /** The link whose row decides all that a call reads, if repeating that row changes the call. */
+  public static OptionalInt onlyLink(StarJoin star, AggregateCall call) {
+    BitSet read = Plans.read(call.expressions().toList());
+    return call.ignoresRepeats()
+            || UNCHANGED.contains(call.function())
+            || Plans.read(call.arguments()).isEmpty()
+        ? OptionalInt.empty()
+        : read.stream()
+            .map(star::linkOf)
+            .filter(link -> link >= 0 && decides(star, link, read))
+            .findFirst();
+  }
+
+  /** Whether some columns are a link's own, or those of tables that are joined on those alone. */
+  public static boolean decides(StarJoin star, int link, BitSet columns) {
+    return columns.stream()
+        .map(star::linkOf)
+        .allMatch(
+            other ->
+                other == link
+                    || (other >= 0
+                        && decides(
+                            star,
+                            link,
+                            Plans.read(star.links().get(other).conditions())
+                                .get(0, star.start(other)))));
+  }
+
+  /** Whether two of the fact's rows match one of the table's. */
+  public boolean occurs(FactReader facts, Hints hints) {
+    Plan counts =
+        facts.answer(AggregateRequest.of(fact, identity(), List.of(COUNT), hints).where(matched()));
+    Expr count = new Expr.ColumnRef(identity().size(), Type.BIGINT);
+    Plan repeated =
+        new Plan.Filter(counts, new Expr.Compare(Comparison.GREATER, count, Literals.bigint(1)));
+    return !facts.probe().rows(new Plan.Limit(repeated, 0, 1)).isEmpty();
+  }
+
+  /** The conditions that a row of the fact has found one of the table's. */
+  public List<Expr> matched() {
+    StarJoin.Link joined = fact.star().links().get(link);
+    return joined.kind() == Plan.Join.Kind.LEFT ? joined.conditions() : List.of();
+  }
+
+  /**
+   * A request's answer with each of the table's rows counted once in each group.
+   *
+   * @param answers answers a request whose keys are those of this one, and then some more
+   */
+  public Plan once(AggregateRequest request, Function<AggregateRequest, Plan> answers) {
+    List<Expr> columns = fact.columns();
+    BitSet read = Plans.read(identity());
+    request.calls().forEach(call -> read.or(Plans.read(unfiltered(call).expressions().toList())));
+    int keys = request.keys().size();
+    List<Integer> more = IntStream.range(keys, keys + read.cardinality()).boxed().toList();
+    List<AggregateCall> counts =
+        request.calls().stream().map(call -> COUNT.where(call.conditions())).distinct().toList();
+    Plan distinct =
+        answers.apply(
+            request
+                .groupedBy(
+                    Plans.concat(request.keys(), read.stream().mapToObj(columns::get).toList()),
+                    request.sets().stream().map(set -> Plans.concat(set, more)).toList())
+                .calling(counts));
+
+    List<Expr> at = Plans.columns(distinct);
+    List<AggregateCall> calls = new ArrayList<>();
+    for (AggregateCall call : request.calls()) {
+      Expr count = at.get(keys + more.size() + counts.indexOf(COUNT.where(call.conditions())));
+      calls.add(
+          unfiltered(call)
+              .map(value -> value.renumber(column -> keys + read.get(0, column).cardinality()))
+              .where(List.of(new Expr.Compare(Comparison.GREATER, count, Literals.bigint(0)))));
+    }
+    List<Expr> set = at.subList(keys + more.size() + counts.size(), at.size());
+    Plan merged = Plans.aggregate(distinct, Plans.concat(at.subList(0, keys), set), calls);
+    List<Expr> outputs = new ArrayList<>(Plans.columns(merged));
+    if (!set.isEmpty()) {
+      outputs.add(outputs.remove(keys));
+    }
+    return Plans.project(merged, outputs);
+  }
+
+  private static AggregateCall unfiltered(AggregateCall call) {
+    return new AggregateCall(
+        call.function(),
+        call.arguments(),
+        call.distinct(),
+        Expr.Literal.TRUE,
+        call.order(),
+        call.type());
+  }
+
+  /**
+   * The table's columns that the fact's conditions read. Two rows that agree on those would both
+   * match a row of the fact, which {@link FanOutCheck} refuses.
+   */
+  private List<Expr> identity() {
+    StarJoin star = fact.star();
+    return Plans.read(star.conditions().toList()).stream()
+        .filter(column -> star.linkOf(column) == link)
+        .mapToObj(fact.columns()::get)
+        .toList();
+  }
+}

@@ -1,0 +1,97 @@
+package io.cuboid.planner.olap;
+
+import io.cuboid.planner.olap.JsonValue.Text;
+import io.cuboid.planner.parser.Parser;
+import io.cuboid.planner.parser.Syntax;
+import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.type.Names;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+
+/** Turns a request's aggregates into calls. */
+final class OlapAggregates {
+  private static final String DISTINCT = "distinct";
+
+  private final OlapDimensions dimensions;
+  private final Set<String> functions;
+
+  OlapAggregates(OlapDimensions dimensions, Set<String> aggregateNames) {
+    this.dimensions = dimensions;
+    this.functions = new TreeSet<>(aggregateNames);
+    functions.add(DISTINCT);
+  }
+
+  /** Without an alias it is named like {@code sum_balance}, {@code count} or {@code revenue}. */
+  GridColumn output(OlapRequest.Aggregate aggregate) {
+    String name =
+        Stream.concat(
+                aggregate.function().map(function -> Names.key(function.value())).stream(),
+                aggregate.field().map(Text::value).stream())
+            .collect(Collectors.joining("_"));
+    return new GridColumn(
+        aggregate.alias().orElse(new Text(aggregate.place(), name)),
+        aggregate
+            .function()
+            .map(function -> call(function, aggregate.field()))
+            .orElseGet(() -> measure(aggregate.field().orElseThrow())));
+  }
+
+  /** Whether it is 0 for no rows. */
+  static boolean counts(OlapRequest.Aggregate aggregate) {
+    return aggregate.function().stream()
+        .anyMatch(function -> Set.of("count", DISTINCT).contains(Names.key(function.value())));
+  }
+
+  /** A formula is told from a misspelt name by its parentheses or its arithmetic. */
+  private SqlFragment measure(Text field) {
+    boolean formula = dimensions.find(field).isEmpty() && field.value().matches("(?s).*[-+*/(].*");
+    return SqlFragment.call(
+        "measure",
+        field.place(),
+        formula ? expression(field) : dimensions.get(field).phrase(field.place()));
+  }
+
+  private SqlFragment call(Text name, Optional<Text> field) {
+    String function = Names.key(name.value());
+    RequestLocation place = name.place();
+    if (!functions.contains(function)) {
+      throw place.error(
+          SqlState.UNKNOWN_FUNCTION,
+          "unknown aggregate '" + name.value() + "'" + Names.suggestion(function, functions));
+    }
+    if (field.isEmpty()) {
+      return SqlFragment.countOfRows(place);
+    }
+    SqlFragment argument =
+        dimensions
+            .find(field.get())
+            .map(dimension -> dimension.phrase(field.get().place()))
+            .orElseGet(() -> expression(field.get()));
+    return function.equals(DISTINCT)
+        ? SqlFragment.countOfDistinct(place, argument)
+        : SqlFragment.call(function, place, argument);
+  }
+
+  private static SqlFragment expression(Text field) {
+    RequestLocation place = field.place();
+    // Indented to where it stands in the request, so that errors point there.
+    String indent = "\n".repeat(place.line() - 1) + " ".repeat(place.column());
+    SqlNode expression = Parser.expression(indent + field.value());
+    if (Syntax.nodes(expression, node -> true).stream().anyMatch(OlapAggregates::looksBeyondRow)) {
+      throw place.error(
+          SqlState.INVALID_STATEMENT,
+          "a field is an expression over columns, without subqueries, windows or parameters");
+    }
+    return new SqlFragment(expression, SqlEscaping.expression(field.value()));
+  }
+
+  /** A request reads the table that it was sent for, and no other. */
+  private static boolean looksBeyondRow(SqlNode node) {
+    return node.isA(SqlKind.QUERY) || node.isA(Set.of(SqlKind.OVER, SqlKind.DYNAMIC_PARAM));
+  }
+}

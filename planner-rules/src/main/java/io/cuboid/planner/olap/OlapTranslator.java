@@ -1,0 +1,157 @@
+package io.cuboid.planner.olap;
+
+import io.cuboid.planner.Planner;
+import io.cuboid.planner.olap.JsonValue.Text;
+import io.cuboid.planner.parser.Query;
+import io.cuboid.planner.statement.Name;
+import io.cuboid.planner.statement.QualifiedName;
+import io.cuboid.spi.error.CuboidException;
+import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * Builds the SELECTs that requests to one table stand for. Errors give their place in a request.
+ */
+public final class OlapTranslator {
+  private final Planner planner;
+  private final Data data;
+  private final SqlFragment table;
+  private final OlapDimensions dimensions;
+  private final OlapAggregates measures;
+  private final boolean isCube;
+
+  /** What a request needs of the data before its own query runs. */
+  public interface Data {
+    /** Runs a plan of few rows. */
+    List<List<Expr.Literal>> rows(Plan plan);
+
+    /** Has the tables of a plan read afresh, whatever copies of them are cached. */
+    void reload(Plan plan);
+  }
+
+  public OlapTranslator(Planner planner, Data data, String table) {
+    QualifiedName name = QualifiedName.parse(table);
+    this.planner = planner;
+    this.data = data;
+    this.table =
+        SqlFragment.name(
+            RequestLocation.NOWHERE,
+            Stream.concat(name.schema().stream(), Stream.of(name.name()))
+                .map(Name::text)
+                .toArray(String[]::new));
+    dimensions = new OlapDimensions(planner.prepare(name.selectAll()).columns());
+    isCube =
+        planner
+            .catalog()
+            .model(name.schema().map(Name::text).orElse("main"), name.name().text())
+            .isPresent();
+    measures = new OlapAggregates(dimensions, planner.functions().aggregateNames());
+  }
+
+  public Query query(String request) {
+    return checked(request, UnaryOperator.identity()).query();
+  }
+
+  /** A query of one value: the text of {@link #query}. */
+  public Query sql(String request) {
+    SelectBuilder select = new SelectBuilder(null);
+    String sql = checked(request, UnaryOperator.identity()).sql();
+    select.items.add(SqlFragment.text(RequestLocation.NOWHERE, sql).as("sql"));
+    return select.query();
+  }
+
+  /** The values of a dimension under a request's slices. */
+  public Query values(String dimension, String request) {
+    Text name = new Text(RequestLocation.NOWHERE, dimension);
+    return checked(request, parsed -> parsed.listing(name)).query();
+  }
+
+  private SelectBuilder checked(String request, UnaryOperator<OlapRequest> change) {
+    try {
+      SelectBuilder select = select(change.apply(OlapRequest.parse(request)));
+      planner.prepare(select.query());
+      return select;
+    } catch (CuboidException e) {
+      throw e.state().error("In the olap request: " + e.getMessage(), e);
+    }
+  }
+
+  private SelectBuilder select(OlapRequest request) {
+    if (!request.hasResults()) {
+      throw request.place().malformed("a request needs at least one group or aggregate");
+    }
+    List<GridColumn> groups = request.groups().stream().map(this::group).toList();
+    List<GridColumn> values = request.aggregates().stream().map(measures::output).toList();
+    List<SqlFragment> pivots = pivots(request, groups);
+    List<GridColumn> across = request.across().stream().map(this::group).toList();
+    ResultGrid grid = ResultGrid.of(facts(request), groups, across, values, request.totals());
+    grid.requireDistinctNames();
+    if (request.reload()) {
+      data.reload(plan(cells(request, grid, pivots)));
+    }
+    if (pivots.isEmpty()) {
+      return grid.sorted(request.order(), request.limit());
+    }
+    Pivot pivot = new Pivot(request, pivots);
+    // Which of a cube's facts bring groups depends on the measures.
+    boolean measured =
+        isCube || request.aggregates().stream().anyMatch(each -> each.function().isEmpty());
+    List<List<Expr.Literal>> headings =
+        data.rows(plan(pivot.headings(measured ? cells(request, grid, pivots) : facts(request))));
+    return headings.isEmpty()
+        ? grid.sorted(List.of(), request.limit())
+        : pivot.spread(grid, headings).sorted(request.order(), request.limit());
+  }
+
+  private GridColumn group(OlapRequest.Group group) {
+    Text name = group.dimension();
+    return new GridColumn(group.alias().orElse(name), dimensions.get(name).phrase(name.place()));
+  }
+
+  private List<SqlFragment> pivots(OlapRequest request, List<GridColumn> groups) {
+    List<SqlFragment> keys =
+        new ArrayList<>(SqlFragment.distinct(groups.stream().map(GridColumn::value).toList()));
+    int first = keys.size();
+    for (Text name : request.pivots()) {
+      keys.add(dimensions.get(name).phrase(name.place()));
+      if (SqlFragment.distinct(keys).size() < keys.size()) {
+        throw name.place()
+            .error(SqlState.BAD_GROUPING, "'" + name.value() + "' is already a group or a pivot");
+      }
+    }
+    return List.copyOf(keys.subList(first, keys.size()));
+  }
+
+  /** The table under the request's slices, with nothing selected yet. */
+  private SelectBuilder facts(OlapRequest request) {
+    SelectBuilder select = new SelectBuilder(table);
+    if (request.reload()) {
+      // A rollup over an outside source is a copy too.
+      select.hints.add("no_rollup");
+    }
+    for (OlapRequest.Slice slice : request.slices()) {
+      SliceConditions slices = new SliceConditions(dimensions.get(slice.dimension()), planner.options().clock());
+      select.where.addAll(slices.conditions(slice));
+    }
+    return select;
+  }
+
+  /** The request without totals, and with its pivots as more groups. */
+  private SelectBuilder cells(OlapRequest request, ResultGrid grid, List<SqlFragment> pivots) {
+    SelectBuilder cells = facts(request);
+    Stream.concat(grid.groups().stream(), grid.values().stream())
+        .forEach(output -> cells.items.add(output.value().as("c" + cells.items.size())));
+    grid.groups().forEach(group -> cells.groupBy.add(group.value()));
+    cells.groupBy.addAll(pivots);
+    return cells;
+  }
+
+  private Plan plan(SelectBuilder select) {
+    return planner.prepare(select.query()).plan(List.of());
+  }
+}

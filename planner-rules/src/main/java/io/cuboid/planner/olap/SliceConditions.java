@@ -1,0 +1,125 @@
+package io.cuboid.planner.olap;
+
+import io.cuboid.planner.olap.OlapDimensions.Dimension;
+import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.type.Type;
+import java.time.Clock;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAccessor;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Turns the slices of one dimension into conditions. */
+record SliceConditions(Dimension dimension, Clock clock) {
+  private static final LocalTime END_OF_DAY = LocalTime.MAX.truncatedTo(ChronoUnit.MICROS);
+  private static final String NOW = "now";
+
+  List<SqlFragment> conditions(OlapRequest.Slice slice) {
+    SqlFragment subject = dimension.phrase(slice.dimension().place());
+    if (slice instanceof OlapRequest.Interval interval) {
+      return Stream.concat(
+              interval.low().map(low -> bound(subject, ">=", low)).stream(),
+              interval.high().map(high -> bound(subject, "<=", high)).stream())
+          .toList();
+    }
+    if (slice instanceof OlapRequest.Bound bound) {
+      return List.of(bound(subject, bound.symbol(), bound.value()));
+    }
+    if (slice instanceof OlapRequest.Like like) {
+      SqlFragment text = dimension.type().equals(Type.VARCHAR) ? subject : subject.cast(Type.VARCHAR);
+      return List.of(
+          SqlFragment.anyOf(
+              like.patterns().stream().map(term -> text.infix("like", pattern(term))).toList()));
+    }
+    return oneOf(subject, (OlapRequest.OneOf) slice);
+  }
+
+  /** NULL counts as one more value, so {@code ne} keeps just the rows that {@code eq} leaves. */
+  private List<SqlFragment> oneOf(SqlFragment subject, OlapRequest.OneOf slice) {
+    List<SqlFragment> values =
+        slice.values().stream()
+            .filter(term -> !(term instanceof JsonValue.Null))
+            .map(term -> value(term, false))
+            .toList();
+    boolean hasNull = values.size() < slice.values().size();
+    if (values.isEmpty()) {
+      SqlFragment ofNull = slice.negated() ? subject.isNotNull() : subject.isNull();
+      return List.of(hasNull ? ofNull : SqlFragment.truth(subject.place(), slice.negated()));
+    }
+    SqlFragment test = slice.negated() ? subject.notIn(values) : subject.in(values);
+    boolean keepsNull = hasNull != slice.negated();
+    return List.of(keepsNull ? SqlFragment.anyOf(List.of(test, subject.isNull())) : test);
+  }
+
+  /** A whole day lies on one side of a bound: at most a date, or else after it. */
+  private SqlFragment bound(SqlFragment subject, String symbol, JsonValue term) {
+    return subject.infix(symbol, value(term, symbol.equals("<=") || symbol.equals(">")));
+  }
+
+  private static SqlFragment pattern(JsonValue term) {
+    if (term instanceof JsonValue.Text text) {
+      return SqlFragment.text(term.place(), text.value());
+    }
+    throw term.place().malformed("a pattern is a text, such as \"north%\"");
+  }
+
+  private SqlFragment value(JsonValue term, boolean endOfDay) {
+    RequestLocation place = term.place();
+    if (term instanceof JsonValue.Text text) {
+      if (isDate(dimension.column().type()) && text.value().startsWith(NOW)) {
+        return relative(text.value().substring(NOW.length()), place);
+      }
+      return isDate(dimension.type())
+          ? absolute(text.value(), place, endOfDay)
+          : SqlFragment.text(place, text.value());
+    }
+    if (term instanceof JsonValue.Numeral numeral) {
+      return dimension.type().equals(Type.VARCHAR)
+          ? SqlFragment.text(place, numeral.digits())
+          : SqlFragment.number(place, numeral.digits());
+    }
+    if (term instanceof JsonValue.Truth truth) {
+      return SqlFragment.truth(place, truth.value());
+    }
+    if (term instanceof JsonValue.Call call) {
+      return switch (call.function()) {
+        case "date" -> absolute(call.argument(), place, endOfDay);
+        case NOW -> relative(call.argument(), place);
+        default ->
+            throw place.malformed(
+                "'%s' is unknown; a date is date(\"2002-01-31\") or now(\"-7d\")"
+                    .formatted(call.function()));
+      };
+    }
+    throw place.malformed("a value is a text, a number, true, false, null or a date");
+  }
+
+  private SqlFragment absolute(String text, RequestLocation place, boolean endOfDay) {
+    TemporalAccessor moment = RequestDates.absolute(text, place);
+    if (endOfDay && dimension.type().equals(Type.TIMESTAMP) && moment instanceof LocalDate day) {
+      moment = day.atTime(END_OF_DAY);
+    }
+    return SqlFragment.constant(place, moment, moment instanceof LocalDate ? Type.DATE : Type.TIMESTAMP);
+  }
+
+  /** The dimension's value at that moment: its day for a date, its month for a month. */
+  private SqlFragment relative(String offset, RequestLocation place) {
+    Type type = dimension.column().type();
+    if (!isDate(type)) {
+      throw place.error(
+          SqlState.TYPE_MISMATCH,
+          "a relative date needs a date or a timestamp, and '%s' is %s"
+              .formatted(dimension.name(), type));
+    }
+    LocalDateTime moment = RequestDates.relative(offset, place, clock);
+    return dimension.of(
+        SqlFragment.constant(place, type.equals(Type.DATE) ? moment.toLocalDate() : moment, type));
+  }
+
+  private static boolean isDate(Type type) {
+    return type.equals(Type.DATE) || type.equals(Type.TIMESTAMP);
+  }
+}

@@ -1,0 +1,128 @@
+package io.cuboid.planner.period;
+
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.fact.TimeGrain;
+import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.plan.Comparison;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.type.Column;
+import io.cuboid.spi.type.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * Who reads which days, as a plan's table of a reader and a day.
+ *
+ * @param days by reader; each set has only days with rows, and none is empty
+ */
+record DayBridgeTable(Type readerType, Map<Expr.Literal, RoaringBitmap> days) {
+  /** Past so many pairs the plan lists stretches of days, and the engine makes the pairs. */
+  private static final int MAX_PAIRS = 20_000;
+
+  private static final int MAX_STRETCHES = 1_000_000;
+
+  RoaringBitmap allDays() {
+    return DayMapping.union(List.copyOf(days.values()));
+  }
+
+  long pairs() {
+    return days.values().stream().mapToLong(RoaringBitmap::getLongCardinality).sum();
+  }
+
+  Plan byDay() {
+    if (pairs() > MAX_PAIRS) {
+      return fromStretches();
+    }
+    List<List<Expr>> rows = new ArrayList<>();
+    days.forEach(
+        (reader, its) -> its.stream().forEach(day -> rows.add(List.of(reader, Days.literal(day)))));
+    return new Plan.Rows(columns(Type.DATE), rows);
+  }
+
+  /**
+   * With a period in place of each day, if each reader reads only whole ones.
+   *
+   * @param periods the days with rows, by a list of their period's one value
+   */
+  Optional<Plan.Rows> byPeriod(Type type, Map<List<Expr.Literal>, RoaringBitmap> periods) {
+    Map<Integer, List<Expr.Literal>> periodOf = new HashMap<>();
+    periods.forEach((period, its) -> its.stream().forEach(day -> periodOf.put(day, period)));
+    List<List<Expr>> rows = new ArrayList<>();
+    for (Map.Entry<Expr.Literal, RoaringBitmap> reader : days.entrySet()) {
+      for (RoaringBitmap rest = reader.getValue().clone(); !rest.isEmpty(); ) {
+        List<Expr.Literal> period = Objects.requireNonNull(periodOf.get(rest.first()));
+        RoaringBitmap whole = Objects.requireNonNull(periods.get(period));
+        if (!rest.contains(whole) || period.get(0).value() == null || rows.size() > MAX_PAIRS) {
+          return Optional.empty();
+        }
+        rows.add(List.of(reader.getKey(), period.get(0)));
+        rest.andNot(whole);
+      }
+    }
+    return Optional.of(new Plan.Rows(columns(type), rows));
+  }
+
+  /** Stretches are cut at the ends of months, so that the month can be the key of a hash join. */
+  private Plan fromStretches() {
+    RoaringBitmap all = allDays();
+    List<List<Expr>> stretches = new ArrayList<>();
+    days.forEach(
+        (reader, its) -> {
+          RoaringBitmap others = RoaringBitmap.andNot(all, its);
+          for (int first = its.first(); first >= 0; ) {
+            int month = Days.start(TimeGrain.MONTH, first);
+            int end = month + Days.date(month).lengthOfMonth();
+            int other = (int) others.nextValue(first);
+            end = other >= 0 ? Math.min(end, other) : end;
+            stretches.add(
+                List.of(reader, Days.literal(month), Days.literal(first), Days.literal(end - 1)));
+            first = (int) its.nextValue(end);
+          }
+          if (stretches.size() > MAX_STRETCHES) {
+            throw SqlState.LIMIT_EXCEEDED.error(
+                "A time metric would read more than %s stretches of days; filter by time, or group by a longer period"
+                    .formatted(MAX_STRETCHES));
+          }
+        });
+    Column month = new Column("month", Type.DATE);
+    Column day = new Column("day", Type.DATE);
+    Plan readers =
+        new Plan.Rows(
+            List.of(
+                new Column("reader", readerType),
+                month,
+                new Column("first_day", Type.DATE),
+                new Column("last_day", Type.DATE)),
+            stretches);
+    Plan months =
+        new Plan.Rows(
+            List.of(month, day),
+            all.stream()
+                .mapToObj(
+                    each ->
+                        List.<Expr>of(
+                            Days.literal(Days.start(TimeGrain.MONTH, each)), Days.literal(each)))
+                .toList());
+    List<Expr> at = Expr.columnsOf(Plans.concat(readers.types(), months.types()));
+    Plan joined =
+        Plans.join(
+            Plan.Join.Kind.INNER,
+            readers,
+            months,
+            List.of(
+                new Expr.Compare(Comparison.EQUAL, at.get(1), at.get(4)),
+                new Expr.Compare(Comparison.LESS_OR_EQUAL, at.get(2), at.get(5)),
+                new Expr.Compare(Comparison.GREATER_OR_EQUAL, at.get(3), at.get(5))));
+    return Plans.project(joined, List.of(at.get(0), at.get(5)));
+  }
+
+  private List<Column> columns(Type type) {
+    return List.of(new Column("reader", readerType), new Column("period", type));
+  }
+}

@@ -1,0 +1,319 @@
+package io.cuboid.planner.period;
+
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.fact.AggregateRequest;
+import io.cuboid.planner.fact.FactReader;
+import io.cuboid.planner.fact.TimeGrain;
+import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.plan.Comparison;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.type.Type;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * Answers a request from other days than each group's own. The fact is aggregated by day, or by a
+ * longer period where groups read only whole ones, and joined to a table of who reads which.
+ */
+public final class TimeMetricAggregation {
+  /** Where a day is read by more groups than this, merging bitmaps beats merging values. */
+  private static final int MAX_READERS_OF_VALUES = 2;
+
+  private final FactDays timeline;
+  private final FactReader facts;
+  private final TimeAxis axis;
+  private final AggregateRequest request;
+  private final List<Integer> timeKeys;
+  private final List<TimeStep> steps;
+  private final List<Expr> declared;
+  private final DateSpine calendar;
+  private final DayGroups dayGroups;
+
+  /**
+   * The table of who reads what, and how the fact's rows meet it.
+   *
+   * @param table a group's number, and then a value for each of {@code keys}
+   * @param range keeps the fact from reading what no group does
+   * @param overlaps whether many groups read the same rows
+   */
+  private record Readers(Plan table, List<Expr> keys, List<Expr> range, boolean overlaps) {
+    /** A request for the rows that are read, by its keys and then these. */
+    AggregateRequest narrow(AggregateRequest request) {
+      return request.where(range).groupedBy(Plans.concat(request.keys(), keys), List.of());
+    }
+  }
+
+  /**
+   * All expressions are over the request's star.
+   *
+   * @param timeKeys the positions of the keys that the day decides
+   * @param written the steps, outermost first, whose filters test only the day
+   * @param lastDay where a filter without an upper end stops
+   * @param declared some of the fact's own periods, by which a rollup might answer
+   */
+  public TimeMetricAggregation(
+      FactDays timeline,
+      TimeAxis axis,
+      AggregateRequest request,
+      List<Integer> timeKeys,
+      List<TimeStep> written,
+      LocalDate lastDay,
+      List<Expr> declared) {
+    this.timeline = timeline;
+    this.axis = axis;
+    this.request = request;
+    this.timeKeys = timeKeys;
+    this.declared = declared;
+    facts = timeline.facts();
+    List<TimeStep> all =
+        written.stream()
+            .map(step -> step instanceof TimeStep.Balance ? step : step.map(axis::overCalendar))
+            .toList();
+    // A FILTER around all steps narrows the query's own.
+    steps = all.stream().dropWhile(TimeStep.Filter.class::isInstance).toList();
+    List<Expr> filters = new ArrayList<>(axis.filters(request.star()));
+    all.subList(0, all.size() - steps.size()).forEach(step -> filters.addAll(step.expressions()));
+    List<Expr> keys = keys(timeKeys);
+    List<Expr> read = new ArrayList<>(Plans.map(declared, axis::overCalendar));
+    Stream.of(keys, filters, axis.matches()).forEach(read::addAll);
+    steps.stream()
+        .filter(step -> !step.isPerValue())
+        .forEach(step -> read.addAll(step.expressions()));
+    calendar = new DateSpine(timeline, axis, steps.stream().mapToInt(TimeStep::reach).sum(), read);
+    dayGroups = new DayGroups(calendar, keys, filters, axis.matches(), Days.number(lastDay), steps);
+  }
+
+  /**
+   * The request's answer.
+   *
+   * @param wanted rows of its first keys, if only those groups are needed
+   */
+  public Plan answer(Optional<Plan> wanted) {
+    int listed = nextPerValue(0);
+    TimeGroups groups = new TimeGroups(request, timeKeys, keys -> read(keys, listed, wanted));
+    AggregateRequest timeless =
+        request
+            .within(axis.timeless(request.star()))
+            .where(among(wanted))
+            .groupedBy(groups.otherKeys(), List.of());
+    List<Readers> ways =
+        listed == steps.size() ? listedReaders(groups.days()) : List.of(balances(groups, listed));
+
+    List<AggregateCall> counts = request.calls().stream().filter(BitmapDistinctCounts::canCount).toList();
+    AggregateRequest bitmaps = timeless.calling(BitmapDistinctCounts.bitmaps(counts));
+    Optional<Readers> forBitmaps =
+        ways.stream()
+            .filter(way -> !counts.isEmpty() && facts.fromRollup(way.narrow(bitmaps)).isPresent())
+            .findFirst()
+            .or(
+                () ->
+                    Optional.of(ways.get(0))
+                        .filter(way -> !counts.isEmpty() && way.overlaps() && wanted.isEmpty()));
+    if (forBitmaps.isEmpty()) {
+      return groups.labelled(merged(timeless, ways, groups, wanted));
+    }
+    List<AggregateCall> others =
+        request.calls().stream().filter(call -> !counts.contains(call)).toList();
+    Plan counted =
+        new BitmapDistinctCounts(groups.days().days().size(), facts.functions())
+            .of(
+                facts.answer(forBitmaps.get().narrow(bitmaps)),
+                timeless.keys().size(),
+                forBitmaps.get().table(),
+                groups.sets());
+    return groups.labelled(
+        together(
+            merged(timeless.calling(others), ways, groups, wanted),
+            counted,
+            1 + timeless.keys().size()));
+  }
+
+  /** A group's number, the request's keys and calls, and any set's number. */
+  private Plan merged(
+      AggregateRequest timeless, List<Readers> ways, TimeGroups groups, Optional<Plan> wanted) {
+    Function<Readers, TwoPhaseAggregation> stages =
+        way -> TwoPhaseAggregation.of(way.narrow(timeless), facts.functions());
+    Readers readers =
+        ways.stream()
+            .filter(way -> stages.apply(way).isInRollup(facts))
+            .findFirst()
+            .orElse(ways.get(0));
+    Plan partial = stages.apply(readers).from(facts);
+    List<Expr> columns = Plans.columns(partial);
+    List<Expr> read = Plans.references(readers.table().types(), columns.size());
+    int others = timeless.keys().size();
+    Plan rows =
+        Plans.join(
+            Plan.Join.Kind.INNER,
+            partial,
+            readers.table(),
+            Plans.same(
+                columns.subList(others, others + read.size() - 1), read.subList(1, read.size())));
+    List<Expr> keys = Plans.concat(read.subList(0, 1), columns.subList(0, others));
+    if (wanted.isPresent()) {
+      Plan numbered = groups.numbered(wanted.get());
+      List<Expr> partners = Plans.references(numbered.types(), Plans.width(rows));
+      rows =
+          Plans.join(
+              Plan.Join.Kind.INNER,
+              rows,
+              numbered,
+              Plans.same(keys.subList(0, partners.size()), partners));
+    }
+    return stages.apply(readers).merge().apply(rows, keys, groups.sets());
+  }
+
+  /** The groups of one aggregation with the distinct counts of another, in the request's order. */
+  private Plan together(Plan merged, Plan counted, int keys) {
+    List<Expr> left = Plans.columns(merged);
+    List<Expr> right = Plans.references(counted.types(), left.size());
+    List<Expr> outputs = new ArrayList<>(left.subList(0, keys));
+    List<Expr> on = new ArrayList<>(Plans.same(outputs, right.subList(0, keys)));
+    Iterator<Expr> others = left.listIterator(keys);
+    Iterator<Expr> counts = right.listIterator(keys);
+    request
+        .calls()
+        .forEach(call -> outputs.add((BitmapDistinctCounts.canCount(call) ? counts : others).next()));
+    if (others.hasNext()) {
+      outputs.add(others.next());
+      on.add(new Expr.Compare(Comparison.EQUAL, outputs.get(outputs.size() - 1), counts.next()));
+    }
+    return Plans.project(Plans.join(Plan.Join.Kind.INNER, merged, counted, on), outputs);
+  }
+
+  private Map<List<Expr.Literal>, RoaringBitmap> read(
+      List<Integer> keys, int end, Optional<Plan> wanted) {
+    Predicate<List<Expr.Literal>> isWanted = label -> true;
+    if (wanted.orElse(null) instanceof Plan.Rows rows) {
+      Set<List<Expr>> labels =
+          rows.rows().stream()
+              .map(row -> keys.stream().map(row::get).toList())
+              .collect(Collectors.toSet());
+      isWanted = label -> labels.contains(List.<Expr>copyOf(label));
+    }
+    Map<List<Expr.Literal>, RoaringBitmap> read =
+        new LinkedHashMap<>(dayGroups.read(keys(keys), end, isWanted));
+    read.replaceAll((label, days) -> RoaringBitmap.and(days, timeline.days()));
+    return read;
+  }
+
+  /** Conditions that skip the rows of other groups than some listed ones. */
+  private List<Expr> among(Optional<Plan> wanted) {
+    if (!(wanted.orElse(null) instanceof Plan.Rows rows)) {
+      return List.of();
+    }
+    List<Expr> conditions = new ArrayList<>();
+    for (int key = 0; key < rows.columns().size(); key++) {
+      int position = key;
+      List<Expr.Literal> values =
+          rows.rows().stream().map(row -> (Expr.Literal) row.get(position)).distinct().toList();
+      if (!timeKeys.contains(key)
+          && !values.isEmpty()
+          && values.stream().allMatch(value -> value.value() != null)) {
+        conditions.add(new Expr.In(request.keys().get(key), values));
+      }
+    }
+    return conditions;
+  }
+
+  private List<Expr> keys(List<Integer> positions) {
+    return positions.stream().map(request.keys()::get).map(axis::overCalendar).toList();
+  }
+
+  private int nextPerValue(int from) {
+    return IntStream.range(from, steps.size())
+        .filter(step -> steps.get(step).isPerValue())
+        .findFirst()
+        .orElse(steps.size());
+  }
+
+  /** Each way to read the days, the best for the facts first. */
+  private List<Readers> listedReaders(DayBridgeTable table) {
+    RoaringBitmap all = table.allDays();
+    List<Readers> ways = new ArrayList<>();
+    if (!all.isEmpty()) {
+      for (TimeGrain grain : List.of(TimeGrain.MONTH, TimeGrain.WEEK, TimeGrain.QUARTER, TimeGrain.YEAR)) {
+        Expr period =
+            facts
+                .functions()
+                .bindScalar(
+                    "date_trunc",
+                    List.of(new Expr.Literal(grain.toString(), Type.VARCHAR), axis.day()));
+        byPeriod(table, period)
+            .ifPresent(rows -> ways.add(readers(rows, period, range(all, grain))));
+      }
+    }
+    ways.add(
+        new Readers(
+            table.byDay(),
+            List.of(axis.day()),
+            range(all, TimeGrain.DAY),
+            table.pairs() > MAX_READERS_OF_VALUES * all.getLongCardinality()));
+    for (Expr period : timeline.hasUndatedRows() ? List.<Expr>of() : declared) {
+      byPeriod(table, period).ifPresent(rows -> ways.add(readers(rows, period, List.of())));
+    }
+    return ways;
+  }
+
+  private Optional<Plan.Rows> byPeriod(DayBridgeTable table, Expr period) {
+    return table.byPeriod(
+        period.type(), calendar.split(List.of(axis.overCalendar(period)), timeline.days()));
+  }
+
+  private static Readers readers(Plan.Rows table, Expr period, List<Expr> range) {
+    long periods = table.rows().stream().map(row -> row.get(1)).distinct().count();
+    return new Readers(
+        table, List.of(period), range, table.rows().size() > MAX_READERS_OF_VALUES * periods);
+  }
+
+  private Readers balances(TimeGroups groups, int first) {
+    SemiAdditiveDays balances = new SemiAdditiveDays(groups.days().byDay(), List.of(), groups.days().allDays());
+    for (int step = first; step < steps.size(); step = nextPerValue(step + 1)) {
+      AggregateRequest byDay =
+          AggregateRequest.of(request.fact(), List.of(axis.day()), List.of(), request.hints())
+              .where(range(balances.days(), TimeGrain.DAY));
+      balances =
+          balances
+              .pick((TimeStep.Balance) steps.get(step), byDay, facts)
+              .move(dayGroups.mapping(), step + 1, nextPerValue(step + 1), timeline.days());
+    }
+    return new Readers(
+        balances.table(),
+        Plans.concat(List.of(axis.day()), balances.dimensions()),
+        range(balances.days(), TimeGrain.DAY),
+        false);
+  }
+
+  /** From the start of the first day's unit to the end of the last's, where that leaves any out. */
+  private List<Expr> range(RoaringBitmap days, TimeGrain unit) {
+    if (days.isEmpty()) {
+      return List.of(Expr.Literal.FALSE);
+    }
+    List<Expr> range = new ArrayList<>();
+    if (days.first() > timeline.days().first()) {
+      range.add(
+          new Expr.Compare(
+              Comparison.GREATER_OR_EQUAL,
+              axis.day(),
+              Days.literal(Days.start(unit, days.first()))));
+    }
+    if (days.last() < timeline.days().last()) {
+      int after = Days.number(unit.plus(unit.start(Days.date(days.last())), 1));
+      range.add(new Expr.Compare(Comparison.LESS, axis.day(), Days.literal(after)));
+    }
+    return range;
+  }
+}

@@ -1,0 +1,142 @@
+package io.cuboid.planner.period;
+
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.fact.TimeGrain;
+import io.cuboid.spi.plan.Expr;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** One metric on the way from a group's days to those that a measure reads. */
+public sealed interface TimeStep {
+  /** The furthest that a step may go. */
+  int MAX_YEARS = 100;
+
+  /** The values that it reads of a row. */
+  List<Expr> expressions();
+
+  TimeStep map(UnaryOperator<Expr> change);
+
+  /** The most years by which it moves a day. */
+  default int reach() {
+    return 0;
+  }
+
+  /** A unit of time: the calendar's own, or the periods of a dimension. */
+  sealed interface Unit {
+    List<Expr> expressions();
+
+    Unit map(UnaryOperator<Expr> change);
+
+    /** How many years so many of it span, at most. */
+    int years(int count);
+  }
+
+  /** A day, week, month, quarter or year. */
+  record Standard(TimeGrain grain) implements Unit {
+    @Override
+    public List<Expr> expressions() {
+      return List.of();
+    }
+
+    @Override
+    public Unit map(UnaryOperator<Expr> change) {
+      return this;
+    }
+
+    @Override
+    public int years(int count) {
+      return grain.plus(LocalDate.EPOCH, Math.abs(count)).minusDays(1).getYear()
+          - LocalDate.EPOCH.getYear()
+          + 1;
+    }
+  }
+
+  /** A dimension of {@code PERIODS}. */
+  record Declared(Expr dimension) implements Unit {
+    @Override
+    public List<Expr> expressions() {
+      return List.of(dimension);
+    }
+
+    @Override
+    public Unit map(UnaryOperator<Expr> change) {
+      return new Declared(change.apply(dimension));
+    }
+
+    @Override
+    public int years(int count) {
+      // A period is taken to last a year at most.
+      return 1 + Math.min(MAX_YEARS, Math.abs(count));
+    }
+  }
+
+  /** {@code PERIOD_AGO}, {@code PERIOD_TO_DATE} with a count of 1, or {@code ROLLING}. */
+  record Move(Kind kind, Unit unit, int count) implements TimeStep {
+    /** Which of the three. */
+    public enum Kind {
+      AGO,
+      TO_DATE,
+      ROLLING
+    }
+
+    @Override
+    public List<Expr> expressions() {
+      return unit.expressions();
+    }
+
+    @Override
+    public TimeStep map(UnaryOperator<Expr> change) {
+      return new Move(kind, unit.map(change), count);
+    }
+
+    @Override
+    public int reach() {
+      return unit.years(count);
+    }
+  }
+
+  /**
+   * {@code CLOSING} or {@code OPENING}.
+   *
+   * @param dimensions each of whose values has a day of its own
+   */
+  record Balance(boolean closing, List<Expr> dimensions) implements TimeStep {
+    @Override
+    public List<Expr> expressions() {
+      return dimensions;
+    }
+
+    @Override
+    public TimeStep map(UnaryOperator<Expr> change) {
+      return new Balance(closing, Plans.map(dimensions, change));
+    }
+  }
+
+  /** {@code FILTER}. */
+  record Filter(List<Expr> conditions) implements TimeStep {
+    @Override
+    public List<Expr> expressions() {
+      return conditions;
+    }
+
+    @Override
+    public TimeStep map(UnaryOperator<Expr> change) {
+      return new Filter(Plans.map(conditions, change));
+    }
+  }
+
+  default boolean isAgo() {
+    return this instanceof Move move && move.kind() == Move.Kind.AGO;
+  }
+
+  /** Whether it gives each day to one group only, so that groups of days add up. */
+  default boolean isAdditive() {
+    return isAgo() || this instanceof Filter;
+  }
+
+  /** Whether the days that it gives differ between the rows of one group. */
+  default boolean isPerValue() {
+    return this instanceof Balance balance && !balance.dimensions().isEmpty();
+  }
+}

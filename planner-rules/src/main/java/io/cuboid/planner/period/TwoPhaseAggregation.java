@@ -1,0 +1,78 @@
+package io.cuboid.planner.period;
+
+import io.cuboid.planner.algebra.Merge;
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.fact.AggregateRequest;
+import io.cuboid.planner.fact.FactReader;
+import io.cuboid.spi.function.Functions;
+import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * A request's aggregates in two stages: by the request's keys, and then over any union of those
+ * groups.
+ *
+ * @param first the first stage, whose keys start with the request's
+ * @param aggregates false where some aggregate needs all its rows at once, so that the first stage
+ *     passes them on singly
+ * @param merge the second stage, over the first's columns
+ */
+record TwoPhaseAggregation(AggregateRequest first, boolean aggregates, Merge merge) {
+  static TwoPhaseAggregation of(AggregateRequest request, Functions functions) {
+    List<Expr> keys = new ArrayList<>(request.keys());
+    // The values of distinct calls come before any partial result.
+    Map<AggregateCall, AggregateCall> overKeys = new HashMap<>();
+    request.calls().stream()
+        .filter(AggregateCall::distinct)
+        .forEach(call -> overKeys.put(call, over(keys, call)));
+    List<AggregateCall> partials = new ArrayList<>();
+    Optional<Merge> merge =
+        Merge.of(
+            request.calls(),
+            functions,
+            part ->
+                Optional.of(
+                    part.distinct()
+                        ? Objects.requireNonNull(overKeys.get(part))
+                        : Merge.over(
+                            part,
+                            Plans.shift(Plans.slot(partials, part, part.type()), keys.size()),
+                            functions)));
+    if (merge.isPresent()) {
+      return new TwoPhaseAggregation(
+          request.groupedBy(keys, List.of()).calling(partials), true, merge.get());
+    }
+    List<AggregateCall> calls = request.calls().stream().map(call -> over(keys, call)).toList();
+    return new TwoPhaseAggregation(
+        request.groupedBy(keys, List.of()).calling(List.of()),
+        false,
+        new Merge(calls, Expr.columnsOf(calls.stream().map(AggregateCall::type).toList())));
+  }
+
+  Plan from(FactReader facts) {
+    return aggregates ? facts.answer(first) : facts.rows(first);
+  }
+
+  boolean isInRollup(FactReader facts) {
+    return aggregates && facts.fromRollup(first).isPresent();
+  }
+
+  /** A call over some keys, to which it adds what it reads. Its filter guards its arguments. */
+  private static AggregateCall over(List<Expr> keys, AggregateCall call) {
+    return call.map(
+        value ->
+            value instanceof Expr.Literal
+                ? value
+                : Plans.slot(
+                    keys,
+                    value.equals(call.filter()) ? value : Plans.onlyIf(call.filter(), value),
+                    value.type()));
+  }
+}

@@ -1,0 +1,163 @@
+package io.cuboid.planner.rollup;
+
+import io.cuboid.planner.algebra.Merge;
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.cube.Cube;
+import io.cuboid.planner.fact.AggregateRequest;
+import io.cuboid.planner.fact.ExpressionRewriter;
+import io.cuboid.planner.fact.Fact;
+import io.cuboid.planner.statement.Quoting;
+import io.cuboid.spi.function.Functions;
+import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.source.Table;
+import io.cuboid.spi.type.Column;
+import io.cuboid.spi.type.Names;
+import io.cuboid.spi.type.Type;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/**
+ * The least rollup that would have answered an aggregation.
+ *
+ * @param target the qualified name of the cube or table
+ * @param keys the unit that each needs, by the dimension's name: a month, or else its own values
+ * @param measures for a table, the aggregates that it needs, in SQL
+ */
+public record RollupCandidate(String target, Map<String, Unit> keys, Set<String> measures) {
+  /** How finely a dimension is kept, the coarser first. */
+  public enum Unit {
+    MONTH,
+    DAY,
+    VALUE
+  }
+
+  /** Nothing if no rollup could answer, or none that SQL over plain columns describes. */
+  static Optional<RollupCandidate> of(Table target, AggregateRequest request, Functions functions) {
+    List<Column> columns = target.columns();
+    Fact fact = request.fact();
+    List<Expr> values = new ArrayList<>(request.keys());
+    request.star().conditions().forEach(values::add);
+    Set<String> measures = new TreeSet<>();
+    for (AggregateCall call : request.calls()) {
+      List<AggregateCall> parts = Merge.parts(call, functions);
+      if (parts.isEmpty() || !parts.stream().allMatch(SummaryTable::canHold)) {
+        return Optional.empty();
+      }
+      if (!(target instanceof Cube)) {
+        if (!call.arguments().stream()
+            .allMatch(
+                value ->
+                    value instanceof Expr.ColumnRef column && column.index() < columns.size())) {
+          return Optional.empty();
+        }
+        measures.add(sql(call, columns));
+      }
+      call.conditions().stream()
+          .filter(
+              condition ->
+                  fact.calls().stream().noneMatch(own -> own.conditions().contains(condition)))
+          .forEach(values::add);
+    }
+    return keys(fact, values, functions)
+        .map(
+            keys -> {
+              Map<String, Unit> named = new TreeMap<>();
+              keys.forEach((column, unit) -> named.put(columns.get(column).name(), unit));
+              return new RollupCandidate(target.qualifiedName(), named, measures);
+            });
+  }
+
+  /** Whether a rollup by these keys has all that another's has. */
+  public boolean hasKeysOf(RollupCandidate other) {
+    return other.keys.entrySet().stream()
+        .allMatch(
+            key ->
+                keys.containsKey(key.getKey())
+                    && keys.get(key.getKey()).compareTo(key.getValue()) >= 0);
+  }
+
+  /** What follows {@code GROUP BY}. */
+  public String grouping() {
+    return keys.isEmpty()
+        ? "()"
+        : keys.entrySet().stream()
+            .map(
+                key -> {
+                  String name = Quoting.name(key.getKey());
+                  return key.getValue() == Unit.VALUE
+                      ? name
+                      : "DATE_TRUNC('%s', %s)".formatted(Names.key(key.getValue().name()), name);
+                })
+            .collect(Collectors.joining(", "));
+  }
+
+  /** Each dimension that the values read is left out, or else made as coarse as they allow. */
+  private static Optional<Map<Integer, Unit>> keys(
+      Fact fact, List<Expr> values, Functions functions) {
+    BitSet read = Plans.read(values);
+    Map<Integer, Expr> held = new TreeMap<>(fact.dimensions());
+    held.values().removeIf(value -> !value.references().intersects(read));
+    if (!covers(fact, held, values)) {
+      return Optional.empty();
+    }
+    Map<Integer, Unit> keys = new TreeMap<>();
+    Map.copyOf(held).keySet().stream()
+        .sorted()
+        .forEachOrdered(
+            column -> {
+              Expr value = Objects.requireNonNull(held.remove(column));
+              for (Unit unit : units(value)) {
+                if (covers(fact, held, values)) {
+                  return;
+                }
+                keys.put(column, unit);
+                held.put(
+                    column,
+                    unit == Unit.VALUE
+                        ? value
+                        : functions.bindScalar(
+                            "date_trunc",
+                            List.of(
+                                new Expr.Literal(Names.key(unit.name()), Type.VARCHAR), value)));
+              }
+            });
+    return Optional.of(keys);
+  }
+
+  private static List<Unit> units(Expr value) {
+    return switch (value.type().kind()) {
+      case TIMESTAMP -> List.of(Unit.values());
+      case DATE -> List.of(Unit.MONTH, Unit.VALUE);
+      default -> List.of(Unit.VALUE);
+    };
+  }
+
+  private static boolean covers(Fact fact, Map<Integer, Expr> keys, List<Expr> values) {
+    Map<Expr, Expr> held = new HashMap<>();
+    keys.values().forEach(key -> held.put(key, key));
+    return values.stream().allMatch(new ExpressionRewriter(fact.star().width(), 0, held)::covers);
+  }
+
+  private static String sql(AggregateCall call, List<Column> columns) {
+    if (call.arguments().isEmpty()) {
+      return "count(*) AS row_count";
+    }
+    String column = columns.get(((Expr.ColumnRef) call.arguments().get(0)).index()).name();
+    return "%s(%s%s) AS %s"
+        .formatted(
+            call.function(),
+            call.distinct() ? "DISTINCT " : "",
+            Quoting.name(column),
+            Quoting.name((call.distinct() ? "distinct" : call.function()) + "_" + column));
+  }
+}

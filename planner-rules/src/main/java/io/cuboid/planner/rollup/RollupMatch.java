@@ -1,0 +1,95 @@
+package io.cuboid.planner.rollup;
+
+import io.cuboid.planner.algebra.Literals;
+import io.cuboid.planner.algebra.Merge;
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.fact.AggregateRequest;
+import io.cuboid.planner.fact.ExpressionRewriter;
+import io.cuboid.planner.fact.StarJoin;
+import io.cuboid.spi.function.Functions;
+import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.plan.Comparison;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/** One set of a rollup that can answer a request. */
+record RollupMatch(int set, RollupCatalog.Contents contents, Merge merge) {
+  /** The smallest of a summary's sets that can. */
+  static Optional<RollupMatch> of(AggregateRequest request, RollupCatalog.Contents contents, Functions functions) {
+    SummaryTable summary = contents.summary();
+    return summary.sets().keySet().stream()
+        .sorted(Comparator.comparingLong(contents::rows))
+        .flatMap(
+            set ->
+                merge(request, summary, summary.from(set), functions)
+                    .map(merge -> new RollupMatch(set, contents, merge))
+                    .stream())
+        .findFirst();
+  }
+
+  private static Optional<Merge> merge(
+      AggregateRequest request, SummaryTable summary, ExpressionRewriter restating, Functions functions) {
+    return Stream.concat(request.keys().stream(), request.star().conditions())
+            .allMatch(restating::covers)
+        ? Merge.of(request.calls(), functions, part -> merging(part, summary, restating, functions))
+        : Optional.empty();
+  }
+
+  /**
+   * From a stored result whose filter lacks only conditions on keys, or else from the keys
+   * themselves.
+   */
+  private static Optional<AggregateCall> merging(
+      AggregateCall part, SummaryTable summary, ExpressionRewriter restating, Functions functions) {
+    boolean asBitmap = part.function().equals(Functions.BITMAP);
+    for (AggregateCall held : summary.partials()) {
+      List<Expr> more =
+          part.conditions().stream()
+              .filter(condition -> !held.conditions().contains(condition))
+              .toList();
+      boolean alike =
+          asBitmap
+              ? held.distinct()
+              : held.function().equals(part.function()) && held.distinct() == part.distinct();
+      if (alike
+          && held.arguments().equals(part.arguments())
+          && part.conditions().containsAll(held.conditions())
+          && more.stream().allMatch(restating::covers)) {
+        AggregateCall merging =
+            asBitmap
+                ? Merge.over(part, summary.column(held), functions)
+                : summary.merging(held, functions);
+        return Optional.of(merging.where(Plans.map(more, restating::apply)));
+      }
+    }
+    return Optional.of(part)
+        .filter(call -> call.ignoresRepeats() && call.expressions().allMatch(restating::covers))
+        .map(call -> call.map(restating::apply));
+  }
+
+  long rows() {
+    return contents.rows(set);
+  }
+
+  /** The request's answer, given how to lay its star around the set's rows. */
+  Plan answer(AggregateRequest request, BiFunction<Plan, StarJoin, StarJoin.Joined> join) {
+    ExpressionRewriter restating = contents.summary().from(set);
+    Plan stored = new Plan.Scan(contents.table(), request.hints());
+    Plan rows =
+        new Plan.Filter(
+            stored, new Expr.Compare(Comparison.EQUAL, SummaryTable.SET, Literals.integer(set)));
+    StarJoin.Joined joined =
+        join.apply(rows, request.star().restated(Plans.width(rows), restating::apply));
+    return new Merge(
+            merge.calls().stream().map(call -> call.map(joined.place())).toList(), merge.results())
+        .apply(
+            joined.plan(),
+            Plans.map(request.keys(), key -> joined.place().apply(restating.apply(key))),
+            request.sets());
+  }
+}

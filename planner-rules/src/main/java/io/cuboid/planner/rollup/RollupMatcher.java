@@ -1,0 +1,88 @@
+package io.cuboid.planner.rollup;
+
+import io.cuboid.planner.algebra.Fence;
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.cube.Cube;
+import io.cuboid.planner.fact.AggregateRequest;
+import io.cuboid.planner.fact.Fact;
+import io.cuboid.planner.fact.FanOutCheck;
+import io.cuboid.planner.fact.PlanningQueries;
+import io.cuboid.planner.fact.StarJoinView;
+import io.cuboid.spi.function.Functions;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.source.Table;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Lets the smallest set of a current rollup answer in place of a fact or a table. */
+public record RollupMatcher(RollupCatalog rollups, Functions functions, PlanningQueries probe) {
+  /** For a fact of a cube. A rollup holds all of its rows, whatever policies its tables have. */
+  public Optional<Plan> answer(Cube cube, AggregateRequest request) {
+    if (request.fact().readsUnderPolicy()) {
+      return Optional.empty();
+    }
+    AggregateRequest narrowed = request.narrowed();
+    return best(cube, narrowed, summary -> summary.fact().name().equals(request.fact().name()))
+        .map(
+            match ->
+                match.answer(
+                    narrowed,
+                    (rows, star) -> new FanOutCheck(probe).join(request.fact().name(), rows, star)));
+  }
+
+  /** Notes a request that no rollup answered, for the suggestions. */
+  public void missed(Table target, AggregateRequest request) {
+    if (!request.hints().noRollup() && !request.fact().readsUnderPolicy()) {
+      RollupCandidate.of(target, request, functions).ifPresent(rollups::missed);
+    }
+  }
+
+  /**
+   * For each aggregation of a table. There a join may repeat rows, and so it repeats their summary.
+   */
+  public Plan applyToTables(Plan plan) {
+    Plan.Aggregate aggregate =
+        Plans.aggregation(plan)
+            .filter(found -> found.expressions().allMatch(Expr::isDeterministic))
+            .orElse(null);
+    Plan node = plan.mapInputs(this::applyToTables);
+    if (aggregate == null) {
+      return node;
+    }
+    for (StarJoinView lens : StarJoinView.onScans(node.inputs().get(0), scan -> !scan.hints().noRollup())) {
+      if (Fence.stops(lens.star().conditions()) && node.walk().anyMatch(Fence::is)) {
+        // A rollup also holds the rows that a view leaves out.
+        break;
+      }
+      Plan.Scan scan = lens.center().firstScan();
+      AggregateRequest request =
+          new AggregateRequest(
+              Fact.of(scan),
+              lens.star(),
+              Plans.map(aggregate.keys(), lens::see),
+              Plans.sets(plan),
+              aggregate.calls().stream().map(call -> call.map(lens::see)).toList(),
+              scan.hints());
+      Optional<Plan> answer =
+          best(scan.table(), request, summary -> true)
+              .map(match -> match.answer(request, (rows, star) -> star.around(rows)));
+      if (answer.isPresent()) {
+        return new Plan.Project(answer.get(), Plans.columns(answer.get()), Plans.names(plan));
+      }
+      missed(scan.table(), request);
+    }
+    return node;
+  }
+
+  private Optional<RollupMatch> best(Table target, AggregateRequest request, Predicate<SummaryTable> ofFact) {
+    if (request.hints().noRollup()) {
+      return Optional.empty();
+    }
+    return rollups.current(target).stream()
+        .filter(contents -> ofFact.test(contents.summary()))
+        .flatMap(contents -> RollupMatch.of(request, contents, functions).stream())
+        .min(Comparator.comparingLong(RollupMatch::rows));
+  }
+}

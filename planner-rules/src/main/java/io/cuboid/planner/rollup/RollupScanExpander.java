@@ -1,0 +1,143 @@
+package io.cuboid.planner.rollup;
+
+import io.cuboid.planner.algebra.Merge;
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.cube.Cube;
+import io.cuboid.planner.cube.DoubleCountingCheck;
+import io.cuboid.planner.cube.DrillAcrossJoin;
+import io.cuboid.planner.fact.AggregateRequest;
+import io.cuboid.planner.fact.Fact;
+import io.cuboid.planner.fact.FactReader;
+import io.cuboid.planner.fact.SymmetricAggregates;
+import io.cuboid.spi.function.Functions;
+import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Hints;
+import io.cuboid.spi.plan.Plan;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * A rollup read by its name: each of its stored groups once, however old. Under a row policy the
+ * groups are computed instead, since a stored total holds hidden rows too.
+ */
+public record RollupScanExpander(RollupCatalog rollups, Functions functions, Function<Cube, FactReader> facts) {
+  public Plan apply(Plan plan) {
+    return plan.mapScans(scan -> scan.table() instanceof Rollup rollup ? rows(rollup, scan) : scan);
+  }
+
+  private Plan rows(Rollup rollup, Plan.Scan scan) {
+    rollup.requireAllFacts();
+    DoubleCountingCheck fanOuts = new DoubleCountingCheck(rollup.cube(), facts.apply(rollup.cube()), scan.hints());
+    IntStream.range(0, rollup.measures().size())
+        .filter(measure -> scan.fields().contains(rollup.keys().size() + measure))
+        .map(rollup.measures()::get)
+        .forEach(fanOuts::check);
+    int keys = 1 + rollup.keys().size();
+    DrillAcrossJoin assembly = new DrillAcrossJoin(functions, false);
+    List<Integer> starts = new ArrayList<>();
+    for (SummaryTable summary : rollup.summaries()) {
+      Plan part =
+          rollup.cube().policy().isPresent() || summary.fact().readsUnderPolicy()
+              ? computed(summary, facts.apply(rollup.cube()), scan.hints())
+              : merged(summary, new Plan.Scan(rollups.rows(rollup, summary), scan.hints()));
+      starts.add(keys + assembly.add(part, Plans.columns(part).subList(0, keys)));
+    }
+    Expr set = assembly.groups().get(0);
+    Map<Integer, Expr> measures = new HashMap<>();
+    for (int index = 0; index < starts.size(); index++) {
+      SummaryTable summary = rollup.summaries().get(index);
+      List<Expr> calls = callValues(summary, starts.get(index));
+      summary
+          .fact()
+          .measures()
+          .forEach(
+              (column, value) ->
+                  measures.put(
+                      column,
+                      Plans.onlyIf(
+                          Plans.isAmong(set, summary.sets().keySet()),
+                          SymmetricAggregates.substitute(value, (call, per) -> calls.get(call)))));
+    }
+    List<Expr> columns = new ArrayList<>(assembly.groups().subList(1, keys));
+    rollup
+        .measures()
+        .forEach(
+            column ->
+                columns.add(
+                    rollup
+                        .cube()
+                        .attributes()
+                        .get(column)
+                        .formula()
+                        .substitute(measure -> Objects.requireNonNull(measures.get(measure)))));
+    rollup.labels().forEach(label -> columns.add(label.substitute(number -> set)));
+    return new Plan.Project(
+        Plans.filter(assembly.rows(), shown(rollup, set)),
+        scan.fields().stream().map(columns::get).toList(),
+        Plans.names(scan));
+  }
+
+  /** The set, the keys, and then the value of each of the fact's calls that is held. */
+  private Plan merged(SummaryTable summary, Plan stored) {
+    return Merge.of(held(summary), functions, part -> Optional.of(summary.merging(part, functions)))
+        .orElseThrow()
+        .apply(stored, Plans.concat(List.of(SummaryTable.SET), summary.keyColumns()), List.of());
+  }
+
+  /** The same columns, from the fact. */
+  private Plan computed(SummaryTable summary, FactReader reader, Hints hints) {
+    Fact fact = summary.fact();
+    Plan groups =
+        reader.answer(
+            AggregateRequest.of(fact, summary.keys(), held(summary), hints)
+                .groupedBy(summary.keys(), List.copyOf(summary.sets().values())));
+    List<Expr> columns = new ArrayList<>(Plans.columns(groups));
+    Expr position = columns.remove(columns.size() - 1);
+    columns.add(0, Plans.lookUp(position, List.copyOf(summary.sets().keySet()), functions));
+    return Plans.project(groups, columns);
+  }
+
+  /** Leaves out the sets that group by a hidden column. */
+  private static List<Expr> shown(Rollup rollup, Expr set) {
+    Set<Integer> hidden = new TreeSet<>();
+    for (SummaryTable summary : rollup.summaries()) {
+      summary
+          .sets()
+          .forEach(
+              (number, keys) -> {
+                if (Plans.read(keys.stream().map(rollup.keys()::get).toList())
+                    .intersects(rollup.cube().hidden())) {
+                  hidden.add(number);
+                }
+              });
+    }
+    return hidden.isEmpty() ? List.of() : List.of(new Expr.Not(Plans.isAmong(set, hidden)));
+  }
+
+  private List<AggregateCall> held(SummaryTable summary) {
+    return summary.fact().calls().stream().filter(call -> summary.holds(call, functions)).toList();
+  }
+
+  private List<Expr> callValues(SummaryTable summary, int start) {
+    List<AggregateCall> held = held(summary);
+    return summary.fact().calls().stream()
+        .map(
+            call ->
+                held.contains(call)
+                    ? Merge.ofAbsent(
+                        call,
+                        new Expr.ColumnRef(start + held.indexOf(call), call.type()),
+                        functions)
+                    : new Expr.Literal(null, call.type()))
+        .toList();
+  }
+}

@@ -1,0 +1,134 @@
+package io.cuboid.planner.rollup;
+
+import io.cuboid.planner.algebra.Literals;
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.fact.AggregateRequest;
+import io.cuboid.planner.fact.Fact;
+import io.cuboid.planner.fact.FactReader;
+import io.cuboid.planner.fact.StarJoin;
+import io.cuboid.spi.function.Functions;
+import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.plan.Comparison;
+import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.plan.Hints;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.source.Table;
+import io.cuboid.spi.type.Column;
+import io.cuboid.spi.type.Type;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * The plans that make a summary's rows from some of its fact's. Their expressions are over {@code
+ * rows}.
+ *
+ * <p>A bitmap holds numbers of 32 bits. An INTEGER is its own number; any other value gets the next
+ * free one in a dictionary.
+ */
+public record SummaryLoad(
+    SummaryTable summary,
+    Plan rows,
+    List<Expr> keys,
+    List<AggregateCall> partials,
+    Functions functions) {
+  /**
+   * From the rows of the fact that pass some conditions of its star.
+   *
+   * @param fact the summary's, perhaps with just the new rows as its center
+   */
+  public static SummaryLoad of(
+      SummaryTable summary, Fact fact, List<Expr> conditions, FactReader facts, Functions functions) {
+    BitSet read =
+        Plans.read(
+            Stream.concat(
+                    summary.keys().stream(),
+                    summary.partials().stream().flatMap(AggregateCall::expressions))
+                .toList());
+    List<Expr> columns = fact.columns();
+    // A constant, since rows without any column cannot be stored.
+    List<Expr> kept =
+        Plans.concat(read.stream().mapToObj(columns::get).toList(), List.of(Expr.Literal.TRUE));
+    UnaryOperator<Expr> restate =
+        value -> value.renumber(column -> read.get(0, column).cardinality());
+    StarJoin star = StarJoin.bare(columns.size()).where(conditions);
+    return new SummaryLoad(
+        summary,
+        facts.rows(new AggregateRequest(fact, star, kept, List.of(), List.of(), Hints.NONE)),
+        Plans.map(summary.keys(), restate),
+        summary.partials().stream().map(call -> call.map(restate)).toList(),
+        functions);
+  }
+
+  /** The same from a copy of its rows. */
+  public SummaryLoad over(Table copy) {
+    return new SummaryLoad(summary, new Plan.Scan(copy, Hints.NONE), keys, partials, functions);
+  }
+
+  /** The columns of each dictionary, by the position of its partial result. */
+  public Map<Integer, List<Column>> dictionaries() {
+    Map<Integer, List<Column>> dictionaries = new TreeMap<>();
+    for (int partial = 0; partial < partials.size(); partial++) {
+      Type type = partials.get(partial).distinct() ? counted(partial).type() : Type.INTEGER;
+      if (!FactReader.fitsBitmap(type)) {
+        dictionaries.put(
+            partial, List.of(new Column("value", type), new Column("number", Type.INTEGER)));
+      }
+    }
+    return dictionaries;
+  }
+
+  /** The rows to add to a dictionary that has so many. */
+  public Plan newEntries(int partial, Table dictionary, long entries) {
+    Plan distinct = Plans.aggregate(rows, List.of(counted(partial)), List.of());
+    Expr value = Plans.columns(distinct).get(0);
+    Plan unknown =
+        Plans.join(
+            Plan.Join.Kind.ANTI,
+            new Plan.Filter(distinct, new Expr.Not(new Expr.IsNull(value))),
+            new Plan.Scan(dictionary, Hints.NONE),
+            List.of(new Expr.Compare(Comparison.EQUAL, value, Plans.shift(value, 1))));
+    Expr number =
+        functions.bindScalar(
+            "+", List.of(new Expr.ColumnRef(1, Type.BIGINT), Literals.bigint(entries)));
+    return Plans.project(
+        Plans.numbered(unknown, List.of(), List.of()), List.of(value, number.as(Type.INTEGER)));
+  }
+
+  /** The stored rows of some sets, once the dictionaries are complete. */
+  public Plan summarize(List<Integer> sets, Map<Integer, Table> dictionaries) {
+    Plan numbered = rows;
+    List<AggregateCall> calls = new ArrayList<>();
+    for (AggregateCall call : partials) {
+      if (!call.distinct()) {
+        calls.add(call);
+        continue;
+      }
+      Expr value = counted(calls.size());
+      Table dictionary = dictionaries.get(calls.size());
+      if (dictionary != null) {
+        int start = Plans.width(numbered);
+        numbered =
+            Plans.join(
+                Plan.Join.Kind.LEFT,
+                numbered,
+                new Plan.Scan(dictionary, Hints.NONE),
+                List.of(
+                    new Expr.Compare(
+                        Comparison.EQUAL, value, new Expr.ColumnRef(start, value.type()))));
+        value = new Expr.ColumnRef(start + 1, Type.INTEGER);
+      }
+      calls.add(functions.bindAggregate(Functions.BITMAP, List.of(value.as(Type.INTEGER))));
+    }
+    return new SummaryReaggregation(summary, functions).stored(numbered, keys, sets, calls);
+  }
+
+  private Expr counted(int partial) {
+    AggregateCall call = partials.get(partial);
+    return Plans.onlyIf(call.filter(), call.arguments().get(0));
+  }
+}

@@ -1,0 +1,94 @@
+package io.cuboid.planner.statement;
+
+import io.cuboid.planner.parser.Parser;
+import io.cuboid.planner.parser.Query;
+import io.cuboid.planner.parser.Syntax;
+import io.cuboid.spi.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A fact of a cube as it was written.
+ *
+ * @param join how its groups meet those of the facts before it
+ */
+public record FactDefinition(
+    Name name,
+    Plan.Join.Kind join,
+    SqlNode from,
+    @Nullable SqlNode where,
+    List<CubeMember> dimensions,
+    List<CubeMember> measures) {
+  /** The query of its dimensions and then its measures, grouped by the dimensions. */
+  public Query query() {
+    SqlSelect select = (SqlSelect) Parser.query("SELECT 1 FROM t GROUP BY ()");
+    select.setSelectList(new SqlNodeList(values().toList(), name.position()));
+    select.setFrom(from);
+    select.setWhere(where);
+    if (!dimensions.isEmpty()) {
+      List<SqlNode> positions =
+          IntStream.range(0, dimensions.size())
+              .mapToObj(
+                  index ->
+                      Syntax.number(
+                          dimensions.get(index).name().position(), Integer.toString(index + 1)))
+              .toList();
+      select.setGroupBy(new SqlNodeList(positions, name.position()));
+    }
+    return Query.of(select);
+  }
+
+  /** Its tables, with one measure and no dimensions. */
+  public FactDefinition measuring(CubeMember measure) {
+    return new FactDefinition(name, join, from, where, List.of(), List.of(measure));
+  }
+
+  /** The joins that lead from its first table to the others. */
+  public List<SqlJoin> joins() {
+    List<SqlJoin> joins = new ArrayList<>();
+    for (SqlNode left = from; left instanceof SqlJoin next; left = next.getLeft()) {
+      joins.add(next);
+    }
+    return joins;
+  }
+
+  /** What its first table is called, and then each joined one; empty for one without a name. */
+  public List<String> aliases() {
+    List<SqlJoin> joins = joins();
+    List<String> aliases = new ArrayList<>();
+    joins.forEach(join -> aliases.add(0, alias(join.getRight())));
+    aliases.add(0, alias(joins.isEmpty() ? from : joins.get(joins.size() - 1).getLeft()));
+    return aliases;
+  }
+
+  private static String alias(SqlNode table) {
+    if (table instanceof SqlIdentifier name) {
+      return name.names.get(name.names.size() - 1);
+    }
+    if (table.getKind() == SqlKind.AS) {
+      return alias(((SqlCall) table).operand(1));
+    }
+    return Syntax.name(table).equals(Syntax.HINTED) ? alias(((SqlCall) table).operand(0)) : "";
+  }
+
+  /** All its expressions outside of the tables that it reads. */
+  public Stream<SqlNode> expressions() {
+    Stream<SqlNode> conditions =
+        joins().stream().flatMap(each -> Stream.ofNullable(each.getCondition()));
+    return Stream.of(values(), Stream.ofNullable(where), conditions).flatMap(part -> part);
+  }
+
+  private Stream<SqlNode> values() {
+    return Stream.concat(dimensions.stream(), measures.stream()).map(CubeMember::value);
+  }
+}

@@ -1,6 +1,0 @@
-package io.cuboid.planner.statement;
-
-import org.apache.calcite.sql.SqlNode;
-
-/** A dimension, measure or metric as it was written. Its comment may be empty. */
-public record Member(Name name, SqlNode value, String comment) {}

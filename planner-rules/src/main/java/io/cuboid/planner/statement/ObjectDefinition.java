@@ -1,0 +1,216 @@
+package io.cuboid.planner.statement;
+
+import static java.util.stream.Collectors.joining;
+
+import io.cuboid.planner.parser.Query;
+import io.cuboid.spi.type.Column;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What a {@code CREATE} says after the object's name. */
+public sealed interface ObjectDefinition {
+  ObjectKind kind();
+
+  /** A blueprint that the text of one {@code CREATE} can bring back. */
+  sealed interface Written extends ObjectDefinition {
+    /** The text after the name. */
+    String body();
+
+    /** The tables that it names. One of a source's dialect has just its schema. */
+    default List<QualifiedName> reads() {
+      return List.of();
+    }
+
+    /** This with its secrets hidden. */
+    default Written masked() {
+      return this;
+    }
+
+    default String sql(String name) {
+      return "CREATE " + kind() + " " + Quoting.name(name) + " " + body();
+    }
+  }
+
+  /** An empty table. */
+  record Table(List<Column> columns, List<String> orderBy) implements Written {
+    @Override
+    public ObjectKind kind() {
+      return ObjectKind.TABLE;
+    }
+
+    @Override
+    public String body() {
+      String order = orderBy.stream().map(Quoting::name).collect(joining(", ", " ORDER BY (", ")"));
+      return columns.stream().map(Table::declaration).collect(joining(", ", "(", ")"))
+          + (orderBy.isEmpty() ? "" : order);
+    }
+
+    private static String declaration(Column column) {
+      String constraint = column.nullable() ? "" : " NOT NULL";
+      return Quoting.name(column.name()) + " " + column.type() + constraint;
+    }
+  }
+
+  /** A table of a query's rows. */
+  record TableAs(Query query, List<String> orderBy) implements ObjectDefinition {
+    @Override
+    public ObjectKind kind() {
+      return ObjectKind.TABLE;
+    }
+  }
+
+  /** A named query, with its text as typed. */
+  record View(Query query, String text) implements Written {
+    @Override
+    public ObjectKind kind() {
+      return ObjectKind.VIEW;
+    }
+
+    @Override
+    public List<QualifiedName> reads() {
+      return TableNames.in(query);
+    }
+
+    @Override
+    public String body() {
+      List<String> names = query.columnNames();
+      String list = names.stream().map(Quoting::name).collect(joining(", ", "(", ") "));
+      return (names.isEmpty() ? "" : list) + "AS " + text;
+    }
+  }
+
+  /** Linked tables whose join is kept current, with the query's text as typed. */
+  record WideTable(String partition, Map<String, String> options, WideTableSelect query, String text)
+      implements Written {
+    @Override
+    public ObjectKind kind() {
+      return ObjectKind.WIDE_TABLE;
+    }
+
+    @Override
+    public List<QualifiedName> reads() {
+      return query.tables().stream().map(WideTableSelect.Link::table).toList();
+    }
+
+    @Override
+    public String body() {
+      String list = " OPTIONS (" + Quoting.options(options) + ")";
+      return "PARTITION BY "
+          + Quoting.name(partition)
+          + (options.isEmpty() ? "" : list)
+          + " AS "
+          + text;
+    }
+
+    @Override
+    public WideTable masked() {
+      Map<String, String> shown = new LinkedHashMap<>(options);
+      shown.replaceAll(SecretMask::mask);
+      return new WideTable(partition, shown, query, text);
+    }
+  }
+
+  /** Facts that share dimensions, and metrics over their measures. */
+  record Cube(
+      List<FactDefinition> facts,
+      Optional<Name> time,
+      List<Name> periods,
+      List<Hierarchy> hierarchies,
+      List<CubeMember> metrics,
+      String comment,
+      String body)
+      implements Written {
+    /** Dimensions from the coarsest to the finest. */
+    public record Hierarchy(Name name, List<Name> levels) {}
+
+    @Override
+    public ObjectKind kind() {
+      return ObjectKind.CUBE;
+    }
+
+    @Override
+    public List<QualifiedName> reads() {
+      return facts.stream().flatMap(fact -> TableNames.inFrom(fact.from()).stream()).toList();
+    }
+  }
+
+  /**
+   * Stored summaries of a cube or a table.
+   *
+   * @param grouping gives the {@code grouping__id} and the name of each of its sets
+   * @param measures only on a table
+   * @param every how often a server refreshes it
+   */
+  record Rollup(
+      QualifiedName target,
+      Query grouping,
+      List<CubeMember> measures,
+      Optional<Duration> maxAge,
+      Optional<Duration> every,
+      String body)
+      implements Written {
+    /** This with one more clause, on a line of its own in case the text ends in a comment. */
+    public Rollup with(String clause) {
+      return (Rollup) ((Command.Create) Command.parse(sql("r") + "\n" + clause)).blueprint();
+    }
+
+    @Override
+    public ObjectKind kind() {
+      return ObjectKind.ROLLUP;
+    }
+
+    @Override
+    public List<QualifiedName> reads() {
+      return List.of(target);
+    }
+  }
+
+  /** An outside source, with its options as typed, by lower-case name. */
+  record Source(Name type, Map<String, String> options) implements Written {
+    @Override
+    public ObjectKind kind() {
+      return ObjectKind.SOURCE;
+    }
+
+    @Override
+    public String body() {
+      String list = " OPTIONS (" + Quoting.options(options) + ")";
+      return "TYPE " + type.key() + (options.isEmpty() ? "" : list);
+    }
+
+    @Override
+    public Source masked() {
+      Map<String, String> shown = new LinkedHashMap<>(options);
+      shown.replaceAll(SecretMask::mask);
+      return new Source(type, shown);
+    }
+
+    @Override
+    public String toString() {
+      return masked().body();
+    }
+  }
+
+  /**
+   * The layout of a report on the page.
+   *
+   * @param replacing the one version that it may take the place of
+   */
+  record Report(String json, Optional<String> replacing) implements Written {
+    /** Stands for a schema in the grants on reports, whose names are apart from the tables'. */
+    public static final String SCHEMA = "$$reports";
+
+    @Override
+    public ObjectKind kind() {
+      return ObjectKind.REPORT;
+    }
+
+    @Override
+    public String body() {
+      return "AS " + Quoting.text(json);
+    }
+  }
+}

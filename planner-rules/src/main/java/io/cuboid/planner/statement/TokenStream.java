@@ -1,0 +1,285 @@
+package io.cuboid.planner.statement;
+
+import static io.cuboid.planner.parser.generated.CuboidParserConstants.EOF;
+import static io.cuboid.planner.parser.generated.CuboidParserConstants.QUOTED_STRING;
+
+import io.cuboid.planner.parser.Parser;
+import io.cuboid.planner.parser.Query;
+import io.cuboid.planner.parser.generated.CuboidParser;
+import io.cuboid.planner.parser.generated.ParseException;
+import io.cuboid.planner.parser.generated.Token;
+import io.cuboid.spi.error.CuboidException;
+import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.type.Type;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.sql.parser.SqlParserUtil;
+
+/**
+ * The generated parser's tokens, and its productions for names, types and queries. Statements match
+ * their words by spelling, so that a new statement takes no word away from users' names.
+ */
+final class TokenStream {
+  private static final Pattern WORD = Pattern.compile("[A-Za-z_]\\w*");
+  private static final Pattern PARAMETER =
+      Pattern.compile("\\?|(?<![\\p{L}\\d_$])\\$\\d++(?![\\p{L}_$])");
+  private static final Pattern NUMBER = Pattern.compile("\\.?\\d.*");
+
+  private final CuboidParser parser;
+  private final String sql;
+  private int parameters;
+
+  TokenStream(CuboidParser parser, String sql) {
+    this.parser = parser;
+    this.sql = sql;
+  }
+
+  /** A part of a statement. */
+  interface Part<T> {
+    T read() throws ParseException;
+  }
+
+  /** Left to the parser, an open quote is an error at some later word, which may be a secret. */
+  static void refuseUnclosed(String sql) {
+    for (Lexeme lexeme : Lexeme.all(sql)) {
+      if (lexeme.kind() == Lexeme.Kind.UNCLOSED) {
+        String what = sql.charAt(lexeme.start()) == '/' ? "comment" : "quote";
+        throw lexeme.asName(sql).error(SqlState.SYNTAX_ERROR, "This " + what + " is never closed");
+      }
+    }
+  }
+
+  /** Whether the next tokens are these, in any case and without quotes. */
+  boolean at(String... words) {
+    for (int index = 0; index < words.length; index++) {
+      if (!parser.getToken(index + 1).image.equalsIgnoreCase(words[index])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Steps over the next tokens if they are these. */
+  boolean take(String... words) {
+    boolean found = at(words);
+    for (int index = 0; found && index < words.length; index++) {
+      parser.getNextToken();
+    }
+    return found;
+  }
+
+  void expect(String word) {
+    if (!take(word)) {
+      throw expected(WORD.matcher(word).matches() ? word : "'" + word + "'");
+    }
+  }
+
+  boolean atEnd() {
+    return parser.getToken(1).kind == EOF || at(";");
+  }
+
+  boolean atQuery() {
+    int ahead = 1;
+    while (parser.getToken(ahead).image.equals("(")) {
+      ahead++;
+    }
+    String word = parser.getToken(ahead).image.toUpperCase(Locale.ROOT);
+    return List.of("SELECT", "WITH", "VALUES").contains(word);
+  }
+
+  /** The token so far ahead, from 1, as typed. */
+  Name peek(int distance) {
+    Token token = parser.getToken(distance);
+    return new Name(token.image, token.beginLine, token.beginColumn);
+  }
+
+  /** What a CREATE does with a name that is taken, given whether it said OR REPLACE. */
+  Command.IfPresent ifPresent(boolean replace) {
+    Name clause = peek(1);
+    if (!take("IF", "NOT", "EXISTS")) {
+      return replace ? Command.IfPresent.REPLACE : Command.IfPresent.FAIL;
+    }
+    if (replace) {
+      throw clause.error(SqlState.SYNTAX_ERROR, "Write OR REPLACE or IF NOT EXISTS, not both");
+    }
+    return Command.IfPresent.KEEP;
+  }
+
+  /** Any word, even a reserved one. */
+  Optional<Name> word() {
+    Name next = peek(1);
+    return WORD.matcher(next.text()).matches() && take(next.text())
+        ? Optional.of(next)
+        : Optional.empty();
+  }
+
+  /** Steps over a {@code ?}, or the {@code $n} that stands for the same one. */
+  boolean takeParameter() {
+    boolean found = take("?") || take("$" + (parameters + 1));
+    parameters += found ? 1 : 0;
+    return found;
+  }
+
+  /** The next token, whatever it is. */
+  String any() {
+    return parser.getNextToken().image;
+  }
+
+  /** The value of a literal in single quotes. */
+  Optional<String> text() {
+    return parser.getToken(1).kind == QUOTED_STRING
+        ? Optional.of(SqlParserUtil.parseString(any()))
+        : Optional.empty();
+  }
+
+  /** A text, a number, TRUE or FALSE. */
+  Optional<String> constant() {
+    if (at("TRUE") || at("FALSE")) {
+      return Optional.of(any().toLowerCase(Locale.ROOT));
+    }
+    if (NUMBER.matcher(peek(at("-") ? 2 : 1).text()).matches()) {
+      return Optional.of((take("-") ? "-" : "") + any());
+    }
+    return text();
+  }
+
+  Name name() {
+    Name next = peek(1);
+    try {
+      return new Name(parser.Identifier(), next.line(), next.column());
+    } catch (ParseException e) {
+      boolean reserved = WORD.matcher(next.text()).matches();
+      throw expected(reserved ? "a name, and this word is one only in double quotes" : "a name");
+    }
+  }
+
+  QualifiedName qualifiedName() {
+    Name first = name();
+    return take(".")
+        ? new QualifiedName(Optional.of(first), name())
+        : new QualifiedName(Optional.empty(), first);
+  }
+
+  Type type() throws ParseException {
+    return parser.ColumnType();
+  }
+
+  Query query() throws ParseException {
+    if (!atQuery()) {
+      throw expected("a query");
+    }
+    return Query.of(parser.QueryExpression());
+  }
+
+  TargetRows.Value value() throws ParseException {
+    return new TargetRows.Value(parser.ValueExpression());
+  }
+
+  /** One or more parts, between commas and within parentheses. */
+  <T> List<T> list(Part<T> part) throws ParseException {
+    expect("(");
+    List<T> parts = new ArrayList<>();
+    do {
+      parts.add(part.read());
+    } while (take(","));
+    if (!take(")")) {
+      throw expected("',' or ')'");
+    }
+    return List.copyOf(parts);
+  }
+
+  /**
+   * Options in parentheses, by lower-case name; a bare {@code header} is true. A stray quote can
+   * make any word here part of a password, so no error repeats what it found.
+   */
+  Map<String, String> options() {
+    expect("(");
+    Map<String, String> options = new LinkedHashMap<>();
+    do {
+      Name option = word().orElseThrow(() -> expectedQuietly("an option's name"));
+      if (options.put(option.key(), optionValue(option)) != null) {
+        throw option.error(SqlState.SYNTAX_ERROR, "The option '" + option.text() + "' is repeated");
+      }
+    } while (take(","));
+    if (!take(")")) {
+      throw expectedQuietly("',' or ')'");
+    }
+    return options;
+  }
+
+  private String optionValue(Name option) {
+    if (option.is("header") && (at(",") || at(")"))) {
+      return "true";
+    }
+    if (!take("=>")) {
+      take("=");
+    }
+    return constant()
+        .or(() -> option.is("format") ? word().map(Name::text) : Optional.empty())
+        .orElseThrow(() -> expectedQuietly("a value in single quotes"));
+  }
+
+  /** The text from after the last token read to the end of the statement's code. */
+  String rest() {
+    Token last = parser.getToken(0);
+    int line = 1;
+    int lineStart = 0;
+    for (int at = 0; line < last.endLine; at++) {
+      line += Lexeme.lineBreaks(sql, at, at + 1);
+      lineStart = at + 1;
+    }
+    int start = lineStart + last.endColumn;
+    int end = start;
+    for (Lexeme lexeme : Lexeme.all(sql)) {
+      boolean hint = sql.startsWith("/*+", lexeme.start());
+      if (hint || !(lexeme.isBlank() || lexeme.kind() == Lexeme.Kind.SEMICOLON)) {
+        end = lexeme.end();
+      }
+    }
+    return sql.substring(start, end).strip();
+  }
+
+  void refuseParameters(String what) {
+    Matcher parameter = PARAMETER.matcher(sql).useTransparentBounds(true);
+    for (Lexeme lexeme : Lexeme.all(sql)) {
+      if (lexeme.kind() == Lexeme.Kind.SYMBOL
+          && parameter.region(lexeme.start(), sql.length()).lookingAt()) {
+        throw lexeme
+            .asName(sql)
+            .error(SqlState.INVALID_STATEMENT, what + " cannot have parameters");
+      }
+    }
+  }
+
+  /** Runs one of the generated parser's productions. */
+  <T> T read(Parser.Production<T> production) throws ParseException {
+    return production.parse(parser);
+  }
+
+  CuboidException expected(String what) {
+    return parser.getToken(1).kind == QUOTED_STRING
+        ? expectedQuietly(what)
+        : Parser.unexpected(parser.getToken(1), what);
+  }
+
+  /** A syntax error that does not repeat what it found, which may be a secret. */
+  CuboidException expectedQuietly(String what) {
+    return peek(1).error(SqlState.SYNTAX_ERROR, "Syntax error; expected " + what);
+  }
+
+  /** Refuses SQL that is sound but not built, if the next words are one of these phrases. */
+  void refuse(String lead, List<String> phrases) {
+    for (String phrase : phrases) {
+      if (at(phrase.split(" ", -1))) {
+        String feature = (lead + " " + phrase).strip();
+        throw peek(1).error(SqlState.NOT_SUPPORTED, feature + " is not supported yet");
+      }
+    }
+  }
+}

@@ -1,0 +1,18 @@
+package io.cuboid.planner.statement;
+
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlNode;
+
+/**
+ * The query of a wide table, as it was written.
+ *
+ * @param surplus the word at which the text goes on past what a wide table can have, or empty
+ */
+public record WideTableSelect(List<Item> items, List<Link> tables, String surplus) {
+  /** A value, or a star, which is an identifier that ends in an empty name. */
+  public record Item(SqlNode value, Optional<Name> name, Name start) {}
+
+  /** The main fact has no condition. */
+  public record Link(QualifiedName table, Name alias, Optional<SqlNode> on) {}
+}
