@@ -18,14 +18,14 @@ import java.util.function.UnaryOperator;
 public final class CubeRewriter {
   private final Planner planner;
   private final RollupCatalog rollups;
-  private final PlanningQueries probe;
+  private final PlanningQueries queries;
   private final RollupMatcher matching;
 
   CubeRewriter(Planner planner) {
     this.planner = planner;
     rollups = planner.catalog().rollups();
-    probe = new PlanningQueries(planner, this::apply);
-    matching = new RollupMatcher(rollups, planner.functions(), probe);
+    queries = new PlanningQueries(planner, this::apply);
+    matching = new RollupMatcher(rollups, planner.functions(), queries);
   }
 
   /** Facts for which no rollup answers, as those that fill one must be. */
@@ -46,9 +46,9 @@ public final class CubeRewriter {
 
   private FactReader reader(Cube cube) {
     return new FactReader(
-        probe,
+        queries,
         request -> matching.answer(cube, request),
-        request -> matching.missed(cube, request),
+        request -> matching.recordMiss(cube, request),
         cube.policy());
   }
 }

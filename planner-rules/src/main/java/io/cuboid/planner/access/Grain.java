@@ -38,20 +38,20 @@ final class Grain {
       return Optional.empty();
     }
     return StarJoinView.onScans(aggregate.input(), scan -> scan.table() instanceof Cube).stream()
-        .filter(lens -> !readsMeasure(aggregate.keys(), lens))
+        .filter(view -> !readsMeasure(aggregate.keys(), view))
         .findFirst();
   }
 
   /** Whether a call of such an aggregation is the same at any grain too. */
-  static boolean isIgnoredBy(AggregateCall call, StarJoinView lens) {
-    return readsMeasure(call.expressions().toList(), lens)
+  static boolean isIgnoredBy(AggregateCall call, StarJoinView view) {
+    return readsMeasure(call.expressions().toList(), view)
         ? !call.function().equals("single_value")
-        : call.ignoresRepeats() || CubeExpander.isOfFactRows(call, lens);
+        : call.ignoresRepeats() || CubeExpander.aggregatesFactRows(call, view);
   }
 
-  private static boolean readsMeasure(List<Expr> values, StarJoinView lens) {
-    Cube cube = (Cube) lens.center().firstScan().table();
-    return Plans.read(Plans.map(values, lens::see)).stream().anyMatch(cube::isMeasured);
+  private static boolean readsMeasure(List<Expr> values, StarJoinView view) {
+    Cube cube = (Cube) view.center().firstScan().table();
+    return Plans.read(Plans.map(values, view::rewrite)).stream().anyMatch(cube::isMeasureOrMetric);
   }
 
   /** Not those below another aggregation. */

@@ -50,7 +50,7 @@ public record Lineage(Function<Table, BitSet> restricted) {
     return taint.rows() ? where(Plans.width(plan), column -> true) : taint.columns();
   }
 
-  /** Dimensions and measures. A metric is left to {@link Cube.Attribute#builtOn}. */
+  /** Dimensions and measures. A metric is left to {@link Cube.Attribute#dependencies}. */
   public BitSet of(Cube cube) {
     BitSet columns = new BitSet();
     for (Fact fact : cube.facts()) {

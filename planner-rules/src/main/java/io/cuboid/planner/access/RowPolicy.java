@@ -60,7 +60,8 @@ public final class RowPolicy {
                 () ->
                     SqlState.INVALID_STATEMENT.error(
                         "A policy tests one row, the same way each time; it reads other tables only as value IN (SELECT ...)"));
-    if (table instanceof Cube cube && bound.references().stream().anyMatch(cube::isMeasured)) {
+    if (table instanceof Cube cube
+        && bound.references().stream().anyMatch(cube::isMeasureOrMetric)) {
       throw SqlState.MISUSED_MEASURE.error(
           "A policy on a cube tests its dimensions, not its measures");
     }

@@ -69,7 +69,7 @@ public record Sight(Function<String, Standing> standing, Optional<Expr> policy) 
     for (int field = 0; field < standings.size(); field++) {
       boolean onClosed =
           table instanceof Cube cube
-              && cube.attributes().get(field).builtOn().stream()
+              && cube.attributes().get(field).dependencies().stream()
                   .anyMatch(base -> standings.get(base) == Standing.CLOSED);
       Standing own = standings.get(field);
       hidden.set(field, own == Standing.CLOSED || (own == Standing.OPEN && onClosed));

@@ -23,7 +23,7 @@ record AdditiveMeasures(Cube cube) {
   /** The formula that {@code SUM(argument)} stands for, if there is one. */
   Optional<Expr> formula(Expr argument, Functions functions) {
     if (argument instanceof Expr.ColumnRef column) {
-      return Optional.of(argument).filter(measure -> cube.isMeasured(column.index()));
+      return Optional.of(argument).filter(measure -> cube.isMeasureOrMetric(column.index()));
     }
     if (argument instanceof Expr.Cast cast) {
       return formula(cast.operand(), functions).map(inner -> inner.as(cast.type()));
@@ -41,7 +41,7 @@ record AdditiveMeasures(Cube cube) {
 
   /** Each result over the rows that reach it. Different ones are added only if they add up. */
   private Optional<Expr> ofCase(Expr.Case choice, Functions functions) {
-    if (Plans.read(choice.conditions()).stream().anyMatch(cube::isMeasured)) {
+    if (Plans.read(choice.conditions()).stream().anyMatch(cube::isMeasureOrMetric)) {
       return Optional.empty();
     }
     Map<Expr, List<Expr>> reached = new LinkedHashMap<>();
@@ -95,7 +95,7 @@ record AdditiveMeasures(Cube cube) {
 
   private boolean columnAddsUp(int column) {
     if (cube.attributes().get(column).role() != Cube.Role.MEASURE) {
-      return cube.isMeasured(column) && addsUp(cube.column(column));
+      return cube.isMeasureOrMetric(column) && addsUp(cube.column(column));
     }
     if (cube.factsOf(column).isEmpty()) {
       return false;

@@ -70,9 +70,9 @@ record BoundFact(
     List<Expr> dimensions =
         Plans.map(
             top.columns().subList(0, count),
-            value -> rows.see(value.substitute(aggregate.keys()::get)));
+            value -> rows.rewrite(value.substitute(aggregate.keys()::get)));
     List<AggregateCall> calls =
-        aggregate.calls().stream().map(call -> call.map(rows::see)).toList();
+        aggregate.calls().stream().map(call -> call.map(rows::rewrite)).toList();
     List<Expr> measures = new ArrayList<>();
     for (Expr value : top.columns().subList(count, top.columns().size())) {
       Name name = syntax.measures().get(measures.size()).name();
@@ -84,17 +84,17 @@ record BoundFact(
       measures.add(
           Positions.at(
               name.position(),
-              () -> withLinks(Plans.shift(value, -keys), syntax, rows.star(), calls)));
+              () -> resolvePerAliases(Plans.shift(value, -keys), syntax, rows.star(), calls)));
     }
     MeasureValidator.refuseOutsideCubes(top.center());
     return new BoundFact(syntax, rows, dimensions, calls, measures, draft.repeatable());
   }
 
   /** A measure whose each {@code PER} has the number of a link in place of its alias. */
-  private static Expr withLinks(
+  private static Expr resolvePerAliases(
       Expr value, FactDefinition syntax, StarJoin star, List<AggregateCall> calls) {
     if (!CubeFunctions.isModifier(value)) {
-      return value.mapOperands(operand -> withLinks(operand, syntax, star, calls));
+      return value.mapOperands(operand -> resolvePerAliases(operand, syntax, star, calls));
     }
     if (!((Expr.Call) value).function().equals(Syntax.PER)
         || !(value.operands().get(0) instanceof Expr.ColumnRef call)) {
@@ -112,7 +112,7 @@ record BoundFact(
         Plans.read(
             Plans.concat(
                 counted.arguments(), counted.order().stream().map(SortKey::value).toList()));
-    if (table > 0 && !SymmetricAggregates.decides(star, table - 1, read)) {
+    if (table > 0 && !SymmetricAggregates.determines(star, table - 1, read)) {
       throw SqlState.INVALID_STATEMENT.error(
           "An aggregate PER %1$s takes one value from each row of %1$s, so it reads only that table and those joined on it"
               .formatted(alias));

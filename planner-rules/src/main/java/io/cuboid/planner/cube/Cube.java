@@ -20,15 +20,15 @@ import java.util.OptionalInt;
  * @param policy the condition on the rows that its reader may see
  */
 public record Cube(
-    Outline outline,
+    Metadata metadata,
     List<Attribute> attributes,
     List<Fact> facts,
     BitSet hidden,
     Optional<Expr> policy)
     implements Model {
   /** All of a cube. */
-  Cube(Outline outline, List<Attribute> attributes, List<Fact> facts) {
-    this(outline, attributes, facts, new BitSet(), Optional.empty());
+  Cube(Metadata metadata, List<Attribute> attributes, List<Fact> facts) {
+    this(metadata, attributes, facts, new BitSet(), Optional.empty());
   }
 
   /**
@@ -37,7 +37,7 @@ public record Cube(
    * @param body its definition, after its name
    * @param periods the dimensions that the day determines
    */
-  record Outline(
+  record Metadata(
       String name,
       String body,
       OptionalInt time,
@@ -65,15 +65,16 @@ public record Cube(
    *
    * @param formula of a metric, over measures and with other metrics written out; otherwise the
    *     column itself
-   * @param builtOn the other columns whose values it could give away
+   * @param dependencies the other columns whose values it could give away
    */
-  public record Attribute(String name, Role role, Expr formula, String comment, BitSet builtOn) {}
+  public record Attribute(
+      String name, Role role, Expr formula, String comment, BitSet dependencies) {}
 
   /** The names of dimensions, from the coarsest to the finest. */
   public record Hierarchy(String name, List<String> levels) {}
 
   public String name() {
-    return outline.name();
+    return metadata.name();
   }
 
   @Override
@@ -87,19 +88,19 @@ public record Cube(
   }
 
   public boolean hasAllFacts() {
-    return outline.broken().isEmpty();
+    return metadata.broken().isEmpty();
   }
 
   @Override
   public void requireAllFacts() {
     if (!hasAllFacts()) {
-      throw outline.broken().get(0).cause();
+      throw metadata.broken().get(0).cause();
     }
   }
 
   /** Fails if one of some columns belongs to a broken fact. */
   void requireFactsOf(BitSet columns) {
-    for (BrokenFact fact : outline.broken()) {
+    for (BrokenFact fact : metadata.broken()) {
       if (fact.columns().intersects(columns)) {
         throw fact.cause();
       }
@@ -107,14 +108,14 @@ public record Cube(
   }
 
   Fact firstFact() {
-    if (outline.broken().stream().anyMatch(BrokenFact::first)) {
+    if (metadata.broken().stream().anyMatch(BrokenFact::first)) {
       requireAllFacts();
     }
     return facts.get(0);
   }
 
   public Cube limitedBy(BitSet hiddenColumns, Optional<Expr> rowPolicy) {
-    return new Cube(outline, attributes, facts, hiddenColumns, rowPolicy);
+    return new Cube(metadata, attributes, facts, hiddenColumns, rowPolicy);
   }
 
   public int width() {
@@ -131,15 +132,15 @@ public record Cube(
   }
 
   OptionalInt time() {
-    return outline.time();
+    return metadata.time();
   }
 
   public List<Integer> periods() {
-    return outline.periods();
+    return metadata.periods();
   }
 
   public List<Hierarchy> hierarchies() {
-    return outline.hierarchies();
+    return metadata.hierarchies();
   }
 
   /** The dimensions of the hierarchy of a name, from the coarsest. */
@@ -156,23 +157,23 @@ public record Cube(
   }
 
   /** Whether a column is a measure or a metric. */
-  public boolean isMeasured(int column) {
+  public boolean isMeasureOrMetric(int column) {
     return column < width() && !isDimension(column);
   }
 
   /** The periods that a fact with the time has only because the day determines them. */
-  List<Integer> periodsLentTo(Fact fact) {
+  List<Integer> inheritedPeriods(Fact fact) {
     return time().stream().anyMatch(fact.dimensions()::containsKey)
         ? periods().stream().filter(period -> !fact.dimensions().containsKey(period)).toList()
         : List.of();
   }
 
   /** Those of some dimensions by which a fact cannot be grouped. */
-  BitSet lackedBy(Fact fact, BitSet dimensions) {
-    BitSet lacked = (BitSet) dimensions.clone();
-    fact.dimensions().keySet().forEach(lacked::clear);
-    periodsLentTo(fact).forEach(lacked::clear);
-    return lacked;
+  BitSet missingFrom(Fact fact, BitSet dimensions) {
+    BitSet missing = (BitSet) dimensions.clone();
+    fact.dimensions().keySet().forEach(missing::clear);
+    inheritedPeriods(fact).forEach(missing::clear);
+    return missing;
   }
 
   /** The facts of the measures and metrics in a formula. */
@@ -181,7 +182,7 @@ public record Cube(
         .filter(
             fact ->
                 formula.references().stream()
-                    .filter(this::isMeasured)
+                    .filter(this::isMeasureOrMetric)
                     .anyMatch(column -> factsOf(column).contains(fact)))
         .toList();
   }
@@ -193,7 +194,7 @@ public record Cube(
         .filter(
             fact ->
                 fact.dimensions().containsKey(column)
-                    || periodsLentTo(fact).contains(column)
+                    || inheritedPeriods(fact).contains(column)
                     || read.stream().anyMatch(fact.measures()::containsKey))
         .toList();
   }

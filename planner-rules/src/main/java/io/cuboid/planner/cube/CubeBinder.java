@@ -53,10 +53,10 @@ public final class CubeBinder {
    */
   public static Cube bind(
       String name,
-      ObjectDefinition.Cube blueprint,
+      ObjectDefinition.Cube definition,
       Planner planner,
       UnaryOperator<CuboidException> explain) {
-    return Limits.onThisStack(() -> new CubeBinder(planner).cube(name, blueprint, explain));
+    return Limits.onThisStack(() -> new CubeBinder(planner).cube(name, definition, explain));
   }
 
   /** A table as a cube of one fact, whose dimensions are its columns. */
@@ -79,7 +79,7 @@ public final class CubeBinder {
                 binder
                     .attributes
                     .get(measure)
-                    .builtOn()
+                    .dependencies()
                     .or(
                         Plans.read(
                             value.references().stream()
@@ -87,39 +87,42 @@ public final class CubeBinder {
                                 .flatMap(AggregateCall::expressions)
                                 .toList())));
     return new Cube(
-        new Cube.Outline(
+        new Cube.Metadata(
             table.name().text(), "", OptionalInt.empty(), List.of(), List.of(), List.of()),
         binder.attributes,
         List.of(fact));
   }
 
-  private static void requireDistinctNames(ObjectDefinition.Cube blueprint) {
-    requireDistinct(blueprint.periods().stream(), "periods");
-    requireDistinct(blueprint.facts().stream().map(FactDefinition::name), "facts");
+  private static void requireDistinctNames(ObjectDefinition.Cube definition) {
+    requireDistinct(definition.periods().stream(), "periods");
+    requireDistinct(definition.facts().stream().map(FactDefinition::name), "facts");
     requireDistinct(
-        blueprint.hierarchies().stream().map(ObjectDefinition.Cube.Hierarchy::name), "hierarchies");
+        definition.hierarchies().stream().map(ObjectDefinition.Cube.Hierarchy::name),
+        "hierarchies");
     Set<String> shared = new HashSet<>();
-    blueprint
+    definition
         .facts()
         .forEach(
-            fact -> requireDistinct(fact.dimensions().stream().map(CubeMember::name), "dimensions"));
+            fact ->
+                requireDistinct(fact.dimensions().stream().map(CubeMember::name), "dimensions"));
     requireDistinct(
         Stream.of(
-                blueprint.facts().stream()
+                definition.facts().stream()
                     .flatMap(fact -> fact.dimensions().stream())
                     .filter(each -> shared.add(each.name().key())),
-                blueprint.facts().stream().flatMap(fact -> fact.measures().stream()),
-                blueprint.metrics().stream())
+                definition.facts().stream().flatMap(fact -> fact.measures().stream()),
+                definition.metrics().stream())
             .flatMap(members -> members)
             .map(CubeMember::name),
         "columns");
   }
 
-  private Cube cube(String name, ObjectDefinition.Cube blueprint, UnaryOperator<CuboidException> explain) {
-    requireDistinctNames(blueprint);
+  private Cube cube(
+      String name, ObjectDefinition.Cube definition, UnaryOperator<CuboidException> explain) {
+    requireDistinctNames(definition);
     Map<FactDefinition, BoundFact> bound = new HashMap<>();
     Map<FactDefinition, CuboidException> failures = new HashMap<>();
-    for (FactDefinition fact : blueprint.facts()) {
+    for (FactDefinition fact : definition.facts()) {
       try {
         bound.put(fact, BoundFact.of(fact, planner));
       } catch (CuboidException e) {
@@ -128,41 +131,42 @@ public final class CubeBinder {
       }
     }
     if (bound.isEmpty()) {
-      throw Objects.requireNonNull(failures.get(blueprint.facts().get(0)));
+      throw Objects.requireNonNull(failures.get(definition.facts().get(0)));
     }
-    for (FactDefinition fact : blueprint.facts()) {
+    for (FactDefinition fact : definition.facts()) {
       BoundFact found = bound.get(fact);
       addDimensions(fact, at -> found == null ? Type.NULL : found.dimensions().get(at).type());
     }
     List<Fact> facts = new ArrayList<>();
     List<Cube.BrokenFact> broken = new ArrayList<>();
-    for (FactDefinition fact : blueprint.facts()) {
+    for (FactDefinition fact : definition.facts()) {
       if (bound.containsKey(fact)) {
         facts.add(fact(bound.get(fact), dimensionsOf(bound.get(fact))));
       } else {
         broken.add(
             new Cube.BrokenFact(
-                fact == blueprint.facts().get(0),
+                fact == definition.facts().get(0),
                 addUntyped(fact, bound.keySet()),
                 explain.apply(Objects.requireNonNull(failures.get(fact)))));
       }
     }
     OptionalInt time =
-        blueprint.time().stream().mapToInt(written -> time(written, broken)).findFirst();
+        definition.time().stream().mapToInt(written -> time(written, broken)).findFirst();
     List<Integer> periods =
-        blueprint.periods().stream().map(period -> period(period, time)).toList();
+        definition.periods().stream().map(period -> period(period, time)).toList();
     time.ifPresent(day -> periods.forEach(period -> shareComputed(period, day, facts)));
-    Cube.Outline outline =
-        new Cube.Outline(
+    Cube.Metadata metadata =
+        new Cube.Metadata(
             name,
-            blueprint.body(),
+            definition.body(),
             time,
             periods,
-            blueprint.hierarchies().stream().map(this::hierarchy).toList(),
+            definition.hierarchies().stream().map(this::hierarchy).toList(),
             broken);
     List<Cube.Attribute> metrics =
-        new MetricBinder(new Cube(outline, attributes, facts), blueprint.metrics(), planner).bind();
-    return new Cube(outline, Plans.concat(attributes, metrics), facts);
+        new MetricBinder(new Cube(metadata, attributes, facts), definition.metrics(), planner)
+            .bind();
+    return new Cube(metadata, Plans.concat(attributes, metrics), facts);
   }
 
   /** Adds a broken fact's measures, and returns those and the dimensions that no bound fact has. */
@@ -180,14 +184,14 @@ public final class CubeBinder {
 
   /** A period that one fact computes from its day is computed so by the others that lack it. */
   private void shareComputed(int period, int time, List<Fact> facts) {
-    Function<Fact, Expr> timeOf = fact -> fact.restate(attributes.get(time).formula());
+    Function<Fact, Expr> timeOf = fact -> fact.rewrite(attributes.get(time).formula());
     facts.stream()
         .filter(owner -> owner.dimensions().keySet().containsAll(List.of(period, time)))
         .findFirst()
         .flatMap(
             owner ->
-                new TimeAxis(owner, timeOf.apply(owner), StarJoin.bare(owner.star().width()))
-                    .overDay(owner.restate(attributes.get(period).formula())))
+                new TimeAxis(owner, timeOf.apply(owner), StarJoin.empty(owner.star().width()))
+                    .overDay(owner.rewrite(attributes.get(period).formula())))
         .ifPresent(
             ofDay ->
                 facts.stream()
@@ -227,7 +231,7 @@ public final class CubeBinder {
         String comment = known.comment().isEmpty() ? member.comment() : known.comment();
         attributes.set(
             column,
-            new Cube.Attribute(known.name(), known.role(), shared, comment, known.builtOn()));
+            new Cube.Attribute(known.name(), known.role(), shared, comment, known.dependencies()));
       }
     }
   }
@@ -278,7 +282,7 @@ public final class CubeBinder {
   private int time(Name name, List<Cube.BrokenFact> broken) {
     int column = dimension(name);
     Expr time = attributes.get(column).formula();
-    if (!DateTruncation.isMoment(time)
+    if (!DateTruncation.isDateOrTimestamp(time)
         && broken.stream().noneMatch(fact -> fact.columns().get(column))) {
       throw name.error(
           SqlState.TYPE_MISMATCH,

@@ -13,8 +13,8 @@ import java.util.List;
 public record CubeDataCheck(Cube cube, FactReader facts) {
   /** Fails for a fault of the whole cube, and returns one of a single measure as a warning. */
   public List<String> run() {
-    FanOutCheck repeats = new FanOutCheck(facts.probe());
-    cube.facts().forEach(fact -> repeats.join(fact.name(), fact.center(), fact.star()));
+    FanOutCheck fanOutCheck = new FanOutCheck(facts.queries());
+    cube.facts().forEach(fact -> fanOutCheck.join(fact.name(), fact.center(), fact.star()));
     new TimeDimensions(cube, facts, Hints.NONE).checkPeriods();
     List<String> warnings = new ArrayList<>();
     for (Fact fact : cube.facts()) {

@@ -35,7 +35,7 @@ public record CubeExpander(Function<Cube, FactReader> readers) {
       // Pruning tells which measures are still read from the rows of a cube or a rollup.
       expanded =
           new CubeScanExpander(readers)
-              .expand(PruneColumns.apply(Plans.everywhere(plan, this::measured)), false);
+              .expand(PruneColumns.apply(Plans.everywhere(plan, this::expandAggregation)), false);
     }
     MeasureValidator.refuseOutsideCubes(expanded);
     return expanded;
@@ -46,7 +46,7 @@ public record CubeExpander(Function<Cube, FactReader> readers) {
   }
 
   /** A node whose aggregates of measures are computed from the facts. */
-  private Plan measured(Plan node) {
+  private Plan expandAggregation(Plan node) {
     MeasureValidator.refuse(node);
     Plan.Aggregate aggregate = Plans.aggregation(node).orElse(null);
     if (aggregate == null) {
@@ -58,46 +58,47 @@ public record CubeExpander(Function<Cube, FactReader> readers) {
         call ->
             !call.function().equals("single_value")
                 && MeasureValidator.first(measures, call.expressions()).isPresent();
-    List<StarJoinView> lenses = StarJoinView.onScans(aggregate.input(), CubeExpander::isCube);
+    List<StarJoinView> views = StarJoinView.onScans(aggregate.input(), CubeExpander::isCube);
     Optional<StarJoinView> found =
         aggregate.calls().stream().anyMatch(ofMeasure)
-            ? Optional.of(lensOf(lenses, aggregate, measures))
-            : lenses.stream()
+            ? Optional.of(viewOf(views, aggregate, measures))
+            : views.stream()
                 .filter(any -> aggregate.expressions().allMatch(Expr::isDeterministic))
                 .filter(
-                    each -> aggregate.calls().stream().anyMatch(call -> isOfFactRows(call, each)))
+                    each ->
+                        aggregate.calls().stream().anyMatch(call -> aggregatesFactRows(call, each)))
                 .findFirst();
     if (found.isEmpty()) {
       return node;
     }
-    StarJoinView lens = found.get();
-    Cube cube = cubeOf(lens);
+    StarJoinView view = found.get();
+    Cube cube = cubeOf(view);
     CubeSlice slice =
         CubeSlice.of(
             cube,
-            lens.star(),
-            Plans.map(aggregate.keys(), lens::see),
+            view.star(),
+            Plans.map(aggregate.keys(), view::rewrite),
             Plans.sets(node),
-            lens.center().firstScan().hints());
+            view.center().firstScan().hints());
     FactReader facts = readers.apply(cube);
-    MeasureExpander evaluation = new MeasureExpander(slice, false, facts);
+    MeasureExpander expander = new MeasureExpander(slice, false, facts);
     List<Optional<Expr>> values = new ArrayList<>();
     List<AggregateCall> others = new ArrayList<>();
     for (AggregateCall call : aggregate.calls()) {
       if (ofMeasure.test(call)) {
-        Expr formula = formula(call.map(lens::see), cube, facts.functions());
+        Expr formula = formula(call.map(view::rewrite), cube, facts.functions());
         values.add(
             Optional.of(
-                evaluation.value(formula, call.map(lens::see).conditions()).as(call.type())));
-      } else if (isOfFactRows(call, lens)) {
-        values.add(Optional.of(evaluation.overFirstFact(call.map(lens::see))));
+                expander.value(formula, call.map(view::rewrite).conditions()).as(call.type())));
+      } else if (aggregatesFactRows(call, view)) {
+        values.add(Optional.of(expander.overFirstFact(call.map(view::rewrite))));
       } else {
         values.add(Optional.empty());
         others.add(call);
       }
     }
     Plan plan =
-        evaluation
+        expander
             .join()
             .groups(
                 values, Plans.aggregate(aggregate.input(), aggregate.keys(), slice.sets(), others));
@@ -105,34 +106,35 @@ public record CubeExpander(Function<Cube, FactReader> readers) {
   }
 
   /** Whether a call without measures counts rows, or adds up the cube's dimensions. */
-  public static boolean isOfFactRows(AggregateCall call, StarJoinView lens) {
+  public static boolean aggregatesFactRows(AggregateCall call, StarJoinView view) {
     return OVER_FACT_ROWS.contains(call.function())
         && !call.distinct()
         && (call.function().startsWith("count")
-            || Plans.read(Plans.map(call.arguments(), lens::see)).length() <= cubeOf(lens).width());
+            || Plans.read(Plans.map(call.arguments(), view::rewrite)).length()
+                <= cubeOf(view).width());
   }
 
-  private static Cube cubeOf(StarJoinView lens) {
-    return (Cube) lens.center().firstScan().table();
+  private static Cube cubeOf(StarJoinView view) {
+    return (Cube) view.center().firstScan().table();
   }
 
   /** The one through which every measure is seen that the aggregation reads. */
-  private static StarJoinView lensOf(
-      List<StarJoinView> lenses, Plan.Aggregate aggregate, Map<Integer, String> measures) {
+  private static StarJoinView viewOf(
+      List<StarJoinView> views, Plan.Aggregate aggregate, Map<Integer, String> measures) {
     List<Integer> read =
         Plans.read(aggregate.expressions().toList()).stream()
             .filter(measures::containsKey)
             .boxed()
             .toList();
-    return lenses.stream()
-        .filter(lens -> aggregate.expressions().allMatch(Expr::isDeterministic))
+    return views.stream()
+        .filter(view -> aggregate.expressions().allMatch(Expr::isDeterministic))
         .filter(
-            lens ->
+            view ->
                 read.stream()
                     .allMatch(
                         column ->
-                            lens.columns().get(column).references().stream()
-                                .anyMatch(cubeOf(lens)::isMeasured)))
+                            view.columns().get(column).references().stream()
+                                .anyMatch(cubeOf(view)::isMeasureOrMetric)))
         .findFirst()
         .orElseThrow(
             () ->
@@ -154,7 +156,7 @@ public record CubeExpander(Function<Cube, FactReader> readers) {
     if (call.distinct() || !call.order().isEmpty() || formula.isEmpty()) {
       int measure =
           Plans.read(call.expressions().toList()).stream()
-              .filter(cube::isMeasured)
+              .filter(cube::isMeasureOrMetric)
               .findFirst()
               .orElseThrow();
       throw SqlState.MISUSED_MEASURE.error(

@@ -42,7 +42,7 @@ public record CubeFunctions(Functions engine) implements Functions {
   }
 
   /** Whether an expression computes its first operand over other days than the group's. */
-  static boolean isOfTime(Expr value) {
+  static boolean isTimeMetric(Expr value) {
     return value instanceof Expr.Call call
         && Set.of(PERIOD_AGO, PERIOD_TO_DATE, ROLLING, OPENING, CLOSING).contains(call.function());
   }

@@ -78,13 +78,13 @@ record CubeRowSelection(
   private boolean savesWork() {
     BitSet deciding =
         Plans.read(Plans.concat(filters, order.stream().map(SortKey::value).toList()));
-    return deciding.stream().noneMatch(this::isOfTime)
-        && Plans.read(columns).stream().anyMatch(this::isOfTime);
+    return deciding.stream().noneMatch(this::isTimeMetric)
+        && Plans.read(columns).stream().anyMatch(this::isTimeMetric);
   }
 
-  private boolean isOfTime(int column) {
+  private boolean isTimeMetric(int column) {
     Cube cube = (Cube) scan.table();
-    return cube.column(scan.fields().get(column)).walk().anyMatch(CubeFunctions::isOfTime);
+    return cube.column(scan.fields().get(column)).walk().anyMatch(CubeFunctions::isTimeMetric);
   }
 
   /**
@@ -99,7 +99,7 @@ record CubeRowSelection(
       Plan rows,
       List<Expr> fields,
       Stream<Expr> day,
-      PlanningQueries probe,
+      PlanningQueries queries,
       UnaryOperator<Plan> addTimeMetrics) {
     UnaryOperator<Expr> overRows = value -> value.substitute(fields::get);
     Plan passing = Plans.filter(rows, Plans.map(filters, overRows));
@@ -112,7 +112,7 @@ record CubeRowSelection(
             : order.stream().map(key -> key.map(overRows)).toList();
     Plan sorted = keys.isEmpty() ? passing : new Plan.Sort(passing, keys);
     List<List<Expr>> numbered = new ArrayList<>();
-    for (List<Expr.Literal> row : probe.rows(limit.get().mapInputs(input -> sorted))) {
+    for (List<Expr.Literal> row : queries.rows(limit.get().mapInputs(input -> sorted))) {
       numbered.add(Plans.concat(row, List.of(Literals.integer(numbered.size()))));
     }
     Plan chosen =

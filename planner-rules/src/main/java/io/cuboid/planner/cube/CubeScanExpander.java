@@ -19,11 +19,11 @@ record CubeScanExpander(Function<Cube, FactReader> readers) {
   /**
    * A plan with its scans of cubes replaced.
    *
-   * @param once whether it is enough to give equal rows once
+   * @param distinct whether it is enough to give equal rows once
    */
-  Plan expand(Plan plan, boolean once) {
+  Plan expand(Plan plan, boolean distinct) {
     if (plan instanceof Plan.Scan scan && scan.table() instanceof Cube) {
-      return rows(CubeRowSelection.of(scan), once);
+      return rows(CubeRowSelection.of(scan), distinct);
     }
     Optional<CubeRowSelection> selection = CubeRowSelection.savingWork(plan);
     if (selection.isPresent()) {
@@ -36,7 +36,8 @@ record CubeScanExpander(Function<Cube, FactReader> readers) {
                 || plan instanceof Plan.Join
                 || plan instanceof Plan.Sort)
             && Plans.expressions(plan).stream().allMatch(Expr::isDeterministic);
-    boolean below = Plans.aggregation(plan).map(CubeScanExpander::ignoresRepeats).orElse(once && rowByRow);
+    boolean below =
+        Plans.aggregation(plan).map(CubeScanExpander::ignoresRepeats).orElse(distinct && rowByRow);
     return plan.mapInputs(input -> expand(input, below));
   }
 
@@ -46,23 +47,23 @@ record CubeScanExpander(Function<Cube, FactReader> readers) {
   }
 
   /** With the columns of the selection's scan. */
-  private Plan rows(CubeRowSelection selection, boolean once) {
+  private Plan rows(CubeRowSelection selection, boolean distinct) {
     Plan.Scan scan = selection.scan();
     Cube cube = (Cube) scan.table();
     cube.requireAllFacts();
     FactReader facts = readers.apply(cube);
-    List<Integer> measures = scan.fields().stream().filter(cube::isMeasured).toList();
+    List<Integer> measures = scan.fields().stream().filter(cube::isMeasureOrMetric).toList();
     List<Expr> columns = Expr.columnsOf(cube.columns().stream().map(Column::type).toList());
     List<Integer> dimensions =
         IntStream.range(0, cube.width())
             .filter(column -> cube.isDimension(column) && !cube.hidden().get(column))
-            .filter(column -> !measures.isEmpty() || !once || scan.fields().contains(column))
+            .filter(column -> !measures.isEmpty() || !distinct || scan.fields().contains(column))
             .boxed()
             .toList();
     CubeSlice slice =
         CubeSlice.of(
             cube,
-            StarJoin.bare(cube.width()),
+            StarJoin.empty(cube.width()),
             dimensions.stream().map(columns::get).toList(),
             List.of(),
             scan.hints());
@@ -73,16 +74,16 @@ record CubeScanExpander(Function<Cube, FactReader> readers) {
       Plan all = new FactSubqueryPlanner(cube, facts, scan.hints()).groups(slice, cube.facts());
       return new Plan.Project(all, fields.apply(Plans.columns(all)), Plans.names(scan));
     }
-    MeasureExpander evaluation = new MeasureExpander(slice, true, facts);
+    MeasureExpander expander = new MeasureExpander(slice, true, facts);
     List<Expr> values =
-        measures.stream().map(column -> evaluation.value(columns.get(column), List.of())).toList();
-    FactSubqueryJoin join = evaluation.join();
+        measures.stream().map(column -> expander.value(columns.get(column), List.of())).toList();
+    FactSubqueryJoin join = expander.join();
     Plan base = join.rowsWithoutTimeMetrics();
     List<Expr> known = join.columns(values, base);
     Stream<Expr> day =
         cube.time().stream().map(held::indexOf).filter(at -> at >= 0).mapToObj(known::get);
     Plan rows =
-        selection.apply(base, fields.apply(known), day, facts.probe(), join::withTimeMetrics);
+        selection.apply(base, fields.apply(known), day, facts.queries(), join::withTimeMetrics);
     return new Plan.Project(rows, fields.apply(join.columns(values, rows)), Plans.names(scan));
   }
 }

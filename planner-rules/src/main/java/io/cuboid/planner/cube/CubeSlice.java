@@ -28,8 +28,10 @@ import java.util.stream.Stream;
  * @param keys by their positions in the query
  * @param sets none for a plain aggregation
  */
-record CubeSlice(Cube cube, StarJoin star, Map<Integer, Expr> keys, List<List<Integer>> sets, Hints hints) {
-  static CubeSlice of(Cube cube, StarJoin star, List<Expr> keys, List<List<Integer>> sets, Hints hints) {
+record CubeSlice(
+    Cube cube, StarJoin star, Map<Integer, Expr> keys, List<List<Integer>> sets, Hints hints) {
+  static CubeSlice of(
+      Cube cube, StarJoin star, List<Expr> keys, List<List<Integer>> sets, Hints hints) {
     Map<Integer, Expr> byPosition = new TreeMap<>();
     keys.forEach(key -> byPosition.put(byPosition.size(), key));
     return new CubeSlice(cube, star, byPosition, sets, hints);
@@ -68,7 +70,8 @@ record CubeSlice(Cube cube, StarJoin star, Map<Integer, Expr> keys, List<List<In
    * A plain grouping by other keys, under just the filters that tell members of a hierarchy apart:
    * those on its levels and, where a level is a period, those on time.
    */
-  CubeSlice byLevels(Map<Integer, Expr> otherKeys, List<Integer> levels, Predicate<Expr> readsTime) {
+  CubeSlice byLevels(
+      Map<Integer, Expr> otherKeys, List<Integer> levels, Predicate<Expr> readsTime) {
     boolean ofTime = levels.stream().map(cube::column).anyMatch(readsTime);
     List<Expr> filters =
         star.filters().stream()
@@ -84,7 +87,7 @@ record CubeSlice(Cube cube, StarJoin star, Map<Integer, Expr> keys, List<List<In
                 link ->
                     link.kind().showsRight()
                         ? new StarJoin.Link(Plan.Join.Kind.LEFT, link.table(), link.conditions())
-                        : link.idle())
+                        : link.disabled())
             .toList();
     return new CubeSlice(
         cube, new StarJoin(star.centerWidth(), links, filters), otherKeys, List.of(), hints);
@@ -93,10 +96,10 @@ record CubeSlice(Cube cube, StarJoin star, Map<Integer, Expr> keys, List<List<In
   /** This as if it neither grouped nor filtered by some dimensions. */
   CubeSlice ignoring(BitSet ignored) {
     Map<Integer, Expr> kept = new TreeMap<>(keys);
-    kept.values().removeIf(key -> goes(List.of(key), ignored));
+    kept.values().removeIf(key -> isDropped(List.of(key), ignored));
     List<StarJoin.Link> links =
         star.links().stream()
-            .map(link -> goes(link.conditions(), ignored) ? link.idle() : link)
+            .map(link -> isDropped(link.conditions(), ignored) ? link.disabled() : link)
             .toList();
     return new CubeSlice(
         cube,
@@ -107,13 +110,15 @@ record CubeSlice(Cube cube, StarJoin star, Map<Integer, Expr> keys, List<List<In
   }
 
   List<Expr> without(List<Expr> conditions, BitSet ignored) {
-    return conditions.stream().filter(condition -> !goes(List.of(condition), ignored)).toList();
+    return conditions.stream()
+        .filter(condition -> !isDropped(List.of(condition), ignored))
+        .toList();
   }
 
   /**
    * What reads an ignored dimension and others can go if each group has one value of the others.
    */
-  private boolean goes(List<Expr> values, BitSet ignored) {
+  private boolean isDropped(List<Expr> values, BitSet ignored) {
     BitSet read = Plans.read(values);
     for (int link = star.links().size() - 1; link >= 0; link--) {
       if (!read.get(star.start(link), star.start(link + 1)).isEmpty()) {
@@ -148,11 +153,11 @@ record CubeSlice(Cube cube, StarJoin star, Map<Integer, Expr> keys, List<List<In
   /** What it asks of a fact, as yet without calls. */
   AggregateRequest on(Fact fact) {
     List<Integer> positions = List.copyOf(keys.keySet());
-    UnaryOperator<Expr> restate = value -> restate(value, fact);
+    UnaryOperator<Expr> rewrite = value -> rewrite(value, fact);
     return new AggregateRequest(
         fact,
-        lentPeriods(fact).then(star.restated(fact.star().width(), restate)),
-        Plans.map(List.copyOf(keys.values()), restate),
+        inheritedPeriodsJoin(fact).then(star.rewritten(fact.star().width(), rewrite)),
+        Plans.map(List.copyOf(keys.values()), rewrite),
         sets.stream()
             .map(set -> set.stream().map(positions::indexOf).filter(key -> key >= 0).toList())
             .toList(),
@@ -161,29 +166,29 @@ record CubeSlice(Cube cube, StarJoin star, Map<Integer, Expr> keys, List<List<In
   }
 
   /** An expression over the fact's star, then the periods that it lacks, then the query's links. */
-  Expr restate(Expr value, Fact fact) {
+  Expr rewrite(Expr value, Fact fact) {
     if (!(value instanceof Expr.ColumnRef column)) {
-      return value.mapOperands(operand -> restate(operand, fact));
+      return value.mapOperands(operand -> rewrite(operand, fact));
     }
-    int lent = cube.periodsLentTo(fact).indexOf(column.index());
-    if (lent >= 0) {
-      return new Expr.ColumnRef(fact.star().width() + 1 + lent, value.type());
+    int inherited = cube.inheritedPeriods(fact).indexOf(column.index());
+    if (inherited >= 0) {
+      return new Expr.ColumnRef(fact.star().width() + 1 + inherited, value.type());
     }
     return column.index() < cube.width()
-        ? fact.restate(value)
-        : Plans.shift(value, lentPeriods(fact).width() - cube.width());
+        ? fact.rewrite(value)
+        : Plans.shift(value, inheritedPeriodsJoin(fact).width() - cube.width());
   }
 
   /** A join on the day to a table of those periods, which {@link TimeDimensions} fills. */
-  private StarJoin lentPeriods(Fact fact) {
+  private StarJoin inheritedPeriodsJoin(Fact fact) {
     int width = fact.star().width();
-    List<Integer> lent = cube.periodsLentTo(fact);
-    if (lent.isEmpty()) {
-      return StarJoin.bare(width);
+    List<Integer> inherited = cube.inheritedPeriods(fact);
+    if (inherited.isEmpty()) {
+      return StarJoin.empty(width);
     }
     List<Column> columns = new ArrayList<>(List.of(new Column("day", Type.DATE)));
-    lent.stream().map(cube.columns()::get).forEach(columns::add);
-    Expr day = fact.restate(cube.column(cube.time().orElseThrow())).as(Type.DATE);
+    inherited.stream().map(cube.columns()::get).forEach(columns::add);
+    Expr day = fact.rewrite(cube.column(cube.time().orElseThrow())).as(Type.DATE);
     Expr on = new Expr.Compare(Comparison.EQUAL, day, new Expr.ColumnRef(width, Type.DATE));
     StarJoin.Link link =
         new StarJoin.Link(Plan.Join.Kind.LEFT, new Plan.Rows(columns, List.of()), List.of(on));

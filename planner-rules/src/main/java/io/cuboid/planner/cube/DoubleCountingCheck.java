@@ -14,7 +14,9 @@ import java.util.Objects;
 public record DoubleCountingCheck(Cube cube, FactReader facts, Hints hints) {
   /** For a measure, or for each that a metric reads. */
   public void check(int column) {
-    cube.column(column).references().stream().filter(cube::isMeasured).forEach(this::checkMeasure);
+    cube.column(column).references().stream()
+        .filter(cube::isMeasureOrMetric)
+        .forEach(this::checkMeasure);
   }
 
   private void checkMeasure(int measure) {
@@ -23,11 +25,12 @@ public record DoubleCountingCheck(Cube cube, FactReader facts, Hints hints) {
         Objects.requireNonNull(fact.measures().get(measure)),
         (call, per) -> {
           SymmetricAggregates.onlyLink(fact.star(), fact.calls().get(call)).stream()
-              .filter(link -> per.isEmpty() && new SymmetricAggregates(fact, link).occurs(facts, hints))
+              .filter(
+                  link -> per.isEmpty() && new SymmetricAggregates(fact, link).occurs(facts, hints))
               .findFirst()
               .ifPresent(
                   link -> {
-                    throw new SuggestedFixes(cube, facts.probe()).repeated(fact, measure, link);
+                    throw new SuggestedFixes(cube, facts.queries()).repeated(fact, measure, link);
                   });
           return new Expr.ColumnRef(call, fact.calls().get(call).type());
         });

@@ -19,7 +19,11 @@ import java.util.OptionalInt;
  * @param per the fact's link, each of whose rows it counts once in a group
  */
 record FactSubquery(
-    AggregateRequest request, List<Integer> keys, List<TimeStep> steps, LocalDate lastDay, OptionalInt per) {
+    AggregateRequest request,
+    List<Integer> keys,
+    List<TimeStep> steps,
+    LocalDate lastDay,
+    OptionalInt per) {
   FactSubquery per(OptionalInt link) {
     return new FactSubquery(request, keys, steps, lastDay, link);
   }

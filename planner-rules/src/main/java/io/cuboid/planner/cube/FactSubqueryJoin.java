@@ -35,12 +35,14 @@ final class FactSubqueryJoin {
   private static final AggregateCall COUNT = new AggregateCall("count", List.of(), Type.BIGINT);
 
   private final CubeSlice slice;
-  private final FactSubqueryPlanner terms;
+  private final FactSubqueryPlanner subqueries;
   private final Map<FactSubquery, Use> uses = new LinkedHashMap<>();
   private final List<ParentLevels> parents = new ArrayList<>();
   private final List<Slot> slots = new ArrayList<>();
 
-  /** Where each term's columns start among the joined rows, and those of each {@link ParentLevels}. */
+  /**
+   * Where each term's columns start among the joined rows, and those of each {@link ParentLevels}.
+   */
   private final Map<Object, Integer> starts = new HashMap<>();
 
   /**
@@ -58,23 +60,23 @@ final class FactSubqueryJoin {
    */
   private record Use(List<AggregateCall> calls, Set<Integer> sets, Set<Expr> filters) {}
 
-  FactSubqueryJoin(CubeSlice slice, FactSubqueryPlanner terms) {
+  FactSubqueryJoin(CubeSlice slice, FactSubqueryPlanner subqueries) {
     this.slice = slice;
-    this.terms = terms;
+    this.subqueries = subqueries;
   }
 
   /** The value of a call, whose term adds its groups to some sets. */
-  Expr slot(FactSubqueryPlanner.Placement placement, AggregateCall call, List<Integer> sets) {
-    FactSubquery term = placement.term();
+  Expr slot(FactSubqueryPlanner.MeasureInput input, AggregateCall call, List<Integer> sets) {
+    FactSubquery subquery = input.subquery();
     Use use =
         uses.computeIfAbsent(
-            term, unused -> new Use(new ArrayList<>(), new TreeSet<>(), new LinkedHashSet<>()));
+            subquery, unused -> new Use(new ArrayList<>(), new TreeSet<>(), new LinkedHashSet<>()));
     use.sets().addAll(sets);
     if (!sets.isEmpty()) {
-      use.filters().add(Expr.allOf(placement.conditions()));
+      use.filters().add(Expr.allOf(input.conditions()));
     }
-    Expr own = Plans.slot(use.calls(), call.where(placement.conditions()), call.type());
-    return slot(term, term.keys().size() + ((Expr.ColumnRef) own).index(), call.type());
+    Expr own = Plans.slot(use.calls(), call.where(input.conditions()), call.type());
+    return slot(subquery, subquery.keys().size() + ((Expr.ColumnRef) own).index(), call.type());
   }
 
   /** Whether a group has one parent, whose keys the terms after this may then have. */
@@ -97,49 +99,51 @@ final class FactSubqueryJoin {
   Plan groups(List<Optional<Expr>> values, Plan others) {
     List<Fact> grouping = factsWithGroups();
     boolean hides = grouping.stream().skip(1).anyMatch(fact -> fact.join() != Plan.Join.Kind.FULL);
-    DrillAcrossJoin assembly = new DrillAcrossJoin(terms.facts().functions(), hides);
+    DrillAcrossJoin drillAcross = new DrillAcrossJoin(subqueries.facts().functions(), hides);
     for (Fact fact : grouping) {
-      add(FactSubqueryPlanner.plain(slice, fact), assembly);
-      addGroups(term -> term.request().fact() == fact, assembly);
-      assembly.show(fact.join());
+      add(FactSubqueryPlanner.plain(slice, fact), drillAcross);
+      addGroups(subquery -> subquery.request().fact() == fact, drillAcross);
+      drillAcross.show(fact.join());
     }
     if (!hides) {
       addGroups(
-          term -> {
-            Fact fact = term.request().fact();
+          subquery -> {
+            Fact fact = subquery.request().fact();
             return grouping.stream().noneMatch(each -> each == fact)
                 && fact.join() == Plan.Join.Kind.FULL;
           },
-          assembly);
+          drillAcross);
     }
     int keys = slice.keys().size();
     int nextOther = keys;
     if (values.contains(Optional.<Expr>empty())) {
-      nextOther += assembly.add(others, FactSubqueryPlanner.plain(slice, grouping.get(0)).groupColumns(others));
-      assembly.show(Plan.Join.Kind.FULL);
+      nextOther +=
+          drillAcross.add(
+              others, FactSubqueryPlanner.plain(slice, grouping.get(0)).groupColumns(others));
+      drillAcross.show(Plan.Join.Kind.FULL);
     }
-    useGroups(assembly);
-    Plan rows = attachAll(assembly.rows(), term -> true, Optional.empty());
+    useGroups(drillAcross);
+    Plan rows = attachAll(drillAcross.rows(), subquery -> true, Optional.empty());
     List<Expr> columns = Plans.columns(rows);
-    List<Expr> outputs = new ArrayList<>(assembly.groups().subList(0, keys));
+    List<Expr> outputs = new ArrayList<>(drillAcross.groups().subList(0, keys));
     for (Optional<Expr> value : values) {
       outputs.add(value.isPresent() ? fill(value.get(), columns) : columns.get(nextOther++));
     }
-    outputs.addAll(assembly.groups().subList(keys, assembly.groups().size()));
+    outputs.addAll(drillAcross.groups().subList(keys, drillAcross.groups().size()));
     return Plans.project(rows, outputs);
   }
 
   /** The first stage of a cube's rows, whose groups are those of all its facts. */
   Plan rowsWithoutTimeMetrics() {
-    DrillAcrossJoin assembly = new DrillAcrossJoin(terms.facts().functions(), false);
-    slice.cube().facts().forEach(fact -> add(FactSubqueryPlanner.plain(slice, fact), assembly));
-    useGroups(assembly);
-    return attachAll(assembly.rows(), term -> term.steps().isEmpty(), Optional.empty());
+    DrillAcrossJoin drillAcross = new DrillAcrossJoin(subqueries.facts().functions(), false);
+    slice.cube().facts().forEach(fact -> add(FactSubqueryPlanner.plain(slice, fact), drillAcross));
+    useGroups(drillAcross);
+    return attachAll(drillAcross.rows(), subquery -> subquery.steps().isEmpty(), Optional.empty());
   }
 
   /** The second stage, for just some of those rows, which may have gained columns. */
   Plan withTimeMetrics(Plan rows) {
-    return attachAll(rows, term -> true, Optional.of(rows));
+    return attachAll(rows, subquery -> true, Optional.of(rows));
   }
 
   /** The keys and some values, over either stage's rows. */
@@ -150,8 +154,8 @@ final class FactSubqueryJoin {
         Plans.map(values, value -> fill(value, columns)));
   }
 
-  private void useGroups(DrillAcrossJoin assembly) {
-    assembly.groups().forEach(key -> groups.put(groups.size(), key));
+  private void useGroups(DrillAcrossJoin drillAcross) {
+    drillAcross.groups().forEach(key -> groups.put(groups.size(), key));
   }
 
   /**
@@ -162,11 +166,13 @@ final class FactSubqueryJoin {
     Cube cube = slice.cube();
     List<Fact> able =
         cube.facts().stream()
-            .filter(fact -> cube.lackedBy(fact, slice.dimensions()).isEmpty())
+            .filter(fact -> cube.missingFrom(fact, slice.dimensions()).isEmpty())
             .toList();
     List<Fact> used =
         able.stream()
-            .filter(fact -> uses.keySet().stream().anyMatch(term -> term.request().fact() == fact))
+            .filter(
+                fact ->
+                    uses.keySet().stream().anyMatch(subquery -> subquery.request().fact() == fact))
             .toList();
     if (!used.isEmpty()) {
       return used;
@@ -180,26 +186,26 @@ final class FactSubqueryJoin {
     return able;
   }
 
-  private void add(FactSubquery term, DrillAcrossJoin assembly) {
-    List<AggregateCall> calls = uses.containsKey(term) ? uses.get(term).calls() : List.of();
-    Plan answer = terms.answer(term, calls, Optional.empty());
-    starts.put(term, assembly.add(answer, term.groupColumns(answer)));
+  private void add(FactSubquery subquery, DrillAcrossJoin drillAcross) {
+    List<AggregateCall> calls = uses.containsKey(subquery) ? uses.get(subquery).calls() : List.of();
+    Plan answer = subqueries.answer(subquery, calls, Optional.empty());
+    starts.put(subquery, drillAcross.add(answer, subquery.groupColumns(answer)));
   }
 
   /** A term that has groups in only some sets is joined twice: here for those, later for values. */
-  private void addGroups(Predicate<FactSubquery> chosen, DrillAcrossJoin assembly) {
+  private void addGroups(Predicate<FactSubquery> chosen, DrillAcrossJoin drillAcross) {
     uses.forEach(
-        (term, use) -> {
-          if (use.sets().isEmpty() || starts.containsKey(term) || !chosen.test(term)) {
+        (subquery, use) -> {
+          if (use.sets().isEmpty() || starts.containsKey(subquery) || !chosen.test(subquery)) {
             return;
           }
           boolean whole =
               use.sets().size() == slice.setNumbers().size()
-                  && term.keys().equals(List.copyOf(slice.keys().keySet()));
-          Plan answer = withValues(term, whole ? use.calls() : List.of(), use.filters());
-          List<Expr> own = term.groupColumns(answer);
+                  && subquery.keys().equals(List.copyOf(slice.keys().keySet()));
+          Plan answer = withValues(subquery, whole ? use.calls() : List.of(), use.filters());
+          List<Expr> own = subquery.groupColumns(answer);
           if (whole) {
-            starts.put(term, assembly.add(answer, own));
+            starts.put(subquery, drillAcross.add(answer, own));
             return;
           }
           List<Expr> keys = new ArrayList<>();
@@ -208,28 +214,29 @@ final class FactSubqueryJoin {
               .forEach(
                   (position, key) ->
                       keys.add(
-                          term.keys().contains(position)
-                              ? own.get(term.keys().indexOf(position))
+                          subquery.keys().contains(position)
+                              ? own.get(subquery.keys().indexOf(position))
                               : new Expr.Literal(null, key.type())));
-          List<Expr> set = own.subList(term.keys().size(), own.size());
+          List<Expr> set = own.subList(subquery.keys().size(), own.size());
           Plan inSets =
               Plans.project(
                   Plans.filter(answer, Plans.map(set, number -> Plans.isAmong(number, use.sets()))),
                   Plans.concat(keys, set));
-          assembly.add(inSets, Plans.columns(inSets));
+          drillAcross.add(inSets, Plans.columns(inSets));
         });
   }
 
   /** A term's answer for the groups that have a row which passes any of some filters. */
-  private Plan withValues(FactSubquery term, List<AggregateCall> calls, Set<Expr> filters) {
-    if (filters.contains(Expr.Literal.TRUE) && !(calls.isEmpty() && term.keys().isEmpty())) {
-      return terms.answer(term, calls, Optional.empty());
+  private Plan withValues(FactSubquery subquery, List<AggregateCall> calls, Set<Expr> filters) {
+    if (filters.contains(Expr.Literal.TRUE) && !(calls.isEmpty() && subquery.keys().isEmpty())) {
+      return subqueries.answer(subquery, calls, Optional.empty());
     }
     List<Expr> any = List.copyOf(filters);
     AggregateCall passing =
         COUNT.where(any.size() == 1 ? any.get(0).conjuncts() : List.of(new Expr.Or(any)));
-    Plan answer = terms.answer(term, Plans.concat(calls, List.of(passing)), Optional.empty());
-    Expr count = Plans.columns(answer).get(term.keys().size() + calls.size());
+    Plan answer =
+        subqueries.answer(subquery, Plans.concat(calls, List.of(passing)), Optional.empty());
+    Expr count = Plans.columns(answer).get(subquery.keys().size() + calls.size());
     return new Plan.Filter(answer, new Expr.Compare(Comparison.GREATER, count, Literals.bigint(0)));
   }
 
@@ -238,7 +245,7 @@ final class FactSubqueryJoin {
     Plan rows = given;
     for (ParentLevels table : parents) {
       if (!starts.containsKey(table)) {
-        Plan found = table.table(terms);
+        Plan found = table.table(subqueries);
         int first = Plans.width(rows) + table.own();
         rows =
             attach(
@@ -249,29 +256,32 @@ final class FactSubqueryJoin {
       }
     }
     for (Map.Entry<FactSubquery, Use> each : uses.entrySet()) {
-      FactSubquery term = each.getKey();
-      if (!starts.containsKey(term) && chosen.test(term)) {
+      FactSubquery subquery = each.getKey();
+      if (!starts.containsKey(subquery) && chosen.test(subquery)) {
         Plan answer =
-            terms.answer(term, each.getValue().calls(), wanted.flatMap(all -> keysIn(all, term)));
+            subqueries.answer(
+                subquery, each.getValue().calls(), wanted.flatMap(all -> keysIn(all, subquery)));
         List<Integer> positions =
             slice.sets().isEmpty()
-                ? term.keys()
-                : Plans.concat(term.keys(), List.of(slice.keys().size()));
-        rows = attach(rows, term, answer, term.groupColumns(answer), positions);
+                ? subquery.keys()
+                : Plans.concat(subquery.keys(), List.of(slice.keys().size()));
+        rows = attach(rows, subquery, answer, subquery.groupColumns(answer), positions);
       }
     }
     return rows;
   }
 
   /** The values that a term's keys have in some rows; listed, if the rows are. */
-  private Optional<Plan> keysIn(Plan rows, FactSubquery term) {
-    List<Expr> keys = term.keys().stream().map(this::group).toList();
+  private Optional<Plan> keysIn(Plan rows, FactSubquery subquery) {
+    List<Expr> keys = subquery.keys().stream().map(this::group).toList();
     if (keys.isEmpty() || Plans.read(keys).length() > Plans.width(rows)) {
       return Optional.empty();
     }
     Plan projected = Plans.project(rows, keys);
     return Optional.of(
-        rows instanceof Plan.Rows ? terms.facts().probe().listed(projected) : projected);
+        rows instanceof Plan.Rows
+            ? subqueries.facts().queries().materialize(projected)
+            : projected);
   }
 
   private Plan attach(

@@ -36,7 +36,7 @@ final class FactSubqueryPlanner {
   private final Map<FactSubquery, TimeAxis> axes = new HashMap<>();
 
   /** A term, and what a measure's calls in it must filter by. */
-  record Placement(FactSubquery term, List<Expr> conditions) {}
+  record MeasureInput(FactSubquery subquery, List<Expr> conditions) {}
 
   FactSubqueryPlanner(Cube cube, FactReader facts, Hints hints) {
     this.cube = cube;
@@ -64,17 +64,18 @@ final class FactSubqueryPlanner {
    * @param asTable whether the groups are the cube's rows, where a time metric that has no meaning
    *     is absent rather than an error
    */
-  Optional<Placement> place(MeasureContext context, Fact fact, String measure, boolean asTable) {
+  Optional<MeasureInput> inputOf(
+      MeasureContext context, Fact fact, String measure, boolean asTable) {
     CubeSlice slice = context.slice();
-    UnaryOperator<Expr> restate = value -> slice.restate(value, fact);
+    UnaryOperator<Expr> rewrite = value -> slice.rewrite(value, fact);
     FactSubquery plain = plain(slice, fact);
     List<TimeStep> written = context.timeSteps();
     List<Expr> conditions = new ArrayList<>();
     context.steps().stream()
         .skip(written.size())
-        .forEach(filter -> conditions.addAll(filter.map(restate).expressions()));
+        .forEach(filter -> conditions.addAll(filter.map(rewrite).expressions()));
     if (written.isEmpty()) {
-      return Optional.of(new Placement(plain, conditions));
+      return Optional.of(new MeasureInput(plain, conditions));
     }
     AggregateRequest request = plain.request();
     TimeAxis axis =
@@ -82,41 +83,44 @@ final class FactSubqueryPlanner {
             slice,
             request,
             context.dimensions(written.stream().filter(step -> !step.isPerValue()).toList()),
-            written.stream().mapToInt(TimeStep::reach).sum(),
+            written.stream().mapToInt(TimeStep::yearsSpanned).sum(),
             asTable);
 
     // Conditions on time choose days on their way, and the others choose among the rows read.
     List<Expr> used = new ArrayList<>(Plans.concat(request.keys(), request.star().filters()));
     List<TimeStep> steps = new ArrayList<>();
-    for (TimeStep step : written.stream().map(each -> each.map(restate)).toList()) {
+    for (TimeStep step : written.stream().map(each -> each.map(rewrite)).toList()) {
       if (step instanceof TimeStep.Filter filter) {
         used.addAll(filter.conditions());
-        filter.conditions().stream().filter(axis::isTimeless).forEach(conditions::add);
-        List<Expr> ofDay = filter.conditions().stream().filter(axis::isOfDay).toList();
+        filter.conditions().stream().filter(axis::isTimeIndependent).forEach(conditions::add);
+        List<Expr> ofDay = filter.conditions().stream().filter(axis::isFunctionOfDay).toList();
         steps.addAll(ofDay.isEmpty() ? List.of() : List.of(new TimeStep.Filter(ofDay)));
       } else {
         steps.add(step);
       }
     }
-    written.stream().filter(TimeStep::isPerValue).forEach(step -> requireTimeless(step, restate, axis));
+    written.stream()
+        .filter(TimeStep::isPerValue)
+        .forEach(step -> requireTimeless(step, rewrite, axis));
     Optional<CuboidException> problem = problem(used, steps, request, axis, measure);
     if (problem.isPresent() && !asTable) {
       throw problem.get();
     }
     LocalDate lastDay =
-        context.timed().stream()
-            .flatMap(each -> time.timeline(each).lastDay().stream())
+        context.timeFacts().stream()
+            .flatMap(each -> time.factDays(each).lastDay().stream())
             .max(Comparator.naturalOrder())
             .orElse(LocalDate.EPOCH);
-    FactSubquery term = new FactSubquery(request, plain.keys(), steps, lastDay, OptionalInt.empty());
-    axes.putIfAbsent(term, axis);
-    return Optional.of(new Placement(term, conditions)).filter(found -> problem.isEmpty());
+    FactSubquery subquery =
+        new FactSubquery(request, plain.keys(), steps, lastDay, OptionalInt.empty());
+    axes.putIfAbsent(subquery, axis);
+    return Optional.of(new MeasureInput(subquery, conditions)).filter(found -> problem.isEmpty());
   }
 
-  private void requireTimeless(TimeStep balance, UnaryOperator<Expr> restate, TimeAxis axis) {
+  private void requireTimeless(TimeStep balance, UnaryOperator<Expr> rewrite, TimeAxis axis) {
     for (Expr dimension : balance.expressions()) {
       int column = ((Expr.ColumnRef) dimension).index();
-      if (cube.periods().contains(column) || !axis.isTimeless(restate.apply(dimension))) {
+      if (cube.periods().contains(column) || !axis.isTimeIndependent(rewrite.apply(dimension))) {
         throw SqlState.MISUSED_MEASURE.error(
             "CLOSING and OPENING give a day to each value of dimensions other than time; group by '%s' instead"
                 .formatted(cube.nameOf(column)));
@@ -125,20 +129,25 @@ final class FactSubqueryPlanner {
   }
 
   private Optional<CuboidException> problem(
-      List<Expr> used, List<TimeStep> steps, AggregateRequest request, TimeAxis axis, String measure) {
+      List<Expr> used,
+      List<TimeStep> steps,
+      AggregateRequest request,
+      TimeAxis axis,
+      String measure) {
     String day = cube.nameOf(cube.time().orElseThrow());
     if (!axis.hasSeparateJoins()
-        || !used.stream().allMatch(value -> axis.isOfDay(value) || axis.isTimeless(value))) {
+        || !used.stream()
+            .allMatch(value -> axis.isFunctionOfDay(value) || axis.isTimeIndependent(value))) {
       return Optional.of(
           SqlState.NOT_SUPPORTED.error(
               "A period of '%1$s' moves by whole days of '%2$s'; group and filter by what the day alone decides, such as CAST(%2$s AS DATE), not by a time of day or by a condition that mixes time with another dimension"
                   .formatted(measure, day)));
     }
     boolean hasPeriod =
-        !(steps.get(0) instanceof TimeStep.Move)
+        !(steps.get(0) instanceof TimeStep.Window)
             || axis.isJoinedOnDay()
             || Stream.concat(request.keys().stream(), request.star().filters().stream())
-                .anyMatch(axis::isOfDay);
+                .anyMatch(axis::isFunctionOfDay);
     return hasPeriod
         ? Optional.empty()
         : Optional.of(
@@ -153,7 +162,8 @@ final class FactSubqueryPlanner {
   boolean readsTime(Expr value, CubeSlice slice, Fact fact) {
     return cube.time().stream().anyMatch(fact.dimensions()::containsKey)
         && (cube.periods().stream().anyMatch(value.references()::get)
-            || !time.axis(fact, slice.on(fact).star()).isTimeless(slice.restate(value, fact)));
+            || !time.axis(fact, slice.on(fact).star())
+                .isTimeIndependent(slice.rewrite(value, fact)));
   }
 
   /**
@@ -161,15 +171,16 @@ final class FactSubqueryPlanner {
    *
    * @param wanted rows of its keys, if a time metric is needed for only those groups
    */
-  Plan answer(FactSubquery term, List<AggregateCall> calls, Optional<Plan> wanted) {
+  Plan answer(FactSubquery subquery, List<AggregateCall> calls, Optional<Plan> wanted) {
     Function<AggregateRequest, Plan> answers =
         request ->
-            term.steps().isEmpty()
-                ? facts.answer(time.withLentPeriods(request))
-                : overTime(term, request).answer(wanted);
-    AggregateRequest request = term.request().calling(calls);
-    return term.per().isPresent()
-        ? new SymmetricAggregates(request.fact(), term.per().getAsInt()).once(request, answers)
+            subquery.steps().isEmpty()
+                ? facts.answer(time.withInheritedPeriods(request))
+                : overTime(subquery, request).answer(wanted);
+    AggregateRequest request = subquery.request().withCalls(calls);
+    return subquery.per().isPresent()
+        ? new SymmetricAggregates(request.fact(), subquery.per().getAsInt())
+            .countingRowsOnce(request, answers)
         : answers.apply(request);
   }
 
@@ -182,28 +193,28 @@ final class FactSubqueryPlanner {
         : Plans.aggregate(new Plan.UnionAll(each), Plans.columns(each.get(0)), List.of());
   }
 
-  private TimeMetricAggregation overTime(FactSubquery term, AggregateRequest request) {
+  private TimeMetricAggregation overTime(FactSubquery subquery, AggregateRequest request) {
     Fact fact = request.fact();
-    TimeAxis axis = Objects.requireNonNull(axes.get(term.per(OptionalInt.empty())));
+    TimeAxis axis = Objects.requireNonNull(axes.get(subquery.per(OptionalInt.empty())));
     List<Integer> timeKeys =
-        IntStream.range(0, term.keys().size())
-            .filter(key -> axis.isOfDay(request.keys().get(key)))
+        IntStream.range(0, subquery.keys().size())
+            .filter(key -> axis.isFunctionOfDay(request.keys().get(key)))
             .boxed()
             .toList();
-    List<Expr> used = new ArrayList<>(request.keys().subList(0, term.keys().size()));
-    term.steps().forEach(step -> used.addAll(step.expressions()));
+    List<Expr> used = new ArrayList<>(request.keys().subList(0, subquery.keys().size()));
+    subquery.steps().forEach(step -> used.addAll(step.expressions()));
     List<Expr> declared =
         cube.periods().stream()
             .flatMap(period -> Stream.ofNullable(fact.dimensions().get(period)))
-            .filter(period -> used.contains(period) && axis.isOfDay(period))
+            .filter(period -> used.contains(period) && axis.isFunctionOfDay(period))
             .toList();
     return new TimeMetricAggregation(
-        time.timeline(fact),
+        time.factDays(fact),
         axis,
-        time.withLentPeriods(request),
+        time.withInheritedPeriods(request),
         timeKeys,
-        term.steps(),
-        term.lastDay(),
+        subquery.steps(),
+        subquery.lastDay(),
         declared);
   }
 }

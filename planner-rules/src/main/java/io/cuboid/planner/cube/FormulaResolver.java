@@ -43,7 +43,7 @@ record FormulaResolver(Cube cube) {
         levels(call).forEach(named::set);
       } else if (call.function().equals(Syntax.IGNORING)) {
         named.or(dimensions(call));
-      } else if (CubeFunctions.isOfTime(call)) {
+      } else if (CubeFunctions.isTimeMetric(call)) {
         named.or(Plans.read(step(call).expressions()));
       }
     }
@@ -51,7 +51,7 @@ record FormulaResolver(Cube cube) {
   }
 
   private void check(Expr formula) {
-    if (formula instanceof Expr.ColumnRef column && !cube.isMeasured(column.index())) {
+    if (formula instanceof Expr.ColumnRef column && !cube.isMeasureOrMetric(column.index())) {
       throw SqlState.MISUSED_MEASURE.error(
           cube.isDimension(column.index())
               ? "'%s' is a dimension, not a measure; group by it, or test it in FILTER (WHERE ...)"
@@ -68,14 +68,14 @@ record FormulaResolver(Cube cube) {
       throw MeasureValidator.misplaced(call);
     } else if (call.function().equals(Syntax.FILTERED)) {
       checkCondition(call.operands().get(1));
-    } else if (CubeFunctions.isOfTime(call)) {
+    } else if (CubeFunctions.isTimeMetric(call)) {
       checkTime(call);
     }
   }
 
   void checkCondition(Expr condition) {
     condition.references().stream()
-        .filter(cube::isMeasured)
+        .filter(cube::isMeasureOrMetric)
         .findFirst()
         .ifPresent(
             column -> {
@@ -156,9 +156,10 @@ record FormulaResolver(Cube cube) {
   /** What a call of a time metric asks for. */
   TimeStep step(Expr.Call call) {
     return switch (call.function()) {
-      case CubeFunctions.PERIOD_AGO -> move(TimeStep.Move.Kind.AGO, call, "a whole number, ");
-      case CubeFunctions.ROLLING -> move(TimeStep.Move.Kind.ROLLING, call, "a whole number from 1, ");
-      case CubeFunctions.PERIOD_TO_DATE -> move(TimeStep.Move.Kind.TO_DATE, call, "");
+      case CubeFunctions.PERIOD_AGO -> move(TimeStep.Window.Kind.AGO, call, "a whole number, ");
+      case CubeFunctions.ROLLING ->
+          move(TimeStep.Window.Kind.ROLLING, call, "a whole number from 1, ");
+      case CubeFunctions.PERIOD_TO_DATE -> move(TimeStep.Window.Kind.TO_DATE, call, "");
       default ->
           new TimeStep.Balance(
               call.function().equals(CubeFunctions.CLOSING),
@@ -166,7 +167,7 @@ record FormulaResolver(Cube cube) {
     };
   }
 
-  private TimeStep move(TimeStep.Move.Kind kind, Expr.Call call, String countWanted) {
+  private TimeStep move(TimeStep.Window.Kind kind, Expr.Call call, String countWanted) {
     List<Expr> operands = call.operands();
     Optional<TimeStep.Unit> unit = unit(operands.get(operands.size() - 1));
     Object written =
@@ -176,20 +177,21 @@ record FormulaResolver(Cube cube) {
     if (unit.isEmpty()
         || operands.size() != (countWanted.isEmpty() ? 2 : 3)
         || !(written instanceof Long count)
-        || (kind == TimeStep.Move.Kind.ROLLING && count < 1)) {
+        || (kind == TimeStep.Window.Kind.ROLLING && count < 1)) {
       throw SqlState.UNKNOWN_FUNCTION.error(
           "Write %s(measure, %sunit), where the unit is DAY, WEEK, MONTH, QUARTER, YEAR or one of the cube's PERIODS"
               .formatted(CubeFunctions.spelling(call), countWanted));
     }
     LocalDate start = LocalDate.EPOCH;
-    TimeGrain grain = unit.get() instanceof TimeStep.Standard standard ? standard.grain() : TimeGrain.DAY;
+    TimeGrain grain =
+        unit.get() instanceof TimeStep.CalendarUnit standard ? standard.grain() : TimeGrain.DAY;
     if (count != count.intValue()
         || Math.abs(count) > TimeStep.MAX_YEARS * 366
         || grain.plus(start, Math.abs(count)).isAfter(start.plusYears(TimeStep.MAX_YEARS))) {
       throw SqlState.LIMIT_EXCEEDED.error(
           CubeFunctions.spelling(call) + " goes back at most " + TimeStep.MAX_YEARS + " years");
     }
-    return new TimeStep.Move(kind, unit.get(), count.intValue());
+    return new TimeStep.Window(kind, unit.get(), count.intValue());
   }
 
   /** A period of the cube's hides a unit of the same name. */
@@ -197,8 +199,12 @@ record FormulaResolver(Cube cube) {
     return cube.periods().stream()
         .filter(period -> Names.key(cube.nameOf(period)).equals(Names.key(text(name))))
         .findFirst()
-        .<TimeStep.Unit>map(period -> new TimeStep.Declared(cube.column(period)))
-        .or(() -> TimeGrain.named(name).filter(grain -> grain != TimeGrain.HOUR).map(TimeStep.Standard::new));
+        .<TimeStep.Unit>map(period -> new TimeStep.CustomPeriod(cube.column(period)))
+        .or(
+            () ->
+                TimeGrain.named(name)
+                    .filter(grain -> grain != TimeGrain.HOUR)
+                    .map(TimeStep.CalendarUnit::new));
   }
 
   private static String text(Expr value) {

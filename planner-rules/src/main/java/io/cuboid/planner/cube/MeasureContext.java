@@ -14,9 +14,10 @@ import java.util.Map;
  *
  * @param steps the time metrics and FILTERs, outermost first
  * @param sets the numbers of the grouping sets in which the value is used
- * @param timed the facts that the outermost time metric reads, which share one set of days
+ * @param timeFacts the facts that the outermost time metric reads, which share one set of days
  */
-record MeasureContext(CubeSlice slice, List<TimeStep> steps, List<Integer> sets, List<Fact> timed) {
+record MeasureContext(
+    CubeSlice slice, List<TimeStep> steps, List<Integer> sets, List<Fact> timeFacts) {
   static MeasureContext of(CubeSlice slice) {
     return new MeasureContext(slice, List.of(), slice.setNumbers(), List.of());
   }
@@ -24,16 +25,16 @@ record MeasureContext(CubeSlice slice, List<TimeStep> steps, List<Integer> sets,
   /** Inside a time metric over some facts. */
   MeasureContext then(TimeStep step, List<Fact> facts) {
     return new MeasureContext(
-        slice, Plans.concat(steps, List.of(step)), sets, timed.isEmpty() ? facts : timed);
+        slice, Plans.concat(steps, List.of(step)), sets, timeFacts.isEmpty() ? facts : timeFacts);
   }
 
   MeasureContext inSets(List<Integer> some) {
-    return new MeasureContext(slice, steps, some, timed);
+    return new MeasureContext(slice, steps, some, timeFacts);
   }
 
   /** With more keys, by their positions, in its sets. */
   MeasureContext alsoBy(Map<Integer, Expr> keys) {
-    return new MeasureContext(slice.alsoBy(keys, sets), steps, sets, timed);
+    return new MeasureContext(slice.alsoBy(keys, sets), steps, sets, timeFacts);
   }
 
   MeasureContext where(List<Expr> conditions) {
@@ -51,7 +52,7 @@ record MeasureContext(CubeSlice slice, List<TimeStep> steps, List<Integer> sets,
                         : step)
             .toList(),
         sets,
-        timed);
+        timeFacts);
   }
 
   /** The steps up to the last time metric. The FILTERs inside that test the rows that are read. */

@@ -21,15 +21,15 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
- * Turns measures and metrics into expressions over terms, which {@link FactSubqueryJoin} then computes for
- * the groups of one slice.
+ * Turns measures and metrics into expressions over terms, which {@link FactSubqueryJoin} then
+ * computes for the groups of one slice.
  */
 final class MeasureExpander {
   private final CubeSlice slice;
   private final boolean asTable;
   private final Cube cube;
   private final FactReader facts;
-  private final FactSubqueryPlanner terms;
+  private final FactSubqueryPlanner subqueries;
   private final FactSubqueryJoin join;
   private int nextKey;
 
@@ -40,8 +40,8 @@ final class MeasureExpander {
     this.facts = facts;
     cube = slice.cube();
     cube.requireFactsOf(slice.dimensions());
-    terms = new FactSubqueryPlanner(cube, facts, slice.hints());
-    join = new FactSubqueryJoin(slice, terms);
+    subqueries = new FactSubqueryPlanner(cube, facts, slice.hints());
+    join = new FactSubqueryJoin(slice, subqueries);
     nextKey = slice.keys().size() + 1;
   }
 
@@ -60,7 +60,7 @@ final class MeasureExpander {
     BitSet read = Plans.read(call.expressions().toList()).get(0, cube.width());
     cube.requireFactsOf(read);
     read.or(slice.dimensions());
-    cube.lackedBy(fact, read).stream()
+    cube.missingFrom(fact, read).stream()
         .findFirst()
         .ifPresent(
             dimension -> {
@@ -69,8 +69,8 @@ final class MeasureExpander {
                       .formatted(fact.name(), cube.nameOf(dimension)));
             });
     return slot(
-        new FactSubqueryPlanner.Placement(FactSubqueryPlanner.plain(slice, fact), List.of()),
-        call.map(value -> slice.restate(value, fact)),
+        new FactSubqueryPlanner.MeasureInput(FactSubqueryPlanner.plain(slice, fact), List.of()),
+        call.map(value -> slice.rewrite(value, fact)),
         MeasureContext.of(slice));
   }
 
@@ -95,13 +95,15 @@ final class MeasureExpander {
               .functions()
               .bindScalar(
                   "/",
-                  List.of(value(inner, context), whole(inner, formulas.levels(call), context)));
+                  List.of(
+                      value(inner, context),
+                      shareDenominator(inner, formulas.levels(call), context)));
       default -> value(inner, context.then(formulas.step(call), cube.factsReadBy(inner)));
     };
   }
 
   /** A share's denominator, which depends on the levels that each grouping set has. */
-  private Expr whole(Expr measure, List<Integer> levels, MeasureContext context) {
+  private Expr shareDenominator(Expr measure, List<Integer> levels, MeasureContext context) {
     Map<Integer, Expr> keys = context.slice().keys();
     Map<List<Integer>, List<Integer>> setsByKeys = new LinkedHashMap<>();
     for (int set : context.sets()) {
@@ -148,7 +150,7 @@ final class MeasureExpander {
     if (higher.isEmpty()) {
       return value(measure, above);
     }
-    List<Fact> telling = cube.factsReadBy(measure);
+    List<Fact> sourceFacts = cube.factsReadBy(measure);
     lookUp.putAll(higher);
     CubeSlice byLevels =
         context
@@ -157,9 +159,9 @@ final class MeasureExpander {
                 lookUp,
                 levels,
                 value ->
-                    telling.stream()
-                        .anyMatch(fact -> terms.readsTime(value, context.slice(), fact)));
-    Expr known = join.hasParents(new ParentLevels(byLevels, keys.size(), telling));
+                    sourceFacts.stream()
+                        .anyMatch(fact -> subqueries.readsTime(value, context.slice(), fact)));
+    Expr known = join.hasParents(new ParentLevels(byLevels, keys.size(), sourceFacts));
     return Plans.onlyIf(known, value(measure, above));
   }
 
@@ -172,26 +174,28 @@ final class MeasureExpander {
       requireDimensions(fact, name, dimensions);
     }
     new DoubleCountingCheck(cube, facts, slice.hints()).check(column.index());
-    Optional<FactSubqueryPlanner.Placement> placement = terms.place(context, fact, name, asTable);
-    if (placement.isEmpty()) {
+    Optional<FactSubqueryPlanner.MeasureInput> input =
+        subqueries.inputOf(context, fact, name, asTable);
+    if (input.isEmpty()) {
       return new Expr.Literal(null, column.type());
     }
     return SymmetricAggregates.substitute(
         Objects.requireNonNull(fact.measures().get(column.index())),
         (index, per) -> {
           AggregateCall call = fact.calls().get(index);
-          FactSubqueryPlanner.Placement found = placement.get();
+          FactSubqueryPlanner.MeasureInput found = input.get();
           return per.orElse(-1) < 0
               ? slot(found, call, context)
               : slot(
-                  new FactSubqueryPlanner.Placement(found.term().per(per), found.conditions()),
+                  new FactSubqueryPlanner.MeasureInput(
+                      found.subquery().per(per), found.conditions()),
                   call.where(new SymmetricAggregates(fact, per.getAsInt()).matched()),
                   context);
         });
   }
 
   private void requireDimensions(Fact fact, String measure, BitSet dimensions) {
-    cube.lackedBy(fact, dimensions).stream()
+    cube.missingFrom(fact, dimensions).stream()
         .findFirst()
         .ifPresent(
             dimension -> {
@@ -201,8 +205,9 @@ final class MeasureExpander {
             });
   }
 
-  private Expr slot(FactSubqueryPlanner.Placement placement, AggregateCall call, MeasureContext context) {
-    Expr value = join.slot(placement, call, setsWithGroups(placement.term(), context));
+  private Expr slot(
+      FactSubqueryPlanner.MeasureInput input, AggregateCall call, MeasureContext context) {
+    Expr value = join.slot(input, call, setsWithGroups(input.subquery(), context));
     return Merge.ofAbsent(call, value, facts.functions());
   }
 
@@ -210,10 +215,10 @@ final class MeasureExpander {
    * The grouping sets in which a term may have groups that its fact's own rows lack. It must have
    * all of a set's keys, and keep to the query's days.
    */
-  private List<Integer> setsWithGroups(FactSubquery term, MeasureContext context) {
+  private List<Integer> setsWithGroups(FactSubquery subquery, MeasureContext context) {
     CubeSlice own = context.slice();
-    Fact fact = term.request().fact();
-    if (asTable || (term.steps().isEmpty() && own.star().equals(slice.star()))) {
+    Fact fact = subquery.request().fact();
+    if (asTable || (subquery.steps().isEmpty() && own.star().equals(slice.star()))) {
       return List.of();
     }
     List<Expr> kept = own.star().conditions().toList();
@@ -221,7 +226,7 @@ final class MeasureExpander {
         slice
             .star()
             .conditions()
-            .anyMatch(each -> !kept.contains(each) && terms.readsTime(each, slice, fact));
+            .anyMatch(each -> !kept.contains(each) && subqueries.readsTime(each, slice, fact));
     return context.sets().stream()
         .filter(set -> own.keysOf(set).equals(slice.keysOf(set)))
         .filter(
@@ -230,7 +235,7 @@ final class MeasureExpander {
                     || own.keysOf(set).stream()
                         .noneMatch(
                             key ->
-                                terms.readsTime(
+                                subqueries.readsTime(
                                     Objects.requireNonNull(own.keys().get(key)), slice, fact)))
         .toList();
   }

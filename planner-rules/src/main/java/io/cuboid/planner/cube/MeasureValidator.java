@@ -26,7 +26,7 @@ final class MeasureValidator {
 
   /** The measures that a node's expressions may read, by column, each with the name of one. */
   static Map<Integer, String> measuresBelow(Plan node) {
-    return below(node, Trace.MEASURES);
+    return tracedInputs(node, Trace.MEASURES);
   }
 
   /** Which columns to follow. */
@@ -37,38 +37,41 @@ final class MeasureValidator {
     NOT_ADDITIVE
   }
 
-  private static Map<Integer, String> in(Plan plan, Trace trace) {
+  private static Map<Integer, String> tracedColumns(Plan plan, Trace trace) {
     Map<Integer, String> found = new HashMap<>();
     Optional<Plan.Aggregate> aggregate = Plans.aggregation(plan);
     if (plan instanceof Plan.Scan scan && scan.table() instanceof Cube cube) {
       for (int at = 0; at < scan.fields().size(); at++) {
         int field = scan.fields().get(at);
-        if (cube.isMeasured(field)
-            && (trace == Trace.MEASURES || !new AdditiveMeasures(cube).addsUp(cube.column(field)))) {
+        if (cube.isMeasureOrMetric(field)
+            && (trace == Trace.MEASURES
+                || !new AdditiveMeasures(cube).addsUp(cube.column(field)))) {
           found.put(at, cube.nameOf(field));
         }
       }
     } else if (plan instanceof Plan.Project
         || (aggregate.isPresent() && trace == Trace.NOT_ADDITIVE)) {
-      Map<Integer, String> below = below(plan, trace);
+      Map<Integer, String> tracedInputs = tracedInputs(plan, trace);
       List<Expr> values =
           aggregate.map(Plan.Aggregate::keys).orElseGet(() -> Plans.expressions(plan));
       IntStream.range(0, values.size())
           .forEach(
-              at -> first(below, Stream.of(values.get(at))).ifPresent(name -> found.put(at, name)));
+              at ->
+                  first(tracedInputs, Stream.of(values.get(at)))
+                      .ifPresent(name -> found.put(at, name)));
     } else if (aggregate.isEmpty() && !(plan instanceof Plan.Limit && trace == Trace.MEASURES)) {
-      found.putAll(below(plan, trace));
+      found.putAll(tracedInputs(plan, trace));
       found.keySet().removeIf(column -> column >= Plans.width(plan));
     }
     return found;
   }
 
-  private static Map<Integer, String> below(Plan node, Trace trace) {
+  private static Map<Integer, String> tracedInputs(Plan node, Trace trace) {
     Map<Integer, String> found = new HashMap<>();
     int offset = 0;
     for (Plan input : node.inputs()) {
       int start = offset;
-      in(input, trace).forEach((column, name) -> found.put(start + column, name));
+      tracedColumns(input, trace).forEach((column, name) -> found.put(start + column, name));
       offset += node instanceof Plan.Join ? Plans.width(input) : 0;
     }
     return found;
@@ -111,7 +114,7 @@ final class MeasureValidator {
             .toList();
     if (!added.isEmpty()) {
       refuse(
-          below(node, Trace.NOT_ADDITIVE),
+          tracedInputs(node, Trace.NOT_ADDITIVE),
           added.stream(),
           "The measure '%1$s' does not add up, and a subquery with LIMIT or DISTINCT has made plain numbers of it; write MEASURE(%1$s) on the cube itself");
     }

@@ -24,7 +24,7 @@ final class MetricBinder {
   private final Analyzer analyzer;
   private final List<String> names;
   private final Map<CubeMember, Expr> bound = new HashMap<>();
-  private final Map<CubeMember, BitSet> builtOn = new HashMap<>();
+  private final Map<CubeMember, BitSet> dependencies = new HashMap<>();
   private final List<String> open = new ArrayList<>();
 
   /** Takes the cube without its metrics. */
@@ -48,19 +48,19 @@ final class MetricBinder {
                     Cube.Role.METRIC,
                     formula(each),
                     each.comment(),
-                    builtOn(each)))
+                    dependencies(each)))
         .toList();
   }
 
-  private BitSet builtOn(CubeMember metric) {
-    return builtOn.computeIfAbsent(metric, unused -> new BitSet());
+  private BitSet dependencies(CubeMember metric) {
+    return dependencies.computeIfAbsent(metric, unused -> new BitSet());
   }
 
   private Expr column(int index, CubeMember reader) {
     Expr value = column(index);
-    builtOn(reader).set(index);
+    dependencies(reader).set(index);
     if (index >= cube.width()) {
-      builtOn(reader).or(builtOn(metrics.get(index - cube.width())));
+      dependencies(reader).or(dependencies(metrics.get(index - cube.width())));
     }
     return value;
   }
@@ -109,15 +109,15 @@ final class MetricBinder {
                         "The metric '%s' must be an expression over measures and metrics; aggregates go in a fact's MEASURES"
                             .formatted(name.text())));
     FormulaResolver formulas = new FormulaResolver(cube);
-    builtOn(metric)
+    dependencies(metric)
         .or(Positions.at(name.position(), () -> formulas.named(formulas.checked(formula))));
     return formula;
   }
 
   /** A broken fact's measure that a metric reads, which stands for it and fails in its place. */
   private Optional<Expr> brokenInput(CubeMember metric) {
-    return builtOn(metric).stream()
-        .filter(column -> cube.isMeasured(column) && cube.factsOf(column).isEmpty())
+    return dependencies(metric).stream()
+        .filter(column -> cube.isMeasureOrMetric(column) && cube.factsOf(column).isEmpty())
         .mapToObj(cube::column)
         .findFirst();
   }

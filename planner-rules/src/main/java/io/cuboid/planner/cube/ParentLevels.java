@@ -29,10 +29,10 @@ record ParentLevels(CubeSlice slice, int own, List<Fact> facts) {
   }
 
   /** The keys, and then a column that is never NULL. A group with several parents has no row. */
-  Plan table(FactSubqueryPlanner terms) {
-    Plan pairs = terms.groups(slice, facts);
+  Plan table(FactSubqueryPlanner subqueries) {
+    Plan pairs = subqueries.groups(slice, facts);
     List<Expr> keys = Plans.columns(pairs);
-    Functions functions = terms.facts().functions();
+    Functions functions = subqueries.facts().functions();
     List<AggregateCall> calls = new ArrayList<>();
     keys.subList(own, keys.size())
         .forEach(level -> calls.add(functions.bindAggregate("any_value", List.of(level))));

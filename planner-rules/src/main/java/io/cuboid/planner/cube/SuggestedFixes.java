@@ -28,18 +28,18 @@ import org.apache.calcite.sql.parser.SqlParserPos;
  * The statements that mend a cube's definition, for the end of an error's message. They are left
  * out for a user who may not see all that the cube reads.
  */
-record SuggestedFixes(Cube cube, PlanningQueries probe) {
+record SuggestedFixes(Cube cube, PlanningQueries queries) {
   private static final Set<SqlKind> WRAPPERS = Set.of(SqlKind.FILTER, SqlKind.WITHIN_GROUP);
 
   String withClause(String clause) {
-    return probe.conceals() ? "" : ": " + statement() + " " + clause;
+    return queries.conceals() ? "" : ": " + statement() + " " + clause;
   }
 
   /** The error for a measure whose aggregate sees the rows of a link more than once. */
   CuboidException repeated(Fact fact, int measure, int link) {
     String sql = statement();
     FactDefinition syntax =
-        ((ObjectDefinition.Cube) ((Command.Create) Command.parse(sql)).blueprint())
+        ((ObjectDefinition.Cube) ((Command.Create) Command.parse(sql)).definition())
             .facts().stream().filter(each -> each.name().is(fact.name())).findFirst().orElseThrow();
     String joined = Quoting.name(syntax.aliases().get(link + 1));
     String own = Quoting.name(syntax.aliases().get(0));
@@ -49,13 +49,13 @@ record SuggestedFixes(Cube cube, PlanningQueries probe) {
                 cube.nameOf(measure),
                 joined,
                 own,
-                probe.conceals()
+                queries.conceals()
                     ? ""
                     : ". The first is: " + withPer(sql, syntax, cube.nameOf(measure))));
   }
 
   private String statement() {
-    return "CREATE OR REPLACE CUBE " + Quoting.name(cube.name()) + " " + cube.outline().body();
+    return "CREATE OR REPLACE CUBE " + Quoting.name(cube.name()) + " " + cube.metadata().body();
   }
 
   /** Each aggregate of the measure is bound by itself, to tell which table it reads. */
@@ -70,8 +70,10 @@ record SuggestedFixes(Cube cube, PlanningQueries probe) {
             return !Syntax.name(node).equals(Syntax.PER);
           }
           BoundFact bound =
-              BoundFact.of(fact.measuring(new CubeMember(member.name(), node, "")), probe.planner());
-          OptionalInt link = SymmetricAggregates.onlyLink(bound.rows().star(), bound.calls().get(0));
+              BoundFact.of(
+                  fact.measuring(new CubeMember(member.name(), node, "")), queries.planner());
+          OptionalInt link =
+              SymmetricAggregates.onlyLink(bound.rows().star(), bound.calls().get(0));
           link.ifPresent(
               found ->
                   insertions.put(
@@ -85,7 +87,7 @@ record SuggestedFixes(Cube cube, PlanningQueries probe) {
 
   private boolean isAggregate(SqlNode node) {
     return node.isA(WRAPPERS)
-        || probe.planner().functions().aggregateNames().contains(Syntax.name(node));
+        || queries.planner().functions().aggregateNames().contains(Syntax.name(node));
   }
 
   /**

@@ -32,7 +32,7 @@ final class TimeDimensions {
   private final Cube cube;
   private final FactReader facts;
   private final Hints hints;
-  private final Map<String, FactDays> timelines = new HashMap<>();
+  private final Map<String, FactDays> daysByFact = new HashMap<>();
 
   TimeDimensions(Cube cube, FactReader facts, Hints hints) {
     this.cube = cube;
@@ -40,8 +40,8 @@ final class TimeDimensions {
     this.hints = hints;
   }
 
-  FactDays timeline(Fact fact) {
-    return timelines.computeIfAbsent(
+  FactDays factDays(Fact fact) {
+    return daysByFact.computeIfAbsent(
         fact.name(), name -> new FactDays(facts, fact, time(fact), hints));
   }
 
@@ -53,19 +53,26 @@ final class TimeDimensions {
   /**
    * With the periods of those dimensions that the fact has no way to compute from the day.
    *
-   * @param reach the most years by which a day moves
+   * @param yearsSpanned the most years by which a day moves
    * @param asTable whether each group is a day with rows, whose periods are then beyond doubt
    */
-  TimeAxis axis(CubeSlice slice, AggregateRequest request, BitSet dimensions, int reach, boolean asTable) {
+  TimeAxis axis(
+      CubeSlice slice,
+      AggregateRequest request,
+      BitSet dimensions,
+      int yearsSpanned,
+      boolean asTable) {
     Fact fact = request.fact();
     TimeAxis written = axis(fact, request.star());
     Map<Expr, Periods> fromData = new LinkedHashMap<>();
     for (int dimension : dimensions.stream().toArray()) {
-      Expr value = slice.restate(cube.column(dimension), fact);
+      Expr value = slice.rewrite(cube.column(dimension), fact);
       boolean settled =
-          value.references().isEmpty() || value.equals(time(fact)) || written.isOfDay(value);
-      if (cube.periodsLentTo(fact).contains(dimension)) {
-        fromData.put(value, lent(dimension, fact, reach));
+          value.references().isEmpty()
+              || value.equals(time(fact))
+              || written.isFunctionOfDay(value);
+      if (cube.inheritedPeriods(fact).contains(dimension)) {
+        fromData.put(value, inherited(dimension, fact, yearsSpanned));
       } else if (!settled
           && (cube.periods().contains(dimension)
               || followsTime(dimension, request, written, asTable))) {
@@ -75,26 +82,30 @@ final class TimeDimensions {
     boolean withinDays =
         time(fact).type().equals(Type.TIMESTAMP)
             && Stream.concat(request.keys().stream(), request.star().conditions())
-                .anyMatch(value -> !written.isOfDay(value) && !written.isTimeless(value));
+                .anyMatch(
+                    value -> !written.isFunctionOfDay(value) && !written.isTimeIndependent(value));
     return new TimeAxis(
         fact,
         time(fact),
         request.star(),
         fromData,
-        withinDays && timeline(fact).hasOnlyMidnights());
+        withinDays && factDays(fact).hasOnlyMidnights());
   }
 
   /** For a dimension that is not among the periods. */
-  private boolean followsTime(int dimension, AggregateRequest request, TimeAxis axis, boolean asTable) {
+  private boolean followsTime(
+      int dimension, AggregateRequest request, TimeAxis axis, boolean asTable) {
     Fact fact = request.fact();
-    FactDays.Kind kind = timeline(fact).kindOf(fact.restate(cube.column(dimension)));
+    FactDays.Kind kind = factDays(fact).kindOf(fact.rewrite(cube.column(dimension)));
     if (kind == FactDays.Kind.OTHER || kind == FactDays.Kind.CALENDAR || asTable) {
       return kind != FactDays.Kind.OTHER;
     }
     boolean byDay =
         request.keys().stream()
-            .filter(axis::isOfDay)
-            .anyMatch(key -> DateTruncation.of(key).stream().anyMatch(cut -> cut.grain() == TimeGrain.DAY));
+            .filter(axis::isFunctionOfDay)
+            .anyMatch(
+                key ->
+                    DateTruncation.of(key).stream().anyMatch(cut -> cut.grain() == TimeGrain.DAY));
     if (kind == FactDays.Kind.PERIOD) {
       throw undeclared(dimension);
     }
@@ -113,7 +124,7 @@ final class TimeDimensions {
             .formatted(
                 name,
                 cube.nameOf(cube.time().orElseThrow()),
-                new SuggestedFixes(cube, facts.probe())
+                new SuggestedFixes(cube, facts.queries())
                     .withClause("PERIODS (" + Quoting.name(name) + ")")));
   }
 
@@ -123,20 +134,21 @@ final class TimeDimensions {
       for (int period : cube.periods()) {
         if (fact.dimensions().containsKey(period)
             && fact.dimensions().containsKey(cube.time().orElseThrow())
-            && !isOfDay(period, fact)) {
+            && !isFunctionOfDay(period, fact)) {
           own(period, fact);
         }
       }
     }
   }
 
-  private boolean isOfDay(int dimension, Fact fact) {
-    return axis(fact, StarJoin.bare(fact.star().width())).isOfDay(fact.restate(cube.column(dimension)));
+  private boolean isFunctionOfDay(int dimension, Fact fact) {
+    return axis(fact, StarJoin.empty(fact.star().width()))
+        .isFunctionOfDay(fact.rewrite(cube.column(dimension)));
   }
 
   private Periods own(int dimension, Fact fact) {
-    return timeline(fact)
-        .periodsOf(fact.restate(cube.column(dimension)))
+    return factDays(fact)
+        .periodsOf(fact.rewrite(cube.column(dimension)))
         .orElseThrow(
             () ->
                 SqlState.MISUSED_MEASURE.error(
@@ -148,7 +160,7 @@ final class TimeDimensions {
   }
 
   /** From the first fact that has the period, for the days of one that lacks it. */
-  private Periods lent(int period, Fact borrower, int reach) {
+  private Periods inherited(int period, Fact target, int yearsSpanned) {
     cube.requireFactsOf(cube.column(period).references());
     Fact owner =
         cube.facts().stream()
@@ -163,20 +175,20 @@ final class TimeDimensions {
                     SqlState.MISUSED_MEASURE.error(
                         "No fact has both the period '%s' and the time"
                             .formatted(cube.nameOf(period))));
-    if (!isOfDay(period, owner)) {
+    if (!isFunctionOfDay(period, owner)) {
       return own(period, owner);
     }
-    TimeAxis axis = axis(owner, StarJoin.bare(owner.star().width()));
-    Expr value = axis.overCalendar(owner.restate(cube.column(period)));
-    return new DateSpine(timeline(borrower), axis, reach, List.of(value)).periods(value);
+    TimeAxis axis = axis(owner, StarJoin.empty(owner.star().width()));
+    Expr value = axis.overSpine(owner.rewrite(cube.column(period)));
+    return new DateSpine(factDays(target), axis, yearsSpanned, List.of(value)).periods(value);
   }
 
   /** Fills the table through which a request reads the periods that its fact lacks. */
-  AggregateRequest withLentPeriods(AggregateRequest request) {
+  AggregateRequest withInheritedPeriods(AggregateRequest request) {
     Fact fact = request.fact();
-    List<Integer> lent = cube.periodsLentTo(fact);
+    List<Integer> inherited = cube.inheritedPeriods(fact);
     StarJoin star = request.star();
-    if (lent.isEmpty()) {
+    if (inherited.isEmpty()) {
       return request;
     }
     BitSet read =
@@ -186,20 +198,20 @@ final class TimeDimensions {
     StarJoin.Link link = links.get(0);
     if (!read.isEmpty()) {
       List<Optional<Periods>> periods =
-          lent.stream()
+          inherited.stream()
               .map(
                   period ->
                       Optional.of(period)
-                          .filter(wanted -> read.get(lent.indexOf(wanted)))
-                          .map(wanted -> lent(wanted, fact, 0)))
+                          .filter(wanted -> read.get(inherited.indexOf(wanted)))
+                          .map(wanted -> inherited(wanted, fact, 0)))
               .toList();
-      Plan table = timeline(fact).table(link.table().columns(), periods);
+      Plan table = factDays(fact).table(link.table().columns(), periods);
       links.set(0, new StarJoin.Link(link.kind(), table, link.conditions()));
     }
-    return request.within(new StarJoin(star.centerWidth(), links, star.filters()));
+    return request.withStar(new StarJoin(star.centerWidth(), links, star.filters()));
   }
 
   private Expr time(Fact fact) {
-    return fact.restate(cube.column(cube.time().orElseThrow()));
+    return fact.rewrite(cube.column(cube.time().orElseThrow()));
   }
 }

@@ -27,28 +27,30 @@ public record AggregateRequest(
   }
 
   /** A plain aggregation of all of a fact's rows. */
-  public static AggregateRequest of(Fact fact, List<Expr> keys, List<AggregateCall> calls, Hints hints) {
-    return new AggregateRequest(fact, StarJoin.bare(fact.star().width()), keys, List.of(), calls, hints);
+  public static AggregateRequest of(
+      Fact fact, List<Expr> keys, List<AggregateCall> calls, Hints hints) {
+    return new AggregateRequest(
+        fact, StarJoin.empty(fact.star().width()), keys, List.of(), calls, hints);
   }
 
-  public AggregateRequest within(StarJoin other) {
+  public AggregateRequest withStar(StarJoin other) {
     return new AggregateRequest(fact, other, keys, sets, calls, hints);
   }
 
   public AggregateRequest where(List<Expr> conditions) {
-    return within(star.where(conditions));
+    return withStar(star.where(conditions));
   }
 
   /** This without the joins that it does not need. */
-  public AggregateRequest narrowed() {
-    return within(star.narrowedTo(values()));
+  public AggregateRequest pruned() {
+    return withStar(star.prunedFor(values()));
   }
 
   public AggregateRequest groupedBy(List<Expr> otherKeys, List<List<Integer>> otherSets) {
     return new AggregateRequest(fact, star, otherKeys, otherSets, calls, hints);
   }
 
-  public AggregateRequest calling(List<AggregateCall> others) {
+  public AggregateRequest withCalls(List<AggregateCall> others) {
     return new AggregateRequest(fact, star, keys, sets, others, hints);
   }
 }

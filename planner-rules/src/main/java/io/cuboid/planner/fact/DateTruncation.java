@@ -13,7 +13,7 @@ public record DateTruncation(Expr moment, TimeGrain grain) {
     Expr inner = uncast(key);
     if (inner instanceof Expr.Call call && call.function().equals("date_trunc")) {
       Expr moment = call.operands().get(1);
-      return TimeGrain.keptBy(call)
+      return TimeGrain.constantWithin(call)
           .flatMap(
               grain ->
                   grain != TimeGrain.HOUR
@@ -26,7 +26,7 @@ public record DateTruncation(Expr moment, TimeGrain grain) {
   }
 
   private static Optional<DateTruncation> ofDay(Expr key, Expr moment) {
-    return key.type().equals(Type.DATE) && isMoment(moment)
+    return key.type().equals(Type.DATE) && isDateOrTimestamp(moment)
         ? Optional.of(new DateTruncation(moment, TimeGrain.DAY))
         : Optional.empty();
   }
@@ -36,7 +36,7 @@ public record DateTruncation(Expr moment, TimeGrain grain) {
    *
    * @param key the column that holds this key
    */
-  Optional<Expr> restate(Expr value, Expr key) {
+  Optional<Expr> rewrite(Expr value, Expr key) {
     List<Expr> read =
         value.operands().stream().filter(operand -> !(operand instanceof Expr.Literal)).toList();
     if (read.size() != 1 || !uncast(read.get(0)).equals(moment)) {
@@ -45,7 +45,8 @@ public record DateTruncation(Expr moment, TimeGrain grain) {
     boolean same =
         value instanceof Expr.Compare compare
             ? splitsBetweenUnits(compare)
-            : value instanceof Expr.IsNull || TimeGrain.keptBy(value).filter(grain::fitsIn).isPresent();
+            : value instanceof Expr.IsNull
+                || TimeGrain.constantWithin(value).filter(grain::fitsIn).isPresent();
     return same ? Optional.of(replace(value, key.as(moment.type()))) : Optional.empty();
   }
 
@@ -85,14 +86,14 @@ public record DateTruncation(Expr moment, TimeGrain grain) {
         value instanceof Expr.Cast
             || (value instanceof Expr.Call call && call.function().equals("to_date"));
     return converts
-            && isMoment(value)
+            && isDateOrTimestamp(value)
             && value.operands().size() == 1
-            && isMoment(value.operands().get(0))
+            && isDateOrTimestamp(value.operands().get(0))
         ? uncast(value.operands().get(0))
         : value;
   }
 
-  public static boolean isMoment(Expr value) {
+  public static boolean isDateOrTimestamp(Expr value) {
     return value.type().equals(Type.DATE) || value.type().equals(Type.TIMESTAMP);
   }
 }

@@ -53,7 +53,7 @@ public final class ExpressionRewriter {
         .or(
             () ->
                 truncations.entrySet().stream()
-                    .flatMap(key -> key.getKey().restate(value, key.getValue()).stream())
+                    .flatMap(key -> key.getKey().rewrite(value, key.getValue()).stream())
                     .findFirst());
   }
 }

@@ -39,7 +39,7 @@ public record Fact(
         scan.table().qualifiedName(),
         Plan.Join.Kind.FULL,
         scan,
-        StarJoin.bare(columns.size()),
+        StarJoin.empty(columns.size()),
         columns,
         List.of(),
         Map.of(),
@@ -57,10 +57,10 @@ public record Fact(
   }
 
   /** An expression over dimensions as one of the star, with NULL for each that the fact lacks. */
-  public Expr restate(Expr value) {
+  public Expr rewrite(Expr value) {
     return value instanceof Expr.ColumnRef column
         ? dimensions.getOrDefault(column.index(), new Expr.Literal(null, value.type()))
-        : value.mapOperands(this::restate);
+        : value.mapOperands(this::rewrite);
   }
 
   /** The table of each scan that its rows come from. */
@@ -78,7 +78,7 @@ public record Fact(
   }
 
   /** The rows that it gains when a table gains some, if that leaves its other rows as they are. */
-  public Optional<Fact> gain(Table table, Table added) {
+  public Optional<Fact> delta(Table table, Table added) {
     if (Collections.frequency(tables(), table) != 1
         || StarJoinView.onScans(center, scan -> scan.table().equals(table)).isEmpty()) {
       return Optional.empty();

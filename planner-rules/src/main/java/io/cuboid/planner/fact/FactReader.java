@@ -18,17 +18,17 @@ import java.util.function.Function;
  * Answers requests from facts.
  *
  * @param rollups an answer that does not read the fact, if there is one
- * @param missed hears of each request for which the fact is read
+ * @param onRollupMiss hears of each request for which the fact is read
  * @param policy the condition on the cube's dimensions that every request is held to
  */
 public record FactReader(
-    PlanningQueries probe,
+    PlanningQueries queries,
     Function<AggregateRequest, Optional<Plan>> rollups,
-    Consumer<AggregateRequest> missed,
+    Consumer<AggregateRequest> onRollupMiss,
     Optional<Expr> policy) {
   /** Facts that are always read. */
-  public FactReader(PlanningQueries probe) {
-    this(probe, request -> Optional.empty(), request -> {}, Optional.empty());
+  public FactReader(PlanningQueries queries) {
+    this(queries, request -> Optional.empty(), request -> {}, Optional.empty());
   }
 
   /**
@@ -41,7 +41,7 @@ public record FactReader(
   }
 
   public Functions functions() {
-    return probe.planner().functions();
+    return queries.planner().functions();
   }
 
   public Plan answer(AggregateRequest request) {
@@ -56,16 +56,16 @@ public record FactReader(
   public Plan rows(AggregateRequest asked) {
     AggregateRequest request = underPolicy(asked);
     StarJoin.Joined rows = joined(request);
-    return Plans.project(rows.plan(), Plans.map(request.keys(), rows.place()));
+    return Plans.project(rows.plan(), Plans.map(request.keys(), rows.remap()));
   }
 
   private Plan fromRows(AggregateRequest request) {
-    missed.accept(request.narrowed());
+    onRollupMiss.accept(request.pruned());
     StarJoin.Joined joined = joined(request);
     Plan rows = joined.plan();
     List<AggregateCall> calls = new ArrayList<>();
     for (AggregateCall written : request.calls()) {
-      AggregateCall call = written.map(joined.place());
+      AggregateCall call = written.map(joined.remap());
       if (call.function().equals(Functions.BITMAP)) {
         Expr value = Plans.onlyIf(call.filter(), call.arguments().get(0));
         if (!fitsBitmap(value.type())) {
@@ -76,7 +76,7 @@ public record FactReader(
       }
       calls.add(call);
     }
-    return Plans.aggregate(rows, Plans.map(request.keys(), joined.place()), request.sets(), calls);
+    return Plans.aggregate(rows, Plans.map(request.keys(), joined.remap()), request.sets(), calls);
   }
 
   /** Whether each value is its own number of 32 bits. */
@@ -97,8 +97,8 @@ public record FactReader(
   }
 
   private AggregateRequest underPolicy(AggregateRequest request) {
-    AggregateRequest own = probe.conceals() ? FactSecurityBarrier.ofFilters(request) : request;
-    return own.where(policy.map(request.fact()::restate).map(Barrier::of).stream().toList());
+    AggregateRequest own = queries.conceals() ? FactSecurityBarrier.ofFilters(request) : request;
+    return own.where(policy.map(request.fact()::rewrite).map(Barrier::of).stream().toList());
   }
 
   private StarJoin.Joined joined(AggregateRequest request) {
@@ -113,9 +113,9 @@ public record FactReader(
     StarJoin star =
         new StarJoin(fact.star().centerWidth(), links, fact.star().filters()).then(request.star());
     Plan center = fact.center().hinted(request.hints());
-    StarJoin needed = star.narrowedTo(request.values());
-    return probe.conceals()
-        ? FactSecurityBarrier.join(new FanOutCheck(probe), request, center, needed)
-        : new FanOutCheck(probe).join(fact.name(), center, needed);
+    StarJoin needed = star.prunedFor(request.values());
+    return queries.conceals()
+        ? FactSecurityBarrier.join(new FanOutCheck(queries), request, center, needed)
+        : new FanOutCheck(queries).join(fact.name(), center, needed);
   }
 }

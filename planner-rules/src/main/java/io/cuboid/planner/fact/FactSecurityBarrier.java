@@ -27,7 +27,8 @@ final class FactSecurityBarrier {
   }
 
   /** Lays the fact's star and the request's, given as one, around the fact's center. */
-  static StarJoin.Joined join(FanOutCheck repeats, AggregateRequest request, Plan center, StarJoin star) {
+  static StarJoin.Joined join(
+      FanOutCheck fanOutCheck, AggregateRequest request, Plan center, StarJoin star) {
     Fact fact = request.fact();
     StarJoin guarded = star;
     if (Fence.stops(request.star().conditions())) {
@@ -39,8 +40,8 @@ final class FactSecurityBarrier {
               star.links(),
               Plans.concat(star.filters(), List.of(Barrier.of(own), Fence.MARK)));
     }
-    StarJoin.Joined joined = repeats.join(fact.name(), center, guarded);
+    StarJoin.Joined joined = fanOutCheck.join(fact.name(), center, guarded);
     // Conditions on the cube's rows are pushed down later.
-    return new StarJoin.Joined(Fence.around(joined.plan()), joined.place(), joined.joins());
+    return new StarJoin.Joined(Fence.around(joined.plan()), joined.remap(), joined.joins());
   }
 }

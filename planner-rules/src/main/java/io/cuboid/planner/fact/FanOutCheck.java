@@ -26,19 +26,19 @@ import java.util.stream.IntStream;
  * Refuses a join that would repeat a fact's rows. The data decides, at each query. Nearly always a
  * joined table's keys are unique, and the fact need not be read to tell.
  */
-public record FanOutCheck(PlanningQueries probe) {
+public record FanOutCheck(PlanningQueries queries) {
   private static final AggregateCall COUNT = new AggregateCall("count", List.of(), Type.BIGINT);
 
   /** A star around a fact's rows, or around summaries of them. */
   public StarJoin.Joined join(String fact, Plan center, StarJoin star) {
-    StarJoin.Joined joined = star.around(center);
-    List<Plan> suspects =
+    StarJoin.Joined joined = star.joinTo(center);
+    List<Plan> notKnownUnique =
         joined.joins().stream()
             .filter(join -> join.kind().showsRight() && !hasUniqueKeys(join))
             .map(Plan.Join::right)
             .toList();
-    if (!suspects.isEmpty()) {
-      refuseRepeats(fact, center, star, suspects);
+    if (!notKnownUnique.isEmpty()) {
+      refuseFanOut(fact, center, star, notKnownUnique);
     }
     return joined;
   }
@@ -81,7 +81,7 @@ public record FanOutCheck(PlanningQueries probe) {
   }
 
   /** Joins one row for each combination of the center's values that the star reads. */
-  private void refuseRepeats(String fact, Plan center, StarJoin star, List<Plan> suspects) {
+  private void refuseFanOut(String fact, Plan center, StarJoin star, List<Plan> notKnownUnique) {
     int width = star.centerWidth();
     boolean unguarded = Barrier.policies(star.filters()).isEmpty();
     Map<Boolean, List<Expr>> ofCenter =
@@ -98,7 +98,7 @@ public record FanOutCheck(PlanningQueries probe) {
         Plans.aggregate(
             Plans.filter(center, ofCenter.getOrDefault(true, List.of())), keys, List.of());
     Plan joined =
-        rest.restated(
+        rest.rewritten(
                 keys.size(),
                 value ->
                     value.renumber(
@@ -106,7 +106,7 @@ public record FanOutCheck(PlanningQueries probe) {
                             column < width
                                 ? read.get(0, column).cardinality()
                                 : column - width + keys.size()))
-            .around(distinct)
+            .joinTo(distinct)
             .plan();
     Optional<List<Expr.Literal>> repeated = firstRepeated(joined, Plans.columns(distinct));
     if (repeated.isPresent()) {
@@ -121,10 +121,10 @@ public record FanOutCheck(PlanningQueries probe) {
       throw SqlState.MISUSED_MEASURE.error(
           "The join to %s would repeat rows of the fact '%s': %s matches %s rows. Join on a unique key, or to a subquery that groups by the key"
               .formatted(
-                  suspects.stream().map(FanOutCheck::name).collect(joining(" or ")),
+                  notKnownUnique.stream().map(FanOutCheck::name).collect(joining(" or ")),
                   fact,
-                  probe.conceals() ? "a key" : where.isEmpty() ? "each" : where,
-                  probe.conceals() ? "several" : repeated.get().get(keys.size()).value()));
+                  queries.conceals() ? "a key" : where.isEmpty() ? "each" : where,
+                  queries.conceals() ? "several" : repeated.get().get(keys.size()).value()));
     }
   }
 
@@ -140,6 +140,6 @@ public record FanOutCheck(PlanningQueries probe) {
         new Expr.Compare(
             Comparison.GREATER, new Expr.ColumnRef(keys.size(), Type.BIGINT), Literals.bigint(1));
     Plan repeated = new Plan.Filter(Plans.aggregate(rows, keys, List.of(COUNT)), twice);
-    return probe.rows(new Plan.Limit(repeated, 0, 1)).stream().findFirst();
+    return queries.rows(new Plan.Limit(repeated, 0, 1)).stream().findFirst();
   }
 }

@@ -42,7 +42,7 @@ public final class PlanningQueries {
   }
 
   /** A plan's rows, written out. */
-  public Plan.Rows listed(Plan plan) {
+  public Plan.Rows materialize(Plan plan) {
     return new Plan.Rows(plan.columns(), rows(plan).stream().map(List::<Expr>copyOf).toList());
   }
 

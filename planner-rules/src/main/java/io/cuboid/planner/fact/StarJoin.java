@@ -20,7 +20,7 @@ public record StarJoin(int centerWidth, List<Link> links, List<Expr> filters) {
   /** An INNER, LEFT, SEMI or ANTI join, with the center on its left. */
   public record Link(Plan.Join.Kind kind, Plan table, List<Expr> conditions) {
     /** A link that keeps the numbers of its columns and changes no row. */
-    public Link idle() {
+    public Link disabled() {
       return new Link(Plan.Join.Kind.LEFT, table, List.of());
     }
   }
@@ -28,11 +28,11 @@ public record StarJoin(int centerWidth, List<Link> links, List<Expr> filters) {
   /**
    * A star around its center.
    *
-   * @param place restates an expression of the star over {@code plan}
+   * @param remap restates an expression of the star over {@code plan}
    */
-  public record Joined(Plan plan, UnaryOperator<Expr> place, List<Plan.Join> joins) {}
+  public record Joined(Plan plan, UnaryOperator<Expr> remap, List<Plan.Join> joins) {}
 
-  public static StarJoin bare(int centerWidth) {
+  public static StarJoin empty(int centerWidth) {
     return new StarJoin(centerWidth, List.of(), List.of());
   }
 
@@ -62,13 +62,13 @@ public record StarJoin(int centerWidth, List<Link> links, List<Expr> filters) {
   }
 
   /** This star around other columns. */
-  public StarJoin restated(int newCenterWidth, UnaryOperator<Expr> restate) {
+  public StarJoin rewritten(int newCenterWidth, UnaryOperator<Expr> rewrite) {
     return new StarJoin(
         newCenterWidth,
         links.stream()
-            .map(link -> new Link(link.kind(), link.table(), Plans.map(link.conditions(), restate)))
+            .map(link -> new Link(link.kind(), link.table(), Plans.map(link.conditions(), rewrite)))
             .toList(),
-        Plans.map(filters, restate));
+        Plans.map(filters, rewrite));
   }
 
   /** This star, and around all its columns another. */
@@ -97,23 +97,23 @@ public record StarJoin(int centerWidth, List<Link> links, List<Expr> filters) {
   }
 
   /** This star with each LEFT join made idle whose columns nothing reads. */
-  public StarJoin narrowedTo(List<Expr> values) {
+  public StarJoin prunedFor(List<Expr> values) {
     BitSet read = Plans.read(Plans.concat(values, filters));
-    List<Link> narrowed = new ArrayList<>(links);
+    List<Link> pruned = new ArrayList<>(links);
     for (int link = links.size() - 1; link >= 0; link--) {
       if (links.get(link).kind() == Plan.Join.Kind.LEFT
           && read.get(start(link), start(link + 1)).isEmpty()) {
-        narrowed.set(link, links.get(link).idle());
+        pruned.set(link, links.get(link).disabled());
       }
-      read.or(Plans.read(narrowed.get(link).conditions()));
+      read.or(Plans.read(pruned.get(link).conditions()));
     }
-    return new StarJoin(centerWidth, narrowed, filters);
+    return new StarJoin(centerWidth, pruned, filters);
   }
 
   /** Leaves out the idle links. */
-  public Joined around(Plan center) {
+  public Joined joinTo(Plan center) {
     int[] positions = IntStream.range(0, width()).toArray();
-    UnaryOperator<Expr> place = value -> value.renumber(column -> positions[column]);
+    UnaryOperator<Expr> remap = value -> value.renumber(column -> positions[column]);
     List<Plan.Join> joins = new ArrayList<>();
     boolean fenced = filters.contains(Fence.MARK);
     Plan plan = fenced ? Fence.around(center) : center;
@@ -124,13 +124,13 @@ public record StarJoin(int centerWidth, List<Link> links, List<Expr> filters) {
         int width = Plans.width(plan);
         IntStream.range(first, start(index + 1))
             .forEach(column -> positions[column] = width + column - first);
-        plan = Plans.join(link.kind(), plan, link.table(), Plans.map(shielded(index), place));
+        plan = Plans.join(link.kind(), plan, link.table(), Plans.map(shielded(index), remap));
         joins.add((Plan.Join) plan);
         plan = fenced && link.kind() != Plan.Join.Kind.LEFT ? Fence.around(plan) : plan;
       }
     }
     List<Expr> tests = filters.stream().filter(each -> !each.equals(Fence.MARK)).toList();
-    return new Joined(Plans.filter(plan, Plans.map(tests, place)), place, joins);
+    return new Joined(Plans.filter(plan, Plans.map(tests, remap)), remap, joins);
   }
 
   /** A link's conditions, which are computed before the filters that hold the policies. */

@@ -32,17 +32,17 @@ public record StarJoinView(Plan center, StarJoin star, List<Expr> columns) {
           join.kind().padsLeft()
               ? Stream.empty()
               : onScans(join.left(), wanted).stream()
-                  .flatMap(lens -> lens.joined(join, true).stream());
+                  .flatMap(view -> view.joined(join, true).stream());
       Stream<StarJoinView> right =
           join.kind().padsRight() || !join.kind().showsRight()
               ? Stream.empty()
               : onScans(join.right(), wanted).stream()
-                  .flatMap(lens -> lens.joined(join, false).stream());
+                  .flatMap(view -> view.joined(join, false).stream());
       return Stream.concat(left, right).toList();
     }
     return selects(plan) || plan instanceof Plan.Sort
         ? onScans(plan.inputs().get(0), wanted).stream()
-            .flatMap(lens -> lens.through(plan).stream())
+            .flatMap(view -> view.through(plan).stream())
             .toList()
         : List.of();
   }
@@ -51,24 +51,24 @@ public record StarJoinView(Plan center, StarJoin star, List<Expr> columns) {
   public static Optional<StarJoinView> leftOf(int joins, Plan plan) {
     if (selects(plan)) {
       Optional<StarJoinView> through =
-          leftOf(joins, plan.inputs().get(0)).flatMap(lens -> lens.through(plan));
+          leftOf(joins, plan.inputs().get(0)).flatMap(view -> view.through(plan));
       return joins > 0 ? through : through.or(() -> Optional.of(on(plan)));
     }
     if (joins == 0) {
       return Optional.of(on(plan));
     }
     return plan instanceof Plan.Join join && !join.kind().padsLeft()
-        ? leftOf(joins - 1, join.left()).flatMap(lens -> lens.joined(join, true))
+        ? leftOf(joins - 1, join.left()).flatMap(view -> view.joined(join, true))
         : Optional.empty();
   }
 
   /** An expression over the plan's columns as one of the star. */
-  public Expr see(Expr value) {
+  public Expr rewrite(Expr value) {
     return value.substitute(columns::get);
   }
 
   private static StarJoinView on(Plan center) {
-    return new StarJoinView(center, StarJoin.bare(Plans.width(center)), Plans.columns(center));
+    return new StarJoinView(center, StarJoin.empty(Plans.width(center)), Plans.columns(center));
   }
 
   private static boolean selects(Plan plan) {
@@ -88,7 +88,7 @@ public record StarJoinView(Plan center, StarJoin star, List<Expr> columns) {
       // Whoever reads the star's rows fences them again.
       return Optional.of(this);
     }
-    List<Expr> values = Plans.map(Plans.expressions(node), this::see);
+    List<Expr> values = Plans.map(Plans.expressions(node), this::rewrite);
     if (!values.stream().allMatch(StarJoinView::isPlain)) {
       return Optional.empty();
     }
@@ -106,7 +106,9 @@ public record StarJoinView(Plan center, StarJoin star, List<Expr> columns) {
     Plan.Join.Kind kind = join.kind() == Plan.Join.Kind.RIGHT ? Plan.Join.Kind.LEFT : join.kind();
     StarJoin link =
         new StarJoin(
-            star.width(), List.of(new StarJoin.Link(kind, table, condition.conjuncts())), List.of());
+            star.width(),
+            List.of(new StarJoin.Link(kind, table, condition.conjuncts())),
+            List.of());
     return isPlain(condition)
         ? Optional.of(new StarJoinView(center, star.then(link), kind.showsRight() ? both : columns))
         : Optional.empty();

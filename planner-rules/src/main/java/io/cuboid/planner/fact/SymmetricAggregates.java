@@ -27,7 +27,7 @@ public record SymmetricAggregates(Fact fact, int link) {
   private static final AggregateCall COUNT = new AggregateCall("count", List.of(), Type.BIGINT);
 
   /** With the minimum, the maximum and distinct calls, those that a repeated row cannot change. */
-  private static final Set<String> UNCHANGED =
+  private static final Set<String> DUPLICATE_INSENSITIVE =
       Set.of(
           "any_value",
           "first",
@@ -74,24 +74,24 @@ public record SymmetricAggregates(Fact fact, int link) {
   public static OptionalInt onlyLink(StarJoin star, AggregateCall call) {
     BitSet read = Plans.read(call.expressions().toList());
     return call.ignoresRepeats()
-            || UNCHANGED.contains(call.function())
+            || DUPLICATE_INSENSITIVE.contains(call.function())
             || Plans.read(call.arguments()).isEmpty()
         ? OptionalInt.empty()
         : read.stream()
             .map(star::linkOf)
-            .filter(link -> link >= 0 && decides(star, link, read))
+            .filter(link -> link >= 0 && determines(star, link, read))
             .findFirst();
   }
 
   /** Whether some columns are a link's own, or those of tables that are joined on those alone. */
-  public static boolean decides(StarJoin star, int link, BitSet columns) {
+  public static boolean determines(StarJoin star, int link, BitSet columns) {
     return columns.stream()
         .map(star::linkOf)
         .allMatch(
             other ->
                 other == link
                     || (other >= 0
-                        && decides(
+                        && determines(
                             star,
                             link,
                             Plans.read(star.links().get(other).conditions())
@@ -105,7 +105,7 @@ public record SymmetricAggregates(Fact fact, int link) {
     Expr count = new Expr.ColumnRef(identity().size(), Type.BIGINT);
     Plan repeated =
         new Plan.Filter(counts, new Expr.Compare(Comparison.GREATER, count, Literals.bigint(1)));
-    return !facts.probe().rows(new Plan.Limit(repeated, 0, 1)).isEmpty();
+    return !facts.queries().rows(new Plan.Limit(repeated, 0, 1)).isEmpty();
   }
 
   /** The conditions that a row of the fact has found one of the table's. */
@@ -119,7 +119,7 @@ public record SymmetricAggregates(Fact fact, int link) {
    *
    * @param answers answers a request whose keys are those of this one, and then some more
    */
-  public Plan once(AggregateRequest request, Function<AggregateRequest, Plan> answers) {
+  public Plan countingRowsOnce(AggregateRequest request, Function<AggregateRequest, Plan> answers) {
     List<Expr> columns = fact.columns();
     BitSet read = Plans.read(identity());
     request.calls().forEach(call -> read.or(Plans.read(unfiltered(call).expressions().toList())));
@@ -133,7 +133,7 @@ public record SymmetricAggregates(Fact fact, int link) {
                 .groupedBy(
                     Plans.concat(request.keys(), read.stream().mapToObj(columns::get).toList()),
                     request.sets().stream().map(set -> Plans.concat(set, more)).toList())
-                .calling(counts));
+                .withCalls(counts));
 
     List<Expr> at = Plans.columns(distinct);
     List<AggregateCall> calls = new ArrayList<>();

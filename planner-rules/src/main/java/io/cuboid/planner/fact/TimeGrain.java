@@ -32,7 +32,7 @@ public enum TimeGrain {
   }
 
   /** The unit within which a function of one moment keeps its value. */
-  public static Optional<TimeGrain> keptBy(Expr value) {
+  public static Optional<TimeGrain> constantWithin(Expr value) {
     if (value instanceof Expr.Cast && value.type().equals(Type.DATE)) {
       return Optional.of(DAY);
     }

@@ -31,7 +31,7 @@ enum DateLevel {
   /** The level of a value that is a DATE or a TIMESTAMP, as {@code type} says. */
   SqlFragment of(SqlFragment value, Type type) {
     return switch (this) {
-      case YEAR -> SqlFragment.call("year", value.place(), value);
+      case YEAR -> SqlFragment.call("year", value.location(), value);
       case QUARTER -> afterYear(value, 10, "quarter");
       case YEARMONTH -> afterYear(value, 100, "month");
       case WEEK -> truncated(value, "week").cast(Type.DATE);
@@ -41,12 +41,13 @@ enum DateLevel {
   }
 
   private static SqlFragment afterYear(SqlFragment value, int scale, String part) {
-    return SqlFragment.call("year", value.place(), value)
+    return SqlFragment.call("year", value.location(), value)
         .infix("*", SqlFragment.number(scale))
-        .infix("+", SqlFragment.call(part, value.place(), value));
+        .infix("+", SqlFragment.call(part, value.location(), value));
   }
 
   private static SqlFragment truncated(SqlFragment value, String unit) {
-    return SqlFragment.call("date_trunc", value.place(), SqlFragment.text(value.place(), unit), value);
+    return SqlFragment.call(
+        "date_trunc", value.location(), SqlFragment.text(value.location(), unit), value);
   }
 }

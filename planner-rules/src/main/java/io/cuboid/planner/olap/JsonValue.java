@@ -7,41 +7,41 @@ import java.util.Optional;
 
 /** A value in a request: JSON's, a call such as {@code date("...")}, or a gap in a list. */
 sealed interface JsonValue {
-  RequestLocation place();
+  RequestLocation location();
 
   /** A string. */
-  record Text(RequestLocation place, String value) implements JsonValue {}
+  record Text(RequestLocation location, String value) implements JsonValue {}
 
   /** A number, as it was typed. */
-  record Numeral(RequestLocation place, String digits) implements JsonValue {}
+  record Numeral(RequestLocation location, String digits) implements JsonValue {}
 
   /** {@code true} or {@code false}. */
-  record Truth(RequestLocation place, boolean value) implements JsonValue {}
+  record Bool(RequestLocation location, boolean value) implements JsonValue {}
 
   /** {@code null}. */
-  record Null(RequestLocation place) implements JsonValue {}
+  record Null(RequestLocation location) implements JsonValue {}
 
   /** The nothing before a comma, or after a list's last comma. */
-  record Gap(RequestLocation place) implements JsonValue {}
+  record Missing(RequestLocation location) implements JsonValue {}
 
   /** A function of one string. */
-  record Call(RequestLocation place, String function, String argument) implements JsonValue {}
+  record Call(RequestLocation location, String function, String argument) implements JsonValue {}
 
   /** A list in square brackets, with its gaps. */
-  record Sequence(RequestLocation place, List<JsonValue> items) implements JsonValue {}
+  record JsonArray(RequestLocation location, List<JsonValue> items) implements JsonValue {}
 
   /** One key of an object, with its value. */
-  record Member(RequestLocation place, JsonValue value) {}
+  record Member(RequestLocation location, JsonValue value) {}
 
   /** An object in braces. */
-  record Members(RequestLocation place, Map<String, Member> byKey) implements JsonValue {
+  record JsonObject(RequestLocation location, Map<String, Member> byKey) implements JsonValue {
     /** Refuses every other key, since one that is misspelt must not be silently dropped. */
-    Members allowing(String owner, List<String> keys) {
+    JsonObject allowing(String owner, List<String> keys) {
       byKey.forEach(
           (key, member) -> {
             if (!keys.contains(key)) {
               throw member
-                  .place()
+                  .location()
                   .malformed(
                       "%s has no key '%s', only %s%s"
                           .formatted(
@@ -56,15 +56,15 @@ sealed interface JsonValue {
     }
 
     Optional<Text> text(String key) {
-      return get(key).map(term -> term.asText("'" + key + "'"));
+      return get(key).map(json -> json.asText("'" + key + "'"));
     }
 
     boolean flag(String key) {
-      JsonValue term = get(key).orElse(new Truth(place, false));
-      if (term instanceof Truth truth) {
-        return truth.value();
+      JsonValue json = get(key).orElse(new Bool(location, false));
+      if (json instanceof Bool bool) {
+        return bool.value();
       }
-      throw term.place().malformed("'" + key + "' must be true or false");
+      throw json.location().malformed("'" + key + "' must be true or false");
     }
 
     List<JsonValue> list(String key) {
@@ -76,27 +76,27 @@ sealed interface JsonValue {
     if (this instanceof Text text && !text.value().isBlank()) {
       return text;
     }
-    throw place().malformed(what + " must be text in quotes, and not empty");
+    throw location().malformed(what + " must be text in quotes, and not empty");
   }
 
-  default Members asMembers(String what) {
-    if (this instanceof Members members) {
+  default JsonObject asObject(String what) {
+    if (this instanceof JsonObject members) {
       return members;
     }
-    throw place().malformed(what + " must be an object in braces");
+    throw location().malformed(what + " must be an object in braces");
   }
 
   /** A list's items, or anything else as a list of one. */
   default List<JsonValue> asList() {
-    if (!(this instanceof Sequence sequence)) {
+    if (!(this instanceof JsonArray array)) {
       return List.of(this);
     }
-    List<JsonValue> items = sequence.items();
-    boolean trailingComma = !items.isEmpty() && items.get(items.size() - 1) instanceof Gap;
+    List<JsonValue> items = array.items();
+    boolean trailingComma = !items.isEmpty() && items.get(items.size() - 1) instanceof Missing;
     List<JsonValue> filled = trailingComma ? items.subList(0, items.size() - 1) : items;
     for (JsonValue item : filled) {
-      if (item instanceof Gap) {
-        throw item.place().malformed("a value is missing before this comma");
+      if (item instanceof Missing) {
+        throw item.location().malformed("a value is missing before this comma");
       }
     }
     return filled;

@@ -34,57 +34,58 @@ final class LenientJsonReader {
 
   static JsonValue read(String text) {
     LenientJsonReader reader = new LenientJsonReader(text);
-    JsonValue term = reader.term(0);
+    JsonValue json = reader.value(0);
     reader.skipSpace();
     if (reader.at < text.length()) {
       throw reader.expected("the end of the request");
     }
-    return term;
+    return json;
   }
 
-  private JsonValue term(int depth) {
+  private JsonValue value(int depth) {
     skipSpace();
-    RequestLocation place = place();
+    RequestLocation location = location();
     if (depth > MAX_DEPTH) {
-      throw place.error(SqlState.LIMIT_EXCEEDED, "brackets nest more than " + MAX_DEPTH + " deep");
+      throw location.error(
+          SqlState.LIMIT_EXCEEDED, "brackets nest more than " + MAX_DEPTH + " deep");
     }
     if (take('{')) {
-      return new JsonValue.Members(place, members(depth + 1));
+      return new JsonValue.JsonObject(location, members(depth + 1));
     }
     if (take('[')) {
-      return new JsonValue.Sequence(place, items(depth + 1));
+      return new JsonValue.JsonArray(location, items(depth + 1));
     }
     if (atQuote()) {
-      return new JsonValue.Text(place, string());
+      return new JsonValue.Text(location, string());
     }
     String digits = take(NUMBER);
     if (!digits.isEmpty()) {
-      return new JsonValue.Numeral(place, digits);
+      return new JsonValue.Numeral(location, digits);
     }
     String word = take(WORD);
     return switch (word) {
       case "" -> throw expected("a value");
-      case "true", "false" -> new JsonValue.Truth(place, word.equals("true"));
-      case "null" -> new JsonValue.Null(place);
-      default -> call(place, word);
+      case "true", "false" -> new JsonValue.Bool(location, word.equals("true"));
+      case "null" -> new JsonValue.Null(location);
+      default -> call(location, word);
     };
   }
 
-  private JsonValue call(RequestLocation place, String function) {
+  private JsonValue call(RequestLocation location, String function) {
     if (!take('(')) {
-      throw place.malformed("text needs quotes: write \"" + function + "\"");
+      throw location.malformed("text needs quotes: write \"" + function + "\"");
     }
     String argument = atQuote() ? string() : "";
     if (!take(')')) {
       throw expected("one text in quotes, then ')'");
     }
-    return new JsonValue.Call(place, function.toLowerCase(Locale.ROOT), argument);
+    return new JsonValue.Call(location, function.toLowerCase(Locale.ROOT), argument);
   }
 
   private Map<String, JsonValue.Member> members(int depth) {
     Map<String, JsonValue.Member> members = new LinkedHashMap<>();
     while (!take('}')) {
-      RequestLocation place = place();
+      RequestLocation location = location();
       String key = atQuote() ? string() : take(WORD);
       if (key.isEmpty()) {
         throw expected("a key or '}'");
@@ -92,8 +93,8 @@ final class LenientJsonReader {
       if (!take(':')) {
         throw expected("':' after '" + key + "'");
       }
-      if (members.put(key, new JsonValue.Member(place, term(depth))) != null) {
-        throw place.malformed("the key '" + key + "' is repeated");
+      if (members.put(key, new JsonValue.Member(location, value(depth))) != null) {
+        throw location.malformed("the key '" + key + "' is repeated");
       }
       if (!takeComma() && !isAt('}')) {
         throw expected("',' or '}'");
@@ -108,8 +109,8 @@ final class LenientJsonReader {
       return items;
     }
     do {
-      boolean gap = isAt(',') || isAt(FULL_WIDTH_COMMA) || isAt(']');
-      items.add(gap ? new JsonValue.Gap(place()) : term(depth));
+      boolean missing = isAt(',') || isAt(FULL_WIDTH_COMMA) || isAt(']');
+      items.add(missing ? new JsonValue.Missing(location()) : value(depth));
     } while (takeComma());
     if (!take(']')) {
       throw expected("',' or ']'");
@@ -118,7 +119,7 @@ final class LenientJsonReader {
   }
 
   private String string() {
-    RequestLocation opening = place();
+    RequestLocation opening = location();
     char quote = text.charAt(at);
     advance();
     StringBuilder value = new StringBuilder();
@@ -133,7 +134,7 @@ final class LenientJsonReader {
   }
 
   private char escaped() {
-    RequestLocation place = place();
+    RequestLocation location = location();
     char c = advance();
     return switch (c) {
       case '"', '\'', '\\', '/' -> c;
@@ -145,7 +146,7 @@ final class LenientJsonReader {
       default -> {
         String hex = c == 'u' ? take(CODE_UNIT) : "";
         if (hex.isEmpty()) {
-          throw place.malformed("\\" + c + " is no escape; write \\\\ for a backslash");
+          throw location.malformed("\\" + c + " is no escape; write \\\\ for a backslash");
         }
         yield (char) HexFormat.fromHexDigits(hex);
       }
@@ -197,7 +198,7 @@ final class LenientJsonReader {
     return text.charAt(at++);
   }
 
-  private RequestLocation place() {
+  private RequestLocation location() {
     return new RequestLocation(line, at - lineStart + 1);
   }
 
@@ -206,6 +207,6 @@ final class LenientJsonReader {
         at < text.length()
             ? "found '" + Character.toString(text.codePointAt(at)) + "'"
             : "the request ends";
-    return place().malformed("expected " + what + ", but " + found);
+    return location().malformed("expected " + what + ", but " + found);
   }
 }

@@ -34,7 +34,7 @@ final class OlapAggregates {
                 aggregate.field().map(Text::value).stream())
             .collect(Collectors.joining("_"));
     return new GridColumn(
-        aggregate.alias().orElse(new Text(aggregate.place(), name)),
+        aggregate.alias().orElse(new Text(aggregate.location(), name)),
         aggregate
             .function()
             .map(function -> call(function, aggregate.field()))
@@ -52,38 +52,38 @@ final class OlapAggregates {
     boolean formula = dimensions.find(field).isEmpty() && field.value().matches("(?s).*[-+*/(].*");
     return SqlFragment.call(
         "measure",
-        field.place(),
-        formula ? expression(field) : dimensions.get(field).phrase(field.place()));
+        field.location(),
+        formula ? expression(field) : dimensions.get(field).fragment(field.location()));
   }
 
   private SqlFragment call(Text name, Optional<Text> field) {
     String function = Names.key(name.value());
-    RequestLocation place = name.place();
+    RequestLocation location = name.location();
     if (!functions.contains(function)) {
-      throw place.error(
+      throw location.error(
           SqlState.UNKNOWN_FUNCTION,
           "unknown aggregate '" + name.value() + "'" + Names.suggestion(function, functions));
     }
     if (field.isEmpty()) {
-      return SqlFragment.countOfRows(place);
+      return SqlFragment.countOfRows(location);
     }
     SqlFragment argument =
         dimensions
             .find(field.get())
-            .map(dimension -> dimension.phrase(field.get().place()))
+            .map(dimension -> dimension.fragment(field.get().location()))
             .orElseGet(() -> expression(field.get()));
     return function.equals(DISTINCT)
-        ? SqlFragment.countOfDistinct(place, argument)
-        : SqlFragment.call(function, place, argument);
+        ? SqlFragment.countOfDistinct(location, argument)
+        : SqlFragment.call(function, location, argument);
   }
 
   private static SqlFragment expression(Text field) {
-    RequestLocation place = field.place();
+    RequestLocation location = field.location();
     // Indented to where it stands in the request, so that errors point there.
-    String indent = "\n".repeat(place.line() - 1) + " ".repeat(place.column());
+    String indent = "\n".repeat(location.line() - 1) + " ".repeat(location.column());
     SqlNode expression = Parser.expression(indent + field.value());
     if (Syntax.nodes(expression, node -> true).stream().anyMatch(OlapAggregates::looksBeyondRow)) {
-      throw place.error(
+      throw location.error(
           SqlState.INVALID_STATEMENT,
           "a field is an expression over columns, without subqueries, windows or parameters");
     }

@@ -22,8 +22,8 @@ final class OlapDimensions {
       return level == null ? column.type() : level.type();
     }
 
-    SqlFragment phrase(RequestLocation place) {
-      return of(SqlFragment.name(place, column.name()));
+    SqlFragment fragment(RequestLocation location) {
+      return of(SqlFragment.name(location, column.name()));
     }
 
     /** Its value where its column has this one. */
@@ -62,7 +62,7 @@ final class OlapDimensions {
           rank.stream().filter(each -> Names.key(each.name()).equals(key)).toList();
       if (found.size() > 1) {
         List<String> fullNames = found.stream().map(OlapDimensions::fullName).toList();
-        throw name.place()
+        throw name.location()
             .error(
                 SqlState.AMBIGUOUS_NAME,
                 "'" + name.value() + "' could mean any of " + fullNames + "; write one of them");
@@ -78,7 +78,7 @@ final class OlapDimensions {
     Optional<Dimension> found = find(name);
     if (found.isEmpty()) {
       List<String> all = byPrecedence.stream().flatMap(List::stream).map(Dimension::name).toList();
-      throw name.place()
+      throw name.location()
           .error(
               SqlState.UNKNOWN_COLUMN,
               "unknown dimension '" + name.value() + "'" + Names.suggestion(name.value(), all));

@@ -1,6 +1,6 @@
 package io.cuboid.planner.olap;
 
-import io.cuboid.planner.olap.JsonValue.Members;
+import io.cuboid.planner.olap.JsonValue.JsonObject;
 import io.cuboid.planner.olap.JsonValue.Text;
 import io.cuboid.spi.type.Names;
 import java.util.List;
@@ -9,7 +9,7 @@ import java.util.Optional;
 
 /** A well-formed request, whose names are yet to be looked up. */
 record OlapRequest(
-    RequestLocation place,
+    RequestLocation location,
     List<Group> groups,
     List<Aggregate> aggregates,
     List<Slice> slices,
@@ -31,7 +31,10 @@ record OlapRequest(
 
   /** A function over a field or over whole rows, or else a field that is a cube's measure. */
   record Aggregate(
-      RequestLocation place, Optional<Text> function, Optional<Text> field, Optional<Text> alias) {}
+      RequestLocation location,
+      Optional<Text> function,
+      Optional<Text> field,
+      Optional<Text> alias) {}
 
   /** A result to sort by. */
   record Order(Text result, boolean descending) {}
@@ -51,27 +54,29 @@ record OlapRequest(
   record Like(Text dimension, List<JsonValue> patterns) implements Slice {}
 
   /** The dimension lies between two ends, each of them included or else open. */
-  record Interval(Text dimension, Optional<JsonValue> low, Optional<JsonValue> high) implements Slice {}
+  record Interval(Text dimension, Optional<JsonValue> low, Optional<JsonValue> high)
+      implements Slice {}
 
   static OlapRequest parse(String text) {
-    Members members = LenientJsonReader.read(text).asMembers("a request").allowing("a request", KEYS);
+    JsonObject object =
+        LenientJsonReader.read(text).asObject("a request").allowing("a request", KEYS);
     OlapRequest request =
         new OlapRequest(
-            members.place(),
-            members.list("group").stream().map(OlapRequest::group).toList(),
-            members.list("aggregate").stream().map(OlapRequest::aggregate).toList(),
-            members.list("slice").stream().map(OlapRequest::slice).toList(),
-            members.list("pivot").stream().map(term -> term.asText("a pivot")).toList(),
-            members.list("across").stream().map(OlapRequest::group).toList(),
-            members.flag("totals"),
-            members.list("order").stream().map(OlapRequest::order).toList(),
-            members.get("limit").map(OlapRequest::limit),
-            members.flag("reload"));
+            object.location(),
+            object.list("group").stream().map(OlapRequest::group).toList(),
+            object.list("aggregate").stream().map(OlapRequest::aggregate).toList(),
+            object.list("slice").stream().map(OlapRequest::slice).toList(),
+            object.list("pivot").stream().map(json -> json.asText("a pivot")).toList(),
+            object.list("across").stream().map(OlapRequest::group).toList(),
+            object.flag("totals"),
+            object.list("order").stream().map(OlapRequest::order).toList(),
+            object.get("limit").map(OlapRequest::limit),
+            object.flag("reload"));
     if (!request.pivots.isEmpty() && request.aggregates.isEmpty()) {
-      throw request.pivots.get(0).place().malformed("a pivot needs an aggregate for its cells");
+      throw request.pivots.get(0).location().malformed("a pivot needs an aggregate for its cells");
     }
     if (!request.pivots.isEmpty() && !request.across.isEmpty()) {
-      throw request.pivots.get(0).place().malformed("write 'pivot' or 'across', not both");
+      throw request.pivots.get(0).location().malformed("write 'pivot' or 'across', not both");
     }
     return request;
   }
@@ -83,7 +88,7 @@ record OlapRequest(
   /** The request for a dimension's values. An order and a limit of other results are left out. */
   OlapRequest listing(Text dimension) {
     return new OlapRequest(
-        place,
+        location,
         List.of(new Group(dimension, Optional.empty())),
         List.of(),
         slices,
@@ -95,58 +100,58 @@ record OlapRequest(
         reload);
   }
 
-  private static Group group(JsonValue term) {
-    if (term instanceof Members members) {
-      members.allowing("a group", List.of("dim", "alias"));
-      return new Group(required(members, "a group", "dim"), members.text("alias"));
+  private static Group group(JsonValue json) {
+    if (json instanceof JsonObject object) {
+      object.allowing("a group", List.of("dim", "alias"));
+      return new Group(required(object, "a group", "dim"), object.text("alias"));
     }
-    return new Group(term.asText("a group"), Optional.empty());
+    return new Group(json.asText("a group"), Optional.empty());
   }
 
-  private static Aggregate aggregate(JsonValue term) {
-    Members members =
-        term.asMembers("an aggregate").allowing("an aggregate", List.of("func", "field", "alias"));
-    Optional<Text> field = members.text("field").filter(text -> !text.value().equals("*"));
+  private static Aggregate aggregate(JsonValue json) {
+    JsonObject object =
+        json.asObject("an aggregate").allowing("an aggregate", List.of("func", "field", "alias"));
+    Optional<Text> field = object.text("field").filter(text -> !text.value().equals("*"));
     if (field.isEmpty()) {
-      String function = required(members, "an aggregate", "func").value();
+      String function = required(object, "an aggregate", "func").value();
       if (!function.equalsIgnoreCase("count")) {
-        throw members.place().malformed("'" + function + "' needs a column as its 'field'");
+        throw object.location().malformed("'" + function + "' needs a column as its 'field'");
       }
     }
-    return new Aggregate(members.place(), members.text("func"), field, members.text("alias"));
+    return new Aggregate(object.location(), object.text("func"), field, object.text("alias"));
   }
 
-  private static Order order(JsonValue term) {
-    if (term instanceof Members members) {
-      members.allowing("an order", List.of("by", "desc"));
-      return new Order(required(members, "an order", "by"), members.flag("desc"));
+  private static Order order(JsonValue json) {
+    if (json instanceof JsonObject object) {
+      object.allowing("an order", List.of("by", "desc"));
+      return new Order(required(object, "an order", "by"), object.flag("desc"));
     }
-    return new Order(term.asText("an order"), false);
+    return new Order(json.asText("an order"), false);
   }
 
-  private static long limit(JsonValue term) {
-    if (term instanceof JsonValue.Numeral numeral && numeral.digits().matches("\\d{1,18}")) {
+  private static long limit(JsonValue json) {
+    if (json instanceof JsonValue.Numeral numeral && numeral.digits().matches("\\d{1,18}")) {
       return Long.parseLong(numeral.digits());
     }
-    throw term.place().malformed("'limit' must be a whole number of rows, 0 or more");
+    throw json.location().malformed("'limit' must be a whole number of rows, 0 or more");
   }
 
-  private static Slice slice(JsonValue term) {
-    Members members =
-        term.asMembers("a slice").allowing("a slice", List.of("dim", "op", "value", "interval"));
-    Text dimension = required(members, "a slice", "dim");
-    Optional<Text> operator = members.text("op");
-    Optional<JsonValue> value = members.get("value");
-    Optional<JsonValue> interval = members.get("interval");
+  private static Slice slice(JsonValue json) {
+    JsonObject object =
+        json.asObject("a slice").allowing("a slice", List.of("dim", "op", "value", "interval"));
+    Text dimension = required(object, "a slice", "dim");
+    Optional<Text> operator = object.text("op");
+    Optional<JsonValue> value = object.get("value");
+    Optional<JsonValue> interval = object.get("interval");
     if (value.isPresent() == interval.isPresent()) {
       String problem = value.isPresent() ? ", not both" : "";
-      throw members.place().malformed("a slice needs either 'value' or 'interval'" + problem);
+      throw object.location().malformed("a slice needs either 'value' or 'interval'" + problem);
     }
     if (value.isPresent()) {
-      return test(dimension, operator.orElse(new Text(term.place(), "eq")), value.get());
+      return test(dimension, operator.orElse(new Text(json.location(), "eq")), value.get());
     }
     if (operator.isPresent()) {
-      throw operator.get().place().malformed("'op' goes with 'value', not with 'interval'");
+      throw operator.get().location().malformed("'op' goes with 'value', not with 'interval'");
     }
     return interval(dimension, interval.orElseThrow());
   }
@@ -157,7 +162,7 @@ record OlapRequest(
     String symbol = SYMBOLS.get(name);
     if (symbol != null) {
       if (values.size() != 1 || values.get(0) instanceof JsonValue.Null) {
-        throw value.place().malformed("'" + name + "' needs exactly one value, and not null");
+        throw value.location().malformed("'" + name + "' needs exactly one value, and not null");
       }
       return new Bound(dimension, symbol, values.get(0));
     }
@@ -166,35 +171,35 @@ record OlapRequest(
       case "like" -> new Like(dimension, values);
       default ->
           throw operator
-              .place()
+              .location()
               .malformed(
                   "there is no op '%s', only %s"
                       .formatted(operator.value(), String.join(", ", OPERATORS)));
     };
   }
 
-  private static Slice interval(Text dimension, JsonValue term) {
-    if (term instanceof JsonValue.Sequence sequence) {
-      List<JsonValue> ends = sequence.items();
+  private static Slice interval(Text dimension, JsonValue json) {
+    if (json instanceof JsonValue.JsonArray array) {
+      List<JsonValue> ends = array.items();
       if (ends.isEmpty()) {
         return new OneOf(dimension, ends, false);
       }
-      if (ends.size() == 2 || (ends.size() == 3 && ends.get(2) instanceof JsonValue.Gap)) {
+      if (ends.size() == 2 || (ends.size() == 3 && ends.get(2) instanceof JsonValue.Missing)) {
         return new Interval(dimension, end(ends.get(0)), end(ends.get(1)));
       }
     }
-    throw term.place().malformed("an interval has two ends: [1, 9], [1, ] or [, 9]");
+    throw json.location().malformed("an interval has two ends: [1, 9], [1, ] or [, 9]");
   }
 
   /** Strict JSON has no gaps, so it writes null for an open end. */
-  private static Optional<JsonValue> end(JsonValue term) {
-    boolean open = term instanceof JsonValue.Gap || term instanceof JsonValue.Null;
-    return open ? Optional.empty() : Optional.of(term);
+  private static Optional<JsonValue> end(JsonValue json) {
+    boolean open = json instanceof JsonValue.Missing || json instanceof JsonValue.Null;
+    return open ? Optional.empty() : Optional.of(json);
   }
 
-  private static Text required(Members members, String owner, String key) {
-    return members
+  private static Text required(JsonObject object, String owner, String key) {
+    return object
         .text(key)
-        .orElseThrow(() -> members.place().malformed(owner + " needs the key '" + key + "'"));
+        .orElseThrow(() -> object.location().malformed(owner + " needs the key '" + key + "'"));
   }
 }

@@ -40,7 +40,7 @@ public final class OlapTranslator {
     this.data = data;
     this.table =
         SqlFragment.name(
-            RequestLocation.NOWHERE,
+            RequestLocation.UNKNOWN,
             Stream.concat(name.schema().stream(), Stream.of(name.name()))
                 .map(Name::text)
                 .toArray(String[]::new));
@@ -61,13 +61,13 @@ public final class OlapTranslator {
   public Query sql(String request) {
     SelectBuilder select = new SelectBuilder(null);
     String sql = checked(request, UnaryOperator.identity()).sql();
-    select.items.add(SqlFragment.text(RequestLocation.NOWHERE, sql).as("sql"));
+    select.items.add(SqlFragment.text(RequestLocation.UNKNOWN, sql).as("sql"));
     return select.query();
   }
 
   /** The values of a dimension under a request's slices. */
   public Query values(String dimension, String request) {
-    Text name = new Text(RequestLocation.NOWHERE, dimension);
+    Text name = new Text(RequestLocation.UNKNOWN, dimension);
     return checked(request, parsed -> parsed.listing(name)).query();
   }
 
@@ -83,7 +83,7 @@ public final class OlapTranslator {
 
   private SelectBuilder select(OlapRequest request) {
     if (!request.hasResults()) {
-      throw request.place().malformed("a request needs at least one group or aggregate");
+      throw request.location().malformed("a request needs at least one group or aggregate");
     }
     List<GridColumn> groups = request.groups().stream().map(this::group).toList();
     List<GridColumn> values = request.aggregates().stream().map(measures::output).toList();
@@ -110,7 +110,8 @@ public final class OlapTranslator {
 
   private GridColumn group(OlapRequest.Group group) {
     Text name = group.dimension();
-    return new GridColumn(group.alias().orElse(name), dimensions.get(name).phrase(name.place()));
+    return new GridColumn(
+        group.alias().orElse(name), dimensions.get(name).fragment(name.location()));
   }
 
   private List<SqlFragment> pivots(OlapRequest request, List<GridColumn> groups) {
@@ -118,9 +119,9 @@ public final class OlapTranslator {
         new ArrayList<>(SqlFragment.distinct(groups.stream().map(GridColumn::value).toList()));
     int first = keys.size();
     for (Text name : request.pivots()) {
-      keys.add(dimensions.get(name).phrase(name.place()));
+      keys.add(dimensions.get(name).fragment(name.location()));
       if (SqlFragment.distinct(keys).size() < keys.size()) {
-        throw name.place()
+        throw name.location()
             .error(SqlState.BAD_GROUPING, "'" + name.value() + "' is already a group or a pivot");
       }
     }
@@ -135,7 +136,8 @@ public final class OlapTranslator {
       select.hints.add("no_rollup");
     }
     for (OlapRequest.Slice slice : request.slices()) {
-      SliceConditions slices = new SliceConditions(dimensions.get(slice.dimension()), planner.options().clock());
+      SliceConditions slices =
+          new SliceConditions(dimensions.get(slice.dimension()), planner.options().clock());
       select.where.addAll(slices.conditions(slice));
     }
     return select;

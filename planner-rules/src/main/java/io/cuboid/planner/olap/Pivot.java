@@ -1,6 +1,6 @@
 package io.cuboid.planner.olap;
 
-import static io.cuboid.planner.olap.RequestLocation.NOWHERE;
+import static io.cuboid.planner.olap.RequestLocation.UNKNOWN;
 
 import io.cuboid.planner.olap.JsonValue.Text;
 import io.cuboid.spi.error.SqlState;
@@ -41,21 +41,23 @@ record Pivot(OlapRequest request, List<SqlFragment> keys) {
   ResultGrid spread(ResultGrid grid, List<List<Expr.Literal>> headings) {
     if (headings.size() > maxHeadings()) {
       throw keys.get(0)
-          .place()
+          .location()
           .error(
               SqlState.LIMIT_EXCEEDED,
               "the pivot would have more than %s columns; slice its dimensions, or group by them"
                   .formatted(MAX_COLUMNS));
     }
     SelectBuilder cells = grid.select();
-    cells.groupBy.addAll(request.totals() ? List.of(SqlFragment.withAndWithout(keys)) : keys);
+    cells.groupBy.addAll(
+        request.totals() ? List.of(SqlFragment.groupingSetsWithTotal(keys)) : keys);
     List<GridColumn> groups = exposeOutputs(cells, "g", grid.groups());
     List<SqlFragment> pivots = expose(cells, "p", keys);
     List<GridColumn> values = exposeOutputs(cells, "v", grid.values());
     Optional<GridColumn> level =
         exposeOutputs(cells, "level", grid.level().stream().toList()).stream().findFirst();
-    SqlFragment across = SqlFragment.call("grouping", NOWHERE, keys.get(0));
-    List<SqlFragment> isTotal = expose(cells, "total", request.totals() ? List.of(across) : List.of());
+    SqlFragment across = SqlFragment.call("grouping", UNKNOWN, keys.get(0));
+    List<SqlFragment> isTotal =
+        expose(cells, "total", request.totals() ? List.of(across) : List.of());
 
     Set<String> taken = new HashSet<>(grid.outputs().stream().map(GridColumn::key).toList());
     List<GridColumn> columns = columns(headings, pivots, isTotal, values, taken);
@@ -87,22 +89,24 @@ record Pivot(OlapRequest request, List<SqlFragment> keys) {
         tests.add(
             value == null
                 ? pivots.get(key).isNull()
-                : pivots.get(key).infix("=", SqlFragment.constant(NOWHERE, value, literal.type())));
+                : pivots.get(key).infix("=", SqlFragment.constant(UNKNOWN, value, literal.type())));
         prefix.append(value == null ? "NULL" : Values.toText(value, literal.type())).append('_');
       }
       isTotal.forEach(flag -> tests.add(flag.infix("=", SqlFragment.number(0))));
       for (int value = 0; value < values.size(); value++) {
         String name = unused(prefix + values.get(value).name().value(), taken);
-        columns.add(new GridColumn(new Text(NOWHERE, name), cell(values, value, SqlFragment.allOf(tests))));
+        columns.add(
+            new GridColumn(new Text(UNKNOWN, name), cell(values, value, SqlFragment.allOf(tests))));
       }
     }
     return columns;
   }
 
   private SqlFragment cell(List<GridColumn> values, int value, SqlFragment condition) {
-    SqlFragment cell = SqlFragment.call("any_value", NOWHERE, values.get(value).value()).filter(condition);
+    SqlFragment cell =
+        SqlFragment.call("any_value", UNKNOWN, values.get(value).value()).filter(condition);
     return OlapAggregates.counts(request.aggregates().get(value))
-        ? SqlFragment.call("coalesce", NOWHERE, cell, SqlFragment.number(0))
+        ? SqlFragment.call("coalesce", UNKNOWN, cell, SqlFragment.number(0))
         : cell;
   }
 
@@ -120,18 +124,21 @@ record Pivot(OlapRequest request, List<SqlFragment> keys) {
   }
 
   /** Adds values to an inner SELECT, and gives them as the one around it names them. */
-  private static List<SqlFragment> expose(SelectBuilder inner, String stem, List<SqlFragment> values) {
+  private static List<SqlFragment> expose(
+      SelectBuilder inner, String stem, List<SqlFragment> values) {
     List<SqlFragment> outside = new ArrayList<>();
     for (SqlFragment value : values) {
       String name = stem + (outside.size() + 1);
       inner.items.add(value.as(name));
-      outside.add(SqlFragment.name(NOWHERE, CELLS, name));
+      outside.add(SqlFragment.name(UNKNOWN, CELLS, name));
     }
     return outside;
   }
 
-  private static List<GridColumn> exposeOutputs(SelectBuilder inner, String stem, List<GridColumn> outputs) {
-    List<SqlFragment> outside = expose(inner, stem, outputs.stream().map(GridColumn::value).toList());
+  private static List<GridColumn> exposeOutputs(
+      SelectBuilder inner, String stem, List<GridColumn> outputs) {
+    List<SqlFragment> outside =
+        expose(inner, stem, outputs.stream().map(GridColumn::value).toList());
     return IntStream.range(0, outputs.size())
         .mapToObj(at -> outputs.get(at).withValue(outside.get(at)))
         .toList();

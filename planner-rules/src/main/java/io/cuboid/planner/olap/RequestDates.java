@@ -47,18 +47,18 @@ final class RequestDates {
   private RequestDates() {}
 
   /** A {@link LocalDate}, or with a time of day a {@link LocalDateTime}. */
-  static TemporalAccessor absolute(String text, RequestLocation place) {
+  static TemporalAccessor absolute(String text, RequestLocation location) {
     try {
       return MOMENT.parseBest(text.strip().replace('T', ' '), LocalDateTime::from, LocalDate::from);
     } catch (DateTimeParseException e) {
-      throw place.error(
+      throw location.error(
           SqlState.BAD_DATETIME,
           "'" + text + "' is no date like 2002-01-31 or 2002-01-31 23:59:59");
     }
   }
 
   /** Days and longer units keep the time of day, even across a change of the clocks. */
-  static LocalDateTime relative(String offset, RequestLocation place, Clock clock) {
+  static LocalDateTime relative(String offset, RequestLocation location, Clock clock) {
     ZonedDateTime now = ZonedDateTime.now(clock).truncatedTo(ChronoUnit.MICROS);
     if (offset.isBlank()) {
       return now.toLocalDateTime();
@@ -66,7 +66,7 @@ final class RequestDates {
     Matcher parts = OFFSET.matcher(offset.strip());
     TemporalUnit unit = parts.matches() ? UNITS.get(parts.group(2)) : null;
     if (unit == null) {
-      throw place.error(
+      throw location.error(
           SqlState.BAD_DATETIME,
           "'" + offset + "' is no offset like -7d; the units are s, min, h, d, w, mo, q and y");
     }
@@ -74,16 +74,16 @@ final class RequestDates {
     try {
       moment = now.plus(Long.parseLong(parts.group(1)), unit).toLocalDateTime();
     } catch (DateTimeException e) {
-      throw tooFar(offset, place);
+      throw tooFar(offset, location);
     }
     if (moment.getYear() < 1 || moment.getYear() > LAST_YEAR) {
-      throw tooFar(offset, place);
+      throw tooFar(offset, location);
     }
     return moment;
   }
 
-  private static CuboidException tooFar(String offset, RequestLocation place) {
-    return place.error(
+  private static CuboidException tooFar(String offset, RequestLocation location) {
+    return location.error(
         SqlState.BAD_DATETIME, "'" + offset + "' leads outside the years 1 to " + LAST_YEAR);
   }
 }

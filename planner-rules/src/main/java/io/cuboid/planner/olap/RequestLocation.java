@@ -8,7 +8,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 /** A place in a request's text, counted from 1. */
 record RequestLocation(int line, int column) {
   /** The place of a name that was given beside the request. */
-  static final RequestLocation NOWHERE = new RequestLocation(0, 0);
+  static final RequestLocation UNKNOWN = new RequestLocation(0, 0);
 
   CuboidException error(SqlState state, String problem) {
     return Positions.error(state, position(), problem);

@@ -17,7 +17,11 @@ import java.util.stream.Stream;
  *
  * @param level with totals, a 1 bit for each group that the row is a total over
  */
-record ResultGrid(SelectBuilder select, List<GridColumn> groups, List<GridColumn> values, Optional<GridColumn> level) {
+record ResultGrid(
+    SelectBuilder select,
+    List<GridColumn> groups,
+    List<GridColumn> values,
+    Optional<GridColumn> level) {
   private static final String LEVEL = "grouping__id";
 
   /** One column of the result to sort by, counted from 0. */
@@ -25,14 +29,19 @@ record ResultGrid(SelectBuilder select, List<GridColumn> groups, List<GridColumn
 
   /** Groups the rows of a SELECT. Each of the two directions has totals of its own. */
   static ResultGrid of(
-      SelectBuilder rows, List<GridColumn> down, List<GridColumn> across, List<GridColumn> values, boolean totals) {
+      SelectBuilder rows,
+      List<GridColumn> down,
+      List<GridColumn> across,
+      List<GridColumn> values,
+      boolean totals) {
     List<GridColumn> groups = Stream.concat(down.stream(), across.stream()).toList();
     List<SqlFragment> keys = groups.stream().map(GridColumn::value).toList();
     for (GridColumn each : across) {
       if (down.stream()
-          .anyMatch(group -> SqlFragment.distinct(List.of(group.value(), each.value())).size() == 1)) {
+          .anyMatch(
+              group -> SqlFragment.distinct(List.of(group.value(), each.value())).size() == 1)) {
         throw each.name()
-            .place()
+            .location()
             .error(SqlState.BAD_GROUPING, "'" + each.name().value() + "' is already a group");
       }
     }
@@ -45,13 +54,16 @@ record ResultGrid(SelectBuilder select, List<GridColumn> groups, List<GridColumn
         rows.groupBy.add(
             SqlFragment.call(
                 "rollup",
-                RequestLocation.NOWHERE,
+                RequestLocation.UNKNOWN,
                 SqlFragment.distinct(direction.stream().map(GridColumn::value).toList())));
       }
     }
-    SqlFragment level = SqlFragment.call("grouping", RequestLocation.NOWHERE, keys);
+    SqlFragment level = SqlFragment.call("grouping", RequestLocation.UNKNOWN, keys);
     return new ResultGrid(
-        rows, groups, values, Optional.of(new GridColumn(new Text(RequestLocation.NOWHERE, LEVEL), level)));
+        rows,
+        groups,
+        values,
+        Optional.of(new GridColumn(new Text(RequestLocation.UNKNOWN, LEVEL), level)));
   }
 
   List<GridColumn> outputs() {
@@ -63,7 +75,7 @@ record ResultGrid(SelectBuilder select, List<GridColumn> groups, List<GridColumn
     for (GridColumn output : outputs()) {
       if (!seen.add(output.key())) {
         Text name = output.name();
-        throw name.place()
+        throw name.location()
             .error(
                 SqlState.AMBIGUOUS_NAME,
                 "two results are named '" + name.value() + "'; give one another alias");
@@ -108,7 +120,7 @@ record ResultGrid(SelectBuilder select, List<GridColumn> groups, List<GridColumn
     int column = outputs().stream().map(GridColumn::key).toList().indexOf(Names.key(name.value()));
     if (column < 0) {
       List<String> names = outputs().stream().map(output -> output.name().value()).toList();
-      throw name.place()
+      throw name.location()
           .error(
               SqlState.UNKNOWN_COLUMN,
               "there is no result '%s' to order by%s"

@@ -40,7 +40,8 @@ final class SelectBuilder {
 
   String sql() {
     StringJoiner lines = new StringJoiner("\n");
-    lines.add("SELECT " + (hints.isEmpty() ? "" : comment() + " ") + SqlFragment.listed(items));
+    lines.add(
+        "SELECT " + (hints.isEmpty() ? "" : comment() + " ") + SqlFragment.commaSeparated(items));
     if (from != null) {
       lines.add("FROM " + from.sql());
     }
@@ -48,13 +49,13 @@ final class SelectBuilder {
       lines.add("WHERE " + SqlFragment.allOf(where).sql());
     }
     if (!groupBy.isEmpty()) {
-      lines.add("GROUP BY " + SqlFragment.listed(groupBy));
+      lines.add("GROUP BY " + SqlFragment.commaSeparated(groupBy));
     }
     if (!qualify.isEmpty()) {
       lines.add("QUALIFY " + SqlFragment.allOf(qualify).sql());
     }
     if (!orderBy.isEmpty()) {
-      lines.add("ORDER BY " + SqlFragment.listed(orderBy));
+      lines.add("ORDER BY " + SqlFragment.commaSeparated(orderBy));
     }
     limit.ifPresent(count -> lines.add("LIMIT " + count.sql()));
     return lines.toString();
@@ -77,7 +78,11 @@ final class SelectBuilder {
             null,
             hints.isEmpty() ? null : SqlNodeList.of(Syntax.text(ZERO, comment())));
     return new SqlOrderBy(
-        ZERO, select, SqlFragment.nodes(orderBy), null, limit.map(SqlFragment::syntax).orElse(null));
+        ZERO,
+        select,
+        SqlFragment.nodes(orderBy),
+        null,
+        limit.map(SqlFragment::syntax).orElse(null));
   }
 
   private String comment() {

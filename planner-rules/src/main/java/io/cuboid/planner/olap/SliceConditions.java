@@ -18,7 +18,7 @@ record SliceConditions(Dimension dimension, Clock clock) {
   private static final String NOW = "now";
 
   List<SqlFragment> conditions(OlapRequest.Slice slice) {
-    SqlFragment subject = dimension.phrase(slice.dimension().place());
+    SqlFragment subject = dimension.fragment(slice.dimension().location());
     if (slice instanceof OlapRequest.Interval interval) {
       return Stream.concat(
               interval.low().map(low -> bound(subject, ">=", low)).stream(),
@@ -29,10 +29,11 @@ record SliceConditions(Dimension dimension, Clock clock) {
       return List.of(bound(subject, bound.symbol(), bound.value()));
     }
     if (slice instanceof OlapRequest.Like like) {
-      SqlFragment text = dimension.type().equals(Type.VARCHAR) ? subject : subject.cast(Type.VARCHAR);
+      SqlFragment text =
+          dimension.type().equals(Type.VARCHAR) ? subject : subject.cast(Type.VARCHAR);
       return List.of(
           SqlFragment.anyOf(
-              like.patterns().stream().map(term -> text.infix("like", pattern(term))).toList()));
+              like.patterns().stream().map(json -> text.infix("like", pattern(json))).toList()));
     }
     return oneOf(subject, (OlapRequest.OneOf) slice);
   }
@@ -41,13 +42,13 @@ record SliceConditions(Dimension dimension, Clock clock) {
   private List<SqlFragment> oneOf(SqlFragment subject, OlapRequest.OneOf slice) {
     List<SqlFragment> values =
         slice.values().stream()
-            .filter(term -> !(term instanceof JsonValue.Null))
-            .map(term -> value(term, false))
+            .filter(json -> !(json instanceof JsonValue.Null))
+            .map(json -> value(json, false))
             .toList();
     boolean hasNull = values.size() < slice.values().size();
     if (values.isEmpty()) {
       SqlFragment ofNull = slice.negated() ? subject.isNotNull() : subject.isNull();
-      return List.of(hasNull ? ofNull : SqlFragment.truth(subject.place(), slice.negated()));
+      return List.of(hasNull ? ofNull : SqlFragment.bool(subject.location(), slice.negated()));
     }
     SqlFragment test = slice.negated() ? subject.notIn(values) : subject.in(values);
     boolean keepsNull = hasNull != slice.negated();
@@ -55,68 +56,70 @@ record SliceConditions(Dimension dimension, Clock clock) {
   }
 
   /** A whole day lies on one side of a bound: at most a date, or else after it. */
-  private SqlFragment bound(SqlFragment subject, String symbol, JsonValue term) {
-    return subject.infix(symbol, value(term, symbol.equals("<=") || symbol.equals(">")));
+  private SqlFragment bound(SqlFragment subject, String symbol, JsonValue json) {
+    return subject.infix(symbol, value(json, symbol.equals("<=") || symbol.equals(">")));
   }
 
-  private static SqlFragment pattern(JsonValue term) {
-    if (term instanceof JsonValue.Text text) {
-      return SqlFragment.text(term.place(), text.value());
+  private static SqlFragment pattern(JsonValue json) {
+    if (json instanceof JsonValue.Text text) {
+      return SqlFragment.text(json.location(), text.value());
     }
-    throw term.place().malformed("a pattern is a text, such as \"north%\"");
+    throw json.location().malformed("a pattern is a text, such as \"north%\"");
   }
 
-  private SqlFragment value(JsonValue term, boolean endOfDay) {
-    RequestLocation place = term.place();
-    if (term instanceof JsonValue.Text text) {
+  private SqlFragment value(JsonValue json, boolean endOfDay) {
+    RequestLocation location = json.location();
+    if (json instanceof JsonValue.Text text) {
       if (isDate(dimension.column().type()) && text.value().startsWith(NOW)) {
-        return relative(text.value().substring(NOW.length()), place);
+        return relative(text.value().substring(NOW.length()), location);
       }
       return isDate(dimension.type())
-          ? absolute(text.value(), place, endOfDay)
-          : SqlFragment.text(place, text.value());
+          ? absolute(text.value(), location, endOfDay)
+          : SqlFragment.text(location, text.value());
     }
-    if (term instanceof JsonValue.Numeral numeral) {
+    if (json instanceof JsonValue.Numeral numeral) {
       return dimension.type().equals(Type.VARCHAR)
-          ? SqlFragment.text(place, numeral.digits())
-          : SqlFragment.number(place, numeral.digits());
+          ? SqlFragment.text(location, numeral.digits())
+          : SqlFragment.number(location, numeral.digits());
     }
-    if (term instanceof JsonValue.Truth truth) {
-      return SqlFragment.truth(place, truth.value());
+    if (json instanceof JsonValue.Bool bool) {
+      return SqlFragment.bool(location, bool.value());
     }
-    if (term instanceof JsonValue.Call call) {
+    if (json instanceof JsonValue.Call call) {
       return switch (call.function()) {
-        case "date" -> absolute(call.argument(), place, endOfDay);
-        case NOW -> relative(call.argument(), place);
+        case "date" -> absolute(call.argument(), location, endOfDay);
+        case NOW -> relative(call.argument(), location);
         default ->
-            throw place.malformed(
+            throw location.malformed(
                 "'%s' is unknown; a date is date(\"2002-01-31\") or now(\"-7d\")"
                     .formatted(call.function()));
       };
     }
-    throw place.malformed("a value is a text, a number, true, false, null or a date");
+    throw location.malformed("a value is a text, a number, true, false, null or a date");
   }
 
-  private SqlFragment absolute(String text, RequestLocation place, boolean endOfDay) {
-    TemporalAccessor moment = RequestDates.absolute(text, place);
+  private SqlFragment absolute(String text, RequestLocation location, boolean endOfDay) {
+    TemporalAccessor moment = RequestDates.absolute(text, location);
     if (endOfDay && dimension.type().equals(Type.TIMESTAMP) && moment instanceof LocalDate day) {
       moment = day.atTime(END_OF_DAY);
     }
-    return SqlFragment.constant(place, moment, moment instanceof LocalDate ? Type.DATE : Type.TIMESTAMP);
+    return SqlFragment.constant(
+        location, moment, moment instanceof LocalDate ? Type.DATE : Type.TIMESTAMP);
   }
 
   /** The dimension's value at that moment: its day for a date, its month for a month. */
-  private SqlFragment relative(String offset, RequestLocation place) {
+  private SqlFragment relative(String offset, RequestLocation location) {
     Type type = dimension.column().type();
     if (!isDate(type)) {
-      throw place.error(
+      throw location.error(
           SqlState.TYPE_MISMATCH,
           "a relative date needs a date or a timestamp, and '%s' is %s"
               .formatted(dimension.name(), type));
     }
-    LocalDateTime moment = RequestDates.relative(offset, place, clock);
+    LocalDateTime moment = RequestDates.relative(offset, location, clock);
     return dimension.of(
-        SqlFragment.constant(place, type.equals(Type.DATE) ? moment.toLocalDate() : moment, type));
+        SqlFragment.constant(
+            location, type.equals(Type.DATE) ? moment.toLocalDate() : moment, type));
   }
 
   private static boolean isDate(Type type) {

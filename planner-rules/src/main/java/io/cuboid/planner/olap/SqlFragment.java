@@ -25,54 +25,55 @@ import org.apache.calcite.sql.parser.SqlParserPos;
  * operator.
  */
 record SqlFragment(SqlNode syntax, String sql) {
-  static SqlFragment name(RequestLocation place, String... parts) {
+  static SqlFragment name(RequestLocation location, String... parts) {
     return new SqlFragment(
-        new SqlIdentifier(List.of(parts), place.position()),
+        new SqlIdentifier(List.of(parts), location.position()),
         Stream.of(parts).map(SqlEscaping::name).collect(joining(".")));
   }
 
-  static SqlFragment text(RequestLocation place, String text) {
-    return new SqlFragment(Syntax.text(place.position(), text), SqlEscaping.text(text));
+  static SqlFragment text(RequestLocation location, String text) {
+    return new SqlFragment(Syntax.text(location.position(), text), SqlEscaping.text(text));
   }
 
-  static SqlFragment number(RequestLocation place, String digits) {
-    return new SqlFragment(Syntax.number(place.position(), digits), digits);
+  static SqlFragment number(RequestLocation location, String digits) {
+    return new SqlFragment(Syntax.number(location.position(), digits), digits);
   }
 
   static SqlFragment number(long value) {
-    return number(RequestLocation.NOWHERE, Long.toString(value));
+    return number(RequestLocation.UNKNOWN, Long.toString(value));
   }
 
-  static SqlFragment truth(RequestLocation place, boolean value) {
-    return new SqlFragment(SqlLiteral.createBoolean(value, place.position()), value ? "TRUE" : "FALSE");
+  static SqlFragment bool(RequestLocation location, boolean value) {
+    return new SqlFragment(
+        SqlLiteral.createBoolean(value, location.position()), value ? "TRUE" : "FALSE");
   }
 
   /** A constant of any type, given as {@link Values} holds it. */
-  static SqlFragment constant(RequestLocation place, Object value, Type type) {
+  static SqlFragment constant(RequestLocation location, Object value, Type type) {
     if (type.isInteger()) {
-      return number(place, value.toString());
+      return number(location, value.toString());
     }
-    SqlFragment text = text(place, Values.toText(value, type));
+    SqlFragment text = text(location, Values.toText(value, type));
     return type.equals(Type.VARCHAR) ? text : text.cast(type);
   }
 
-  static SqlFragment call(String function, RequestLocation place, SqlFragment... arguments) {
-    return call(function, place, List.of(arguments));
+  static SqlFragment call(String function, RequestLocation location, SqlFragment... arguments) {
+    return call(function, location, List.of(arguments));
   }
 
-  static SqlFragment call(String function, RequestLocation place, List<SqlFragment> arguments) {
+  static SqlFragment call(String function, RequestLocation location, List<SqlFragment> arguments) {
     return new SqlFragment(
-        Syntax.call(function, place.position(), nodes(arguments)),
-        function + "(" + listed(arguments) + ")");
+        Syntax.call(function, location.position(), nodes(arguments)),
+        function + "(" + commaSeparated(arguments) + ")");
   }
 
-  static SqlFragment countOfRows(RequestLocation place) {
-    return new SqlFragment(Syntax.call("count", place.position()), "count(*)");
+  static SqlFragment countOfRows(RequestLocation location) {
+    return new SqlFragment(Syntax.call("count", location.position()), "count(*)");
   }
 
-  static SqlFragment countOfDistinct(RequestLocation place, SqlFragment value) {
+  static SqlFragment countOfDistinct(RequestLocation location, SqlFragment value) {
     return new SqlFragment(
-        Syntax.function(place.position(), "count", true, List.of(value.syntax), null),
+        Syntax.function(location.position(), "count", true, List.of(value.syntax), null),
         "count(DISTINCT " + value.sql + ")");
   }
 
@@ -92,18 +93,22 @@ record SqlFragment(SqlNode syntax, String sql) {
             SqlWindow.createExcludeNoOthers(ZERO));
     return new SqlFragment(
         SqlStdOperatorTable.OVER.createCall(ZERO, Syntax.call("row_number", ZERO), window),
-        "row_number() OVER (PARTITION BY " + partition.sql + " ORDER BY " + listed(order) + ")");
+        "row_number() OVER (PARTITION BY "
+            + partition.sql
+            + " ORDER BY "
+            + commaSeparated(order)
+            + ")");
   }
 
   /** The element of a GROUP BY that has all of the keys, and then none. */
-  static SqlFragment withAndWithout(List<SqlFragment> keys) {
+  static SqlFragment groupingSetsWithTotal(List<SqlFragment> keys) {
     return new SqlFragment(
         Syntax.call(
             Syntax.GROUPING_SETS,
             ZERO,
             Syntax.call(Syntax.ROW, ZERO, nodes(keys)),
             Syntax.call(Syntax.ROW, ZERO)),
-        "GROUPING SETS ((" + listed(keys) + "), ())");
+        "GROUPING SETS ((" + commaSeparated(keys) + "), ())");
   }
 
   static SqlFragment allOf(List<SqlFragment> conditions) {
@@ -117,28 +122,28 @@ record SqlFragment(SqlNode syntax, String sql) {
 
   private static SqlFragment chain(String operator, List<SqlFragment> conditions, boolean ofNone) {
     if (conditions.size() <= 1) {
-      return conditions.isEmpty() ? truth(RequestLocation.NOWHERE, ofNone) : conditions.get(0);
+      return conditions.isEmpty() ? bool(RequestLocation.UNKNOWN, ofNone) : conditions.get(0);
     }
     return new SqlFragment(
         Syntax.call(operator, ZERO, nodes(conditions)),
         conditions.stream().map(SqlFragment::sql).collect(joining(" " + operator + " ")));
   }
 
-  static SqlNodeList nodes(List<SqlFragment> phrases) {
-    return new SqlNodeList(phrases.stream().map(SqlFragment::syntax).toList(), ZERO);
+  static SqlNodeList nodes(List<SqlFragment> fragments) {
+    return new SqlNodeList(fragments.stream().map(SqlFragment::syntax).toList(), ZERO);
   }
 
-  static String listed(List<SqlFragment> phrases) {
-    return phrases.stream().map(SqlFragment::sql).collect(joining(", "));
+  static String commaSeparated(List<SqlFragment> fragments) {
+    return fragments.stream().map(SqlFragment::sql).collect(joining(", "));
   }
 
   /** The first of each spelling. */
-  static List<SqlFragment> distinct(List<SqlFragment> phrases) {
+  static List<SqlFragment> distinct(List<SqlFragment> fragments) {
     Set<String> seen = new HashSet<>();
-    return phrases.stream().filter(phrase -> seen.add(phrase.sql)).toList();
+    return fragments.stream().filter(fragment -> seen.add(fragment.sql)).toList();
   }
 
-  RequestLocation place() {
+  RequestLocation location() {
     return new RequestLocation(position().getLineNum(), position().getColumnNum());
   }
 
@@ -151,13 +156,13 @@ record SqlFragment(SqlNode syntax, String sql) {
   SqlFragment in(List<SqlFragment> values) {
     return values.size() == 1
         ? infix("=", values.get(0))
-        : infix("in", new SqlFragment(nodes(values), "(" + listed(values) + ")"));
+        : infix("in", new SqlFragment(nodes(values), "(" + commaSeparated(values) + ")"));
   }
 
   SqlFragment notIn(List<SqlFragment> values) {
     return values.size() == 1
         ? infix("<>", values.get(0))
-        : not(in(values), " NOT IN (" + listed(values) + ")");
+        : not(in(values), " NOT IN (" + commaSeparated(values) + ")");
   }
 
   SqlFragment isNull() {
@@ -173,7 +178,8 @@ record SqlFragment(SqlNode syntax, String sql) {
   }
 
   SqlFragment cast(Type type) {
-    return new SqlFragment(Syntax.cast(position(), syntax, type), "CAST(" + sql + " AS " + type + ")");
+    return new SqlFragment(
+        Syntax.cast(position(), syntax, type), "CAST(" + sql + " AS " + type + ")");
   }
 
   /** This aggregate over the rows that meet a condition. */
@@ -184,7 +190,7 @@ record SqlFragment(SqlNode syntax, String sql) {
   }
 
   SqlFragment as(String alias) {
-    SqlFragment name = name(place(), alias);
+    SqlFragment name = name(location(), alias);
     return new SqlFragment(
         SqlStdOperatorTable.AS.createCall(ZERO, syntax, name.syntax), sql + " AS " + name.sql);
   }

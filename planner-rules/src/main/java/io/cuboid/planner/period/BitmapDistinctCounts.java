@@ -34,12 +34,12 @@ record BitmapDistinctCounts(int groups, Functions functions) {
    * A group's number, the other keys, the counts and any set's number.
    *
    * @param bitmaps so many other keys, those by which it is read, and then its bitmaps
-   * @param readers a group's number, and the keys by which it reads
+   * @param bridge a group's number, and the keys by which it reads
    * @param sets over the number and the other keys
    */
-  Plan of(Plan bitmaps, int otherKeys, Plan readers, List<List<Integer>> sets) {
+  Plan of(Plan bitmaps, int otherKeys, Plan bridge, List<List<Integer>> sets) {
     List<Expr> own = Plans.columns(bitmaps);
-    Plan blocks = byBlock(readers);
+    Plan blocks = byBlock(bridge);
     List<Expr> block = Plans.references(blocks.types(), own.size());
     int firstBitmap = otherKeys + block.size() - 2;
     Plan joined =
@@ -75,12 +75,12 @@ record BitmapDistinctCounts(int groups, Functions functions) {
   }
 
   /** A block, the keys by which it reads, and the mask of its groups that read by those. */
-  private Plan byBlock(Plan readers) {
-    List<Expr> own = Plans.columns(readers);
+  private Plan byBlock(Plan bridge) {
+    List<Expr> own = Plans.columns(bridge);
     List<Expr> place = Plans.references(places().types(), own.size());
     Expr on = new Expr.Compare(Comparison.EQUAL, own.get(0), place.get(0));
     return Plans.aggregate(
-        Plans.join(Plan.Join.Kind.INNER, readers, places(), List.of(on)),
+        Plans.join(Plan.Join.Kind.INNER, bridge, places(), List.of(on)),
         Plans.concat(place.subList(1, 2), own.subList(1, own.size())),
         List.of(functions.bindAggregate("bit_or", place.subList(3, 4))));
   }

@@ -38,9 +38,9 @@ public final class DateSpine {
   /** A filter that lets a day of this year through has no upper end. */
   private static final int FAR_YEAR = 3000;
 
-  private final FactDays timeline;
+  private final FactDays factDays;
   private final TimeAxis axis;
-  private final PlanningQueries probe;
+  private final PlanningQueries queries;
   private final RoaringBitmap days = new RoaringBitmap();
   private final RoaringBitmap farDays;
 
@@ -54,16 +54,16 @@ public final class DateSpine {
   /**
    * Reads the joined tables that some expressions need.
    *
-   * @param reach the most years by which a day moves
+   * @param yearsSpanned the most years by which a day moves
    */
-  public DateSpine(FactDays timeline, TimeAxis axis, int reach, List<Expr> expressions) {
-    this.timeline = timeline;
+  public DateSpine(FactDays factDays, TimeAxis axis, int yearsSpanned, List<Expr> expressions) {
+    this.factDays = factDays;
     this.axis = axis;
-    probe = timeline.facts().probe();
-    timeline.days().stream()
+    queries = factDays.facts().queries();
+    factDays.days().stream()
         .map(day -> Days.date(day).getYear())
         .distinct()
-        .flatMap(year -> IntStream.rangeClosed(year - reach - 1, year + reach + 1))
+        .flatMap(year -> IntStream.rangeClosed(year - yearsSpanned - 1, year + yearsSpanned + 1))
         .filter(year -> year >= 1 && year <= LAST_YEAR)
         .distinct()
         .forEach(year -> days.or(Days.ofYear(year)));
@@ -89,7 +89,7 @@ public final class DateSpine {
   }
 
   RoaringBitmap daysWithRows() {
-    return timeline.days();
+    return factDays.days();
   }
 
   /** Those of some days that pass all of some conditions. */
@@ -111,7 +111,8 @@ public final class DateSpine {
     RoaringBitmap group = new RoaringBitmap();
     for (int row = 0; row < chosen.length; row++) {
       if (row == 0 || changes(values, row)) {
-        group = groups.computeIfAbsent(PlanningQueries.row(values, row), key -> new RoaringBitmap());
+        group =
+            groups.computeIfAbsent(PlanningQueries.row(values, row), key -> new RoaringBitmap());
       }
       group.add(chosen[row]);
     }
@@ -131,9 +132,9 @@ public final class DateSpine {
     return units.computeIfAbsent(
         unit,
         unused ->
-            unit instanceof TimeStep.Standard standard
+            unit instanceof TimeStep.CalendarUnit standard
                 ? Periods.of(standard.grain(), days)
-                : periods(((TimeStep.Declared) unit).dimension()));
+                : periods(((TimeStep.CustomPeriod) unit).dimension()));
   }
 
   Periods isoYears() {
@@ -163,7 +164,7 @@ public final class DateSpine {
     BitSet read = value.references();
     List<Vector> inputs =
         read.stream().mapToObj(at -> column(at).select(positions, positions.length)).toList();
-    return probe
+    return queries
         .planner()
         .evaluator()
         .compile(value.renumber(at -> read.get(0, at).cardinality()))
@@ -201,7 +202,7 @@ public final class DateSpine {
       List<Expr> on = new ArrayList<>();
       for (Expr condition : axis.link(link).conditions()) {
         (axis.filtersIn(link).contains(condition) ? filters : on)
-            .add(axis.overCalendar(condition).renumber(layout::indexOf));
+            .add(axis.overSpine(condition).renumber(layout::indexOf));
       }
       Plan marked =
           Plans.project(table, Plans.concat(Plans.columns(table), List.of(Expr.Literal.TRUE)));
@@ -211,7 +212,7 @@ public final class DateSpine {
     List<Expr> values = wanted.stream().map(column -> all.get(layout.indexOf(column))).toList();
     List<Expr> keys = Plans.concat(List.of(TimeAxis.DAY, Expr.allOf(filters)), values);
     Map<Integer, List<Expr.Literal>> byDay =
-        oneForEachDay(probe.rows(Plans.aggregate(joined, keys, List.of())));
+        oneForEachDay(queries.rows(Plans.aggregate(joined, keys, List.of())));
     for (int at = 0; at < wanted.size(); at++) {
       int position = 2 + at;
       columns.put(
@@ -230,7 +231,7 @@ public final class DateSpine {
       if (read.get(axis.marker(link))
           || !read.get(axis.start(link), axis.start(link + 1)).isEmpty()) {
         links.add(0, link);
-        read.or(Plans.read(Plans.map(axis.link(link).conditions(), axis::overCalendar)));
+        read.or(Plans.read(Plans.map(axis.link(link).conditions(), axis::overSpine)));
       }
     }
     return links;

@@ -21,11 +21,11 @@ import org.roaringbitmap.RoaringBitmap;
  *
  * @param days by reader; each set has only days with rows, and none is empty
  */
-record DayBridgeTable(Type readerType, Map<Expr.Literal, RoaringBitmap> days) {
+record DayBridgeTable(Type groupType, Map<Expr.Literal, RoaringBitmap> days) {
   /** Past so many pairs the plan lists stretches of days, and the engine makes the pairs. */
   private static final int MAX_PAIRS = 20_000;
 
-  private static final int MAX_STRETCHES = 1_000_000;
+  private static final int MAX_RANGES = 1_000_000;
 
   RoaringBitmap allDays() {
     return DayMapping.union(List.copyOf(days.values()));
@@ -37,11 +37,11 @@ record DayBridgeTable(Type readerType, Map<Expr.Literal, RoaringBitmap> days) {
 
   Plan byDay() {
     if (pairs() > MAX_PAIRS) {
-      return fromStretches();
+      return fromRanges();
     }
     List<List<Expr>> rows = new ArrayList<>();
     days.forEach(
-        (reader, its) -> its.stream().forEach(day -> rows.add(List.of(reader, Days.literal(day)))));
+        (group, its) -> its.stream().forEach(day -> rows.add(List.of(group, Days.literal(day)))));
     return new Plan.Rows(columns(Type.DATE), rows);
   }
 
@@ -54,14 +54,14 @@ record DayBridgeTable(Type readerType, Map<Expr.Literal, RoaringBitmap> days) {
     Map<Integer, List<Expr.Literal>> periodOf = new HashMap<>();
     periods.forEach((period, its) -> its.stream().forEach(day -> periodOf.put(day, period)));
     List<List<Expr>> rows = new ArrayList<>();
-    for (Map.Entry<Expr.Literal, RoaringBitmap> reader : days.entrySet()) {
-      for (RoaringBitmap rest = reader.getValue().clone(); !rest.isEmpty(); ) {
+    for (Map.Entry<Expr.Literal, RoaringBitmap> group : days.entrySet()) {
+      for (RoaringBitmap rest = group.getValue().clone(); !rest.isEmpty(); ) {
         List<Expr.Literal> period = Objects.requireNonNull(periodOf.get(rest.first()));
         RoaringBitmap whole = Objects.requireNonNull(periods.get(period));
         if (!rest.contains(whole) || period.get(0).value() == null || rows.size() > MAX_PAIRS) {
           return Optional.empty();
         }
-        rows.add(List.of(reader.getKey(), period.get(0)));
+        rows.add(List.of(group.getKey(), period.get(0)));
         rest.andNot(whole);
       }
     }
@@ -69,37 +69,37 @@ record DayBridgeTable(Type readerType, Map<Expr.Literal, RoaringBitmap> days) {
   }
 
   /** Stretches are cut at the ends of months, so that the month can be the key of a hash join. */
-  private Plan fromStretches() {
+  private Plan fromRanges() {
     RoaringBitmap all = allDays();
-    List<List<Expr>> stretches = new ArrayList<>();
+    List<List<Expr>> ranges = new ArrayList<>();
     days.forEach(
-        (reader, its) -> {
+        (group, its) -> {
           RoaringBitmap others = RoaringBitmap.andNot(all, its);
           for (int first = its.first(); first >= 0; ) {
             int month = Days.start(TimeGrain.MONTH, first);
             int end = month + Days.date(month).lengthOfMonth();
             int other = (int) others.nextValue(first);
             end = other >= 0 ? Math.min(end, other) : end;
-            stretches.add(
-                List.of(reader, Days.literal(month), Days.literal(first), Days.literal(end - 1)));
+            ranges.add(
+                List.of(group, Days.literal(month), Days.literal(first), Days.literal(end - 1)));
             first = (int) its.nextValue(end);
           }
-          if (stretches.size() > MAX_STRETCHES) {
+          if (ranges.size() > MAX_RANGES) {
             throw SqlState.LIMIT_EXCEEDED.error(
                 "A time metric would read more than %s stretches of days; filter by time, or group by a longer period"
-                    .formatted(MAX_STRETCHES));
+                    .formatted(MAX_RANGES));
           }
         });
     Column month = new Column("month", Type.DATE);
     Column day = new Column("day", Type.DATE);
-    Plan readers =
+    Plan groupRanges =
         new Plan.Rows(
             List.of(
-                new Column("reader", readerType),
+                new Column("reader", groupType),
                 month,
                 new Column("first_day", Type.DATE),
                 new Column("last_day", Type.DATE)),
-            stretches);
+            ranges);
     Plan months =
         new Plan.Rows(
             List.of(month, day),
@@ -109,11 +109,11 @@ record DayBridgeTable(Type readerType, Map<Expr.Literal, RoaringBitmap> days) {
                         List.<Expr>of(
                             Days.literal(Days.start(TimeGrain.MONTH, each)), Days.literal(each)))
                 .toList());
-    List<Expr> at = Expr.columnsOf(Plans.concat(readers.types(), months.types()));
+    List<Expr> at = Expr.columnsOf(Plans.concat(groupRanges.types(), months.types()));
     Plan joined =
         Plans.join(
             Plan.Join.Kind.INNER,
-            readers,
+            groupRanges,
             months,
             List.of(
                 new Expr.Compare(Comparison.EQUAL, at.get(1), at.get(4)),
@@ -123,6 +123,6 @@ record DayBridgeTable(Type readerType, Map<Expr.Literal, RoaringBitmap> days) {
   }
 
   private List<Column> columns(Type type) {
-    return List.of(new Column("reader", readerType), new Column("period", type));
+    return List.of(new Column("reader", groupType), new Column("period", type));
   }
 }

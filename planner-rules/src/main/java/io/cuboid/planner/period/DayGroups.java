@@ -20,7 +20,7 @@ import org.roaringbitmap.RoaringBitmap;
  * among the days that they have moved to, before a balance takes the last of those.
  */
 final class DayGroups {
-  private final DateSpine calendar;
+  private final DateSpine spine;
   private final List<TimeStep> steps;
   private final DayMapping mapping;
   private final List<Expr> recurringKeys;
@@ -31,27 +31,26 @@ final class DayGroups {
   private final int moves;
 
   DayGroups(
-      DateSpine calendar,
+      DateSpine spine,
       List<Expr> keys,
       List<Expr> filters,
       List<Expr> matches,
       int lastDay,
       List<TimeStep> steps) {
-    this.calendar = calendar;
+    this.spine = spine;
     this.steps = steps;
     moves = (int) steps.stream().takeWhile(step -> !(step instanceof TimeStep.Balance)).count();
-    Predicate<Expr> recurs = new RecurringKeys(calendar, steps.subList(0, moves))::recurs;
+    Predicate<Expr> recurs = new RecurringKeys(spine, steps.subList(0, moves))::recurs;
     List<Expr> keysThatRecur = keys.stream().filter(recurs).toList();
     List<Expr> filtersThatRecur = filters.stream().filter(recurs).toList();
-    TimeFilter filter =
-        new TimeFilter(calendar, without(filters, filtersThatRecur), matches, lastDay);
+    TimeFilter filter = new TimeFilter(spine, without(filters, filtersThatRecur), matches, lastDay);
     RoaringBitmap asked = filter.days(without(keys, keysThatRecur));
     // Nothing recurs within a single day.
     boolean oneDay = asked.getCardinality() == 1;
     recurringKeys = oneDay ? List.of() : keysThatRecur;
     recurringFilters = oneDay ? List.of() : filtersThatRecur;
-    days = oneDay ? calendar.passing(filtersThatRecur, asked) : asked;
-    mapping = new DayMapping(calendar, steps, filter.isOfWeeks(asked));
+    days = oneDay ? spine.passing(filtersThatRecur, asked) : asked;
+    mapping = new DayMapping(spine, steps, filter.isOfWeeks(asked));
   }
 
   DayMapping mapping() {
@@ -75,7 +74,7 @@ final class DayGroups {
     moved(own, periods, late.isEmpty() ? wanted : label -> true)
         .forEach(
             (label, read) ->
-                calendar
+                spine
                     .split(late, read)
                     .forEach(
                         (rest, part) -> {
@@ -94,7 +93,7 @@ final class DayGroups {
   /** The groups' days after the steps before a balance, and after the filters that recur. */
   private Map<List<Expr.Literal>, RoaringBitmap> moved(
       List<Expr> keys, List<Expr> periods, Predicate<List<Expr.Literal>> wanted) {
-    RoaringBitmap passing = calendar.passing(recurringFilters, calendar.days());
+    RoaringBitmap passing = spine.passing(recurringFilters, spine.days());
     boolean byDay = !recurringFilters.isEmpty() && decide(periods, Expr.allOf(recurringFilters));
     if (byDay && !steps.subList(0, moves).stream().allMatch(TimeStep::isAdditive)) {
       // Such a filter picks the days on which a running total is shown.
@@ -115,9 +114,8 @@ final class DayGroups {
             .filter(key -> weeks && !TimeFilter.readsWeeks(key) && lastsForDays(key))
             .toList();
     Map<List<Expr.Literal>, RoaringBitmap> groups = new LinkedHashMap<>();
-    for (RoaringBitmap frame : calendar.split(coarser, own).values()) {
-      Map<List<Expr.Literal>, RoaringBitmap> parts =
-          new LinkedHashMap<>(calendar.split(keys, frame));
+    for (RoaringBitmap frame : spine.split(coarser, own).values()) {
+      Map<List<Expr.Literal>, RoaringBitmap> parts = new LinkedHashMap<>(spine.split(keys, frame));
       parts.keySet().removeIf(label -> !weeks && !wanted.test(label));
       List<RoaringBitmap> read = mapping.apply(List.copyOf(parts.values()), 0, moves, weeks);
       int at = 0;
@@ -134,7 +132,7 @@ final class DayGroups {
    */
   private Map<List<Expr.Literal>, RoaringBitmap> onShownDays(
       Map<List<Expr.Literal>, RoaringBitmap> groups, List<Expr> keys, RoaringBitmap shown) {
-    Map<List<Expr.Literal>, RoaringBitmap> own = calendar.split(keys, days);
+    Map<List<Expr.Literal>, RoaringBitmap> own = spine.split(keys, days);
     Map<Integer, List<Expr.Literal>> labels = new HashMap<>();
     own.forEach((label, its) -> its.stream().forEach(day -> labels.put(day, label)));
     Map<List<Expr.Literal>, RoaringBitmap> moved = new LinkedHashMap<>();
@@ -158,12 +156,12 @@ final class DayGroups {
 
   /** Whether all days that agree on some keys agree on a value. */
   private boolean decide(List<Expr> keys, Expr value) {
-    return calendar.split(keys, calendar.days()).size()
-        == calendar.split(Plans.concat(keys, List.of(value)), calendar.days()).size();
+    return spine.split(keys, spine.days()).size()
+        == spine.split(Plans.concat(keys, List.of(value)), spine.days()).size();
   }
 
   private boolean lastsForDays(Expr key) {
-    return calendar.split(List.of(key), calendar.days()).values().stream()
+    return spine.split(List.of(key), spine.days()).values().stream()
         .anyMatch(its -> Days.spans(its).size() < its.getCardinality());
   }
 

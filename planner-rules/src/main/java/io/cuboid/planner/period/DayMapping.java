@@ -9,9 +9,9 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** Takes sets of days through the steps of a metric, outermost first. */
 final class DayMapping {
-  private static final TimeStep.Unit YEAR = new TimeStep.Standard(TimeGrain.YEAR);
+  private static final TimeStep.Unit YEAR = new TimeStep.CalendarUnit(TimeGrain.YEAR);
 
-  private final DateSpine calendar;
+  private final DateSpine spine;
   private final List<TimeStep> steps;
   private final boolean wholeWeeks;
 
@@ -20,8 +20,8 @@ final class DayMapping {
    *
    * @param wholeWeeks whether the query asks for whole weeks, so that years go by their ISO weeks
    */
-  DayMapping(DateSpine calendar, List<TimeStep> steps, boolean wholeWeeks) {
-    this.calendar = calendar;
+  DayMapping(DateSpine spine, List<TimeStep> steps, boolean wholeWeeks) {
+    this.spine = spine;
     this.steps = steps;
     this.wholeWeeks = wholeWeeks;
   }
@@ -35,15 +35,14 @@ final class DayMapping {
     List<RoaringBitmap> mapped = sets;
     for (int step = from; step < to; step++) {
       Cancellation.current().check();
-      boolean stillWeeks = weeks && steps.subList(from, step).stream().allMatch(TimeStep::isAdditive);
+      boolean stillWeeks =
+          weeks && steps.subList(from, step).stream().allMatch(TimeStep::isAdditive);
       UnaryOperator<RoaringBitmap> mapping = mapping(step, mapped, stillWeeks);
       mapped =
           mapped.stream()
               .map(
                   days ->
-                      days.isEmpty()
-                          ? days
-                          : RoaringBitmap.and(mapping.apply(days), calendar.days()))
+                      days.isEmpty() ? days : RoaringBitmap.and(mapping.apply(days), spine.days()))
               .toList();
     }
     return mapped;
@@ -51,26 +50,26 @@ final class DayMapping {
 
   private UnaryOperator<RoaringBitmap> mapping(int step, List<RoaringBitmap> sets, boolean weeks) {
     if (steps.get(step) instanceof TimeStep.Filter filter) {
-      RoaringBitmap passing = calendar.passing(filter.conditions(), union(sets));
+      RoaringBitmap passing = spine.passing(filter.conditions(), union(sets));
       return days -> RoaringBitmap.and(days, passing);
     }
     if (steps.get(step) instanceof TimeStep.Balance balance) {
       return days -> {
-        RoaringBitmap held = RoaringBitmap.and(days, calendar.daysWithRows());
+        RoaringBitmap held = RoaringBitmap.and(days, spine.daysWithRows());
         return held.isEmpty()
             ? held
             : RoaringBitmap.bitmapOf(balance.closing() ? held.last() : held.first());
       };
     }
-    TimeStep.Move move = (TimeStep.Move) steps.get(step);
-    Periods periods = calendar.periods(move.unit());
+    TimeStep.Window move = (TimeStep.Window) steps.get(step);
+    Periods periods = spine.periods(move.unit());
     return switch (move.kind()) {
       case TO_DATE ->
           days -> Days.between(periods.start(days.last()).orElse(days.last() + 1), days.last());
       case ROLLING -> days -> periods.endingWith(days.last(), move.count());
       case AGO -> {
         boolean byYears = move.unit().equals(YEAR);
-        Periods own = byYears && wholeWeeks ? calendar.isoYears() : periods;
+        Periods own = byYears && wholeWeeks ? spine.isoYears() : periods;
         UnaryOperator<RoaringBitmap> earlier =
             byYears && weeks && !wholeWeeks
                 ? sameWeeks(union(sets), periods, move.count())
@@ -87,7 +86,7 @@ final class DayMapping {
    * weeks together. The few days that this leaves over go by their dates, so the weeks add up.
    */
   private UnaryOperator<RoaringBitmap> sameWeeks(RoaringBitmap all, Periods years, int count) {
-    Periods isoYears = calendar.isoYears();
+    Periods isoYears = spine.isoYears();
     RoaringBitmap byDates = years.before(all, count);
     RoaringBitmap byWeeks = isoYears.before(all, count);
     return days ->

@@ -52,7 +52,7 @@ public final class FactDays {
     this.hints = hints;
     this.time = time;
     day = time.as(Type.DATE);
-    for (List<Expr.Literal> row : facts.probe().rows(grouped(List.of(day), List.of()))) {
+    for (List<Expr.Literal> row : facts.queries().rows(grouped(List.of(day), List.of()))) {
       if (row.get(0).value() instanceof LocalDate date) {
         days.add(Days.number(date));
       } else {
@@ -73,8 +73,9 @@ public final class FactDays {
   public boolean hasOnlyMidnights() {
     Expr within = new Expr.Compare(Comparison.NOT_EQUAL, time, day.as(time.type()));
     Plan some =
-        facts.answer(AggregateRequest.of(fact, List.of(day), List.of(), hints).where(List.of(within)));
-    return facts.probe().rows(new Plan.Limit(some, 0, 1)).isEmpty();
+        facts.answer(
+            AggregateRequest.of(fact, List.of(day), List.of(), hints).where(List.of(within)));
+    return facts.queries().rows(new Plan.Limit(some, 0, 1)).isEmpty();
   }
 
   boolean hasUndatedRows() {
@@ -125,7 +126,7 @@ public final class FactDays {
 
   private long rows() {
     AggregateCall count = facts.functions().bindAggregate("count", List.of());
-    return facts.probe().rows(grouped(List.of(), List.of(count))).get(0).get(0).value()
+    return facts.queries().rows(grouped(List.of(), List.of(count))).get(0).get(0).value()
             instanceof Long rows
         ? rows
         : 0;
@@ -153,7 +154,7 @@ public final class FactDays {
   private Optional<DailyValues> byDay(Plan rows, int mostDays) {
     Plan dated = new Plan.Filter(rows, new Expr.Not(new Expr.IsNull(Plans.columns(rows).get(0))));
     NavigableMap<Integer, Expr.Literal> values = new TreeMap<>();
-    for (List<Expr.Literal> row : facts.probe().rows(new Plan.Limit(dated, 0, mostDays + 1L))) {
+    for (List<Expr.Literal> row : facts.queries().rows(new Plan.Limit(dated, 0, mostDays + 1L))) {
       if (row.get(0).value() instanceof LocalDate date
           && values.put(Days.number(date), row.get(1)) != null) {
         return Optional.empty();

@@ -12,11 +12,11 @@ import org.roaringbitmap.RoaringBitmap;
  *
  * @param steps those that have moved the days by the time that such a key is applied
  */
-record RecurringKeys(DateSpine calendar, List<TimeStep> steps) {
+record RecurringKeys(DateSpine spine, List<TimeStep> steps) {
   private static final int WEEK = 7;
 
   boolean recurs(Expr value) {
-    if (calendar.days().isEmpty()) {
+    if (spine.days().isEmpty()) {
       return false;
     }
     if (value instanceof Expr.ColumnRef) {
@@ -35,10 +35,9 @@ record RecurringKeys(DateSpine calendar, List<TimeStep> steps) {
   }
 
   private boolean repeatsWeekly(Expr value) {
-    int first = calendar.days().first();
+    int first = spine.days().first();
     List<RoaringBitmap> byValue =
-        List.copyOf(
-            calendar.split(List.of(value), Days.between(first, first + 52 * WEEK)).values());
+        List.copyOf(spine.split(List.of(value), Days.between(first, first + 52 * WEEK)).values());
     return byValue.size() > 1
         && byValue.stream()
                 .mapToLong(days -> days.stream().map(day -> day % WEEK).distinct().count())
@@ -52,7 +51,7 @@ record RecurringKeys(DateSpine calendar, List<TimeStep> steps) {
         steps.stream().allMatch(TimeStep::isAdditive)
             ? this::lieInOneUnit
             : (earlier, later) -> later - earlier <= WEEK;
-    return calendar.split(List.of(value), calendar.days()).values().stream()
+    return spine.split(List.of(value), spine.days()).values().stream()
         .map(Days::spans)
         .anyMatch(
             spans ->
@@ -63,7 +62,7 @@ record RecurringKeys(DateSpine calendar, List<TimeStep> steps) {
   private boolean lieInOneUnit(int earlier, int later) {
     return steps.stream()
         .filter(TimeStep::isAgo)
-        .flatMapToInt(step -> calendar.periods(((TimeStep.Move) step).unit()).start(later).stream())
+        .flatMapToInt(step -> spine.periods(((TimeStep.Window) step).unit()).start(later).stream())
         .anyMatch(start -> start <= earlier);
   }
 }

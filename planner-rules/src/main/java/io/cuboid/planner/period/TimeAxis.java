@@ -34,10 +34,10 @@ public final class TimeAxis {
   private final StarJoin star;
   private final int factLinks;
   private final Map<Expr, Periods> fromData;
-  private final ExpressionRewriter restating;
+  private final ExpressionRewriter rewriter;
 
   /** The star's columns whose values change with the time. */
-  private final BitSet timed;
+  private final BitSet timeDependent;
 
   /** The calendar's columns that it can fill. */
   private final BitSet known = new BitSet();
@@ -67,9 +67,9 @@ public final class TimeAxis {
     if (midnights) {
       columns.put(time, DAY.as(time.type()));
     }
-    restating = new ExpressionRewriter(0, own, columns);
+    rewriter = new ExpressionRewriter(0, own, columns);
     known.set(0, own);
-    timed = time.references();
+    timeDependent = time.references();
     IntStream.range(0, star.links().size()).forEach(this::classify);
   }
 
@@ -77,15 +77,15 @@ public final class TimeAxis {
     List<Expr> conditions = star.links().get(link).conditions();
     BitSet joinedOn = Plans.read(conditions).get(0, star.start(link));
     boolean onDay =
-        Plans.read(Plans.map(conditions, this::overCalendar)).get(0, start(link)).stream()
+        Plans.read(Plans.map(conditions, this::overSpine)).get(0, start(link)).stream()
             .allMatch(known::get);
     if (onDay) {
       known.set(start(link), start(link + 1));
     }
     if (onDay
-        ? !conditions.stream().allMatch(this::isTimeless)
-        : joinedOn.stream().allMatch(timed::get)) {
-      timed.set(star.start(link), star.start(link + 1));
+        ? !conditions.stream().allMatch(this::isTimeIndependent)
+        : joinedOn.stream().allMatch(timeDependent::get)) {
+      timeDependent.set(star.start(link), star.start(link + 1));
     }
   }
 
@@ -94,27 +94,29 @@ public final class TimeAxis {
   }
 
   /** Whether a value changes with the day, which alone decides it. */
-  public boolean isOfDay(Expr value) {
-    return !isTimeless(value) && overCalendar(value).references().stream().allMatch(known::get);
+  public boolean isFunctionOfDay(Expr value) {
+    return !isTimeIndependent(value) && overSpine(value).references().stream().allMatch(known::get);
   }
 
   /** Whether a value stays as it is when its row moves to another day. */
-  public boolean isTimeless(Expr value) {
+  public boolean isTimeIndependent(Expr value) {
     if (fromData.containsKey(value)) {
       return false;
     }
     if (value instanceof Expr.ColumnRef column) {
-      return !timed.get(column.index());
+      return !timeDependent.get(column.index());
     }
     return (value instanceof Expr.Call call && call.function().equals("hour"))
-        || value.operands().stream().allMatch(this::isTimeless);
+        || value.operands().stream().allMatch(this::isTimeIndependent);
   }
 
   /** Whether each join of the query goes by the day alone, or not by time at all. */
   public boolean hasSeparateJoins() {
     return queryLinks()
         .allMatch(
-            link -> isOnDay(link) || link(link).conditions().stream().allMatch(this::isTimeless));
+            link ->
+                isOnDay(link)
+                    || link(link).conditions().stream().allMatch(this::isTimeIndependent));
   }
 
   /** Whether one of the query's joins drops some days. */
@@ -122,9 +124,9 @@ public final class TimeAxis {
     return !matches().isEmpty();
   }
 
-  /** A value that {@link #isOfDay}, over a calendar's columns. */
-  public Expr overCalendar(Expr value) {
-    return restating.apply(toEndOfDay(value));
+  /** A value that {@link #isFunctionOfDay}, over a calendar's columns. */
+  public Expr overSpine(Expr value) {
+    return rewriter.apply(toEndOfDay(value));
   }
 
   /** BI tools end a range of days with the last second of its last. */
@@ -143,11 +145,11 @@ public final class TimeAxis {
 
   /** A value over rows whose one column is the day, if it is computed from nothing else. */
   public Optional<Expr> overDay(Expr value) {
-    return Optional.of(overCalendar(value)).filter(restated -> restated.references().length() == 1);
+    return Optional.of(overSpine(value)).filter(rewritten -> rewritten.references().length() == 1);
   }
 
   /** The query's star without what chooses days: the rows that are read lie on other days. */
-  StarJoin timeless(StarJoin query) {
+  StarJoin withoutDayConditions(StarJoin query) {
     List<StarJoin.Link> links = new ArrayList<>();
     for (int at : queryLinks().toArray()) {
       StarJoin.Link link = query.links().get(at - factLinks);
@@ -156,18 +158,21 @@ public final class TimeAxis {
               ? link
               : link.kind().showsRight()
                   ? new StarJoin.Link(Plan.Join.Kind.LEFT, link.table(), link.conditions())
-                  : link.idle());
+                  : link.disabled());
     }
     return new StarJoin(
-        query.centerWidth(), links, query.filters().stream().filter(this::isTimeless).toList());
+        query.centerWidth(),
+        links,
+        query.filters().stream().filter(this::isTimeIndependent).toList());
   }
 
   /** The query's conditions on days, over a calendar, those in the ON of an inner join included. */
   List<Expr> filters(StarJoin query) {
-    List<Expr> filters = new ArrayList<>(query.filters().stream().filter(this::isOfDay).toList());
+    List<Expr> filters =
+        new ArrayList<>(query.filters().stream().filter(this::isFunctionOfDay).toList());
     queryLinks().filter(this::isOnDay).mapToObj(this::filtersIn).forEach(filters::addAll);
     filters.removeIf(Expr.Literal.TRUE::equals);
-    return Plans.map(filters, this::overCalendar);
+    return Plans.map(filters, this::overSpine);
   }
 
   /** The conditions, over a calendar, that a day comes through each of the query's joins. */
@@ -217,8 +222,8 @@ public final class TimeAxis {
   }
 
   private boolean isOnDay(int link) {
-    return !link(link).conditions().stream().allMatch(this::isTimeless)
-        && Plans.read(Plans.map(link(link).conditions(), this::overCalendar)).stream()
+    return !link(link).conditions().stream().allMatch(this::isTimeIndependent)
+        && Plans.read(Plans.map(link(link).conditions(), this::overSpine)).stream()
             .allMatch(known::get);
   }
 

@@ -14,7 +14,7 @@ import org.roaringbitmap.RoaringBitmap;
  * @param matches for each table that the query joins on the day, whether the join keeps a day
  * @param lastDay the last on which the facts have rows
  */
-record TimeFilter(DateSpine calendar, List<Expr> conditions, List<Expr> matches, int lastDay) {
+record TimeFilter(DateSpine spine, List<Expr> conditions, List<Expr> matches, int lastDay) {
   /**
    * A filter without an upper end stops at the fact's last day. Without a filter, the days end with
    * the shortest period that holds that day, for all grouping sets alike, so that they add up.
@@ -22,7 +22,7 @@ record TimeFilter(DateSpine calendar, List<Expr> conditions, List<Expr> matches,
    * @param keys those of the query that divide time into periods
    */
   RoaringBitmap days(List<Expr> keys) {
-    RoaringBitmap days = calendar.passing(Plans.concat(conditions, matches), calendar.days());
+    RoaringBitmap days = spine.passing(Plans.concat(conditions, matches), spine.days());
     if (days.isEmpty() || hasUpperEnd()) {
       return days;
     }
@@ -36,14 +36,17 @@ record TimeFilter(DateSpine calendar, List<Expr> conditions, List<Expr> matches,
     return conditions.stream().anyMatch(TimeFilter::readsWeeks)
         || (!days.isEmpty()
             && conditions.stream().allMatch(TimeFilter::readsOnlyDay)
-            && days.first() > calendar.days().first()
+            && days.first() > spine.days().first()
             && Days.areWhole(TimeGrain.WEEK, days)
             && !Days.areWhole(TimeGrain.MONTH, days)
             && hasUpperEnd());
   }
 
   static boolean readsWeeks(Expr value) {
-    return value.walk().flatMap(part -> TimeGrain.keptBy(part).stream()).anyMatch(TimeGrain.WEEK::equals);
+    return value
+        .walk()
+        .flatMap(part -> TimeGrain.constantWithin(part).stream())
+        .anyMatch(TimeGrain.WEEK::equals);
   }
 
   private static boolean readsOnlyDay(Expr value) {
@@ -56,19 +59,18 @@ record TimeFilter(DateSpine calendar, List<Expr> conditions, List<Expr> matches,
   }
 
   private List<Expr> filteringMatches() {
-    RoaringBitmap withRows = calendar.daysWithRows();
+    RoaringBitmap withRows = spine.daysWithRows();
     return matches.stream()
-        .filter(match -> !calendar.passing(List.of(match), withRows).equals(withRows))
+        .filter(match -> !spine.passing(List.of(match), withRows).equals(withRows))
         .toList();
   }
 
   private int endOfPeriod(int day, List<Expr> keys) {
-    if (!calendar.days().contains(day)) {
+    if (!spine.days().contains(day)) {
       return day;
     }
-    RoaringBitmap later =
-        RoaringBitmap.and(calendar.days(), Days.between(day, calendar.days().last()));
-    int end = (int) calendar.split(keys, later).values().iterator().next().nextAbsentValue(day) - 1;
+    RoaringBitmap later = RoaringBitmap.and(spine.days(), Days.between(day, spine.days().last()));
+    int end = (int) spine.split(keys, later).values().iterator().next().nextAbsentValue(day) - 1;
     return later.contains(end + 1) ? end : day;
   }
 
@@ -78,35 +80,34 @@ record TimeFilter(DateSpine calendar, List<Expr> conditions, List<Expr> matches,
   private boolean hasUpperEnd() {
     List<Expr> onTables = conditions.stream().filter(this::readsTable).toList();
     List<Expr> others = all().stream().filter(each -> !onTables.contains(each)).toList();
-    return calendar.passing(others, calendar.farDays()).isEmpty()
+    return spine.passing(others, spine.farDays()).isEmpty()
         || onTables.stream().anyMatch(this::endsWithinTable);
   }
 
   private boolean readsTable(Expr condition) {
-    return columns(condition).stream()
-        .anyMatch(column -> known(column, calendar.farDays()).isEmpty());
+    return columns(condition).stream().anyMatch(column -> known(column, spine.farDays()).isEmpty());
   }
 
   private boolean endsWithinTable(Expr condition) {
     return columns(condition).stream()
         .filter(column -> !column.equals(TimeAxis.DAY) && !recurs(column))
-        .map(column -> known(column, calendar.days()))
+        .map(column -> known(column, spine.days()))
         .anyMatch(
             known ->
                 known.isEmpty()
                     || isUpperBound(condition)
-                    || calendar
+                    || spine
                         .passing(List.of(condition), RoaringBitmap.bitmapOf(known.last()))
                         .isEmpty());
   }
 
   private boolean recurs(Expr column) {
-    return calendar.split(List.of(column), known(column, calendar.days())).values().stream()
+    return spine.split(List.of(column), known(column, spine.days())).values().stream()
         .anyMatch(days -> Days.spans(days).size() > 1);
   }
 
   private RoaringBitmap known(Expr column, RoaringBitmap among) {
-    return calendar.passing(List.of(new Expr.Not(new Expr.IsNull(column))), among);
+    return spine.passing(List.of(new Expr.Not(new Expr.IsNull(column))), among);
   }
 
   private static List<Expr> columns(Expr value) {

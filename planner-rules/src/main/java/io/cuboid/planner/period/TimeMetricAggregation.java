@@ -30,16 +30,16 @@ import org.roaringbitmap.RoaringBitmap;
  */
 public final class TimeMetricAggregation {
   /** Where a day is read by more groups than this, merging bitmaps beats merging values. */
-  private static final int MAX_READERS_OF_VALUES = 2;
+  private static final int MAX_GROUPS_PER_DAY = 2;
 
-  private final FactDays timeline;
+  private final FactDays factDays;
   private final FactReader facts;
   private final TimeAxis axis;
   private final AggregateRequest request;
   private final List<Integer> timeKeys;
   private final List<TimeStep> steps;
   private final List<Expr> declared;
-  private final DateSpine calendar;
+  private final DateSpine spine;
   private final DayGroups dayGroups;
 
   /**
@@ -49,7 +49,7 @@ public final class TimeMetricAggregation {
    * @param range keeps the fact from reading what no group does
    * @param overlaps whether many groups read the same rows
    */
-  private record Readers(Plan table, List<Expr> keys, List<Expr> range, boolean overlaps) {
+  private record Bridge(Plan table, List<Expr> keys, List<Expr> range, boolean overlaps) {
     /** A request for the rows that are read, by its keys and then these. */
     AggregateRequest narrow(AggregateRequest request) {
       return request.where(range).groupedBy(Plans.concat(request.keys(), keys), List.of());
@@ -65,35 +65,36 @@ public final class TimeMetricAggregation {
    * @param declared some of the fact's own periods, by which a rollup might answer
    */
   public TimeMetricAggregation(
-      FactDays timeline,
+      FactDays factDays,
       TimeAxis axis,
       AggregateRequest request,
       List<Integer> timeKeys,
       List<TimeStep> written,
       LocalDate lastDay,
       List<Expr> declared) {
-    this.timeline = timeline;
+    this.factDays = factDays;
     this.axis = axis;
     this.request = request;
     this.timeKeys = timeKeys;
     this.declared = declared;
-    facts = timeline.facts();
+    facts = factDays.facts();
     List<TimeStep> all =
         written.stream()
-            .map(step -> step instanceof TimeStep.Balance ? step : step.map(axis::overCalendar))
+            .map(step -> step instanceof TimeStep.Balance ? step : step.map(axis::overSpine))
             .toList();
     // A FILTER around all steps narrows the query's own.
     steps = all.stream().dropWhile(TimeStep.Filter.class::isInstance).toList();
     List<Expr> filters = new ArrayList<>(axis.filters(request.star()));
     all.subList(0, all.size() - steps.size()).forEach(step -> filters.addAll(step.expressions()));
     List<Expr> keys = keys(timeKeys);
-    List<Expr> read = new ArrayList<>(Plans.map(declared, axis::overCalendar));
+    List<Expr> read = new ArrayList<>(Plans.map(declared, axis::overSpine));
     Stream.of(keys, filters, axis.matches()).forEach(read::addAll);
     steps.stream()
         .filter(step -> !step.isPerValue())
         .forEach(step -> read.addAll(step.expressions()));
-    calendar = new DateSpine(timeline, axis, steps.stream().mapToInt(TimeStep::reach).sum(), read);
-    dayGroups = new DayGroups(calendar, keys, filters, axis.matches(), Days.number(lastDay), steps);
+    spine =
+        new DateSpine(factDays, axis, steps.stream().mapToInt(TimeStep::yearsSpanned).sum(), read);
+    dayGroups = new DayGroups(spine, keys, filters, axis.matches(), Days.number(lastDay), steps);
   }
 
   /**
@@ -104,26 +105,31 @@ public final class TimeMetricAggregation {
   public Plan answer(Optional<Plan> wanted) {
     int listed = nextPerValue(0);
     TimeGroups groups = new TimeGroups(request, timeKeys, keys -> read(keys, listed, wanted));
-    AggregateRequest timeless =
+    AggregateRequest withoutTime =
         request
-            .within(axis.timeless(request.star()))
+            .withStar(axis.withoutDayConditions(request.star()))
             .where(among(wanted))
             .groupedBy(groups.otherKeys(), List.of());
-    List<Readers> ways =
-        listed == steps.size() ? listedReaders(groups.days()) : List.of(balances(groups, listed));
+    List<Bridge> candidates =
+        listed == steps.size() ? literalBridges(groups.days()) : List.of(balances(groups, listed));
 
-    List<AggregateCall> counts = request.calls().stream().filter(BitmapDistinctCounts::canCount).toList();
-    AggregateRequest bitmaps = timeless.calling(BitmapDistinctCounts.bitmaps(counts));
-    Optional<Readers> forBitmaps =
-        ways.stream()
-            .filter(way -> !counts.isEmpty() && facts.fromRollup(way.narrow(bitmaps)).isPresent())
+    List<AggregateCall> counts =
+        request.calls().stream().filter(BitmapDistinctCounts::canCount).toList();
+    AggregateRequest bitmaps = withoutTime.withCalls(BitmapDistinctCounts.bitmaps(counts));
+    Optional<Bridge> forBitmaps =
+        candidates.stream()
+            .filter(
+                candidate ->
+                    !counts.isEmpty() && facts.fromRollup(candidate.narrow(bitmaps)).isPresent())
             .findFirst()
             .or(
                 () ->
-                    Optional.of(ways.get(0))
-                        .filter(way -> !counts.isEmpty() && way.overlaps() && wanted.isEmpty()));
+                    Optional.of(candidates.get(0))
+                        .filter(
+                            candidate ->
+                                !counts.isEmpty() && candidate.overlaps() && wanted.isEmpty()));
     if (forBitmaps.isEmpty()) {
-      return groups.labelled(merged(timeless, ways, groups, wanted));
+      return groups.labelled(merged(withoutTime, candidates, groups, wanted));
     }
     List<AggregateCall> others =
         request.calls().stream().filter(call -> !counts.contains(call)).toList();
@@ -131,35 +137,38 @@ public final class TimeMetricAggregation {
         new BitmapDistinctCounts(groups.days().days().size(), facts.functions())
             .of(
                 facts.answer(forBitmaps.get().narrow(bitmaps)),
-                timeless.keys().size(),
+                withoutTime.keys().size(),
                 forBitmaps.get().table(),
                 groups.sets());
     return groups.labelled(
-        together(
-            merged(timeless.calling(others), ways, groups, wanted),
+        joinDistinctCounts(
+            merged(withoutTime.withCalls(others), candidates, groups, wanted),
             counted,
-            1 + timeless.keys().size()));
+            1 + withoutTime.keys().size()));
   }
 
   /** A group's number, the request's keys and calls, and any set's number. */
   private Plan merged(
-      AggregateRequest timeless, List<Readers> ways, TimeGroups groups, Optional<Plan> wanted) {
-    Function<Readers, TwoPhaseAggregation> stages =
-        way -> TwoPhaseAggregation.of(way.narrow(timeless), facts.functions());
-    Readers readers =
-        ways.stream()
-            .filter(way -> stages.apply(way).isInRollup(facts))
+      AggregateRequest withoutTime,
+      List<Bridge> candidates,
+      TimeGroups groups,
+      Optional<Plan> wanted) {
+    Function<Bridge, TwoPhaseAggregation> stages =
+        candidate -> TwoPhaseAggregation.of(candidate.narrow(withoutTime), facts.functions());
+    Bridge bridge =
+        candidates.stream()
+            .filter(candidate -> stages.apply(candidate).isInRollup(facts))
             .findFirst()
-            .orElse(ways.get(0));
-    Plan partial = stages.apply(readers).from(facts);
+            .orElse(candidates.get(0));
+    Plan partial = stages.apply(bridge).from(facts);
     List<Expr> columns = Plans.columns(partial);
-    List<Expr> read = Plans.references(readers.table().types(), columns.size());
-    int others = timeless.keys().size();
+    List<Expr> read = Plans.references(bridge.table().types(), columns.size());
+    int others = withoutTime.keys().size();
     Plan rows =
         Plans.join(
             Plan.Join.Kind.INNER,
             partial,
-            readers.table(),
+            bridge.table(),
             Plans.same(
                 columns.subList(others, others + read.size() - 1), read.subList(1, read.size())));
     List<Expr> keys = Plans.concat(read.subList(0, 1), columns.subList(0, others));
@@ -173,11 +182,11 @@ public final class TimeMetricAggregation {
               numbered,
               Plans.same(keys.subList(0, partners.size()), partners));
     }
-    return stages.apply(readers).merge().apply(rows, keys, groups.sets());
+    return stages.apply(bridge).merge().apply(rows, keys, groups.sets());
   }
 
   /** The groups of one aggregation with the distinct counts of another, in the request's order. */
-  private Plan together(Plan merged, Plan counted, int keys) {
+  private Plan joinDistinctCounts(Plan merged, Plan counted, int keys) {
     List<Expr> left = Plans.columns(merged);
     List<Expr> right = Plans.references(counted.types(), left.size());
     List<Expr> outputs = new ArrayList<>(left.subList(0, keys));
@@ -186,7 +195,8 @@ public final class TimeMetricAggregation {
     Iterator<Expr> counts = right.listIterator(keys);
     request
         .calls()
-        .forEach(call -> outputs.add((BitmapDistinctCounts.canCount(call) ? counts : others).next()));
+        .forEach(
+            call -> outputs.add((BitmapDistinctCounts.canCount(call) ? counts : others).next()));
     if (others.hasNext()) {
       outputs.add(others.next());
       on.add(new Expr.Compare(Comparison.EQUAL, outputs.get(outputs.size() - 1), counts.next()));
@@ -206,7 +216,7 @@ public final class TimeMetricAggregation {
     }
     Map<List<Expr.Literal>, RoaringBitmap> read =
         new LinkedHashMap<>(dayGroups.read(keys(keys), end, isWanted));
-    read.replaceAll((label, days) -> RoaringBitmap.and(days, timeline.days()));
+    read.replaceAll((label, days) -> RoaringBitmap.and(days, factDays.days()));
     return read;
   }
 
@@ -230,7 +240,7 @@ public final class TimeMetricAggregation {
   }
 
   private List<Expr> keys(List<Integer> positions) {
-    return positions.stream().map(request.keys()::get).map(axis::overCalendar).toList();
+    return positions.stream().map(request.keys()::get).map(axis::overSpine).toList();
   }
 
   private int nextPerValue(int from) {
@@ -241,11 +251,12 @@ public final class TimeMetricAggregation {
   }
 
   /** Each way to read the days, the best for the facts first. */
-  private List<Readers> listedReaders(DayBridgeTable table) {
+  private List<Bridge> literalBridges(DayBridgeTable table) {
     RoaringBitmap all = table.allDays();
-    List<Readers> ways = new ArrayList<>();
+    List<Bridge> candidates = new ArrayList<>();
     if (!all.isEmpty()) {
-      for (TimeGrain grain : List.of(TimeGrain.MONTH, TimeGrain.WEEK, TimeGrain.QUARTER, TimeGrain.YEAR)) {
+      for (TimeGrain grain :
+          List.of(TimeGrain.MONTH, TimeGrain.WEEK, TimeGrain.QUARTER, TimeGrain.YEAR)) {
         Expr period =
             facts
                 .functions()
@@ -253,34 +264,35 @@ public final class TimeMetricAggregation {
                     "date_trunc",
                     List.of(new Expr.Literal(grain.toString(), Type.VARCHAR), axis.day()));
         byPeriod(table, period)
-            .ifPresent(rows -> ways.add(readers(rows, period, range(all, grain))));
+            .ifPresent(rows -> candidates.add(bridge(rows, period, range(all, grain))));
       }
     }
-    ways.add(
-        new Readers(
+    candidates.add(
+        new Bridge(
             table.byDay(),
             List.of(axis.day()),
             range(all, TimeGrain.DAY),
-            table.pairs() > MAX_READERS_OF_VALUES * all.getLongCardinality()));
-    for (Expr period : timeline.hasUndatedRows() ? List.<Expr>of() : declared) {
-      byPeriod(table, period).ifPresent(rows -> ways.add(readers(rows, period, List.of())));
+            table.pairs() > MAX_GROUPS_PER_DAY * all.getLongCardinality()));
+    for (Expr period : factDays.hasUndatedRows() ? List.<Expr>of() : declared) {
+      byPeriod(table, period).ifPresent(rows -> candidates.add(bridge(rows, period, List.of())));
     }
-    return ways;
+    return candidates;
   }
 
   private Optional<Plan.Rows> byPeriod(DayBridgeTable table, Expr period) {
     return table.byPeriod(
-        period.type(), calendar.split(List.of(axis.overCalendar(period)), timeline.days()));
+        period.type(), spine.split(List.of(axis.overSpine(period)), factDays.days()));
   }
 
-  private static Readers readers(Plan.Rows table, Expr period, List<Expr> range) {
+  private static Bridge bridge(Plan.Rows table, Expr period, List<Expr> range) {
     long periods = table.rows().stream().map(row -> row.get(1)).distinct().count();
-    return new Readers(
-        table, List.of(period), range, table.rows().size() > MAX_READERS_OF_VALUES * periods);
+    return new Bridge(
+        table, List.of(period), range, table.rows().size() > MAX_GROUPS_PER_DAY * periods);
   }
 
-  private Readers balances(TimeGroups groups, int first) {
-    SemiAdditiveDays balances = new SemiAdditiveDays(groups.days().byDay(), List.of(), groups.days().allDays());
+  private Bridge balances(TimeGroups groups, int first) {
+    SemiAdditiveDays balances =
+        new SemiAdditiveDays(groups.days().byDay(), List.of(), groups.days().allDays());
     for (int step = first; step < steps.size(); step = nextPerValue(step + 1)) {
       AggregateRequest byDay =
           AggregateRequest.of(request.fact(), List.of(axis.day()), List.of(), request.hints())
@@ -288,9 +300,9 @@ public final class TimeMetricAggregation {
       balances =
           balances
               .pick((TimeStep.Balance) steps.get(step), byDay, facts)
-              .move(dayGroups.mapping(), step + 1, nextPerValue(step + 1), timeline.days());
+              .move(dayGroups.mapping(), step + 1, nextPerValue(step + 1), factDays.days());
     }
-    return new Readers(
+    return new Bridge(
         balances.table(),
         Plans.concat(List.of(axis.day()), balances.dimensions()),
         range(balances.days(), TimeGrain.DAY),
@@ -303,14 +315,14 @@ public final class TimeMetricAggregation {
       return List.of(Expr.Literal.FALSE);
     }
     List<Expr> range = new ArrayList<>();
-    if (days.first() > timeline.days().first()) {
+    if (days.first() > factDays.days().first()) {
       range.add(
           new Expr.Compare(
               Comparison.GREATER_OR_EQUAL,
               axis.day(),
               Days.literal(Days.start(unit, days.first()))));
     }
-    if (days.last() < timeline.days().last()) {
+    if (days.last() < factDays.days().last()) {
       int after = Days.number(unit.plus(unit.start(Days.date(days.last())), 1));
       range.add(new Expr.Compare(Comparison.LESS, axis.day(), Days.literal(after)));
     }

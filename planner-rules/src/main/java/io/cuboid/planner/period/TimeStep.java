@@ -18,7 +18,7 @@ public sealed interface TimeStep {
   TimeStep map(UnaryOperator<Expr> change);
 
   /** The most years by which it moves a day. */
-  default int reach() {
+  default int yearsSpanned() {
     return 0;
   }
 
@@ -33,7 +33,7 @@ public sealed interface TimeStep {
   }
 
   /** A day, week, month, quarter or year. */
-  record Standard(TimeGrain grain) implements Unit {
+  record CalendarUnit(TimeGrain grain) implements Unit {
     @Override
     public List<Expr> expressions() {
       return List.of();
@@ -53,7 +53,7 @@ public sealed interface TimeStep {
   }
 
   /** A dimension of {@code PERIODS}. */
-  record Declared(Expr dimension) implements Unit {
+  record CustomPeriod(Expr dimension) implements Unit {
     @Override
     public List<Expr> expressions() {
       return List.of(dimension);
@@ -61,7 +61,7 @@ public sealed interface TimeStep {
 
     @Override
     public Unit map(UnaryOperator<Expr> change) {
-      return new Declared(change.apply(dimension));
+      return new CustomPeriod(change.apply(dimension));
     }
 
     @Override
@@ -72,7 +72,7 @@ public sealed interface TimeStep {
   }
 
   /** {@code PERIOD_AGO}, {@code PERIOD_TO_DATE} with a count of 1, or {@code ROLLING}. */
-  record Move(Kind kind, Unit unit, int count) implements TimeStep {
+  record Window(Kind kind, Unit unit, int count) implements TimeStep {
     /** Which of the three. */
     public enum Kind {
       AGO,
@@ -87,11 +87,11 @@ public sealed interface TimeStep {
 
     @Override
     public TimeStep map(UnaryOperator<Expr> change) {
-      return new Move(kind, unit.map(change), count);
+      return new Window(kind, unit.map(change), count);
     }
 
     @Override
-    public int reach() {
+    public int yearsSpanned() {
       return unit.years(count);
     }
   }
@@ -127,7 +127,7 @@ public sealed interface TimeStep {
   }
 
   default boolean isAgo() {
-    return this instanceof Move move && move.kind() == Move.Kind.AGO;
+    return this instanceof Window move && move.kind() == Window.Kind.AGO;
   }
 
   /** Whether it gives each day to one group only, so that groups of days add up. */

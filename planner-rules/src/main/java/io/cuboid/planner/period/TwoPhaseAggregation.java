@@ -47,11 +47,11 @@ record TwoPhaseAggregation(AggregateRequest first, boolean aggregates, Merge mer
                             functions)));
     if (merge.isPresent()) {
       return new TwoPhaseAggregation(
-          request.groupedBy(keys, List.of()).calling(partials), true, merge.get());
+          request.groupedBy(keys, List.of()).withCalls(partials), true, merge.get());
     }
     List<AggregateCall> calls = request.calls().stream().map(call -> over(keys, call)).toList();
     return new TwoPhaseAggregation(
-        request.groupedBy(keys, List.of()).calling(List.of()),
+        request.groupedBy(keys, List.of()).withCalls(List.of()),
         false,
         new Merge(calls, Expr.columnsOf(calls.stream().map(AggregateCall::type).toList())));
   }

@@ -13,7 +13,7 @@ import java.util.List;
  * @param cube for a rollup on a table, that table as a cube
  * @param keys over the cube's dimensions
  * @param measures the cube's columns that it holds
- * @param labels its last two columns, over the number of a row's set
+ * @param groupingColumns its last two columns, over the number of a row's set
  */
 public record Rollup(
     String name,
@@ -22,7 +22,7 @@ public record Rollup(
     List<Expr> keys,
     List<SummaryTable> summaries,
     List<Integer> measures,
-    List<Expr> labels)
+    List<Expr> groupingColumns)
     implements Model {
   @Override
   public String qualifiedName() {
@@ -36,7 +36,7 @@ public record Rollup(
 
   /** The same over its cube as some reader sees it. */
   public Rollup over(Cube seen) {
-    return new Rollup(name, seen, columns, keys, summaries, measures, labels);
+    return new Rollup(name, seen, columns, keys, summaries, measures, groupingColumns);
   }
 
   /** The measures of its facts that need all their rows at once. */

@@ -37,9 +37,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Checks a rollup's definition and binds it. */
-public record RollupBinder(Name name, ObjectDefinition.Rollup blueprint, Planner planner) {
+public record RollupBinder(Name name, ObjectDefinition.Rollup definition, Planner planner) {
   public Rollup bind() {
-    Planner.Draft draft = planner.draft(blueprint.grouping(), List.of());
+    Planner.Draft draft = planner.draft(definition.grouping(), List.of());
     StarJoinView top = StarJoinView.leftOf(0, draft.plan()).orElseThrow();
     Plan.Aggregate grouping = Plans.aggregation(top.center()).orElseThrow();
     StarJoinView rows = StarJoinView.leftOf(0, grouping.input()).orElseThrow();
@@ -50,9 +50,9 @@ public record RollupBinder(Name name, ObjectDefinition.Rollup blueprint, Planner
       throw error("must stand on a cube or a table, and group by its columns");
     }
     Cube cube = cubeOf(scan.table());
-    List<Expr> keys = Plans.map(grouping.keys(), rows::see);
+    List<Expr> keys = Plans.map(grouping.keys(), rows::rewrite);
     Plans.read(keys).stream()
-        .filter(cube::isMeasured)
+        .filter(cube::isMeasureOrMetric)
         .findFirst()
         .ifPresent(
             column -> {
@@ -67,13 +67,19 @@ public record RollupBinder(Name name, ObjectDefinition.Rollup blueprint, Planner
         IntStream.range(0, cube.width())
             .filter(
                 column ->
-                    cube.isMeasured(column)
+                    cube.isMeasureOrMetric(column)
                         && isHeld(cube.attributes().get(column).formula(), summaries))
             .boxed()
             .toList();
-    List<Expr> labels = Plans.map(top.columns(), label -> label.renumber(set -> 0));
+    List<Expr> groupingColumns = Plans.map(top.columns(), column -> column.renumber(set -> 0));
     return new Rollup(
-        name.text(), cube, columns(cube, keys, measures), keys, summaries, measures, labels);
+        name.text(),
+        cube,
+        columns(cube, keys, measures),
+        keys,
+        summaries,
+        measures,
+        groupingColumns);
   }
 
   /** What a rollup on a table holds unless it says otherwise, as a {@code MEASURES} clause. */
@@ -101,17 +107,17 @@ public record RollupBinder(Name name, ObjectDefinition.Rollup blueprint, Planner
     if (chosen.condition().isEmpty()) {
       return Optional.empty();
     }
-    Plan plan = planner.draft(chosen.testOn(blueprint.target()), arguments).plan();
+    Plan plan = planner.draft(chosen.testOn(definition.target()), arguments).plan();
     StarJoinView rows =
         StarJoinView.leftOf(0, plan)
-            .filter(lens -> lens.center() instanceof Plan.Scan)
+            .filter(view -> view.center() instanceof Plan.Scan)
             .orElseThrow(
                 () ->
                     error("is refreshed by a plain condition on its dimensions, with no subquery"));
     Expr range = rows.columns().get(0);
     if (!range.type().equals(Type.BOOLEAN)
         || (rows.center().firstScan().table() instanceof Cube cube
-            && range.references().stream().anyMatch(cube::isMeasured))) {
+            && range.references().stream().anyMatch(cube::isMeasureOrMetric))) {
       throw error("is refreshed by a condition on its dimensions");
     }
     return Optional.of(range);
@@ -119,12 +125,12 @@ public record RollupBinder(Name name, ObjectDefinition.Rollup blueprint, Planner
 
   private Cube cubeOf(Table target) {
     if (target instanceof Cube cube) {
-      if (!blueprint.measures().isEmpty()) {
+      if (!definition.measures().isEmpty()) {
         throw error("holds the measures of its cube; MEASURES is for a rollup on a table");
       }
       return cube;
     }
-    return CubeBinder.ofTable(blueprint.target(), blueprint.measures(), planner);
+    return CubeBinder.ofTable(definition.target(), definition.measures(), planner);
   }
 
   private List<SummaryTable> summaries(Cube cube, List<Expr> keys, List<List<Integer>> sets) {
@@ -164,7 +170,7 @@ public record RollupBinder(Name name, ObjectDefinition.Rollup blueprint, Planner
             .mapToObj(
                 key ->
                     sets.values().stream().anyMatch(set -> set.contains(key))
-                        ? fact.restate(keys.get(key))
+                        ? fact.rewrite(keys.get(key))
                         : new Expr.Literal(null, keys.get(key).type()))
             .toList();
     Stream<AggregateCall> parts =
@@ -173,7 +179,9 @@ public record RollupBinder(Name name, ObjectDefinition.Rollup blueprint, Planner
         fact,
         sets,
         own,
-        Stream.concat(Stream.of(SummaryTable.ROWS), parts.filter(SummaryTable::canHold)).distinct().toList());
+        Stream.concat(Stream.of(SummaryTable.ROWS), parts.filter(SummaryTable::canHold))
+            .distinct()
+            .toList());
   }
 
   private boolean isHeld(Expr formula, List<SummaryTable> summaries) {

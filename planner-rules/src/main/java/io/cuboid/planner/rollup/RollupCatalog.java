@@ -9,7 +9,7 @@ public interface RollupCatalog {
   RollupCatalog NONE =
       new RollupCatalog() {
         @Override
-        public List<Contents> current(Table target) {
+        public List<StoredSummary> current(Table target) {
           return List.of();
         }
 
@@ -19,22 +19,22 @@ public interface RollupCatalog {
         }
 
         @Override
-        public void missed(RollupCandidate demand) {}
+        public void recordMiss(RollupCandidate demand) {}
       };
 
   /** A summary with its stored rows, and how many of those each of its sets has. */
-  record Contents(SummaryTable summary, Table table, Map<Integer, Long> rowsBySet) {
+  record StoredSummary(SummaryTable summary, Table table, Map<Integer, Long> rowsBySet) {
     long rows(int set) {
       return rowsBySet.getOrDefault(set, 0L);
     }
   }
 
   /** Whatever may answer a query on a cube or a table. */
-  List<Contents> current(Table target);
+  List<StoredSummary> current(Table target);
 
   /** A summary's rows, however old. Fails, with the reason, if it has none. */
   Table rows(Rollup rollup, SummaryTable summary);
 
   /** Hears of an aggregation that a rollup could have answered. */
-  void missed(RollupCandidate demand);
+  void recordMiss(RollupCandidate demand);
 }

@@ -18,25 +18,29 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** One set of a rollup that can answer a request. */
-record RollupMatch(int set, RollupCatalog.Contents contents, Merge merge) {
+record RollupMatch(int set, RollupCatalog.StoredSummary contents, Merge merge) {
   /** The smallest of a summary's sets that can. */
-  static Optional<RollupMatch> of(AggregateRequest request, RollupCatalog.Contents contents, Functions functions) {
+  static Optional<RollupMatch> of(
+      AggregateRequest request, RollupCatalog.StoredSummary contents, Functions functions) {
     SummaryTable summary = contents.summary();
     return summary.sets().keySet().stream()
         .sorted(Comparator.comparingLong(contents::rows))
         .flatMap(
             set ->
-                merge(request, summary, summary.from(set), functions)
+                merge(request, summary, summary.rewriterFor(set), functions)
                     .map(merge -> new RollupMatch(set, contents, merge))
                     .stream())
         .findFirst();
   }
 
   private static Optional<Merge> merge(
-      AggregateRequest request, SummaryTable summary, ExpressionRewriter restating, Functions functions) {
+      AggregateRequest request,
+      SummaryTable summary,
+      ExpressionRewriter rewriter,
+      Functions functions) {
     return Stream.concat(request.keys().stream(), request.star().conditions())
-            .allMatch(restating::covers)
-        ? Merge.of(request.calls(), functions, part -> merging(part, summary, restating, functions))
+            .allMatch(rewriter::covers)
+        ? Merge.of(request.calls(), functions, part -> merging(part, summary, rewriter, functions))
         : Optional.empty();
   }
 
@@ -45,7 +49,7 @@ record RollupMatch(int set, RollupCatalog.Contents contents, Merge merge) {
    * themselves.
    */
   private static Optional<AggregateCall> merging(
-      AggregateCall part, SummaryTable summary, ExpressionRewriter restating, Functions functions) {
+      AggregateCall part, SummaryTable summary, ExpressionRewriter rewriter, Functions functions) {
     boolean asBitmap = part.function().equals(Functions.BITMAP);
     for (AggregateCall held : summary.partials()) {
       List<Expr> more =
@@ -59,17 +63,17 @@ record RollupMatch(int set, RollupCatalog.Contents contents, Merge merge) {
       if (alike
           && held.arguments().equals(part.arguments())
           && part.conditions().containsAll(held.conditions())
-          && more.stream().allMatch(restating::covers)) {
+          && more.stream().allMatch(rewriter::covers)) {
         AggregateCall merging =
             asBitmap
                 ? Merge.over(part, summary.column(held), functions)
                 : summary.merging(held, functions);
-        return Optional.of(merging.where(Plans.map(more, restating::apply)));
+        return Optional.of(merging.where(Plans.map(more, rewriter::apply)));
       }
     }
     return Optional.of(part)
-        .filter(call -> call.ignoresRepeats() && call.expressions().allMatch(restating::covers))
-        .map(call -> call.map(restating::apply));
+        .filter(call -> call.ignoresRepeats() && call.expressions().allMatch(rewriter::covers))
+        .map(call -> call.map(rewriter::apply));
   }
 
   long rows() {
@@ -78,18 +82,18 @@ record RollupMatch(int set, RollupCatalog.Contents contents, Merge merge) {
 
   /** The request's answer, given how to lay its star around the set's rows. */
   Plan answer(AggregateRequest request, BiFunction<Plan, StarJoin, StarJoin.Joined> join) {
-    ExpressionRewriter restating = contents.summary().from(set);
+    ExpressionRewriter rewriter = contents.summary().rewriterFor(set);
     Plan stored = new Plan.Scan(contents.table(), request.hints());
     Plan rows =
         new Plan.Filter(
             stored, new Expr.Compare(Comparison.EQUAL, SummaryTable.SET, Literals.integer(set)));
     StarJoin.Joined joined =
-        join.apply(rows, request.star().restated(Plans.width(rows), restating::apply));
+        join.apply(rows, request.star().rewritten(Plans.width(rows), rewriter::apply));
     return new Merge(
-            merge.calls().stream().map(call -> call.map(joined.place())).toList(), merge.results())
+            merge.calls().stream().map(call -> call.map(joined.remap())).toList(), merge.results())
         .apply(
             joined.plan(),
-            Plans.map(request.keys(), key -> joined.place().apply(restating.apply(key))),
+            Plans.map(request.keys(), key -> joined.remap().apply(rewriter.apply(key))),
             request.sets());
   }
 }

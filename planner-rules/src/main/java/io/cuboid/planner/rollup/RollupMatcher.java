@@ -17,25 +17,26 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Lets the smallest set of a current rollup answer in place of a fact or a table. */
-public record RollupMatcher(RollupCatalog rollups, Functions functions, PlanningQueries probe) {
+public record RollupMatcher(RollupCatalog rollups, Functions functions, PlanningQueries queries) {
   /** For a fact of a cube. A rollup holds all of its rows, whatever policies its tables have. */
   public Optional<Plan> answer(Cube cube, AggregateRequest request) {
     if (request.fact().readsUnderPolicy()) {
       return Optional.empty();
     }
-    AggregateRequest narrowed = request.narrowed();
-    return best(cube, narrowed, summary -> summary.fact().name().equals(request.fact().name()))
+    AggregateRequest pruned = request.pruned();
+    return best(cube, pruned, summary -> summary.fact().name().equals(request.fact().name()))
         .map(
             match ->
                 match.answer(
-                    narrowed,
-                    (rows, star) -> new FanOutCheck(probe).join(request.fact().name(), rows, star)));
+                    pruned,
+                    (rows, star) ->
+                        new FanOutCheck(queries).join(request.fact().name(), rows, star)));
   }
 
   /** Notes a request that no rollup answered, for the suggestions. */
-  public void missed(Table target, AggregateRequest request) {
+  public void recordMiss(Table target, AggregateRequest request) {
     if (!request.hints().noRollup() && !request.fact().readsUnderPolicy()) {
-      RollupCandidate.of(target, request, functions).ifPresent(rollups::missed);
+      RollupCandidate.of(target, request, functions).ifPresent(rollups::recordMiss);
     }
   }
 
@@ -51,32 +52,34 @@ public record RollupMatcher(RollupCatalog rollups, Functions functions, Planning
     if (aggregate == null) {
       return node;
     }
-    for (StarJoinView lens : StarJoinView.onScans(node.inputs().get(0), scan -> !scan.hints().noRollup())) {
-      if (Fence.stops(lens.star().conditions()) && node.walk().anyMatch(Fence::is)) {
+    for (StarJoinView view :
+        StarJoinView.onScans(node.inputs().get(0), scan -> !scan.hints().noRollup())) {
+      if (Fence.stops(view.star().conditions()) && node.walk().anyMatch(Fence::is)) {
         // A rollup also holds the rows that a view leaves out.
         break;
       }
-      Plan.Scan scan = lens.center().firstScan();
+      Plan.Scan scan = view.center().firstScan();
       AggregateRequest request =
           new AggregateRequest(
               Fact.of(scan),
-              lens.star(),
-              Plans.map(aggregate.keys(), lens::see),
+              view.star(),
+              Plans.map(aggregate.keys(), view::rewrite),
               Plans.sets(plan),
-              aggregate.calls().stream().map(call -> call.map(lens::see)).toList(),
+              aggregate.calls().stream().map(call -> call.map(view::rewrite)).toList(),
               scan.hints());
       Optional<Plan> answer =
           best(scan.table(), request, summary -> true)
-              .map(match -> match.answer(request, (rows, star) -> star.around(rows)));
+              .map(match -> match.answer(request, (rows, star) -> star.joinTo(rows)));
       if (answer.isPresent()) {
         return new Plan.Project(answer.get(), Plans.columns(answer.get()), Plans.names(plan));
       }
-      missed(scan.table(), request);
+      recordMiss(scan.table(), request);
     }
     return node;
   }
 
-  private Optional<RollupMatch> best(Table target, AggregateRequest request, Predicate<SummaryTable> ofFact) {
+  private Optional<RollupMatch> best(
+      Table target, AggregateRequest request, Predicate<SummaryTable> ofFact) {
     if (request.hints().noRollup()) {
       return Optional.empty();
     }

@@ -29,29 +29,31 @@ import java.util.stream.IntStream;
  * A rollup read by its name: each of its stored groups once, however old. Under a row policy the
  * groups are computed instead, since a stored total holds hidden rows too.
  */
-public record RollupScanExpander(RollupCatalog rollups, Functions functions, Function<Cube, FactReader> facts) {
+public record RollupScanExpander(
+    RollupCatalog rollups, Functions functions, Function<Cube, FactReader> facts) {
   public Plan apply(Plan plan) {
     return plan.mapScans(scan -> scan.table() instanceof Rollup rollup ? rows(rollup, scan) : scan);
   }
 
   private Plan rows(Rollup rollup, Plan.Scan scan) {
     rollup.requireAllFacts();
-    DoubleCountingCheck fanOuts = new DoubleCountingCheck(rollup.cube(), facts.apply(rollup.cube()), scan.hints());
+    DoubleCountingCheck fanOuts =
+        new DoubleCountingCheck(rollup.cube(), facts.apply(rollup.cube()), scan.hints());
     IntStream.range(0, rollup.measures().size())
         .filter(measure -> scan.fields().contains(rollup.keys().size() + measure))
         .map(rollup.measures()::get)
         .forEach(fanOuts::check);
     int keys = 1 + rollup.keys().size();
-    DrillAcrossJoin assembly = new DrillAcrossJoin(functions, false);
+    DrillAcrossJoin drillAcross = new DrillAcrossJoin(functions, false);
     List<Integer> starts = new ArrayList<>();
     for (SummaryTable summary : rollup.summaries()) {
       Plan part =
           rollup.cube().policy().isPresent() || summary.fact().readsUnderPolicy()
               ? computed(summary, facts.apply(rollup.cube()), scan.hints())
               : merged(summary, new Plan.Scan(rollups.rows(rollup, summary), scan.hints()));
-      starts.add(keys + assembly.add(part, Plans.columns(part).subList(0, keys)));
+      starts.add(keys + drillAcross.add(part, Plans.columns(part).subList(0, keys)));
     }
-    Expr set = assembly.groups().get(0);
+    Expr set = drillAcross.groups().get(0);
     Map<Integer, Expr> measures = new HashMap<>();
     for (int index = 0; index < starts.size(); index++) {
       SummaryTable summary = rollup.summaries().get(index);
@@ -67,7 +69,7 @@ public record RollupScanExpander(RollupCatalog rollups, Functions functions, Fun
                           Plans.isAmong(set, summary.sets().keySet()),
                           SymmetricAggregates.substitute(value, (call, per) -> calls.get(call)))));
     }
-    List<Expr> columns = new ArrayList<>(assembly.groups().subList(1, keys));
+    List<Expr> columns = new ArrayList<>(drillAcross.groups().subList(1, keys));
     rollup
         .measures()
         .forEach(
@@ -79,9 +81,9 @@ public record RollupScanExpander(RollupCatalog rollups, Functions functions, Fun
                         .get(column)
                         .formula()
                         .substitute(measure -> Objects.requireNonNull(measures.get(measure)))));
-    rollup.labels().forEach(label -> columns.add(label.substitute(number -> set)));
+    rollup.groupingColumns().forEach(column -> columns.add(column.substitute(number -> set)));
     return new Plan.Project(
-        Plans.filter(assembly.rows(), shown(rollup, set)),
+        Plans.filter(drillAcross.rows(), shown(rollup, set)),
         scan.fields().stream().map(columns::get).toList(),
         Plans.names(scan));
   }

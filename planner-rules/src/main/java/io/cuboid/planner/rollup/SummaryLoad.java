@@ -42,7 +42,11 @@ public record SummaryLoad(
    * @param fact the summary's, perhaps with just the new rows as its center
    */
   public static SummaryLoad of(
-      SummaryTable summary, Fact fact, List<Expr> conditions, FactReader facts, Functions functions) {
+      SummaryTable summary,
+      Fact fact,
+      List<Expr> conditions,
+      FactReader facts,
+      Functions functions) {
     BitSet read =
         Plans.read(
             Stream.concat(
@@ -53,14 +57,14 @@ public record SummaryLoad(
     // A constant, since rows without any column cannot be stored.
     List<Expr> kept =
         Plans.concat(read.stream().mapToObj(columns::get).toList(), List.of(Expr.Literal.TRUE));
-    UnaryOperator<Expr> restate =
+    UnaryOperator<Expr> rewrite =
         value -> value.renumber(column -> read.get(0, column).cardinality());
-    StarJoin star = StarJoin.bare(columns.size()).where(conditions);
+    StarJoin star = StarJoin.empty(columns.size()).where(conditions);
     return new SummaryLoad(
         summary,
         facts.rows(new AggregateRequest(fact, star, kept, List.of(), List.of(), Hints.NONE)),
-        Plans.map(summary.keys(), restate),
-        summary.partials().stream().map(call -> call.map(restate)).toList(),
+        Plans.map(summary.keys(), rewrite),
+        summary.partials().stream().map(call -> call.map(rewrite)).toList(),
         functions);
   }
 

@@ -22,7 +22,8 @@ public record SummaryReaggregation(SummaryTable summary, Functions functions) {
   public Plan compacted(Table stored) {
     Plan rows = new Plan.Scan(stored, Hints.NONE);
     return typed(
-        Plans.aggregate(rows, Plans.concat(List.of(SummaryTable.SET), summary.keyColumns()), merges()));
+        Plans.aggregate(
+            rows, Plans.concat(List.of(SummaryTable.SET), summary.keyColumns()), merges()));
   }
 
   /** The rows of some sets, from those of one that has all their keys. */
@@ -45,7 +46,7 @@ public record SummaryReaggregation(SummaryTable summary, Functions functions) {
                             new Expr.Not(
                                 new Expr.Compare(
                                     Comparison.NOT_DISTINCT,
-                                    summary.from(set).apply(range),
+                                    summary.rewriterFor(set).apply(range),
                                     Expr.Literal.TRUE)))))
             .toList();
     return new Plan.Filter(
@@ -53,8 +54,10 @@ public record SummaryReaggregation(SummaryTable summary, Functions functions) {
   }
 
   /** The sets whose every row lies wholly inside or outside a condition on the fact. */
-  public List<Integer> splitBy(Expr range) {
-    return summary.sets().keySet().stream().filter(set -> summary.from(set).covers(range)).toList();
+  public List<Integer> setsAlignedWith(Expr range) {
+    return summary.sets().keySet().stream()
+        .filter(set -> summary.rewriterFor(set).covers(range))
+        .toList();
   }
 
   /** One of some sets that has all the keys of another. */

@@ -50,7 +50,7 @@ public record SummaryTable(
   }
 
   /** Computes from the rows of one set. */
-  ExpressionRewriter from(int set) {
+  ExpressionRewriter rewriterFor(int set) {
     Map<Expr, Expr> held = new LinkedHashMap<>();
     List<Expr> columns = keyColumns();
     keysOf(set).forEach(key -> held.put(keys.get(key), columns.get(key)));

@@ -72,17 +72,16 @@ public sealed interface AccessChange extends Command.Write {
   record Remove(Named named, boolean ifExists, boolean cascade) implements AccessChange {}
 
   /** {@code GRANT ROLE} or {@code REVOKE ROLE}. */
-  record Membership(boolean granted, List<Name> roles, List<Name> members)
-      implements AccessChange {}
+  record GrantRole(boolean granted, List<Name> roles, List<Name> members) implements AccessChange {}
 
   /** A privilege on a whole table, or on the columns listed. */
   record Right(Privilege privilege, List<Name> columns) {}
 
   /** {@code GRANT} or {@code REVOKE}. */
-  record Granting(boolean granted, List<Right> rights, QualifiedName on, List<Name> to)
+  record Grant(boolean granted, List<Right> rights, QualifiedName on, List<Name> to)
       implements AccessChange {}
 
   /** {@code RESTRICT} or {@code UNRESTRICT}. */
-  record Restricting(boolean restricted, QualifiedName on, List<Name> columns)
+  record Restrict(boolean restricted, QualifiedName on, List<Name> columns)
       implements AccessChange {}
 }

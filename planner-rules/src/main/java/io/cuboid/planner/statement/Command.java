@@ -89,7 +89,8 @@ public sealed interface Command {
   record ShowAccess(AccessChange.Named named) implements Read {}
 
   /** {@code CREATE}, of any kind of object. */
-  record Create(QualifiedName name, ObjectDefinition blueprint, IfPresent ifPresent) implements Write {}
+  record Create(QualifiedName name, ObjectDefinition definition, IfPresent ifPresent)
+      implements Write {}
 
   /** What {@code CREATE} does when the name is taken. */
   enum IfPresent {

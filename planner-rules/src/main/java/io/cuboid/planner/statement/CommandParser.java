@@ -26,175 +26,176 @@ final class CommandParser {
           "INSERT OVERWRITE",
           "INSERT OR");
 
-  private final TokenStream words;
+  private final TokenStream tokens;
   private final DefinitionParser definitions;
   private final TableChangeParser changes;
 
-  CommandParser(TokenStream words) {
-    this.words = words;
-    this.definitions = new DefinitionParser(words);
-    this.changes = new TableChangeParser(words);
+  CommandParser(TokenStream tokens) {
+    this.tokens = tokens;
+    this.definitions = new DefinitionParser(tokens);
+    this.changes = new TableChangeParser(tokens);
   }
 
   Command command() throws ParseException {
-    words.refuse("", NOT_BUILT);
-    Optional<Command> access = new AccessParser(words).command();
+    tokens.refuseUnsupported("", NOT_BUILT);
+    Optional<Command> access = new AccessParser(tokens).command();
     if (access.isPresent()) {
       return access.get();
     }
-    Optional<Command> wide = new WideParser(words).command();
+    Optional<Command> wide = new WideParser(tokens).command();
     if (wide.isPresent()) {
       return wide.get();
     }
-    if (words.take("CREATE")) {
+    if (tokens.accept("CREATE")) {
       return definitions.create();
     }
-    if (words.take("DROP")) {
+    if (tokens.accept("DROP")) {
       return definitions.drop();
     }
-    if (words.take("INSERT")) {
+    if (tokens.accept("INSERT")) {
       return changes.insert();
     }
-    if (words.take("DELETE")) {
+    if (tokens.accept("DELETE")) {
       return changes.delete();
     }
-    if (words.take("UPDATE")) {
+    if (tokens.accept("UPDATE")) {
       return changes.update();
     }
-    if (words.take("ALTER")) {
+    if (tokens.accept("ALTER")) {
       return changes.alter();
     }
-    if (words.take("OPTIMIZE")) {
+    if (tokens.accept("OPTIMIZE")) {
       return new Command.Optimize(table());
     }
-    if (words.take("CHECK")) {
+    if (tokens.accept("CHECK")) {
       return new Command.Check(table());
     }
-    if (words.take("BACKUP")) {
-      words.expect("TO");
-      String folder = words.text().orElseThrow(() -> words.expected("a folder in single quotes"));
-      boolean withSecrets = words.take("WITH");
+    if (tokens.accept("BACKUP")) {
+      tokens.expect("TO");
+      String folder = tokens.text().orElseThrow(() -> tokens.expected("a folder in single quotes"));
+      boolean withSecrets = tokens.accept("WITH");
       if (withSecrets) {
-        words.expect("SECRETS");
+        tokens.expect("SECRETS");
       }
       return new Command.Backup(folder, withSecrets);
     }
-    if (words.take("COPY")) {
+    if (tokens.accept("COPY")) {
       return copy();
     }
-    if (words.take("SET")) {
+    if (tokens.accept("SET")) {
       return set();
     }
-    if (words.take("RESET")) {
-      return new Command.Reset(words.take("ALL") ? Optional.empty() : Optional.of(settingName()));
+    if (tokens.accept("RESET")) {
+      return new Command.Reset(
+          tokens.accept("ALL") ? Optional.empty() : Optional.of(settingName()));
     }
-    if (words.take("SHOW")) {
+    if (tokens.accept("SHOW")) {
       return show();
     }
-    if (words.take("DESCRIBE") || words.take("DESC")) {
+    if (tokens.accept("DESCRIBE") || tokens.accept("DESC")) {
       return describe();
     }
-    if (words.take("VERIFY")) {
+    if (tokens.accept("VERIFY")) {
       return new Command.Verify(planned("a query or CALL"));
     }
-    if (words.take("REFRESH", "ROLLUP")) {
-      QualifiedName rollup = words.qualifiedName();
+    if (tokens.accept("REFRESH", "ROLLUP")) {
+      QualifiedName rollup = tokens.qualifiedName();
       Optional<TargetRows.Value> range =
-          words.take("WHERE") ? Optional.of(words.value()) : Optional.empty();
+          tokens.accept("WHERE") ? Optional.of(tokens.value()) : Optional.empty();
       return new Command.RefreshRollup(new TargetRows(rollup, Optional.empty(), range));
     }
-    if (words.take("REFRESH")) {
-      if (!words.take("SOURCE")) {
-        throw words.expected("SOURCE, ROLLUP or WIDE TABLE");
+    if (tokens.accept("REFRESH")) {
+      if (!tokens.accept("SOURCE")) {
+        throw tokens.expected("SOURCE, ROLLUP or WIDE TABLE");
       }
-      return new Command.RefreshSource(words.qualifiedName());
+      return new Command.RefreshSource(tokens.qualifiedName());
     }
-    if (words.take("EXPLAIN")) {
-      boolean analyze = words.take("ANALYZE");
-      words.refuse("EXPLAIN", List.of("INSERT", "CREATE", "UPDATE", "DELETE"));
+    if (tokens.accept("EXPLAIN")) {
+      boolean analyze = tokens.accept("ANALYZE");
+      tokens.refuseUnsupported("EXPLAIN", List.of("INSERT", "CREATE", "UPDATE", "DELETE"));
       return new Command.Explain(planned("a query or CALL"), analyze);
     }
-    return planned("a statement" + Names.suggestion(words.peek(1).text(), FIRST_WORDS));
+    return planned("a statement" + Names.suggestion(tokens.peek(1).text(), FIRST_WORDS));
   }
 
   private Command.Planned planned(String expected) throws ParseException {
-    if (words.take("{", "CALL")) {
+    if (tokens.accept("{", "CALL")) {
       Command.Call call = call();
-      words.expect("}");
+      tokens.expect("}");
       return call;
     }
-    if (words.take("CALL") || words.take("EXEC") || words.take("EXECUTE")) {
+    if (tokens.accept("CALL") || tokens.accept("EXEC") || tokens.accept("EXECUTE")) {
       return call();
     }
-    words.refuse("A query that starts with", List.of("FROM", "TABLE"));
-    if (!words.atQuery()) {
-      throw words.expected(expected);
+    tokens.refuseUnsupported("A query that starts with", List.of("FROM", "TABLE"));
+    if (!tokens.atQuery()) {
+      throw tokens.expected(expected);
     }
-    return new Command.Select(words.query());
+    return new Command.Select(tokens.query());
   }
 
   private Command.Call call() throws ParseException {
-    Name procedure = words.name();
-    if (procedure.is("system") && words.take(".")) {
-      procedure = words.name();
+    Name procedure = tokens.name();
+    if (procedure.is("system") && tokens.accept(".")) {
+      procedure = tokens.name();
     }
-    boolean bare = words.take("(", ")") || !words.at("(");
-    return new Command.Call(procedure, bare ? List.of() : words.list(this::argument));
+    boolean bare = tokens.accept("(", ")") || !tokens.at("(");
+    return new Command.Call(procedure, bare ? List.of() : tokens.list(this::argument));
   }
 
   private Optional<String> argument() {
-    return words.takeParameter()
+    return tokens.acceptParameter()
         ? Optional.empty()
-        : Optional.of(words.constant().orElseThrow(() -> words.expected("text in quotes or ?")));
+        : Optional.of(tokens.constant().orElseThrow(() -> tokens.expected("text in quotes or ?")));
   }
 
   private Command copy() throws ParseException {
     Query rows;
-    if (words.take("(")) {
-      rows = words.query();
-      words.expect(")");
+    if (tokens.accept("(")) {
+      rows = tokens.query();
+      tokens.expect(")");
     } else {
-      rows = words.qualifiedName().selectAll();
-      words.refuse("COPY table", List.of("FROM", "("));
+      rows = tokens.qualifiedName().selectAll();
+      tokens.refuseUnsupported("COPY table", List.of("FROM", "("));
     }
-    words.expect("TO");
-    words.refuse("COPY ... TO", List.of("STDOUT", "PROGRAM"));
-    String file = words.text().orElseThrow(() -> words.expected("a file in single quotes"));
-    boolean listed = words.take("WITH") || words.take("OPTIONS") || words.at("(");
-    return new Command.Copy(rows, file, listed ? words.options() : Map.of());
+    tokens.expect("TO");
+    tokens.refuseUnsupported("COPY ... TO", List.of("STDOUT", "PROGRAM"));
+    String file = tokens.text().orElseThrow(() -> tokens.expected("a file in single quotes"));
+    boolean listed = tokens.accept("WITH") || tokens.accept("OPTIONS") || tokens.at("(");
+    return new Command.Copy(rows, file, listed ? tokens.options() : Map.of());
   }
 
   private QualifiedName table() {
-    words.expect("TABLE");
-    return words.qualifiedName();
+    tokens.expect("TABLE");
+    return tokens.qualifiedName();
   }
 
   private Command set() {
-    if (words.take("VARIABLE")) {
-      Name variable = words.name();
+    if (tokens.accept("VARIABLE")) {
+      Name variable = tokens.name();
       assign();
       String value =
-          words.constant().orElseThrow(() -> words.expected("text in quotes, or a number"));
+          tokens.constant().orElseThrow(() -> tokens.expected("text in quotes, or a number"));
       return new Command.SetVariable(variable, value);
     }
-    boolean local = words.take("LOCAL");
-    if (local || words.take("SESSION")) {
+    boolean local = tokens.accept("LOCAL");
+    if (local || tokens.accept("SESSION")) {
       Name name = settingName();
       assign();
       return new Command.SetSessionValue(
           name,
-          words.take("NULL")
+          tokens.accept("NULL")
               ? Optional.empty()
               : Optional.of(
-                  words
+                  tokens
                       .constant()
-                      .orElseThrow(() -> words.expected("text in quotes, a number or NULL"))),
+                      .orElseThrow(() -> tokens.expected("text in quotes, a number or NULL"))),
           local);
     }
-    boolean database = words.take("DATABASE");
+    boolean database = tokens.accept("DATABASE");
     Name setting = settingName();
     assign();
-    String value = words.text().orElseGet(this::bareValue);
+    String value = tokens.text().orElseGet(this::bareValue);
     return database
         ? new Command.SetDatabase(setting, value)
         : new Command.SetSetting(setting, value);
@@ -202,58 +203,58 @@ final class CommandParser {
 
   /** Hive's names are dotted, and hold reserved words. */
   private Name settingName() {
-    Name first = words.word().orElseThrow(() -> words.expected("the name of a setting"));
+    Name first = tokens.word().orElseThrow(() -> tokens.expected("the name of a setting"));
     StringBuilder name = new StringBuilder(first.text());
-    while (words.at(".") || words.at("-")) {
-      name.append(words.any()).append(words.any());
+    while (tokens.at(".") || tokens.at("-")) {
+      name.append(tokens.next()).append(tokens.next());
     }
     return new Name(name.toString(), first.line(), first.column());
   }
 
   private void assign() {
-    if (!words.take("TO")) {
-      words.expect("=");
+    if (!tokens.accept("TO")) {
+      tokens.expect("=");
     }
   }
 
   /** Hive's values have no quotes, and run to the end of the statement. */
   private String bareValue() {
-    if (words.atEnd()) {
-      throw words.expected("a value");
+    if (tokens.atEnd()) {
+      throw tokens.expected("a value");
     }
-    int line = words.peek(1).line();
+    int line = tokens.peek(1).line();
     StringBuilder value = new StringBuilder();
-    int end = words.peek(1).column();
+    int end = tokens.peek(1).column();
     // Stopping at the line's end keeps a missing ';' from swallowing the next statement.
-    while (!words.atEnd() && words.peek(1).line() == line) {
-      Name next = words.peek(1);
-      value.append(next.column() > end ? " " : "").append(words.any());
+    while (!tokens.atEnd() && tokens.peek(1).line() == line) {
+      Name next = tokens.peek(1);
+      value.append(next.column() > end ? " " : "").append(tokens.next());
       end = next.column() + next.text().length();
     }
     return value.toString();
   }
 
   private Command show() throws ParseException {
-    if (words.take("CREATE")) {
-      return new Command.ShowCreate(definitions.kind("SHOW CREATE"), words.qualifiedName());
+    if (tokens.accept("CREATE")) {
+      return new Command.ShowCreate(definitions.kind("SHOW CREATE"), tokens.qualifiedName());
     }
-    if (words.take("SCHEMAS")) {
+    if (tokens.accept("SCHEMAS")) {
       return new Command.ShowSchemas();
     }
-    if (words.take("TABLES")) {
-      boolean named = words.take("FROM") || words.take("IN");
-      return new Command.ShowTables(named ? Optional.of(words.name()) : Optional.empty());
+    if (tokens.accept("TABLES")) {
+      boolean named = tokens.accept("FROM") || tokens.accept("IN");
+      return new Command.ShowTables(named ? Optional.of(tokens.name()) : Optional.empty());
     }
-    if (words.take("COLUMNS", "FROM") || words.take("COLUMNS", "IN")) {
+    if (tokens.accept("COLUMNS", "FROM") || tokens.accept("COLUMNS", "IN")) {
       return describe();
     }
-    throw words.expected("TABLES, SCHEMAS, COLUMNS FROM or CREATE");
+    throw tokens.expected("TABLES, SCHEMAS, COLUMNS FROM or CREATE");
   }
 
   private Command describe() throws ParseException {
-    words.take("TABLE");
-    return words.atQuery()
-        ? new Command.DescribeQuery(words.query())
-        : new Command.DescribeTable(words.qualifiedName());
+    tokens.accept("TABLE");
+    return tokens.atQuery()
+        ? new Command.DescribeQuery(tokens.query())
+        : new Command.DescribeTable(tokens.qualifiedName());
   }
 }

@@ -14,80 +14,83 @@ final class DefinitionParser {
   private static final List<String> KINDS_NOT_BUILT =
       List.of("SCHEMA", "INDEX", "TEMP", "TEMPORARY", "EXTERNAL TABLE", "MATERIALIZED VIEW");
 
-  private final TokenStream words;
+  private final TokenStream tokens;
 
-  DefinitionParser(TokenStream words) {
-    this.words = words;
+  DefinitionParser(TokenStream tokens) {
+    this.tokens = tokens;
   }
 
   Command create() throws ParseException {
-    boolean replace = words.take("OR", "REPLACE");
+    boolean replace = tokens.accept("OR", "REPLACE");
     ObjectKind kind = kind("CREATE");
-    IfPresent ifPresent = words.ifPresent(replace);
-    QualifiedName name = words.qualifiedName();
-    ObjectDefinition blueprint =
+    IfPresent ifPresent = tokens.ifPresent(replace);
+    QualifiedName name = tokens.qualifiedName();
+    ObjectDefinition definition =
         switch (kind) {
           case TABLE -> table();
-          case WIDE_TABLE -> new WideParser(words).definition();
+          case WIDE_TABLE -> new WideParser(tokens).definition();
           case VIEW -> view();
-          case CUBE -> new CubeParser(words).cube();
-          case ROLLUP -> new CubeParser(words).rollup();
+          case CUBE -> new CubeParser(tokens).cube();
+          case ROLLUP -> new CubeParser(tokens).rollup();
           case SOURCE -> source();
           case REPORT -> report(replace);
         };
-    return new Command.Create(name, blueprint, ifPresent);
+    return new Command.Create(name, definition, ifPresent);
   }
 
   Command drop() {
     ObjectKind kind = kind("DROP");
-    boolean ifExists = words.take("IF", "EXISTS");
-    QualifiedName name = words.qualifiedName();
-    return new Command.Drop(kind, name, ifExists, !words.take("RESTRICT") && words.take("CASCADE"));
+    boolean ifExists = tokens.accept("IF", "EXISTS");
+    QualifiedName name = tokens.qualifiedName();
+    return new Command.Drop(
+        kind, name, ifExists, !tokens.accept("RESTRICT") && tokens.accept("CASCADE"));
   }
 
   ObjectKind kind(String statement) {
-    words.refuse(statement, KINDS_NOT_BUILT);
+    tokens.refuseUnsupported(statement, KINDS_NOT_BUILT);
     for (ObjectKind kind : ObjectKind.values()) {
-      if (words.take(kind.toString().split(" ", -1))) {
+      if (tokens.accept(kind.toString().split(" ", -1))) {
         return kind;
       }
     }
-    throw words.expected("one of " + Arrays.toString(ObjectKind.values()));
+    throw tokens.expected("one of " + Arrays.toString(ObjectKind.values()));
   }
 
   private ObjectDefinition table() throws ParseException {
-    boolean typed = words.at("(") && !words.peek(3).is(",") && !words.peek(3).is(")");
+    boolean typed = tokens.at("(") && !tokens.peek(3).is(",") && !tokens.peek(3).is(")");
     if (typed) {
-      List<Column> columns = words.list(this::column);
+      List<Column> columns = tokens.list(this::column);
       List<String> orderBy = orderBy();
-      words.refuse("CREATE TABLE (typed columns)", List.of("AS"));
+      tokens.refuseUnsupported("CREATE TABLE (typed columns)", List.of("AS"));
       return new ObjectDefinition.Table(columns, orderBy);
     }
     List<String> names = columnNames();
-    words.refuse("CREATE TABLE ...", List.of("LIKE"));
+    tokens.refuseUnsupported("CREATE TABLE ...", List.of("LIKE"));
     List<String> orderBy = orderBy();
-    if (!words.take("AS")) {
-      throw words.expected(names.isEmpty() ? "columns in parentheses, or AS" : "AS, or else types");
+    if (!tokens.accept("AS")) {
+      throw tokens.expected(
+          names.isEmpty() ? "columns in parentheses, or AS" : "AS, or else types");
     }
-    return new ObjectDefinition.TableAs(words.query().withColumnNames(names), orderBy);
+    return new ObjectDefinition.TableAs(tokens.query().withColumnNames(names), orderBy);
   }
 
   private List<String> orderBy() throws ParseException {
-    if (!words.take("ORDER", "BY")) {
+    if (!tokens.accept("ORDER", "BY")) {
       return List.of();
     }
-    return words.at("(") ? columnNames() : List.of(words.name().text());
+    return tokens.at("(") ? columnNames() : List.of(tokens.name().text());
   }
 
   Column column() throws ParseException {
-    words.refuse("", List.of("PRIMARY KEY", "FOREIGN KEY", "UNIQUE (", "CHECK (", "CONSTRAINT"));
-    Name name = words.name();
-    Type type = words.type();
-    boolean required = words.take("NOT", "NULL");
+    tokens.refuseUnsupported(
+        "", List.of("PRIMARY KEY", "FOREIGN KEY", "UNIQUE (", "CHECK (", "CONSTRAINT"));
+    Name name = tokens.name();
+    Type type = tokens.type();
+    boolean required = tokens.accept("NOT", "NULL");
     if (!required) {
-      words.take("NULL");
+      tokens.accept("NULL");
     }
-    words.refuse(
+    tokens.refuseUnsupported(
         "A column with",
         List.of("PRIMARY KEY", "UNIQUE", "DEFAULT", "CHECK", "REFERENCES", "COMMENT", "COLLATE"));
     return new Column(name.text(), type, !required);
@@ -95,32 +98,34 @@ final class DefinitionParser {
 
   private ObjectDefinition view() throws ParseException {
     List<String> names = columnNames();
-    words.expect("AS");
-    String text = words.rest();
-    return new ObjectDefinition.View(words.query().withColumnNames(names), text);
+    tokens.expect("AS");
+    String text = tokens.remainingText();
+    return new ObjectDefinition.View(tokens.query().withColumnNames(names), text);
   }
 
   private List<String> columnNames() throws ParseException {
-    return words.at("(") ? words.list(() -> words.name().text()) : List.of();
+    return tokens.at("(") ? tokens.list(() -> tokens.name().text()) : List.of();
   }
 
   private ObjectDefinition report(boolean replace) {
     Optional<String> version =
-        replace && words.take("IF", "VERSION") ? Optional.of(text("a version")) : Optional.empty();
-    words.expect("AS");
+        replace && tokens.accept("IF", "VERSION")
+            ? Optional.of(text("a version"))
+            : Optional.empty();
+    tokens.expect("AS");
     return new ObjectDefinition.Report(text("JSON"), version);
   }
 
   private String text(String what) {
-    return words.text().orElseThrow(() -> words.expected(what + " in single quotes"));
+    return tokens.text().orElseThrow(() -> tokens.expected(what + " in single quotes"));
   }
 
   private ObjectDefinition source() {
-    words.expect("TYPE");
-    Name type = words.word().orElseThrow(() -> words.expected("a type of source, such as mysql"));
-    Map<String, String> options = words.take("OPTIONS") ? words.options() : Map.of();
-    if (!words.atEnd()) {
-      throw words.expectedQuietly(options.isEmpty() ? "OPTIONS" : "the end of the statement");
+    tokens.expect("TYPE");
+    Name type = tokens.word().orElseThrow(() -> tokens.expected("a type of source, such as mysql"));
+    Map<String, String> options = tokens.accept("OPTIONS") ? tokens.options() : Map.of();
+    if (!tokens.atEnd()) {
+      throw tokens.expectedWithoutEcho(options.isEmpty() ? "OPTIONS" : "the end of the statement");
     }
     return new ObjectDefinition.Source(type, options);
   }

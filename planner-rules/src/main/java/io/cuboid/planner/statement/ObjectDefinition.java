@@ -15,7 +15,7 @@ public sealed interface ObjectDefinition {
   ObjectKind kind();
 
   /** A blueprint that the text of one {@code CREATE} can bring back. */
-  sealed interface Written extends ObjectDefinition {
+  sealed interface Storable extends ObjectDefinition {
     /** The text after the name. */
     String body();
 
@@ -25,7 +25,7 @@ public sealed interface ObjectDefinition {
     }
 
     /** This with its secrets hidden. */
-    default Written masked() {
+    default Storable masked() {
       return this;
     }
 
@@ -35,7 +35,7 @@ public sealed interface ObjectDefinition {
   }
 
   /** An empty table. */
-  record Table(List<Column> columns, List<String> orderBy) implements Written {
+  record Table(List<Column> columns, List<String> orderBy) implements Storable {
     @Override
     public ObjectKind kind() {
       return ObjectKind.TABLE;
@@ -63,7 +63,7 @@ public sealed interface ObjectDefinition {
   }
 
   /** A named query, with its text as typed. */
-  record View(Query query, String text) implements Written {
+  record View(Query query, String text) implements Storable {
     @Override
     public ObjectKind kind() {
       return ObjectKind.VIEW;
@@ -83,8 +83,9 @@ public sealed interface ObjectDefinition {
   }
 
   /** Linked tables whose join is kept current, with the query's text as typed. */
-  record WideTable(String partition, Map<String, String> options, WideTableSelect query, String text)
-      implements Written {
+  record WideTable(
+      String partition, Map<String, String> options, WideTableSelect query, String text)
+      implements Storable {
     @Override
     public ObjectKind kind() {
       return ObjectKind.WIDE_TABLE;
@@ -122,7 +123,7 @@ public sealed interface ObjectDefinition {
       List<CubeMember> metrics,
       String comment,
       String body)
-      implements Written {
+      implements Storable {
     /** Dimensions from the coarsest to the finest. */
     public record Hierarchy(Name name, List<Name> levels) {}
 
@@ -151,10 +152,10 @@ public sealed interface ObjectDefinition {
       Optional<Duration> maxAge,
       Optional<Duration> every,
       String body)
-      implements Written {
+      implements Storable {
     /** This with one more clause, on a line of its own in case the text ends in a comment. */
     public Rollup with(String clause) {
-      return (Rollup) ((Command.Create) Command.parse(sql("r") + "\n" + clause)).blueprint();
+      return (Rollup) ((Command.Create) Command.parse(sql("r") + "\n" + clause)).definition();
     }
 
     @Override
@@ -169,7 +170,7 @@ public sealed interface ObjectDefinition {
   }
 
   /** An outside source, with its options as typed, by lower-case name. */
-  record Source(Name type, Map<String, String> options) implements Written {
+  record Source(Name type, Map<String, String> options) implements Storable {
     @Override
     public ObjectKind kind() {
       return ObjectKind.SOURCE;
@@ -199,7 +200,7 @@ public sealed interface ObjectDefinition {
    *
    * @param replacing the one version that it may take the place of
    */
-  record Report(String json, Optional<String> replacing) implements Written {
+  record Report(String json, Optional<String> replacing) implements Storable {
     /** Stands for a schema in the grants on reports, whose names are apart from the tables'. */
     public static final String SCHEMA = "$$reports";
 

@@ -22,7 +22,8 @@ public record QualifiedName(Optional<Name> schema, Name name) {
     if (!text.matches("(?s).*[.\"`].*")) {
       return new QualifiedName(Optional.empty(), new Name(text, 0, 0));
     }
-    QualifiedName read = Parser.parse(text, parser -> new TokenStream(parser, text).qualifiedName());
+    QualifiedName read =
+        Parser.parse(text, parser -> new TokenStream(parser, text).qualifiedName());
     return new QualifiedName(
         read.schema.map(schema -> new Name(schema.text(), 0, 0)), new Name(read.name.text(), 0, 0));
   }

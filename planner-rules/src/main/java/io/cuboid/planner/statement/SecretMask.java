@@ -45,8 +45,8 @@ public final class SecretMask {
     if (!(command instanceof AccessChange.CreateUser
         || command instanceof AccessChange.SetPassword
         || (command instanceof Command.Create create
-            && (create.blueprint() instanceof ObjectDefinition.Source
-                || create.blueprint() instanceof ObjectDefinition.WideTable)))) {
+            && (create.definition() instanceof ObjectDefinition.Source
+                || create.definition() instanceof ObjectDefinition.WideTable)))) {
       return sql;
     }
     StringBuilder masked = new StringBuilder();

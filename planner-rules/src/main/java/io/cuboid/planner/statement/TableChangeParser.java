@@ -7,107 +7,110 @@ import java.util.Optional;
 
 /** The grammar of statements that change a table, after their first word. */
 final class TableChangeParser {
-  private final TokenStream words;
+  private final TokenStream tokens;
 
-  TableChangeParser(TokenStream words) {
-    this.words = words;
+  TableChangeParser(TokenStream tokens) {
+    this.tokens = tokens;
   }
 
   Command insert() throws ParseException {
-    words.expect("INTO");
-    words.take("TABLE");
-    QualifiedName table = words.qualifiedName();
-    List<Name> columns = words.at("(") && !words.atQuery() ? words.list(words::name) : List.of();
-    words.refuse("INSERT ...", List.of("PARTITION", "BY NAME", "DEFAULT VALUES"));
-    ReplaceClause replacing = words.take("REPLACE") ? replacing(table) : new ReplaceClause.Nothing();
-    Command insert = new Command.Insert(table, columns, replacing, words.query());
-    words.refuse("INSERT ...", List.of("RETURNING", "ON CONFLICT", "ON DUPLICATE"));
+    tokens.expect("INTO");
+    tokens.accept("TABLE");
+    QualifiedName table = tokens.qualifiedName();
+    List<Name> columns =
+        tokens.at("(") && !tokens.atQuery() ? tokens.list(tokens::name) : List.of();
+    tokens.refuseUnsupported("INSERT ...", List.of("PARTITION", "BY NAME", "DEFAULT VALUES"));
+    ReplaceClause replacing =
+        tokens.accept("REPLACE") ? replacing(table) : new ReplaceClause.Nothing();
+    Command insert = new Command.Insert(table, columns, replacing, tokens.query());
+    tokens.refuseUnsupported("INSERT ...", List.of("RETURNING", "ON CONFLICT", "ON DUPLICATE"));
     return insert;
   }
 
   Command delete() throws ParseException {
-    words.expect("FROM");
-    QualifiedName table = words.qualifiedName();
-    words.refuse("DELETE ...", List.of("USING"));
+    tokens.expect("FROM");
+    QualifiedName table = tokens.qualifiedName();
+    tokens.refuseUnsupported("DELETE ...", List.of("USING"));
     Optional<Name> alias = alias("WHERE");
     return new Command.Delete(new TargetRows(table, alias, where()));
   }
 
   Command update() throws ParseException {
-    QualifiedName table = words.qualifiedName();
+    QualifiedName table = tokens.qualifiedName();
     Optional<Name> alias = alias("SET");
-    words.expect("SET");
+    tokens.expect("SET");
     List<Name> columns = new ArrayList<>();
     List<TargetRows.Value> values = new ArrayList<>();
     do {
-      columns.add(words.name());
-      words.expect("=");
-      values.add(words.value());
-    } while (words.take(","));
-    words.refuse("UPDATE ...", List.of("FROM"));
+      columns.add(tokens.name());
+      tokens.expect("=");
+      values.add(tokens.value());
+    } while (tokens.accept(","));
+    tokens.refuseUnsupported("UPDATE ...", List.of("FROM"));
     return new Command.Update(new TargetRows(table, alias, where()), columns, values);
   }
 
   Command alter() throws ParseException {
-    words.refuse("ALTER", List.of("VIEW", "SOURCE", "USER", "CUBE"));
-    words.expect("TABLE");
-    QualifiedName table = words.qualifiedName();
-    words.refuse("ALTER TABLE ...", List.of("ALTER", "MODIFY", "CHANGE"));
-    if (words.take("SET")) {
-      words.expect("OPTIONS");
-      return new Command.SetOptions(table, words.options());
+    tokens.refuseUnsupported("ALTER", List.of("VIEW", "SOURCE", "USER", "CUBE"));
+    tokens.expect("TABLE");
+    QualifiedName table = tokens.qualifiedName();
+    tokens.refuseUnsupported("ALTER TABLE ...", List.of("ALTER", "MODIFY", "CHANGE"));
+    if (tokens.accept("SET")) {
+      tokens.expect("OPTIONS");
+      return new Command.SetOptions(table, tokens.options());
     }
-    if (words.take("RESET")) {
-      words.expect("OPTIONS");
-      return new Command.ResetOptions(table, words.at("(") ? words.list(this::option) : List.of());
+    if (tokens.accept("RESET")) {
+      tokens.expect("OPTIONS");
+      return new Command.ResetOptions(
+          table, tokens.at("(") ? tokens.list(this::option) : List.of());
     }
     return new Command.Alter(table, tableChange());
   }
 
   private Name option() {
-    return words.word().orElseThrow(() -> words.expected("an option's name"));
+    return tokens.word().orElseThrow(() -> tokens.expected("an option's name"));
   }
 
   private TableChange tableChange() throws ParseException {
-    if (words.take("ADD")) {
-      words.take("COLUMN");
-      boolean ifNotExists = words.take("IF", "NOT", "EXISTS");
-      return new TableChange.AddColumn(new DefinitionParser(words).column(), ifNotExists);
+    if (tokens.accept("ADD")) {
+      tokens.accept("COLUMN");
+      boolean ifNotExists = tokens.accept("IF", "NOT", "EXISTS");
+      return new TableChange.AddColumn(new DefinitionParser(tokens).column(), ifNotExists);
     }
-    if (words.take("DROP")) {
-      words.take("COLUMN");
-      boolean ifExists = words.take("IF", "EXISTS");
-      return new TableChange.DropColumn(words.name(), ifExists);
+    if (tokens.accept("DROP")) {
+      tokens.accept("COLUMN");
+      boolean ifExists = tokens.accept("IF", "EXISTS");
+      return new TableChange.DropColumn(tokens.name(), ifExists);
     }
-    if (words.take("RENAME", "TO")) {
-      return new TableChange.Rename(words.qualifiedName());
+    if (tokens.accept("RENAME", "TO")) {
+      return new TableChange.Rename(tokens.qualifiedName());
     }
-    if (!words.take("RENAME")) {
-      throw words.expected("ADD, DROP, RENAME, SET OPTIONS or RESET OPTIONS");
+    if (!tokens.accept("RENAME")) {
+      throw tokens.expected("ADD, DROP, RENAME, SET OPTIONS or RESET OPTIONS");
     }
-    words.take("COLUMN");
-    Name column = words.name();
-    words.expect("TO");
-    return new TableChange.RenameColumn(column, words.name());
+    tokens.accept("COLUMN");
+    Name column = tokens.name();
+    tokens.expect("TO");
+    return new TableChange.RenameColumn(column, tokens.name());
   }
 
   private ReplaceClause replacing(QualifiedName table) throws ParseException {
-    if (words.at("WHERE")) {
+    if (tokens.at("WHERE")) {
       return new ReplaceClause.Where(new TargetRows(table, Optional.empty(), where()));
     }
-    boolean unique = words.take("ON");
-    if (!unique && !words.take("PARTITIONS")) {
-      throw words.expected("WHERE, PARTITIONS or ON");
+    boolean unique = tokens.accept("ON");
+    if (!unique && !tokens.accept("PARTITIONS")) {
+      throw tokens.expected("WHERE, PARTITIONS or ON");
     }
-    return new ReplaceClause.Matching(words.list(words::name), unique);
+    return new ReplaceClause.Matching(tokens.list(tokens::name), unique);
   }
 
   private Optional<Name> alias(String nextClause) {
-    boolean named = words.take("AS") || !(words.atEnd() || words.at(nextClause));
-    return named ? Optional.of(words.name()) : Optional.empty();
+    boolean named = tokens.accept("AS") || !(tokens.atEnd() || tokens.at(nextClause));
+    return named ? Optional.of(tokens.name()) : Optional.empty();
   }
 
   private Optional<TargetRows.Value> where() throws ParseException {
-    return words.take("WHERE") ? Optional.of(words.value()) : Optional.empty();
+    return tokens.accept("WHERE") ? Optional.of(tokens.value()) : Optional.empty();
   }
 }

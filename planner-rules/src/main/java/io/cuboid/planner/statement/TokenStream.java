@@ -56,9 +56,9 @@ final class TokenStream {
   }
 
   /** Whether the next tokens are these, in any case and without quotes. */
-  boolean at(String... words) {
-    for (int index = 0; index < words.length; index++) {
-      if (!parser.getToken(index + 1).image.equalsIgnoreCase(words[index])) {
+  boolean at(String... keywords) {
+    for (int index = 0; index < keywords.length; index++) {
+      if (!parser.getToken(index + 1).image.equalsIgnoreCase(keywords[index])) {
         return false;
       }
     }
@@ -66,16 +66,16 @@ final class TokenStream {
   }
 
   /** Steps over the next tokens if they are these. */
-  boolean take(String... words) {
-    boolean found = at(words);
-    for (int index = 0; found && index < words.length; index++) {
+  boolean accept(String... keywords) {
+    boolean found = at(keywords);
+    for (int index = 0; found && index < keywords.length; index++) {
       parser.getNextToken();
     }
     return found;
   }
 
   void expect(String word) {
-    if (!take(word)) {
+    if (!accept(word)) {
       throw expected(WORD.matcher(word).matches() ? word : "'" + word + "'");
     }
   }
@@ -102,7 +102,7 @@ final class TokenStream {
   /** What a CREATE does with a name that is taken, given whether it said OR REPLACE. */
   Command.IfPresent ifPresent(boolean replace) {
     Name clause = peek(1);
-    if (!take("IF", "NOT", "EXISTS")) {
+    if (!accept("IF", "NOT", "EXISTS")) {
       return replace ? Command.IfPresent.REPLACE : Command.IfPresent.FAIL;
     }
     if (replace) {
@@ -114,37 +114,37 @@ final class TokenStream {
   /** Any word, even a reserved one. */
   Optional<Name> word() {
     Name next = peek(1);
-    return WORD.matcher(next.text()).matches() && take(next.text())
+    return WORD.matcher(next.text()).matches() && accept(next.text())
         ? Optional.of(next)
         : Optional.empty();
   }
 
   /** Steps over a {@code ?}, or the {@code $n} that stands for the same one. */
-  boolean takeParameter() {
-    boolean found = take("?") || take("$" + (parameters + 1));
+  boolean acceptParameter() {
+    boolean found = accept("?") || accept("$" + (parameters + 1));
     parameters += found ? 1 : 0;
     return found;
   }
 
   /** The next token, whatever it is. */
-  String any() {
+  String next() {
     return parser.getNextToken().image;
   }
 
   /** The value of a literal in single quotes. */
   Optional<String> text() {
     return parser.getToken(1).kind == QUOTED_STRING
-        ? Optional.of(SqlParserUtil.parseString(any()))
+        ? Optional.of(SqlParserUtil.parseString(next()))
         : Optional.empty();
   }
 
   /** A text, a number, TRUE or FALSE. */
   Optional<String> constant() {
     if (at("TRUE") || at("FALSE")) {
-      return Optional.of(any().toLowerCase(Locale.ROOT));
+      return Optional.of(next().toLowerCase(Locale.ROOT));
     }
     if (NUMBER.matcher(peek(at("-") ? 2 : 1).text()).matches()) {
-      return Optional.of((take("-") ? "-" : "") + any());
+      return Optional.of((accept("-") ? "-" : "") + next());
     }
     return text();
   }
@@ -161,7 +161,7 @@ final class TokenStream {
 
   QualifiedName qualifiedName() {
     Name first = name();
-    return take(".")
+    return accept(".")
         ? new QualifiedName(Optional.of(first), name())
         : new QualifiedName(Optional.empty(), first);
   }
@@ -187,8 +187,8 @@ final class TokenStream {
     List<T> parts = new ArrayList<>();
     do {
       parts.add(part.read());
-    } while (take(","));
-    if (!take(")")) {
+    } while (accept(","));
+    if (!accept(")")) {
       throw expected("',' or ')'");
     }
     return List.copyOf(parts);
@@ -202,13 +202,13 @@ final class TokenStream {
     expect("(");
     Map<String, String> options = new LinkedHashMap<>();
     do {
-      Name option = word().orElseThrow(() -> expectedQuietly("an option's name"));
+      Name option = word().orElseThrow(() -> expectedWithoutEcho("an option's name"));
       if (options.put(option.key(), optionValue(option)) != null) {
         throw option.error(SqlState.SYNTAX_ERROR, "The option '" + option.text() + "' is repeated");
       }
-    } while (take(","));
-    if (!take(")")) {
-      throw expectedQuietly("',' or ')'");
+    } while (accept(","));
+    if (!accept(")")) {
+      throw expectedWithoutEcho("',' or ')'");
     }
     return options;
   }
@@ -217,16 +217,16 @@ final class TokenStream {
     if (option.is("header") && (at(",") || at(")"))) {
       return "true";
     }
-    if (!take("=>")) {
-      take("=");
+    if (!accept("=>")) {
+      accept("=");
     }
     return constant()
         .or(() -> option.is("format") ? word().map(Name::text) : Optional.empty())
-        .orElseThrow(() -> expectedQuietly("a value in single quotes"));
+        .orElseThrow(() -> expectedWithoutEcho("a value in single quotes"));
   }
 
   /** The text from after the last token read to the end of the statement's code. */
-  String rest() {
+  String remainingText() {
     Token last = parser.getToken(0);
     int line = 1;
     int lineStart = 0;
@@ -264,17 +264,17 @@ final class TokenStream {
 
   CuboidException expected(String what) {
     return parser.getToken(1).kind == QUOTED_STRING
-        ? expectedQuietly(what)
+        ? expectedWithoutEcho(what)
         : Parser.unexpected(parser.getToken(1), what);
   }
 
   /** A syntax error that does not repeat what it found, which may be a secret. */
-  CuboidException expectedQuietly(String what) {
+  CuboidException expectedWithoutEcho(String what) {
     return peek(1).error(SqlState.SYNTAX_ERROR, "Syntax error; expected " + what);
   }
 
   /** Refuses SQL that is sound but not built, if the next words are one of these phrases. */
-  void refuse(String lead, List<String> phrases) {
+  void refuseUnsupported(String lead, List<String> phrases) {
     for (String phrase : phrases) {
       if (at(phrase.split(" ", -1))) {
         String feature = (lead + " " + phrase).strip();

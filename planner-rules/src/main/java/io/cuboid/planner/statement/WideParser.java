@@ -11,105 +11,107 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 
 /** The grammar of wide tables. It lets mistakes of meaning pass, so that all are told at once. */
-record WideParser(TokenStream words) {
+record WideParser(TokenStream tokens) {
   private static final List<String> AFTER_A_TABLE =
       List.of(
           "LINK", "ON", "WHERE", "GROUP", "HAVING", "ORDER", "LIMIT", "JOIN", "LEFT", "RIGHT",
           "FULL", "INNER", "CROSS", "UNION", ",");
 
   Optional<Command> command() {
-    if (words.take("START", "WIDE", "TABLE")) {
-      return Optional.of(start(words.qualifiedName()));
+    if (tokens.accept("START", "WIDE", "TABLE")) {
+      return Optional.of(start(tokens.qualifiedName()));
     }
-    if (words.take("STOP", "WIDE", "TABLE")) {
-      return Optional.of(new WideCommand.Stop(words.qualifiedName()));
+    if (tokens.accept("STOP", "WIDE", "TABLE")) {
+      return Optional.of(new WideCommand.Stop(tokens.qualifiedName()));
     }
-    if (words.take("REFRESH", "WIDE", "TABLE")) {
-      return Optional.of(new WideCommand.Refresh(words.qualifiedName(), words.take("FULL")));
+    if (tokens.accept("REFRESH", "WIDE", "TABLE")) {
+      return Optional.of(new WideCommand.Refresh(tokens.qualifiedName(), tokens.accept("FULL")));
     }
-    return words.take("EXPLAIN", "WIDE", "TABLE")
-        ? Optional.of(new Command.ExplainWide(words.qualifiedName()))
+    return tokens.accept("EXPLAIN", "WIDE", "TABLE")
+        ? Optional.of(new Command.ExplainWide(tokens.qualifiedName()))
         : Optional.empty();
   }
 
   private Command start(QualifiedName table) {
-    if (!words.take("ON")) {
+    if (!tokens.accept("ON")) {
       return new WideCommand.Start(table);
     }
-    words.expect("FLINK");
+    tokens.expect("FLINK");
     String gateway =
-        words.text().orElseThrow(() -> words.expected("the SQL Gateway's URL in single quotes"));
-    words.expect("INTO");
-    Name source = words.name();
-    words.expect(".");
-    return new WideCommand.StartOnFlink(table, gateway, source, words.name());
+        tokens.text().orElseThrow(() -> tokens.expected("the SQL Gateway's URL in single quotes"));
+    tokens.expect("INTO");
+    Name source = tokens.name();
+    tokens.expect(".");
+    return new WideCommand.StartOnFlink(table, gateway, source, tokens.name());
   }
 
   ObjectDefinition definition() throws ParseException {
-    words.refuseParameters("A wide table");
+    tokens.refuseParameters("A wide table");
     String partition = "";
-    if (words.take("PARTITION", "BY")) {
-      boolean bracketed = words.take("(");
-      partition = words.name().text();
+    if (tokens.accept("PARTITION", "BY")) {
+      boolean bracketed = tokens.accept("(");
+      partition = tokens.name().text();
       if (bracketed) {
-        words.expect(")");
+        tokens.expect(")");
       }
     }
-    Map<String, String> options = words.take("OPTIONS") ? words.options() : Map.of();
-    words.expect("AS");
-    String text = words.rest();
+    Map<String, String> options = tokens.accept("OPTIONS") ? tokens.options() : Map.of();
+    tokens.expect("AS");
+    String text = tokens.remainingText();
     return new ObjectDefinition.WideTable(partition, options, query(), text);
   }
 
   private WideTableSelect query() throws ParseException {
-    words.expect("SELECT");
-    String surplus = words.take("DISTINCT") ? "DISTINCT" : "";
+    tokens.expect("SELECT");
+    String unsupportedClause = tokens.accept("DISTINCT") ? "DISTINCT" : "";
     List<WideTableSelect.Item> items = new ArrayList<>();
     do {
       items.add(item());
-    } while (words.take(","));
+    } while (tokens.accept(","));
     List<WideTableSelect.Link> tables = new ArrayList<>();
-    for (boolean more = words.take("FROM"); more; more = words.take("LINK")) {
+    for (boolean more = tokens.accept("FROM"); more; more = tokens.accept("LINK")) {
       tables.add(link(!tables.isEmpty()));
     }
-    if (!words.atEnd()) {
-      surplus =
-          words.any().toUpperCase(Locale.ROOT)
-              + (words.at("BY") || words.at("JOIN")
-                  ? " " + words.any().toUpperCase(Locale.ROOT)
+    if (!tokens.atEnd()) {
+      unsupportedClause =
+          tokens.next().toUpperCase(Locale.ROOT)
+              + (tokens.at("BY") || tokens.at("JOIN")
+                  ? " " + tokens.next().toUpperCase(Locale.ROOT)
                   : "");
-      while (!words.atEnd()) {
-        words.any();
+      while (!tokens.atEnd()) {
+        tokens.next();
       }
     }
-    return new WideTableSelect(items, tables, surplus);
+    return new WideTableSelect(items, tables, unsupportedClause);
   }
 
   private WideTableSelect.Item item() throws ParseException {
-    Name start = words.peek(1);
-    if (words.at("*") || (words.peek(2).is(".") && words.peek(3).is("*"))) {
-      List<String> names = words.at("*") ? List.of("") : List.of(words.name().text(), "");
-      words.take(".");
-      words.expect("*");
+    Name start = tokens.peek(1);
+    if (tokens.at("*") || (tokens.peek(2).is(".") && tokens.peek(3).is("*"))) {
+      List<String> names = tokens.at("*") ? List.of("") : List.of(tokens.name().text(), "");
+      tokens.accept(".");
+      tokens.expect("*");
       return new WideTableSelect.Item(
           new SqlIdentifier(names, start.position()), Optional.empty(), start);
     }
-    SqlNode value = words.read(CuboidParser::ValueExpression);
-    boolean named = words.take("AS") || !(words.at(",") || words.at("FROM") || words.atEnd());
+    SqlNode value = tokens.read(CuboidParser::ValueExpression);
+    boolean named = tokens.accept("AS") || !(tokens.at(",") || tokens.at("FROM") || tokens.atEnd());
     return new WideTableSelect.Item(
-        value, named ? Optional.of(words.word().orElseGet(words::name)) : Optional.empty(), start);
+        value,
+        named ? Optional.of(tokens.word().orElseGet(tokens::name)) : Optional.empty(),
+        start);
   }
 
   private WideTableSelect.Link link(boolean linked) throws ParseException {
-    QualifiedName table = words.qualifiedName();
+    QualifiedName table = tokens.qualifiedName();
     boolean aliased =
-        words.take("AS") || !(words.atEnd() || AFTER_A_TABLE.stream().anyMatch(words::at));
-    Name alias = aliased ? words.name() : table.name();
+        tokens.accept("AS") || !(tokens.atEnd() || AFTER_A_TABLE.stream().anyMatch(tokens::at));
+    Name alias = aliased ? tokens.name() : table.name();
     if (!linked) {
       return new WideTableSelect.Link(table, alias, Optional.empty());
     }
-    words.expect("ON");
+    tokens.expect("ON");
     return new WideTableSelect.Link(
-        table, alias, Optional.of(words.read(CuboidParser::ValueExpression)));
+        table, alias, Optional.of(tokens.read(CuboidParser::ValueExpression)));
   }
 }

@@ -7,9 +7,10 @@ import org.apache.calcite.sql.SqlNode;
 /**
  * The query of a wide table, as it was written.
  *
- * @param surplus the word at which the text goes on past what a wide table can have, or empty
+ * @param unsupportedClause the word at which the text goes on past what a wide table can have, or
+ *     empty
  */
-public record WideTableSelect(List<Item> items, List<Link> tables, String surplus) {
+public record WideTableSelect(List<Item> items, List<Link> tables, String unsupportedClause) {
   /** A value, or a star, which is an identifier that ends in an empty name. */
   public record Item(SqlNode value, Optional<Name> name, Name start) {}
 

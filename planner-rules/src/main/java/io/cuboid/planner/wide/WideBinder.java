@@ -46,12 +46,13 @@ public final class WideBinder {
     this.syntax = syntax;
   }
 
-  public static WideQuery bind(String name, ObjectDefinition.WideTable blueprint, Planner planner) {
-    WideBinder binder = new WideBinder(planner, blueprint.query());
-    if (!binder.syntax.surplus().isEmpty()) {
+  public static WideQuery bind(
+      String name, ObjectDefinition.WideTable definition, Planner planner) {
+    WideBinder binder = new WideBinder(planner, definition.query());
+    if (!binder.syntax.unsupportedClause().isEmpty()) {
       binder.problems.add(
           "It has "
-              + binder.syntax.surplus()
+              + binder.syntax.unsupportedClause()
               + "; a wide table has only LINK joins and scalar functions");
     }
     List<Expr> values = binder.syntax.tables().isEmpty() ? List.of() : binder.bind();
@@ -60,8 +61,8 @@ public final class WideBinder {
         binder.tables,
         values,
         binder.names,
-        blueprint.partition(),
-        blueprint.options(),
+        definition.partition(),
+        definition.options(),
         binder.problems);
   }
 

@@ -98,7 +98,7 @@ record Accounts(Rules rules, Definitions definitions) {
     forget(role);
   }
 
-  void change(AccessChange.Membership change) {
+  void change(AccessChange.GrantRole change) {
     for (Name role : change.roles()) {
       for (Name member : change.members()) {
         Rules.Member pair = new Rules.Member(role(role), rules.grantee(member));

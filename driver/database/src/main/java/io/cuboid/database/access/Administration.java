@@ -34,11 +34,11 @@ public record Administration(AccessChange change, Schemas schemas) implements Wr
       accounts.reassign(reassign);
     } else if (change instanceof AccessChange.CreateRole create) {
       accounts.create(create);
-    } else if (change instanceof AccessChange.Membership membership) {
+    } else if (change instanceof AccessChange.GrantRole membership) {
       accounts.change(membership);
-    } else if (change instanceof AccessChange.Granting granting) {
+    } else if (change instanceof AccessChange.Grant granting) {
       grants.change(granting);
-    } else if (change instanceof AccessChange.Restricting restricting) {
+    } else if (change instanceof AccessChange.Restrict restricting) {
       grants.change(restricting);
     } else if (change instanceof AccessChange.CreatePolicy create) {
       grants.create(create);

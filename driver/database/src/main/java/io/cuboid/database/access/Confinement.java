@@ -30,7 +30,7 @@ record Confinement(Rights rights, Sources sources) {
     } else if (command instanceof Command.Backup backup) {
       sources.access(rights).require(sources.resolve(backup.folder()));
     } else if (command instanceof Command.Create create) {
-      require(create.blueprint());
+      require(create.definition());
     }
   }
 

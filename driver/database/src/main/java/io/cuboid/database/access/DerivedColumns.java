@@ -82,13 +82,15 @@ public final class DerivedColumns {
           planner.prepare(view.get()).columns());
     }
 
-    Optional<ObjectDefinition.Written> blueprint = schemas.definitions().blueprint(ObjectKind.CUBE, name);
+    Optional<ObjectDefinition.Storable> blueprint =
+        schemas.definitions().blueprint(ObjectKind.CUBE, name);
     if (blueprint.isEmpty()) {
       return Set.of();
     }
     Cube cube = (Cube) schemas.model(Schemas.MAIN, name).orElseThrow();
     Cube traced =
-        CubeBinder.bind(name, (ObjectDefinition.Cube) blueprint.get(), planner, schemas.guard()::discreet);
+        CubeBinder.bind(
+            name, (ObjectDefinition.Cube) blueprint.get(), planner, schemas.guard()::discreet);
     BitSet derived = lineage.of(traced);
     if (!factNames(traced).containsAll(factNames(cube))) {
       // Nothing is known of a fact that could not be traced.

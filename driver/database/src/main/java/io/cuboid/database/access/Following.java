@@ -50,7 +50,7 @@ public final class Following {
   }
 
   private void created(Command.Create create, Definitions before, Rights creator) {
-    ObjectKind kind = create.blueprint().kind();
+    ObjectKind kind = create.definition().kind();
     String name = create.name().name().text();
     // A report reads with its viewer's rights, so an edit need not take it from its owner.
     if (before.spelling(kind, name).isPresent()

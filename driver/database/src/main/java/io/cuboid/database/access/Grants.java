@@ -20,7 +20,7 @@ import java.util.function.Predicate;
 
 /** The statements that change grants, restrictions and policies, on a copy of the rules. */
 record Grants(Rules rules, Schemas schemas, List<String> warnings) {
-  void change(AccessChange.Granting change) {
+  void change(AccessChange.Grant change) {
     Securable named = Securable.exactly(change.on(), schemas);
     Securable object =
         named.isReport() ? report(named, change) : object(change.on(), change.granted());
@@ -74,7 +74,7 @@ record Grants(Rules rules, Schemas schemas, List<String> warnings) {
     }
   }
 
-  private Securable report(Securable report, AccessChange.Granting change) {
+  private Securable report(Securable report, AccessChange.Grant change) {
     Name name = change.on().name();
     List<String> known = schemas.definitions().names(ObjectKind.REPORT);
     if (Names.find(name.text(), known).isEmpty()) {
@@ -101,7 +101,7 @@ record Grants(Rules rules, Schemas schemas, List<String> warnings) {
             revoked.to()));
   }
 
-  void change(AccessChange.Restricting change) {
+  void change(AccessChange.Restrict change) {
     Securable object = object(change.on(), change.restricted());
     for (String column : columns(change.on(), change.columns(), change.restricted())) {
       Rules.Restriction restriction = new Rules.Restriction(object, column);

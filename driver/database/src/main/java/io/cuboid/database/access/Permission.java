@@ -41,7 +41,7 @@ public final class Permission {
     }
     if (command instanceof Command.RowChange change) {
       rows(change);
-    } else if (command instanceof Command.Create create && isPersonal(create.blueprint().kind())) {
+    } else if (command instanceof Command.Create create && isPersonal(create.definition().kind())) {
       name(create.name());
       if (create.ifPresent() == Command.IfPresent.REPLACE && exists(create.name())) {
         control(create.name(), "replace");

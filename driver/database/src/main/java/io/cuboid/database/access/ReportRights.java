@@ -26,7 +26,7 @@ public record ReportRights(Rights rights, Definitions definitions) {
   /** Whether a statement is about a report. If it is, and the user may not run it, this fails. */
   boolean admit(Command command) {
     if (command instanceof Command.Create create
-        && create.blueprint().kind() == ObjectKind.REPORT) {
+        && create.definition().kind() == ObjectKind.REPORT) {
       if (create.ifPresent() == Command.IfPresent.REPLACE && exists(create.name())) {
         require(Access.EDIT, create.name(), "change");
       }
@@ -36,7 +36,7 @@ public record ReportRights(Rights rights, Definitions definitions) {
       }
     } else if (command instanceof Command.ShowCreate show && show.kind() == ObjectKind.REPORT) {
       require(Access.VIEW, show.name(), "see");
-    } else if (command instanceof AccessChange.Granting granting
+    } else if (command instanceof AccessChange.Grant granting
         && granting
             .on()
             .schema()
@@ -62,7 +62,8 @@ public record ReportRights(Rights rights, Definitions definitions) {
 
   private Row row(String name) {
     String definition =
-        ((ObjectDefinition.Report) definitions.blueprint(ObjectKind.REPORT, name).orElseThrow()).json();
+        ((ObjectDefinition.Report) definitions.blueprint(ObjectKind.REPORT, name).orElseThrow())
+            .json();
     return Row.of(
         name,
         rights.rules().owner(Securable.report(name)).orElse(null),

@@ -92,7 +92,8 @@ public record CubeListings(Schemas schemas) {
   }
 
   private ObjectDefinition.Cube blueprint(String name) {
-    return (ObjectDefinition.Cube) schemas.definitions().blueprint(ObjectKind.CUBE, name).orElseThrow();
+    return (ObjectDefinition.Cube)
+        schemas.definitions().blueprint(ObjectKind.CUBE, name).orElseThrow();
   }
 
   /** A broken cube is passed over with a warning, unless the query asks for just that one. */

@@ -43,7 +43,7 @@ public final class Definitions {
   }
 
   /** The stored form of an object. */
-  public static Definition of(String name, ObjectDefinition.Written blueprint) {
+  public static Definition of(String name, ObjectDefinition.Storable blueprint) {
     return new Definition(blueprint.kind().noun(), name, blueprint.sql(name));
   }
 
@@ -62,9 +62,9 @@ public final class Definitions {
     if (!WITH_SECRETS.contains(definition.kind())) {
       return definition.sql();
     }
-    ObjectDefinition.Written whole =
-        (ObjectDefinition.Written) ((Command.Create) Command.parse(definition.sql())).blueprint();
-    ObjectDefinition.Written masked = whole.masked();
+    ObjectDefinition.Storable whole =
+        (ObjectDefinition.Storable) ((Command.Create) Command.parse(definition.sql())).definition();
+    ObjectDefinition.Storable masked = whole.masked();
     return masked.body().equals(whole.body()) ? definition.sql() : masked.sql(definition.name());
   }
 
@@ -106,11 +106,11 @@ public final class Definitions {
     return names(kind).stream().filter(name::equalsIgnoreCase).findFirst();
   }
 
-  public Optional<ObjectDefinition.Written> blueprint(ObjectKind kind, String name) {
+  public Optional<ObjectDefinition.Storable> blueprint(ObjectKind kind, String name) {
     return kind == ObjectKind.TABLE
         ? snapshot.storedTable(name).map(Definitions::blueprint)
         : command(kind.noun(), name)
-            .map(create -> (ObjectDefinition.Written) ((Command.Create) create).blueprint());
+            .map(create -> (ObjectDefinition.Storable) ((Command.Create) create).definition());
   }
 
   /** The table, view, cube or rollup of a name. */
@@ -160,7 +160,7 @@ public final class Definitions {
         .orElse(ZoneId.ofOffset("UTC", ZoneOffset.UTC));
   }
 
-  private static ObjectDefinition.Written blueprint(StoredTable table) {
+  private static ObjectDefinition.Storable blueprint(StoredTable table) {
     List<String> orderBy =
         table.orderBy().stream().map(field -> table.columns().get(field).name()).toList();
     return new ObjectDefinition.Table(table.columns(), orderBy);

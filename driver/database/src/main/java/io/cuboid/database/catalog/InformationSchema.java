@@ -79,7 +79,8 @@ final class InformationSchema {
         .filter(schemas.asker().rights()::controls)
         .map(
             name -> {
-              ObjectDefinition view = schemas.definitions().blueprint(ObjectKind.VIEW, name).orElseThrow();
+              ObjectDefinition view =
+                  schemas.definitions().blueprint(ObjectKind.VIEW, name).orElseThrow();
               return Row.of(null, Schemas.MAIN, name, ((ObjectDefinition.View) view).text());
             });
   }

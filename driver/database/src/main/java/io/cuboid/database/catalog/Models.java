@@ -57,7 +57,10 @@ public final class Models {
   }
 
   private synchronized Model bind(
-      Name name, ObjectDefinition blueprint, Rights creator, UnaryOperator<CuboidException> explain) {
+      Name name,
+      ObjectDefinition blueprint,
+      Rights creator,
+      UnaryOperator<CuboidException> explain) {
     Planner planner = schemas.readingAs(creator).planner();
     Dependencies.Node node = new Dependencies.Node(blueprint.kind(), name.text());
     if (!open.add(node)) {

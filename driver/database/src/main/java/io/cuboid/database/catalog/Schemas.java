@@ -266,7 +266,8 @@ public final class Schemas implements Catalog {
     return schema.equals(FILES)
         || definitions
             .blueprint(ObjectKind.SOURCE, schema)
-            .flatMap(source -> sources().fileFormat(((ObjectDefinition.Source) source).type().key()))
+            .flatMap(
+                source -> sources().fileFormat(((ObjectDefinition.Source) source).type().key()))
             .isPresent();
   }
 

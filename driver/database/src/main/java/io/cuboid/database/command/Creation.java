@@ -36,12 +36,12 @@ final class Creation implements Writing {
     this.command = command;
     this.context = context;
     schemas = context.schemas();
-    target = new Target(command.blueprint().kind(), command.name(), schemas);
+    target = new Target(command.definition().kind(), command.name(), schemas);
   }
 
   @Override
   public List<Type> parameters() {
-    return command.blueprint() instanceof ObjectDefinition.TableAs table
+    return command.definition() instanceof ObjectDefinition.TableAs table
         ? schemas.planner().prepare(table.query()).parameters()
         : List.of();
   }
@@ -65,10 +65,10 @@ final class Creation implements Writing {
   }
 
   private Result.Count create(Transaction transaction, List<Expr.Literal> arguments) {
-    if (command.blueprint() instanceof ObjectDefinition.TableAs table) {
+    if (command.definition() instanceof ObjectDefinition.TableAs table) {
       return load(transaction, table, arguments);
     }
-    ObjectDefinition.Written blueprint = (ObjectDefinition.Written) command.blueprint();
+    ObjectDefinition.Storable blueprint = (ObjectDefinition.Storable) command.definition();
     if (blueprint instanceof ObjectDefinition.Table table) {
       transaction.createTable(target.name(), distinct(table.columns()), table.orderBy());
       return new Result.Count(0, List.of());

@@ -71,7 +71,7 @@ record ModelCreation(Target target, Transaction transaction, Context context) {
         : blueprint.with(RollupBinder.defaultMeasures(schemas.columns(blueprint.target())));
   }
 
-  private Schemas define(ObjectDefinition.Written blueprint) {
+  private Schemas define(ObjectDefinition.Storable blueprint) {
     transaction.define(Definitions.of(target.name(), blueprint));
     return context
         .schemas()

@@ -78,7 +78,8 @@ record Report(List<Column> columns, Supplier<Stream<Row>> rows) implements Readi
 
   private static String statement(Command.ShowCreate show, Schemas schemas) {
     String name = new Target(show.kind(), show.name(), schemas).require();
-    ObjectDefinition.Written blueprint = schemas.definitions().blueprint(show.kind(), name).orElseThrow();
+    ObjectDefinition.Storable blueprint =
+        schemas.definitions().blueprint(show.kind(), name).orElseThrow();
     return blueprint.masked().sql(name);
   }
 

@@ -92,7 +92,7 @@ public record Refresh(Command.RefreshRollup command, Context context) implements
           fact.name(),
           (name, before) ->
               before != null && inPart
-                  ? writer.refill(before, fact.restate(range))
+                  ? writer.refill(before, fact.rewrite(range))
                   : writer.build());
     }
     transaction.define(new RollupState(facts, "").definition(rollup.name()));

@@ -28,7 +28,7 @@ public final class StoredRollups implements RollupCatalog {
   private final Schemas schemas;
   private final Definitions definitions;
   private final boolean automatic;
-  private final Map<String, List<Contents>> current = new HashMap<>();
+  private final Map<String, List<StoredSummary>> current = new HashMap<>();
   private final Set<RollupCandidate> missed = new LinkedHashSet<>();
 
   /** Takes whether they may answer queries that do not name them. */
@@ -39,7 +39,7 @@ public final class StoredRollups implements RollupCatalog {
   }
 
   @Override
-  public List<Contents> current(Table target) {
+  public List<StoredSummary> current(Table target) {
     // A statement that changes a table also reads parts of it, under the same name.
     boolean isPart =
         target instanceof StoredTable table
@@ -55,7 +55,7 @@ public final class StoredRollups implements RollupCatalog {
                 .toList());
   }
 
-  private List<Contents> current(String name, String target) {
+  private List<StoredSummary> current(String name, String target) {
     ObjectDefinition.Rollup blueprint = definitions.rollup(name);
     if (!definitions.resolve(blueprint.target()).toString().equalsIgnoreCase(target)) {
       return List.of();
@@ -66,12 +66,12 @@ public final class StoredRollups implements RollupCatalog {
         .values()
         .removeIf(
             built -> built.outside() && !built.isCurrent(blueprint.maxAge(), clock.instant()));
-    List<Contents> contents = new ArrayList<>();
+    List<StoredSummary> contents = new ArrayList<>();
     for (SummaryTable summary : facts.isEmpty() ? List.<SummaryTable>of() : summaries(name)) {
       RollupState.Built built = facts.get(summary.fact().name());
       if (built != null) {
         table(name, summary, definitions.tables())
-            .ifPresent(table -> contents.add(new Contents(summary, table, built.rowsBySet())));
+            .ifPresent(table -> contents.add(new StoredSummary(summary, table, built.rowsBySet())));
       }
     }
     return contents;
@@ -116,7 +116,7 @@ public final class StoredRollups implements RollupCatalog {
   }
 
   @Override
-  public void missed(RollupCandidate demand) {
+  public void recordMiss(RollupCandidate demand) {
     missed.add(demand);
   }
 

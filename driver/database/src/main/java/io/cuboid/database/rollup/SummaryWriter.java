@@ -80,7 +80,7 @@ final class SummaryWriter {
    * made from a finer one, or else from all the rows.
    */
   RollupState.Built refill(RollupState.Built before, Expr range) {
-    List<Integer> split = regrouping.splitBy(range);
+    List<Integer> split = regrouping.setsAlignedWith(range);
     if (split.isEmpty()) {
       return build();
     }
@@ -112,7 +112,8 @@ final class SummaryWriter {
 
   private void add(Fact fact, List<Expr> conditions, List<Integer> into) {
     SummaryLoad filling =
-        SummaryLoad.of(summary, fact, conditions, CubeRewriter.plainFacts(planner), planner.functions());
+        SummaryLoad.of(
+            summary, fact, conditions, CubeRewriter.plainFacts(planner), planner.functions());
     RollupTables copy = tables.under("rows");
     if (Refresh.isOutside(fact) && !filling.dictionaries().isEmpty()) {
       // The rows are read more than once, and a source may change in between.

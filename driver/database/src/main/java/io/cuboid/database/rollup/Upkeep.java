@@ -134,7 +134,7 @@ public final class Upkeep {
         .storedTable(table.name())
         .filter(old -> changed.size() == 1)
         .flatMap(table::appendedSince)
-        .flatMap(added -> summary.fact().gain(table, added))
+        .flatMap(added -> summary.fact().delta(table, added))
         .map(gain -> writer.append(built, gain))
         .orElseGet(writer::build);
   }
