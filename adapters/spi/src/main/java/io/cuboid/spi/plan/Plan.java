@@ -359,6 +359,20 @@ public sealed interface Plan {
     }
   }
 
+  /**
+   * One mention of a {@code WITH} query or a view: the input's rows, in their order. The equal
+   * nodes of a plan are computed once. Equality includes the input, so a mention that a rewrite has
+   * changed is no longer shared with the others.
+   *
+   * @param id tells apart two queries of one statement that have the same name and text
+   */
+  record Shared(int id, String name, Plan input) implements Unary {
+    @Override
+    public Plan mapInputs(UnaryOperator<Plan> change) {
+      return new Shared(id, name, change.apply(input));
+    }
+  }
+
   /** All rows of inputs whose columns have the same types, one input after another. */
   record UnionAll(List<Plan> inputs) implements Plan {
     public UnionAll {
