@@ -16,7 +16,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** What {@code SUM} means around a cube's measures, as BI tools write it, and which ones add up. */
+/**
+ * Decides which measures are additive, and translates the {@code SUM(measure)} that BI tools write
+ * into a formula.
+ */
 record AdditiveMeasures(Cube cube) {
   private static final Set<String> SUMS = Set.of("sum", "count", "count_if");
 
@@ -39,7 +42,10 @@ record AdditiveMeasures(Cube cube) {
     return argument instanceof Expr.Case choice ? ofCase(choice, functions) : Optional.empty();
   }
 
-  /** Each result over the rows that reach it. Different ones are added only if they add up. */
+  /**
+   * Translates {@code SUM(CASE ...)}: each result becomes a measure filtered by the conditions that
+   * lead to it. Several results are summed only if each is additive.
+   */
   private Optional<Expr> ofCase(Expr.Case choice, Functions functions) {
     if (Plans.read(choice.conditions()).stream().anyMatch(cube::isMeasureOrMetric)) {
       return Optional.empty();
@@ -88,7 +94,7 @@ record AdditiveMeasures(Cube cube) {
     return new Expr.Call(Syntax.FILTERED, List.of(measure, condition), measure.type(), true);
   }
 
-  /** Whether a formula's values for any groups add up to its value for them all. */
+  /** Whether a formula is additive: its values for any groups sum to its value for their union. */
   boolean addsUp(Expr formula) {
     return isLinear(formula, column -> columnAddsUp(((Expr.ColumnRef) column).index()));
   }

@@ -25,7 +25,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.apache.calcite.sql.SqlKind;
 
-/** A fact's tables, joins and expressions, found by planning it as a query. */
+/**
+ * A fact's tables, joins and expressions, found by binding its definition as a GROUP BY query and
+ * taking that plan apart.
+ */
 record BoundFact(
     FactDefinition syntax,
     StarJoinView rows,
@@ -90,7 +93,7 @@ record BoundFact(
     return new BoundFact(syntax, rows, dimensions, calls, measures, draft.repeatable());
   }
 
-  /** A measure whose each {@code PER} has the number of a link in place of its alias. */
+  /** Replaces the alias in each {@code PER} of a measure by the index of its link. */
   private static Expr resolvePerAliases(
       Expr value, FactDefinition syntax, StarJoin star, List<AggregateCall> calls) {
     if (!CubeFunctions.isModifier(value)) {

@@ -12,12 +12,12 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 /**
- * A cube, bound to its tables as one statement sees them. Its dimensions come first, then its
- * measures, then its metrics.
+ * A cube, bound to its tables for one statement. Its columns are its dimensions, then its measures,
+ * then its metrics.
  *
- * @param facts those that could be bound
- * @param hidden the columns that its reader may not see
- * @param policy the condition on the rows that its reader may see
+ * @param facts the facts that could be bound
+ * @param hidden the columns that the user may not see
+ * @param policy the user's row policy, over the dimensions
  */
 public record Cube(
     Metadata metadata,
@@ -26,7 +26,7 @@ public record Cube(
     BitSet hidden,
     Optional<Expr> policy)
     implements Model {
-  /** All of a cube. */
+  /** A cube with no column or row hidden. */
   Cube(Metadata metadata, List<Attribute> attributes, List<Fact> facts) {
     this(metadata, attributes, facts, new BitSet(), Optional.empty());
   }
@@ -34,8 +34,9 @@ public record Cube(
   /**
    * What a cube is besides its columns and facts.
    *
-   * @param body its definition, after its name
-   * @param periods the dimensions that the day determines
+   * @param body the text of its definition, after its name
+   * @param periods the dimensions listed in PERIODS, such as a fiscal year, which the day
+   *     determines
    */
   record Metadata(
       String name,
@@ -49,7 +50,7 @@ public record Cube(
    * A fact that could not be bound, as when its source is down. It fails only the queries that use
    * it.
    *
-   * @param columns those that no other fact has, whose types are unknown
+   * @param columns the columns that no bound fact has, whose types are therefore unknown
    */
   record BrokenFact(boolean first, BitSet columns, CuboidException cause) {}
 
@@ -63,9 +64,9 @@ public record Cube(
   /**
    * A column of the cube.
    *
-   * @param formula of a metric, over measures and with other metrics written out; otherwise the
-   *     column itself
-   * @param dependencies the other columns whose values it could give away
+   * @param formula for a metric, its expression over measures, with other metrics inlined;
+   *     otherwise a reference to the column itself
+   * @param dependencies the columns that it is computed from, and so could reveal
    */
   public record Attribute(
       String name, Role role, Expr formula, String comment, BitSet dependencies) {}
@@ -143,7 +144,7 @@ public record Cube(
     return metadata.hierarchies();
   }
 
-  /** The dimensions of the hierarchy of a name, from the coarsest. */
+  /** The columns of a hierarchy's levels, from the coarsest. */
   Optional<List<Integer>> levelsOf(String hierarchy) {
     List<String> names = attributes.stream().map(Attribute::name).toList();
     return hierarchies().stream()
@@ -156,19 +157,21 @@ public record Cube(
     return column < width() && attributes.get(column).role() == Role.DIMENSION;
   }
 
-  /** Whether a column is a measure or a metric. */
   public boolean isMeasureOrMetric(int column) {
     return column < width() && !isDimension(column);
   }
 
-  /** The periods that a fact with the time has only because the day determines them. */
+  /**
+   * The periods that a fact does not define, but inherits from other facts because it has the time
+   * dimension.
+   */
   List<Integer> inheritedPeriods(Fact fact) {
     return time().stream().anyMatch(fact.dimensions()::containsKey)
         ? periods().stream().filter(period -> !fact.dimensions().containsKey(period)).toList()
         : List.of();
   }
 
-  /** Those of some dimensions by which a fact cannot be grouped. */
+  /** Those of {@code dimensions} that a fact neither defines nor inherits. */
   BitSet missingFrom(Fact fact, BitSet dimensions) {
     BitSet missing = (BitSet) dimensions.clone();
     fact.dimensions().keySet().forEach(missing::clear);

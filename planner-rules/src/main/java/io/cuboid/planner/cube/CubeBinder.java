@@ -47,9 +47,9 @@ public final class CubeBinder {
   }
 
   /**
-   * A fact that cannot be bound, while another can, is kept as broken.
+   * Binds a cube. A fact that fails to bind is kept as a {@link Cube.BrokenFact}, unless all fail.
    *
-   * @param explain gives such a fact's failure its last form
+   * @param explain turns such a fact's failure into the error that queries get
    */
   public static Cube bind(
       String name,
@@ -182,7 +182,10 @@ public final class CubeBinder {
     return columns;
   }
 
-  /** A period that one fact computes from its day is computed so by the others that lack it. */
+  /**
+   * Copies a period that one fact computes from its day to the facts that have the time dimension
+   * but not the period.
+   */
   private void shareComputed(int period, int time, List<Fact> facts) {
     Function<Fact, Expr> timeOf = fact -> fact.rewrite(attributes.get(time).formula());
     facts.stream()
@@ -237,8 +240,8 @@ public final class CubeBinder {
   }
 
   /**
-   * A date would meet a timestamp only at midnight, and an exact number a floating one only by
-   * luck.
+   * The type of a dimension that several facts share. Only exact numbers may differ in type: a date
+   * would match a timestamp only at midnight, and an exact number a floating one only by luck.
    */
   private static Type sharedType(Name name, Type before, Type here) {
     boolean alike =

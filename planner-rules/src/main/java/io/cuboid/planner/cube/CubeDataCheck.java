@@ -9,9 +9,12 @@ import io.cuboid.spi.plan.Hints;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What the data can tell about a cube when it is made. Each query checks again what it uses. */
+/**
+ * Checks a new cube against its data, for fan-out, double counting and inconsistent periods. Each
+ * query checks again what it uses, since the data may change.
+ */
 public record CubeDataCheck(Cube cube, FactReader facts) {
-  /** Fails for a fault of the whole cube, and returns one of a single measure as a warning. */
+  /** Throws if the whole cube is unusable, and returns a warning for each unusable measure. */
   public List<String> run() {
     FanOutCheck fanOutCheck = new FanOutCheck(facts.queries());
     cube.facts().forEach(fact -> fanOutCheck.join(fact.name(), fact.center(), fact.star()));

@@ -20,12 +20,15 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * Replaces the cubes of a plan by their facts.
+ * Replaces the cubes in a plan by aggregations of their facts.
  *
- * @param readers how each cube's facts are read
+ * @param readers gives the reader of a cube's facts
  */
 public record CubeExpander(Function<Cube, FactReader> readers) {
-  /** The aggregates that a repeated row changes, and so are computed over a fact's own rows. */
+  /**
+   * Aggregates of dimensions that duplicates change, and that therefore run over the fact's rows
+   * and not over the cube's groups.
+   */
   private static final Set<String> OVER_FACT_ROWS = Set.of("count", "count_if", "sum", "avg");
 
   public Plan apply(Plan plan) {
@@ -45,7 +48,10 @@ public record CubeExpander(Function<Cube, FactReader> readers) {
     return node instanceof Plan.Scan scan && scan.table() instanceof Cube;
   }
 
-  /** A node whose aggregates of measures are computed from the facts. */
+  /**
+   * If a node aggregates a cube's measures or counts its rows, replaces it by a plan over the
+   * facts.
+   */
   private Plan expandAggregation(Plan node) {
     MeasureValidator.refuse(node);
     Plan.Aggregate aggregate = Plans.aggregation(node).orElse(null);
@@ -118,7 +124,7 @@ public record CubeExpander(Function<Cube, FactReader> readers) {
     return (Cube) view.center().firstScan().table();
   }
 
-  /** The one through which every measure is seen that the aggregation reads. */
+  /** The view around the one cube from which all of the aggregation's measures come. */
   private static StarJoinView viewOf(
       List<StarJoinView> views, Plan.Aggregate aggregate, Map<Integer, String> measures) {
     List<Integer> read =
@@ -143,7 +149,10 @@ public record CubeExpander(Function<Cube, FactReader> readers) {
                         .formatted(measures.get(read.get(0)))));
   }
 
-  /** What an aggregate of a measure asks for. */
+  /**
+   * The formula that {@code MEASURE(...)} or {@code SUM(measure)} stands for. Any other aggregate
+   * of a measure is an error.
+   */
   private static Expr formula(AggregateCall call, Cube cube, Functions functions) {
     FormulaResolver formulas = new FormulaResolver(cube);
     formulas.checkCondition(call.filter());

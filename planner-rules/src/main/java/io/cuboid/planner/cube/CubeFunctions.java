@@ -12,8 +12,8 @@ import java.util.Locale;
 import java.util.Set;
 
 /**
- * The engine's functions, and those that only cubes give a meaning. Expansion replaces each call of
- * the latter.
+ * The engine's functions plus MEASURE and its modifiers (IGNORING, FILTER, PER, SHARE and the time
+ * metrics). The engine never sees those: {@link CubeExpander} replaces each call.
  */
 public record CubeFunctions(Functions engine) implements Functions {
   static final String MEASURE = "measure";
@@ -36,18 +36,21 @@ public record CubeFunctions(Functions engine) implements Functions {
           CLOSING,
           SHARE);
 
-  /** Whether an expression computes its first operand over other rows than the group's. */
+  /**
+   * Whether an expression is a modifier: it evaluates its first operand, a measure, over other rows
+   * than the group's own.
+   */
   public static boolean isModifier(Expr value) {
     return value instanceof Expr.Call call && MODIFIERS.contains(call.function());
   }
 
-  /** Whether an expression computes its first operand over other days than the group's. */
+  /** Whether an expression is a modifier that changes which days are read. */
   static boolean isTimeMetric(Expr value) {
     return value instanceof Expr.Call call
         && Set.of(PERIOD_AGO, PERIOD_TO_DATE, ROLLING, OPENING, CLOSING).contains(call.function());
   }
 
-  /** As the user wrote it. */
+  /** A modifier's name in SQL, for messages. */
   static String spelling(Expr modifier) {
     String function = ((Expr.Call) modifier).function();
     return function.equals(Syntax.FILTERED)

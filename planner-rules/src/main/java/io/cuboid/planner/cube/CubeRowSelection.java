@@ -16,10 +16,10 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * Filters on a cube's rows, and perhaps a small limit with its order, that no time metric decides.
- * They are applied first, so that time metrics are computed only for the rows that remain.
+ * The filters, order and small limit above a scan of a cube. If none reads a time metric they are
+ * applied first, so that time metrics are computed only for the rows that remain.
  *
- * @param columns what is selected, as expressions of the scan like the rest
+ * @param columns the output; like the filters and the order, it is over the scan's columns
  */
 record CubeRowSelection(
     Plan.Scan scan,
@@ -27,7 +27,7 @@ record CubeRowSelection(
     List<Expr> filters,
     List<SortKey> order,
     Optional<Plan.Limit> limit) {
-  /** More rows than these are not listed in a plan. */
+  /** The largest limit whose rows are fetched during planning and put into the plan as literals. */
   private static final int MAX_ROWS = 10_000;
 
   /** All the rows of a scan. */
@@ -35,7 +35,7 @@ record CubeRowSelection(
     return new CubeRowSelection(scan, Plans.columns(scan), List.of(), List.of(), Optional.empty());
   }
 
-  /** What a node and those beneath it select, if that spares a time metric some rows. */
+  /** The selection that ends at a node, if applying it first spares a time metric some rows. */
   static Optional<CubeRowSelection> savingWork(Plan node) {
     Optional<CubeRowSelection> found =
         node instanceof Plan.Limit limit && limit.count() <= MAX_ROWS
@@ -88,12 +88,13 @@ record CubeRowSelection(
   }
 
   /**
-   * The selected ones of some rows, with their time metrics. Those of a limit are found now, since
-   * each metric must be given the same.
+   * Selects from {@code rows}, and then adds the time metrics. With a limit the rows are fetched
+   * now, since every metric must see the same ones.
    *
    * @param fields the scan's columns, over the rows
-   * @param day the rows' time. Where any rows will do, the earliest have the least behind them
-   * @param addTimeMetrics joins more columns to some rows
+   * @param day the time dimension. A limit without an order takes the earliest rows, whose metrics
+   *     read the least history
+   * @param addTimeMetrics joins the time metrics to the selected rows
    */
   Plan apply(
       Plan rows,

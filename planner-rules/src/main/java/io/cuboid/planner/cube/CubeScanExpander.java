@@ -14,12 +14,15 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A cube as a table: one row for each combination of dimension values that occurs in any fact. */
+/**
+ * Expands a cube that is read as a table, without MEASURE. It has one row for each combination of
+ * dimension values that occurs in any fact.
+ */
 record CubeScanExpander(Function<Cube, FactReader> readers) {
   /**
    * A plan with its scans of cubes replaced.
    *
-   * @param distinct whether it is enough to give equal rows once
+   * @param distinct whether the plan's consumer ignores duplicate rows
    */
   Plan expand(Plan plan, boolean distinct) {
     if (plan instanceof Plan.Scan scan && scan.table() instanceof Cube) {
@@ -46,7 +49,7 @@ record CubeScanExpander(Function<Cube, FactReader> readers) {
         && aggregate.expressions().allMatch(Expr::isDeterministic);
   }
 
-  /** With the columns of the selection's scan. */
+  /** The selected rows, with the columns of the selection's scan. */
   private Plan rows(CubeRowSelection selection, boolean distinct) {
     Plan.Scan scan = selection.scan();
     Cube cube = (Cube) scan.table();

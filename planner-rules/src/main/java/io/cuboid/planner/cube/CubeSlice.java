@@ -22,11 +22,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * How a query cuts a cube: its joins and filters, and its groups. Its expressions read the cube's
- * columns and then the links'.
+ * The joins, filters and grouping that a query applies to a cube. Its expressions read the cube's
+ * columns, and then those of the joined tables.
  *
- * @param keys by their positions in the query
- * @param sets none for a plain aggregation
+ * @param keys the grouping keys, by their positions in the query
+ * @param sets the grouping sets; empty for a plain GROUP BY
  */
 record CubeSlice(
     Cube cube, StarJoin star, Map<Integer, Expr> keys, List<List<Integer>> sets, Hints hints) {
@@ -43,7 +43,7 @@ record CubeSlice(
         .get(0, cube.width());
   }
 
-  /** The numbers of its grouping sets; a plain aggregation has one. */
+  /** The indexes of its grouping sets. A plain GROUP BY counts as one set. */
   List<Integer> setNumbers() {
     return IntStream.range(0, Math.max(1, sets.size())).boxed().toList();
   }
@@ -55,7 +55,7 @@ record CubeSlice(
         .toList();
   }
 
-  /** This with more keys, by their positions, in some of its sets. */
+  /** Adds grouping keys, by position, to some of the sets. */
   CubeSlice alsoBy(Map<Integer, Expr> more, List<Integer> inSets) {
     Map<Integer, Expr> all = new TreeMap<>(keys);
     all.putAll(more);
@@ -67,8 +67,9 @@ record CubeSlice(
   }
 
   /**
-   * A plain grouping by other keys, under just the filters that tell members of a hierarchy apart:
-   * those on its levels and, where a level is a period, those on time.
+   * The slice from which {@link ParentLevels} are read: a plain GROUP BY on {@code otherKeys}. It
+   * keeps only the filters on the hierarchy's levels and, if a level depends on time, those on
+   * time.
    */
   CubeSlice byLevels(
       Map<Integer, Expr> otherKeys, List<Integer> levels, Predicate<Expr> readsTime) {
@@ -93,7 +94,7 @@ record CubeSlice(
         cube, new StarJoin(star.centerWidth(), links, filters), otherKeys, List.of(), hints);
   }
 
-  /** This as if it neither grouped nor filtered by some dimensions. */
+  /** This slice without the keys, joins and filters that read the ignored dimensions. */
   CubeSlice ignoring(BitSet ignored) {
     Map<Integer, Expr> kept = new TreeMap<>(keys);
     kept.values().removeIf(key -> isDropped(List.of(key), ignored));
@@ -116,7 +117,8 @@ record CubeSlice(
   }
 
   /**
-   * What reads an ignored dimension and others can go if each group has one value of the others.
+   * Whether IGNORING drops a key or condition. One that also reads another dimension is an error,
+   * unless every set groups by that dimension.
    */
   private boolean isDropped(List<Expr> values, BitSet ignored) {
     BitSet read = Plans.read(values);
@@ -150,7 +152,7 @@ record CubeSlice(
                     && sets.stream().allMatch(set -> set.contains(key.getKey())));
   }
 
-  /** What it asks of a fact, as yet without calls. */
+  /** This slice as a request to one fact, without aggregate calls. */
   AggregateRequest on(Fact fact) {
     List<Integer> positions = List.copyOf(keys.keySet());
     UnaryOperator<Expr> rewrite = value -> rewrite(value, fact);
@@ -165,7 +167,10 @@ record CubeSlice(
         hints);
   }
 
-  /** An expression over the fact's star, then the periods that it lacks, then the query's links. */
+  /**
+   * Rewrites an expression of the slice for {@link #on}. The columns there are the fact's star
+   * join, then its inherited periods, then the query's joined tables.
+   */
   Expr rewrite(Expr value, Fact fact) {
     if (!(value instanceof Expr.ColumnRef column)) {
       return value.mapOperands(operand -> rewrite(operand, fact));
@@ -179,7 +184,10 @@ record CubeSlice(
         : Plans.shift(value, inheritedPeriodsJoin(fact).width() - cube.width());
   }
 
-  /** A join on the day to a table of those periods, which {@link TimeDimensions} fills. */
+  /**
+   * A join on the day to an empty table of the inherited periods, which {@link
+   * TimeDimensions#withInheritedPeriods} fills.
+   */
   private StarJoin inheritedPeriodsJoin(Fact fact) {
     int width = fact.star().width();
     List<Integer> inherited = cube.inheritedPeriods(fact);

@@ -8,11 +8,11 @@ import io.cuboid.spi.plan.Hints;
 import java.util.Objects;
 
 /**
- * Refuses a measure that would count a joined table's rows more than once without saying so. The
- * data decides, at each query.
+ * Refuses a measure that aggregates a joined table's rows without {@code PER}, if the join repeats
+ * those rows. The data is checked at each query.
  */
 public record DoubleCountingCheck(Cube cube, FactReader facts, Hints hints) {
-  /** For a measure, or for each that a metric reads. */
+  /** Checks a measure, or each measure that a metric reads. */
   public void check(int column) {
     cube.column(column).references().stream()
         .filter(cube::isMeasureOrMetric)

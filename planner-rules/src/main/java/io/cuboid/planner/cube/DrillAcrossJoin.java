@@ -11,7 +11,10 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Joins aggregations on their groups, one at a time, with NULL matching NULL. */
+/**
+ * Drills across: joins aggregations of several facts on their grouping keys, one at a time, with
+ * NULL matching NULL.
+ */
 public final class DrillAcrossJoin {
   private final Functions functions;
   private final boolean hidesGroups;
@@ -19,20 +22,22 @@ public final class DrillAcrossJoin {
   private List<Expr> groups = List.of();
   private @Nullable Expr shown;
 
-  /** For each part since the last {@link #show}, whether it has a group. */
+  /**
+   * For each part added since the last {@link #show}, a column that is TRUE where it has the group.
+   */
   private final List<Expr> present = new ArrayList<>();
 
-  /** Takes whether any parts will be shown by a join other than FULL. */
+  /** Set {@code hidesGroups} if {@link #show} will be given any kind of join other than FULL. */
   public DrillAcrossJoin(Functions functions, boolean hidesGroups) {
     this.functions = functions;
     this.hidesGroups = hidesGroups;
   }
 
   /**
-   * Adds a part with its groups. Without keys, the first part must have its one row.
+   * Joins another aggregation. If there are no keys, the first one must have exactly one row.
    *
-   * @param keys the part's columns that tell its groups apart
-   * @return where the part's columns start
+   * @param keys the part's grouping columns
+   * @return the index of the part's first column in {@link #rows()}
    */
   public int add(Plan part, List<Expr> keys) {
     Plan before = plan;
@@ -64,8 +69,8 @@ public final class DrillAcrossJoin {
   }
 
   /**
-   * Says how the groups of the parts since the last call meet those before. The kind of join only
-   * decides which groups show, so that it changes no part's values.
+   * Sets how the parts added since the last call are joined to the earlier ones. The plan's join is
+   * always FULL and {@code kind} becomes a filter on the groups, so it changes no value.
    */
   void show(Plan.Join.Kind kind) {
     Expr any = present.size() == 1 ? present.get(0) : new Expr.Or(present);

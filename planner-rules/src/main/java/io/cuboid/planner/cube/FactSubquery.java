@@ -10,13 +10,14 @@ import java.util.List;
 import java.util.OptionalInt;
 
 /**
- * One aggregation of one fact that a query needs.
+ * One aggregation of one fact. Measures that have the same groups, filters and time steps share it.
  *
- * @param request as yet without calls
- * @param keys the positions in its slice of the request's keys
- * @param steps how its days differ from the groups' own, over the request's star; none for most
- * @param lastDay where a time filter without an upper end stops, if it has steps
- * @param per the fact's link, each of whose rows it counts once in a group
+ * @param request its groups, joins and filters, without aggregate calls
+ * @param keys the position in the slice of each of the request's keys
+ * @param steps the time metrics that it is evaluated under, over the request's columns; usually
+ *     none
+ * @param lastDay where a time filter without an upper bound ends; used only with steps
+ * @param per the joined table whose rows are counted once in each group, under {@code PER}
  */
 record FactSubquery(
     AggregateRequest request,
@@ -28,7 +29,10 @@ record FactSubquery(
     return new FactSubquery(request, keys, steps, lastDay, link);
   }
 
-  /** Its answer's columns that tell the groups apart: the keys, and then any set's number. */
+  /**
+   * The grouping columns of its plan: the keys, then the index of the grouping set if there are
+   * sets.
+   */
   List<Expr> groupColumns(Plan answer) {
     List<Expr> columns = Plans.columns(answer);
     int end = columns.size();

@@ -22,14 +22,14 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 
 /**
- * Gathers the terms that a query's values need, and joins them on the groups. A group shows if a
- * fact in use has rows in it, or if any term has a value for it.
+ * Collects the subqueries that a query's measures need, and joins their results on the grouping
+ * keys. A group appears if a fact in use has rows in it, or if any subquery has a value for it.
  *
- * <p>Until the terms are joined, a value reads slots: {@link #SET}, and one more for each column of
- * each term.
+ * <p>Column positions are unknown until the join is built, so measures refer to slots, which are
+ * resolved last: slot 0 is {@link #SET}, and each other is one column of a subquery.
  */
 final class FactSubqueryJoin {
-  /** The number of a row's grouping set. */
+  /** The slot for the index of a row's grouping set. */
   static final Expr SET = new Expr.ColumnRef(0, Type.INTEGER);
 
   private static final AggregateCall COUNT = new AggregateCall("count", List.of(), Type.BIGINT);
@@ -40,23 +40,22 @@ final class FactSubqueryJoin {
   private final List<ParentLevels> parents = new ArrayList<>();
   private final List<Slot> slots = new ArrayList<>();
 
-  /**
-   * Where each term's columns start among the joined rows, and those of each {@link ParentLevels}.
-   */
+  /** The first column, in the joined rows, of each subquery and each {@link ParentLevels}. */
   private final Map<Object, Integer> starts = new HashMap<>();
 
   /**
-   * The joined rows' value for each key's position, and after the query's keys the set's number.
+   * The joined rows' expression for each key, by position. The grouping set's index follows the
+   * query's keys.
    */
   private final Map<Integer, Expr> groups = new HashMap<>();
 
   private record Slot(Object source, int column) {}
 
   /**
-   * What the values ask of one term.
+   * What the measures need from one subquery.
    *
-   * @param sets those in which its groups show
-   * @param filters a group shows if one of its rows passes any of these
+   * @param sets the grouping sets to which it adds groups
+   * @param filters it adds a group if one of the group's rows passes any of these
    */
   private record Use(List<AggregateCall> calls, Set<Integer> sets, Set<Expr> filters) {}
 
@@ -65,7 +64,10 @@ final class FactSubqueryJoin {
     this.subqueries = subqueries;
   }
 
-  /** The value of a call, whose term adds its groups to some sets. */
+  /**
+   * Adds an aggregate call to a subquery, and returns the slot of its result. The subquery adds its
+   * groups to {@code sets}.
+   */
   Expr slot(FactSubqueryPlanner.MeasureInput input, AggregateCall call, List<Integer> sets) {
     FactSubquery subquery = input.subquery();
     Use use =
@@ -79,7 +81,10 @@ final class FactSubqueryJoin {
     return slot(subquery, subquery.keys().size() + ((Expr.ColumnRef) own).index(), call.type());
   }
 
-  /** Whether a group has one parent, whose keys the terms after this may then have. */
+  /**
+   * Joins a table of parents, by whose levels later subqueries may group. Returns the condition
+   * that a group has exactly one parent.
+   */
   Expr hasParents(ParentLevels table) {
     parents.add(table);
     return new Expr.Not(new Expr.IsNull(slot(table, table.slice().keys().size(), Type.BIGINT)));
@@ -91,10 +96,11 @@ final class FactSubqueryJoin {
   }
 
   /**
-   * An aggregation: the keys, then some values, then any set's number.
+   * The plan of the whole aggregation: the keys, the values, then the grouping set's index if there
+   * are sets.
    *
-   * @param values each over slots, or absent where it is the next call of {@code others}
-   * @param others an aggregation of the cube's rows into the same groups, if any value needs it
+   * @param values expressions over slots; an empty one stands for the next call of {@code others}
+   * @param others the aggregates that read the cube as a table, in the same groups
    */
   Plan groups(List<Optional<Expr>> values, Plan others) {
     List<Fact> grouping = factsWithGroups();
@@ -133,7 +139,9 @@ final class FactSubqueryJoin {
     return Plans.project(rows, outputs);
   }
 
-  /** The first stage of a cube's rows, whose groups are those of all its facts. */
+  /**
+   * The first stage of reading a cube as a table: the groups of all facts, with the plain measures.
+   */
   Plan rowsWithoutTimeMetrics() {
     DrillAcrossJoin drillAcross = new DrillAcrossJoin(subqueries.facts().functions(), false);
     slice.cube().facts().forEach(fact -> add(FactSubqueryPlanner.plain(slice, fact), drillAcross));
@@ -141,12 +149,12 @@ final class FactSubqueryJoin {
     return attachAll(drillAcross.rows(), subquery -> subquery.steps().isEmpty(), Optional.empty());
   }
 
-  /** The second stage, for just some of those rows, which may have gained columns. */
+  /** The second stage: joins the time metrics to a selection of the first stage's rows. */
   Plan withTimeMetrics(Plan rows) {
     return attachAll(rows, subquery -> true, Optional.of(rows));
   }
 
-  /** The keys and some values, over either stage's rows. */
+  /** The keys and {@code values}, as expressions over either stage's rows. */
   List<Expr> columns(List<Expr> values, Plan rows) {
     List<Expr> columns = Plans.columns(rows);
     return Plans.concat(
@@ -159,8 +167,8 @@ final class FactSubqueryJoin {
   }
 
   /**
-   * Those in use. If IGNORING alone lets them be used, the groups are those of the facts that have
-   * the dimensions.
+   * The facts whose rows make the groups: those in use that have all of the slice's dimensions. If
+   * there are none, as under IGNORING, any fact that has the dimensions.
    */
   private List<Fact> factsWithGroups() {
     Cube cube = slice.cube();
@@ -192,7 +200,10 @@ final class FactSubqueryJoin {
     starts.put(subquery, drillAcross.add(answer, subquery.groupColumns(answer)));
   }
 
-  /** A term that has groups in only some sets is joined twice: here for those, later for values. */
+  /**
+   * Joins the subqueries that add groups. One that does so in only some sets is joined twice: here
+   * for its groups, and later for its values.
+   */
   private void addGroups(Predicate<FactSubquery> chosen, DrillAcrossJoin drillAcross) {
     uses.forEach(
         (subquery, use) -> {
@@ -226,7 +237,7 @@ final class FactSubqueryJoin {
         });
   }
 
-  /** A term's answer for the groups that have a row which passes any of some filters. */
+  /** A subquery's plan, limited to the groups with a row that passes any of {@code filters}. */
   private Plan withValues(FactSubquery subquery, List<AggregateCall> calls, Set<Expr> filters) {
     if (filters.contains(Expr.Literal.TRUE) && !(calls.isEmpty() && subquery.keys().isEmpty())) {
       return subqueries.answer(subquery, calls, Optional.empty());
@@ -240,7 +251,7 @@ final class FactSubqueryJoin {
     return new Plan.Filter(answer, new Expr.Compare(Comparison.GREATER, count, Literals.bigint(0)));
   }
 
-  /** Joins to some rows each chosen term that they lack. It brings no groups. */
+  /** Left-joins each chosen subquery that is not joined yet, which adds no groups. */
   private Plan attachAll(Plan given, Predicate<FactSubquery> chosen, Optional<Plan> wanted) {
     Plan rows = given;
     for (ParentLevels table : parents) {
@@ -271,7 +282,7 @@ final class FactSubqueryJoin {
     return rows;
   }
 
-  /** The values that a term's keys have in some rows; listed, if the rows are. */
+  /** The values of a subquery's keys in {@code rows}, as literals if those rows are literals. */
   private Optional<Plan> keysIn(Plan rows, FactSubquery subquery) {
     List<Expr> keys = subquery.keys().stream().map(this::group).toList();
     if (keys.isEmpty() || Plans.read(keys).length() > Plans.width(rows)) {
@@ -301,7 +312,7 @@ final class FactSubqueryJoin {
     return Objects.requireNonNull(groups.get(position));
   }
 
-  /** A value over the joined rows, with NULL for a term that is yet to be joined. */
+  /** Resolves the slots in a value. That of a subquery which is not joined yet becomes NULL. */
   private Expr fill(Expr value, List<Expr> columns) {
     if (!(value instanceof Expr.ColumnRef column)) {
       return value.mapOperands(operand -> fill(operand, columns));

@@ -28,14 +28,20 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Finds the term from which a measure is read in some context, and plans each term. */
+/**
+ * Chooses the {@link FactSubquery} that computes a measure in a given context, and builds the plan
+ * of each subquery.
+ */
 final class FactSubqueryPlanner {
   private final Cube cube;
   private final FactReader facts;
   private final TimeDimensions time;
   private final Map<FactSubquery, TimeAxis> axes = new HashMap<>();
 
-  /** A term, and what a measure's calls in it must filter by. */
+  /**
+   * The subquery that computes a measure, and the conditions to add to the FILTER of its aggregate
+   * calls.
+   */
   record MeasureInput(FactSubquery subquery, List<Expr> conditions) {}
 
   FactSubqueryPlanner(Cube cube, FactReader facts, Hints hints) {
@@ -48,7 +54,7 @@ final class FactSubqueryPlanner {
     return facts;
   }
 
-  /** A fact's own rows in each group of a slice. */
+  /** The subquery that groups a fact by a slice, with no modifier. */
   static FactSubquery plain(CubeSlice slice, Fact fact) {
     return new FactSubquery(
         slice.on(fact),
@@ -59,10 +65,10 @@ final class FactSubqueryPlanner {
   }
 
   /**
-   * Where a measure of a fact is read.
+   * The subquery for one measure of a fact.
    *
-   * @param asTable whether the groups are the cube's rows, where a time metric that has no meaning
-   *     is absent rather than an error
+   * @param asTable whether the cube is read as a table, where a time metric that has no meaning
+   *     gives an empty result rather than an error
    */
   Optional<MeasureInput> inputOf(
       MeasureContext context, Fact fact, String measure, boolean asTable) {
@@ -86,7 +92,7 @@ final class FactSubqueryPlanner {
             written.stream().mapToInt(TimeStep::yearsSpanned).sum(),
             asTable);
 
-    // Conditions on time choose days on their way, and the others choose among the rows read.
+    // A condition on the day stays a step. Any other filters the fact's rows.
     List<Expr> used = new ArrayList<>(Plans.concat(request.keys(), request.star().filters()));
     List<TimeStep> steps = new ArrayList<>();
     for (TimeStep step : written.stream().map(each -> each.map(rewrite)).toList()) {
@@ -167,9 +173,9 @@ final class FactSubqueryPlanner {
   }
 
   /**
-   * The term's keys, the calls and any set's number.
+   * A subquery's plan: its keys, the calls, then the grouping set's index if there are sets.
    *
-   * @param wanted rows of its keys, if a time metric is needed for only those groups
+   * @param wanted the key values of the only groups for which a time metric is needed, if known
    */
   Plan answer(FactSubquery subquery, List<AggregateCall> calls, Optional<Plan> wanted) {
     Function<AggregateRequest, Plan> answers =

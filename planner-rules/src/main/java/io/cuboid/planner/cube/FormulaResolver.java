@@ -16,8 +16,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * What an expression over a cube's measures may hold, in a metric or in {@code MEASURE(...)}, and
- * what the names of units and hierarchies in it mean.
+ * Validates formulas, the expressions over measures in a metric or in {@code MEASURE(...)}, and
+ * resolves the names of time units and hierarchies in them.
  */
 record FormulaResolver(Cube cube) {
   Expr checked(Expr formula) {
@@ -104,7 +104,9 @@ record FormulaResolver(Cube cube) {
             });
   }
 
-  /** What {@code IGNORING} leaves out. The time takes its periods with it. */
+  /**
+   * The dimensions that {@code IGNORING} drops. Dropping the time dimension drops its periods too.
+   */
   BitSet ignored(Expr.Call ignoring) {
     BitSet ignored = dimensions(ignoring);
     if (cube.time().stream().anyMatch(ignored::get)) {
@@ -113,7 +115,7 @@ record FormulaResolver(Cube cube) {
     return ignored;
   }
 
-  /** Those that a modifier lists after its measure, where a hierarchy stands for its levels. */
+  /** The dimensions that a modifier lists after its measure. A hierarchy stands for its levels. */
   private BitSet dimensions(Expr.Call call) {
     BitSet dimensions = new BitSet();
     for (Expr operand : call.operands().subList(1, call.operands().size())) {
@@ -131,7 +133,7 @@ record FormulaResolver(Cube cube) {
     return dimensions;
   }
 
-  /** Those of the hierarchy that {@code SHARE} names, from the coarsest. */
+  /** The levels of the hierarchy that {@code SHARE} names, from the coarsest. */
   List<Integer> levels(Expr.Call share) {
     if (share.operands().size() != 2) {
       throw SqlState.UNKNOWN_FUNCTION.error("Write SHARE(measure, hierarchy)");
@@ -153,7 +155,7 @@ record FormulaResolver(Cube cube) {
         "Unknown %s '%s'%s".formatted(what, text(name), Names.suggestion(text(name), names)));
   }
 
-  /** What a call of a time metric asks for. */
+  /** The step that a call of a time metric stands for. */
   TimeStep step(Expr.Call call) {
     return switch (call.function()) {
       case CubeFunctions.PERIOD_AGO -> move(TimeStep.Window.Kind.AGO, call, "a whole number, ");
@@ -194,7 +196,7 @@ record FormulaResolver(Cube cube) {
     return new TimeStep.Window(kind, unit.get(), count.intValue());
   }
 
-  /** A period of the cube's hides a unit of the same name. */
+  /** Resolves a unit's name. One of the cube's PERIODS hides a calendar unit of the same name. */
   private Optional<TimeStep.Unit> unit(Expr name) {
     return cube.periods().stream()
         .filter(period -> Names.key(cube.nameOf(period)).equals(Names.key(text(name))))

@@ -13,8 +13,9 @@ import java.util.Map;
  * modifiers around the measure have changed them.
  *
  * @param steps the time metrics and FILTERs, outermost first
- * @param sets the numbers of the grouping sets in which the value is used
- * @param timeFacts the facts that the outermost time metric reads, which share one set of days
+ * @param sets the indexes of the grouping sets in which the value is used
+ * @param timeFacts the facts under the outermost time metric; the latest day in any of them ends an
+ *     open time filter
  */
 record MeasureContext(
     CubeSlice slice, List<TimeStep> steps, List<Integer> sets, List<Fact> timeFacts) {
@@ -22,7 +23,7 @@ record MeasureContext(
     return new MeasureContext(slice, List.of(), slice.setNumbers(), List.of());
   }
 
-  /** Inside a time metric over some facts. */
+  /** The context inside one more step, whose operand reads {@code facts}. */
   MeasureContext then(TimeStep step, List<Fact> facts) {
     return new MeasureContext(
         slice, Plans.concat(steps, List.of(step)), sets, timeFacts.isEmpty() ? facts : timeFacts);
@@ -32,7 +33,7 @@ record MeasureContext(
     return new MeasureContext(slice, steps, some, timeFacts);
   }
 
-  /** With more keys, by their positions, in its sets. */
+  /** Adds grouping keys, by position, to the sets in use. */
   MeasureContext alsoBy(Map<Integer, Expr> keys) {
     return new MeasureContext(slice.alsoBy(keys, sets), steps, sets, timeFacts);
   }
@@ -55,7 +56,9 @@ record MeasureContext(
         timeFacts);
   }
 
-  /** The steps up to the last time metric. The FILTERs inside that test the rows that are read. */
+  /**
+   * The steps up to the innermost time metric. FILTERs inside that one just test the fact's rows.
+   */
   List<TimeStep> timeSteps() {
     int end = steps.size();
     while (end > 0 && steps.get(end - 1) instanceof TimeStep.Filter) {

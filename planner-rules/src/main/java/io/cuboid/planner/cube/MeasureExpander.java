@@ -21,8 +21,8 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
- * Turns measures and metrics into expressions over terms, which {@link FactSubqueryJoin} then
- * computes for the groups of one slice.
+ * Rewrites measures and metrics as expressions over the results of {@link FactSubquery}s, which it
+ * registers with a {@link FactSubqueryJoin}. One instance serves one aggregation of a cube.
  */
 final class MeasureExpander {
   private final CubeSlice slice;
@@ -33,7 +33,10 @@ final class MeasureExpander {
   private final FactSubqueryJoin join;
   private int nextKey;
 
-  /** As a table, the rows of every fact show, with NULL for a dimension that the fact lacks. */
+  /**
+   * With {@code asTable}, the cube is read as a table: every fact's rows show, with NULL for a
+   * dimension that the fact lacks.
+   */
   MeasureExpander(CubeSlice slice, boolean asTable, FactReader facts) {
     this.slice = slice;
     this.asTable = asTable;
@@ -49,7 +52,10 @@ final class MeasureExpander {
     return join;
   }
 
-  /** An expression over measures and metrics, for the rows that pass some conditions. */
+  /**
+   * Expands a formula over measures and metrics, counting only the rows that pass {@code
+   * conditions}.
+   */
   Expr value(Expr formula, List<Expr> conditions) {
     return value(formula, MeasureContext.of(slice).where(conditions));
   }
@@ -102,7 +108,9 @@ final class MeasureExpander {
     };
   }
 
-  /** A share's denominator, which depends on the levels that each grouping set has. */
+  /**
+   * The denominator of SHARE. It depends on which levels of the hierarchy each grouping set has.
+   */
   private Expr shareDenominator(Expr measure, List<Integer> levels, MeasureContext context) {
     Map<Integer, Expr> keys = context.slice().keys();
     Map<List<Integer>, List<Integer>> setsByKeys = new LinkedHashMap<>();
@@ -129,7 +137,10 @@ final class MeasureExpander {
         : new Expr.Case(conditions.subList(0, last), results.subList(0, last), results.get(last));
   }
 
-  /** A measure one level above the lowest that some keys read; for no keys, as it is. */
+  /**
+   * A measure at the level above the lowest one that {@code keys} read. If they read no level, it
+   * is the measure itself.
+   */
   private Expr parent(
       Expr measure, List<Integer> levels, List<Integer> keys, MeasureContext context) {
     Map<Integer, Expr> lookUp = new TreeMap<>(context.slice().keys());
@@ -212,8 +223,9 @@ final class MeasureExpander {
   }
 
   /**
-   * The grouping sets in which a term may have groups that its fact's own rows lack. It must have
-   * all of a set's keys, and keep to the query's days.
+   * The grouping sets to which a subquery adds groups, as last year's sales do for a product that
+   * has none this year. It must group by all of the set's keys, and stay within the query's time
+   * filter.
    */
   private List<Integer> setsWithGroups(FactSubquery subquery, MeasureContext context) {
     CubeSlice own = context.slice();

@@ -24,16 +24,21 @@ final class MeasureValidator {
 
   private MeasureValidator() {}
 
-  /** The measures that a node's expressions may read, by column, each with the name of one. */
+  /**
+   * The input columns of a node that hold measures, each with the name of a measure for messages.
+   */
   static Map<Integer, String> measuresBelow(Plan node) {
     return tracedInputs(node, Trace.MEASURES);
   }
 
   /** Which columns to follow. */
   private enum Trace {
-    /** Those that are still measures, which a limit or an aggregation ends. */
+    /**
+     * Measures that can still be re-aggregated. A limit or an aggregation makes plain numbers of
+     * them.
+     */
     MEASURES,
-    /** Those that do not add up, also once LIMIT or DISTINCT has made plain numbers of them. */
+    /** Non-additive measures, even after LIMIT or DISTINCT has made plain numbers of them. */
     NOT_ADDITIVE
   }
 
@@ -144,7 +149,9 @@ final class MeasureValidator {
             });
   }
 
-  /** Checks a plan that has no measures, or none left. */
+  /**
+   * Refuses MEASURE and its modifiers in a plan that reads no cube, or whose cubes are expanded.
+   */
   static void refuseOutsideCubes(Plan plan) {
     plan.walk()
         .forEach(

@@ -88,7 +88,7 @@ final class MetricBinder {
     try {
       formula = bound(metric);
     } catch (CuboidException e) {
-      // It may only have failed for want of the types of a broken fact's measures.
+      // It may have failed only because a broken fact's measures have no types.
       formula = brokenInput(metric).orElseThrow(() -> e);
     }
     formula = brokenInput(metric).orElse(formula);
@@ -114,7 +114,10 @@ final class MetricBinder {
     return formula;
   }
 
-  /** A broken fact's measure that a metric reads, which stands for it and fails in its place. */
+  /**
+   * A measure of a broken fact that the metric reads. It stands in for the metric's formula, so
+   * that a query on the metric gets the fact's error.
+   */
   private Optional<Expr> brokenInput(CubeMember metric) {
     return dependencies(metric).stream()
         .filter(column -> cube.isMeasureOrMetric(column) && cube.factsOf(column).isEmpty())

@@ -15,9 +15,9 @@ import java.util.List;
  * The higher levels of a hierarchy for groups that name only lower ones, such as each city's region
  * in a query by city alone.
  *
- * @param slice its keys are the groups' own keys of the hierarchy, and then the higher levels
- * @param own how many keys are the groups' own
- * @param facts those whose rows tell
+ * @param slice groups by the query's keys in the hierarchy, and then by the higher levels
+ * @param own how many of those keys are the query's
+ * @param facts the facts from whose rows the parents are read
  */
 record ParentLevels(CubeSlice slice, int own, List<Fact> facts) {
   List<Integer> ownKeys() {
@@ -28,7 +28,10 @@ record ParentLevels(CubeSlice slice, int own, List<Fact> facts) {
     return slice.keys().keySet().stream().skip(own).toList();
   }
 
-  /** The keys, and then a column that is never NULL. A group with several parents has no row. */
+  /**
+   * A lookup table: the slice's keys, then a column that is never NULL. A group with several
+   * parents has no row.
+   */
   Plan table(FactSubqueryPlanner subqueries) {
     Plan pairs = subqueries.groups(slice, facts);
     List<Expr> keys = Plans.columns(pairs);

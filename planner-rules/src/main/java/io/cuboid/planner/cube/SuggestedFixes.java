@@ -25,8 +25,8 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /**
- * The statements that mend a cube's definition, for the end of an error's message. They are left
- * out for a user who may not see all that the cube reads.
+ * Writes the corrected CREATE CUBE statement with which an error message ends. It is omitted for a
+ * user who may not see everything that the cube reads.
  */
 record SuggestedFixes(Cube cube, PlanningQueries queries) {
   private static final Set<SqlKind> WRAPPERS = Set.of(SqlKind.FILTER, SqlKind.WITHIN_GROUP);
@@ -58,7 +58,10 @@ record SuggestedFixes(Cube cube, PlanningQueries queries) {
     return "CREATE OR REPLACE CUBE " + Quoting.name(cube.name()) + " " + cube.metadata().body();
   }
 
-  /** Each aggregate of the measure is bound by itself, to tell which table it reads. */
+  /**
+   * Inserts {@code PER} after each aggregate of the measure that needs it. Each is bound by itself,
+   * to find which table it reads.
+   */
   private String withPer(String sql, FactDefinition fact, String measure) {
     CubeMember member =
         fact.measures().stream().filter(each -> each.name().is(measure)).findFirst().orElseThrow();
@@ -91,7 +94,8 @@ record SuggestedFixes(Cube cube, PlanningQueries queries) {
   }
 
   /**
-   * A call ends with the last of its pairs of brackets: one of its own, and one for each clause.
+   * The offset at which a call ends: after its own parentheses, and one more pair for each FILTER
+   * or WITHIN GROUP.
    */
   private static int endOf(SqlNode call, String sql) {
     int pairs = 1;

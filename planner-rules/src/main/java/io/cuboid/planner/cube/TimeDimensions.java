@@ -27,7 +27,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Finds out which of a cube's dimensions follow the time in each fact, and by what periods. */
+/**
+ * Finds which of a cube's dimensions depend on the day in each fact, and reads their periods from
+ * the data where no expression gives them.
+ */
 final class TimeDimensions {
   private final Cube cube;
   private final FactReader facts;
@@ -45,16 +48,18 @@ final class TimeDimensions {
         fact.name(), name -> new FactDays(facts, fact, time(fact), hints));
   }
 
-  /** As far as the definition tells, without a look at the data. */
+  /** The axis that the definition alone gives, without reading data. */
   TimeAxis axis(Fact fact, StarJoin query) {
     return new TimeAxis(fact, time(fact), query);
   }
 
   /**
-   * With the periods of those dimensions that the fact has no way to compute from the day.
+   * The axis for a time metric. It includes the periods, read from the data, of those {@code
+   * dimensions} that depend on the day without being computed from it.
    *
-   * @param yearsSpanned the most years by which a day moves
-   * @param asTable whether each group is a day with rows, whose periods are then beyond doubt
+   * @param yearsSpanned the most years by which the metric moves a day
+   * @param asTable whether the cube is read as a table; each group is then a day with rows, so its
+   *     periods need no declaration
    */
   TimeAxis axis(
       CubeSlice slice,
@@ -92,7 +97,10 @@ final class TimeDimensions {
         withinDays && factDays(fact).hasOnlyMidnights());
   }
 
-  /** For a dimension that is not among the periods. */
+  /**
+   * Whether the data shows that a dimension outside PERIODS depends on the day. Fails where a time
+   * metric would be wrong without a declaration.
+   */
   private boolean followsTime(
       int dimension, AggregateRequest request, TimeAxis axis, boolean asTable) {
     Fact fact = request.fact();
@@ -128,7 +136,7 @@ final class TimeDimensions {
                     .withClause("PERIODS (" + Quoting.name(name) + ")")));
   }
 
-  /** Fails if the day does not determine a period that only some fact's rows tell. */
+  /** Fails if a period that is stored in a fact's rows has several values on one day. */
   void checkPeriods() {
     for (Fact fact : cube.facts()) {
       for (int period : cube.periods()) {
@@ -159,7 +167,7 @@ final class TimeDimensions {
                             cube.nameOf(cube.time().orElseThrow()))));
   }
 
-  /** From the first fact that has the period, for the days of one that lacks it. */
+  /** An inherited period, as the first fact that has it and the time dimension defines it. */
   private Periods inherited(int period, Fact target, int yearsSpanned) {
     cube.requireFactsOf(cube.column(period).references());
     Fact owner =
@@ -183,7 +191,7 @@ final class TimeDimensions {
     return new DateSpine(factDays(target), axis, yearsSpanned, List.of(value)).periods(value);
   }
 
-  /** Fills the table through which a request reads the periods that its fact lacks. */
+  /** Fills in the table of inherited periods that {@link CubeSlice#on} left empty. */
   AggregateRequest withInheritedPeriods(AggregateRequest request) {
     Fact fact = request.fact();
     List<Integer> inherited = cube.inheritedPeriods(fact);

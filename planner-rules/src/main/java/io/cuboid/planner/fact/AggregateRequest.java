@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * An aggregation of a fact's rows. Its answer has the keys, the calls and, if there are grouping
- * sets, the number of each row's.
+ * One GROUP BY over a fact. The plan that answers it has the keys, then the calls and, if there are
+ * grouping sets, the index of each row's set.
  *
- * @param star the query's own joins and filters, around the fact's star; the keys and calls are its
- *     expressions
+ * @param star the query's own joins and filters, whose center is the fact's whole star join; keys
+ *     and calls are expressions over its columns
  */
 public record AggregateRequest(
     Fact fact,
@@ -20,7 +20,7 @@ public record AggregateRequest(
     List<List<Integer>> sets,
     List<AggregateCall> calls,
     Hints hints) {
-  /** All that it computes from a row that has passed its star. */
+  /** The keys and the expressions of the calls. */
   public List<Expr> values() {
     return Stream.concat(keys.stream(), calls.stream().flatMap(AggregateCall::expressions))
         .toList();
@@ -41,7 +41,7 @@ public record AggregateRequest(
     return withStar(star.where(conditions));
   }
 
-  /** This without the joins that it does not need. */
+  /** This request with its unused LEFT joins disabled. */
   public AggregateRequest pruned() {
     return withStar(star.prunedFor(values()));
   }

@@ -7,7 +7,7 @@ import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Optional;
 
-/** A key that is the start of the calendar unit in which a moment lies. */
+/** A grouping key that truncates a date or timestamp, {@code moment}, to a grain. */
 public record DateTruncation(Expr moment, TimeGrain grain) {
   public static Optional<DateTruncation> of(Expr key) {
     Expr inner = uncast(key);
@@ -32,7 +32,8 @@ public record DateTruncation(Expr moment, TimeGrain grain) {
   }
 
   /**
-   * A function or a comparison of the moment, computed from the key, if that gives the same.
+   * Rewrites a function or comparison of the moment over the truncated key, if the result is the
+   * same.
    *
    * @param key the column that holds this key
    */
@@ -80,7 +81,7 @@ public record DateTruncation(Expr moment, TimeGrain grain) {
         ofDays ? first.minusNanos(1).toLocalDate().plusDays(1).atStartOfDay() : first);
   }
 
-  /** A value without the conversions between DATE and TIMESTAMP around it. */
+  /** Strips the conversions between DATE and TIMESTAMP around a value. */
   private static Expr uncast(Expr value) {
     boolean converts =
         value instanceof Expr.Cast

@@ -6,7 +6,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** Computes expressions over a fact's rows from the keys of a summary of those rows. */
+/**
+ * Rewrites expressions over a fact's rows as expressions over the keys of a summary of those rows.
+ * It knows that {@code year(d)} can be computed from the key {@code date_trunc('month', d)}.
+ */
 public final class ExpressionRewriter {
   private final int rowWidth;
   private final int summaryWidth;
@@ -14,7 +17,8 @@ public final class ExpressionRewriter {
   private final Map<DateTruncation, Expr> truncations = new LinkedHashMap<>();
 
   /**
-   * Columns past the rows' own stay as they are, and follow the summary's.
+   * Columns from {@code rowWidth} on belong to tables that the query joins. They need no key, and
+   * are renumbered to follow the summary's.
    *
    * @param keys the column of the summary that holds each key
    */
@@ -35,7 +39,7 @@ public final class ExpressionRewriter {
         : value.operands().stream().allMatch(this::covers);
   }
 
-  /** For a value that it {@link #covers}. */
+  /** Rewrites an expression, which this must {@link #covers cover}. */
   public Expr apply(Expr value) {
     return whole(value)
         .orElseGet(

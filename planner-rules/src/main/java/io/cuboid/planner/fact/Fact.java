@@ -15,11 +15,12 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * One fact of a cube. Its dimensions and calls are expressions of its star, and the maps go by the
- * positions of the cube's columns.
+ * A bound fact of a cube: its fact table ({@code center}) and the joins around it. Dimensions and
+ * aggregate calls are expressions over the star join's columns. Both maps are keyed by the cube's
+ * column index.
  *
- * @param join how its groups meet those of the facts before it
- * @param measures each over the values of {@code calls}
+ * @param join how its groups are joined to those of the cube's earlier facts
+ * @param measures expressions whose column {@code i} is the result of call {@code i}
  * @param repeatable whether the same data always gives the same rows
  */
 public record Fact(
@@ -46,24 +47,27 @@ public record Fact(
         true);
   }
 
-  /** The columns of its star. */
+  /** A reference to each column of the star join. */
   public List<Expr> columns() {
     return Expr.columnsOf(plans().flatMap(plan -> plan.types().stream()).toList());
   }
 
-  /** Whether it has all of some dimensions. */
+  /** Whether the fact has every one of these dimensions of its cube. */
   public boolean has(BitSet columns) {
     return columns.stream().allMatch(dimensions::containsKey);
   }
 
-  /** An expression over dimensions as one of the star, with NULL for each that the fact lacks. */
+  /**
+   * Rewrites an expression over the cube's dimensions as one over the star join, with NULL for a
+   * dimension that the fact lacks.
+   */
   public Expr rewrite(Expr value) {
     return value instanceof Expr.ColumnRef column
         ? dimensions.getOrDefault(column.index(), new Expr.Literal(null, value.type()))
         : value.mapOperands(this::rewrite);
   }
 
-  /** The table of each scan that its rows come from. */
+  /** The tables that it scans, once for each scan. */
   public List<Table> tables() {
     return plans()
         .flatMap(Plan::walk)
@@ -77,7 +81,10 @@ public record Fact(
     return star.conditions().anyMatch(Barrier::is) || plans().anyMatch(Barrier::isIn);
   }
 
-  /** The rows that it gains when a table gains some, if that leaves its other rows as they are. */
+  /**
+   * The fact over only the rows {@code added} to {@code table}, for an incremental refresh. Empty
+   * if adding them could also change the fact's existing rows.
+   */
   public Optional<Fact> delta(Table table, Table added) {
     if (Collections.frequency(tables(), table) != 1
         || StarJoinView.onScans(center, scan -> scan.table().equals(table)).isEmpty()) {

@@ -15,25 +15,26 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * Answers requests from facts.
+ * Plans aggregations of a cube's facts: over a rollup where one matches, and otherwise over the
+ * fact's rows.
  *
- * @param rollups an answer that does not read the fact, if there is one
- * @param onRollupMiss hears of each request for which the fact is read
- * @param policy the condition on the cube's dimensions that every request is held to
+ * @param rollups gives the plan over a matching rollup, if there is one
+ * @param onRollupMiss is told of each request that has to read the fact
+ * @param policy the user's row policy on the cube, which is added to every request
  */
 public record FactReader(
     PlanningQueries queries,
     Function<AggregateRequest, Optional<Plan>> rollups,
     Consumer<AggregateRequest> onRollupMiss,
     Optional<Expr> policy) {
-  /** Facts that are always read. */
+  /** A reader that uses no rollup and applies no cube policy. */
   public FactReader(PlanningQueries queries) {
     this(queries, request -> Optional.empty(), request -> {}, Optional.empty());
   }
 
   /**
-   * A request's call for the distinct values of any type, as a bitmap of their numbers. The numbers
-   * hold within that one answer.
+   * Turns {@code COUNT(DISTINCT x)} into a call that collects a bitmap of the values. Wide values
+   * are numbered first, so bitmaps are comparable only within one request's result.
    */
   public static AggregateCall bitmapOf(AggregateCall distinct) {
     return new AggregateCall(Functions.BITMAP, distinct.arguments(), Type.VARBINARY)
@@ -52,7 +53,7 @@ public record FactReader(
     return rollups.apply(underPolicy(request));
   }
 
-  /** The request's keys for each single row. */
+  /** The request's keys for each row of the fact, without aggregating. */
   public Plan rows(AggregateRequest asked) {
     AggregateRequest request = underPolicy(asked);
     StarJoin.Joined rows = joined(request);
@@ -79,12 +80,14 @@ public record FactReader(
     return Plans.aggregate(rows, Plans.map(request.keys(), joined.remap()), request.sets(), calls);
   }
 
-  /** Whether each value is its own number of 32 bits. */
+  /** Whether values of a type can go into a 32-bit bitmap as they are. */
   public static boolean fitsBitmap(Type type) {
     return type.isInteger() && !type.equals(Type.BIGINT);
   }
 
-  /** Some rows with, as their last column, the number of a value among all that it takes. */
+  /**
+   * Appends to {@code rows} the number of {@code value} among its distinct values in {@code all}.
+   */
   private static Plan numbered(Plan rows, Plan all, Expr value) {
     Plan dictionary =
         Plans.numbered(Plans.aggregate(all, List.of(value), List.of()), List.of(), List.of());

@@ -9,13 +9,17 @@ import io.cuboid.spi.plan.Plan;
 import java.util.List;
 
 /**
- * Keeps a query's conditions that can fail from the rows that a fact, or a view of its cube, leaves
- * out. A star has all filters in one list, so those that hide rows are repeated as policies.
+ * Stops a query's conditions from being evaluated on rows that a fact's WHERE, or a view over its
+ * cube, hides: an error such as a failed cast would reveal their values. A star join has all its
+ * filters in one list, so those that hide rows are repeated as policies, which run first.
  */
 final class FactSecurityBarrier {
   private FactSecurityBarrier() {}
 
-  /** A view's filters look like the query's own here, so all that cannot fail count as a view's. */
+  /**
+   * A view's filters cannot be told from the query's here, so every filter that cannot fail is
+   * treated as a view's.
+   */
   static AggregateRequest ofFilters(AggregateRequest request) {
     return Fence.stops(request.star().conditions())
         ? request.where(
@@ -26,7 +30,7 @@ final class FactSecurityBarrier {
         : request;
   }
 
-  /** Lays the fact's star and the request's, given as one, around the fact's center. */
+  /** Joins {@code star}, which holds both the fact's joins and the request's, to {@code center}. */
   static StarJoin.Joined join(
       FanOutCheck fanOutCheck, AggregateRequest request, Plan center, StarJoin star) {
     Fact fact = request.fact();
@@ -41,7 +45,7 @@ final class FactSecurityBarrier {
               Plans.concat(star.filters(), List.of(Barrier.of(own), Fence.MARK)));
     }
     StarJoin.Joined joined = fanOutCheck.join(fact.name(), center, guarded);
-    // Conditions on the cube's rows are pushed down later.
+    // Filters above the cube are pushed down later, and must stop here too.
     return new StarJoin.Joined(Fence.around(joined.plan()), joined.remap(), joined.joins());
   }
 }

@@ -23,13 +23,14 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Refuses a join that would repeat a fact's rows. The data decides, at each query. Nearly always a
- * joined table's keys are unique, and the fact need not be read to tell.
+ * Refuses a join that would fan out, which means to repeat a fact's rows and so inflate its sums.
+ * The data is checked at each query. A joined table's keys are nearly always unique, and then the
+ * fact itself is not read.
  */
 public record FanOutCheck(PlanningQueries queries) {
   private static final AggregateCall COUNT = new AggregateCall("count", List.of(), Type.BIGINT);
 
-  /** A star around a fact's rows, or around summaries of them. */
+  /** Joins a star to a fact's rows, or to a rollup's, after checking that it does not fan out. */
   public StarJoin.Joined join(String fact, Plan center, StarJoin star) {
     StarJoin.Joined joined = star.joinTo(center);
     List<Plan> notKnownUnique =
@@ -80,7 +81,7 @@ public record FanOutCheck(PlanningQueries queries) {
         && isGroupedBy(plan.inputs().get(0), keys);
   }
 
-  /** Joins one row for each combination of the center's values that the star reads. */
+  /** Joins each distinct key of the center to the tables, and fails if one comes out twice. */
   private void refuseFanOut(String fact, Plan center, StarJoin star, List<Plan> notKnownUnique) {
     int width = star.centerWidth();
     boolean unguarded = Barrier.policies(star.filters()).isEmpty();
@@ -134,7 +135,7 @@ public record FanOutCheck(PlanningQueries queries) {
         : "a list of values";
   }
 
-  /** Some keys that occur twice, and then how often. */
+  /** The values of some key that occurs more than once, followed by its count. */
   private Optional<List<Expr.Literal>> firstRepeated(Plan rows, List<Expr> keys) {
     Expr twice =
         new Expr.Compare(

@@ -13,22 +13,22 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Joins and filters to lay around some rows, the center. Its expressions read the center's columns
- * and then those of each link's table in turn.
+ * The joins and filters around a central table. Its expressions read the center's columns, and then
+ * those of each link's table in turn.
  */
 public record StarJoin(int centerWidth, List<Link> links, List<Expr> filters) {
-  /** An INNER, LEFT, SEMI or ANTI join, with the center on its left. */
+  /** One joined table. The join is INNER, LEFT, SEMI or ANTI, with the center on its left. */
   public record Link(Plan.Join.Kind kind, Plan table, List<Expr> conditions) {
-    /** A link that keeps the numbers of its columns and changes no row. */
+    /** A placeholder for this link, which is not joined but keeps the columns' numbering. */
     public Link disabled() {
       return new Link(Plan.Join.Kind.LEFT, table, List.of());
     }
   }
 
   /**
-   * A star around its center.
+   * A star join as a plan.
    *
-   * @param remap restates an expression of the star over {@code plan}
+   * @param remap rewrites an expression over the star join as one over {@code plan}
    */
   public record Joined(Plan plan, UnaryOperator<Expr> remap, List<Plan.Join> joins) {}
 
@@ -40,7 +40,7 @@ public record StarJoin(int centerWidth, List<Link> links, List<Expr> filters) {
     return start(links.size());
   }
 
-  /** The number of a link's first column. */
+  /** The index of a link's first column. */
   public int start(int link) {
     return centerWidth
         + links.stream().limit(link).mapToInt(each -> Plans.width(each.table())).sum();
@@ -61,7 +61,7 @@ public record StarJoin(int centerWidth, List<Link> links, List<Expr> filters) {
         links.stream().flatMap(link -> link.conditions().stream()), filters.stream());
   }
 
-  /** This star around other columns. */
+  /** This star join with another center, and its conditions rewritten to suit. */
   public StarJoin rewritten(int newCenterWidth, UnaryOperator<Expr> rewrite) {
     return new StarJoin(
         newCenterWidth,
@@ -71,13 +71,15 @@ public record StarJoin(int centerWidth, List<Link> links, List<Expr> filters) {
         Plans.map(filters, rewrite));
   }
 
-  /** This star, and around all its columns another. */
+  /** This star join followed by another, whose center is all of this one's columns. */
   public StarJoin then(StarJoin outer) {
     return new StarJoin(
         centerWidth, Plans.concat(links, outer.links), Plans.concat(filters, outer.filters));
   }
 
-  /** A condition on an inner join's table joins that link, as it would have done in its ON. */
+  /**
+   * Adds conditions. One whose last column is of an inner join's table goes into that join's ON.
+   */
   public StarJoin where(List<Expr> conditions) {
     List<Link> newLinks = new ArrayList<>(links);
     List<Expr> newFilters = new ArrayList<>(filters);
@@ -96,7 +98,7 @@ public record StarJoin(int centerWidth, List<Link> links, List<Expr> filters) {
     return new StarJoin(centerWidth, newLinks, newFilters);
   }
 
-  /** This star with each LEFT join made idle whose columns nothing reads. */
+  /** Disables each LEFT join whose columns neither {@code values} nor a condition reads. */
   public StarJoin prunedFor(List<Expr> values) {
     BitSet read = Plans.read(Plans.concat(values, filters));
     List<Link> pruned = new ArrayList<>(links);
@@ -110,7 +112,7 @@ public record StarJoin(int centerWidth, List<Link> links, List<Expr> filters) {
     return new StarJoin(centerWidth, pruned, filters);
   }
 
-  /** Leaves out the idle links. */
+  /** Builds the plan, without the disabled links. */
   public Joined joinTo(Plan center) {
     int[] positions = IntStream.range(0, width()).toArray();
     UnaryOperator<Expr> remap = value -> value.renumber(column -> positions[column]);
@@ -133,7 +135,10 @@ public record StarJoin(int centerWidth, List<Link> links, List<Expr> filters) {
     return new Joined(Plans.filter(plan, Plans.map(tests, remap)), remap, joins);
   }
 
-  /** A link's conditions, which are computed before the filters that hold the policies. */
+  /**
+   * A link's conditions, guarded by the row policies. Joins run before the filter that holds the
+   * policies, and an error on a hidden row would reveal it.
+   */
   private List<Expr> shielded(int link) {
     int first = start(link);
     List<Expr> policies =
@@ -143,7 +148,7 @@ public record StarJoin(int centerWidth, List<Link> links, List<Expr> filters) {
     UnaryOperator<Expr> shield =
         value ->
             value.references().nextSetBit(0) >= first ? value : Barrier.shield(value, policies);
-    // Side by side, so that an equality stays the key of a hash join.
+    // Each side is guarded separately, so that an equality stays the key of a hash join.
     return Plans.map(
         links.get(link).conditions(),
         each -> each instanceof Expr.Compare ? each.mapOperands(shield) : shield.apply(each));

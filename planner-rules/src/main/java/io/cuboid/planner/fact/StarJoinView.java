@@ -10,17 +10,19 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * A plan that only selects from, filters and joins to one of its parts, seen as a star around that
- * part.
+ * A plan of projections, filters and joins, described as a star join around one of its inputs. Cube
+ * expansion and rollup matching use it to look through whatever lies between an aggregation and a
+ * scan.
  *
- * @param columns the plan's, as expressions of the star
+ * @param columns the plan's output columns, as expressions over the star join
  */
 public record StarJoinView(Plan center, StarJoin star, List<Expr> columns) {
-  /** Writing one projection into the next could otherwise double an expression at each. */
+  /** Limits an inlined expression, which could otherwise double in size with each projection. */
   private static final int MAX_NODES = 100_000;
 
   /**
-   * A lens for each wanted scan whose rows come through. Its center has all the table's columns.
+   * A view around each wanted scan that is reached without passing an aggregation, a limit or the
+   * NULL-padded side of a join. Its center scans all of the table's columns.
    */
   public static List<StarJoinView> onScans(Plan plan, Predicate<Plan.Scan> wanted) {
     if (plan instanceof Plan.Scan scan && wanted.test(scan)) {
@@ -47,7 +49,7 @@ public record StarJoinView(Plan center, StarJoin star, List<Expr> columns) {
         : List.of();
   }
 
-  /** The lens on what stands to the left of a plan's last so many joins. */
+  /** The view around the left input of the plan's topmost {@code joins} joins. */
   public static Optional<StarJoinView> leftOf(int joins, Plan plan) {
     if (selects(plan)) {
       Optional<StarJoinView> through =
@@ -62,7 +64,7 @@ public record StarJoinView(Plan center, StarJoin star, List<Expr> columns) {
         : Optional.empty();
   }
 
-  /** An expression over the plan's columns as one of the star. */
+  /** Rewrites an expression over the plan's output as one over the star join. */
   public Expr rewrite(Expr value) {
     return value.substitute(columns::get);
   }
@@ -85,7 +87,7 @@ public record StarJoinView(Plan center, StarJoin star, List<Expr> columns) {
 
   private Optional<StarJoinView> through(Plan node) {
     if (Fence.is(node)) {
-      // Whoever reads the star's rows fences them again.
+      // The security barrier is put back when the star join becomes a plan again.
       return Optional.of(this);
     }
     List<Expr> values = Plans.map(Plans.expressions(node), this::rewrite);

@@ -20,13 +20,16 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * A table that a fact joins, whose rows therefore come once for each of the fact's rows that match
- * them, and {@code PER}, which counts each once.
+ * Aggregates over a dimension table, which is link number {@code link} of a fact. The join repeats
+ * each of its rows once for every matching fact row, so a plain SUM would count it too often.
+ * {@code SUM(x) PER alias} counts each row once in a group.
  */
 public record SymmetricAggregates(Fact fact, int link) {
   private static final AggregateCall COUNT = new AggregateCall("count", List.of(), Type.BIGINT);
 
-  /** With the minimum, the maximum and distinct calls, those that a repeated row cannot change. */
+  /**
+   * Aggregates that ignore duplicate rows, besides those of {@link AggregateCall#ignoresRepeats}.
+   */
   private static final Set<String> DUPLICATE_INSENSITIVE =
       Set.of(
           "any_value",
@@ -39,14 +42,15 @@ public record SymmetricAggregates(Fact fact, int link) {
           "bit_and",
           "bit_or");
 
-  /**
-   * A fact's call as a measure holds it under {@code PER}, where the fact's own table is link -1.
-   */
+  /** The form of {@code call PER alias} in a bound measure. Link -1 is the fact table itself. */
   public static Expr per(Expr call, int link) {
     return new Expr.Call(Syntax.PER, List.of(call, Literals.integer(link)), call.type(), true);
   }
 
-  /** A measure with each call replaced, by its position and any link that its {@code PER} names. */
+  /**
+   * Replaces each aggregate in a measure. {@code replacement} gets the call's index in the fact,
+   * and the link that its {@code PER} names, if any.
+   */
   public static Expr substitute(Expr measure, BiFunction<Integer, OptionalInt, Expr> replacement) {
     if (measure instanceof Expr.Call call && call.function().equals(Syntax.PER)) {
       Object link = ((Expr.Literal) call.operands().get(1)).value();
@@ -59,7 +63,7 @@ public record SymmetricAggregates(Fact fact, int link) {
         : measure.mapOperands(operand -> substitute(operand, replacement));
   }
 
-  /** Whether a measure counts the rows of a joined table, which no summary of the fact's can. */
+  /** Whether a measure has a {@code PER} on a joined table, which rollups cannot store. */
   public static boolean isPerLink(Expr measure) {
     return measure
         .walk()
@@ -70,7 +74,10 @@ public record SymmetricAggregates(Fact fact, int link) {
                     && !call.operands().get(1).equals(Literals.integer(-1)));
   }
 
-  /** The link whose row decides all that a call reads, if repeating that row changes the call. */
+  /**
+   * The joined table that determines everything a call reads, if there is one and duplicates of its
+   * rows would change the result.
+   */
   public static OptionalInt onlyLink(StarJoin star, AggregateCall call) {
     BitSet read = Plans.read(call.expressions().toList());
     return call.ignoresRepeats()
@@ -83,7 +90,10 @@ public record SymmetricAggregates(Fact fact, int link) {
             .findFirst();
   }
 
-  /** Whether some columns are a link's own, or those of tables that are joined on those alone. */
+  /**
+   * Whether a link's row determines some columns: they are its own, or belong to tables that are
+   * joined through it alone.
+   */
   public static boolean determines(StarJoin star, int link, BitSet columns) {
     return columns.stream()
         .map(star::linkOf)
@@ -98,7 +108,7 @@ public record SymmetricAggregates(Fact fact, int link) {
                                 .get(0, star.start(other)))));
   }
 
-  /** Whether two of the fact's rows match one of the table's. */
+  /** Whether the data has a row of the joined table that several fact rows match. */
   public boolean occurs(FactReader facts, Hints hints) {
     Plan counts =
         facts.answer(AggregateRequest.of(fact, identity(), List.of(COUNT), hints).where(matched()));
@@ -108,16 +118,17 @@ public record SymmetricAggregates(Fact fact, int link) {
     return !facts.queries().rows(new Plan.Limit(repeated, 0, 1)).isEmpty();
   }
 
-  /** The conditions that a row of the fact has found one of the table's. */
+  /** The conditions under which a fact row has a match in the table; none for an inner join. */
   public List<Expr> matched() {
     StarJoin.Link joined = fact.star().links().get(link);
     return joined.kind() == Plan.Join.Kind.LEFT ? joined.conditions() : List.of();
   }
 
   /**
-   * A request's answer with each of the table's rows counted once in each group.
+   * Plans a request with each of the table's rows counted once in each group: it groups by the
+   * table's key as well, and then aggregates again.
    *
-   * @param answers answers a request whose keys are those of this one, and then some more
+   * @param answers plans the first aggregation, which has the request's keys and then more
    */
   public Plan countingRowsOnce(AggregateRequest request, Function<AggregateRequest, Plan> answers) {
     List<Expr> columns = fact.columns();
@@ -164,8 +175,8 @@ public record SymmetricAggregates(Fact fact, int link) {
   }
 
   /**
-   * The table's columns that the fact's conditions read. Two rows that agree on those would both
-   * match a row of the fact, which {@link FanOutCheck} refuses.
+   * The table's columns that the star join's conditions read. They identify a row, since {@link
+   * FanOutCheck} refuses two rows that match the same fact row.
    */
   private List<Expr> identity() {
     StarJoin star = fact.star();

@@ -24,14 +24,17 @@ public enum TimeGrain {
   private static final Pattern MONTH_PATTERN = Pattern.compile("(yyyy|MM|%Y|%m|[-/ .])+");
   private static final Pattern DAY_PATTERN = Pattern.compile("(yyyy|MM|dd|%Y|%m|%d|[-/ .])+");
 
-  /** By its name, in any case and perhaps in the plural. */
+  /** The grain that a text literal names, in any case and perhaps in the plural. */
   public static Optional<TimeGrain> named(Expr name) {
     return Stream.of(values())
         .filter(grain -> text(name).matches("(?i)" + grain + "s?"))
         .findFirst();
   }
 
-  /** The unit within which a function of one moment keeps its value. */
+  /**
+   * The grain within which a date function is constant: MONTH for {@code monthname(d)}. Empty if
+   * none is known.
+   */
   public static Optional<TimeGrain> constantWithin(Expr value) {
     if (value instanceof Expr.Cast && value.type().equals(Type.DATE)) {
       return Optional.of(DAY);
@@ -69,7 +72,7 @@ public enum TimeGrain {
         : "";
   }
 
-  /** Whether each of these units lies within one of the other's. */
+  /** Whether no unit of this grain straddles two of the other's, as weeks straddle months. */
   public boolean fitsIn(TimeGrain other) {
     return this == WEEK ? other == WEEK : compareTo(other) <= 0;
   }

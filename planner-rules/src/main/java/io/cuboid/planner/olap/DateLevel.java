@@ -3,7 +3,7 @@ package io.cuboid.planner.olap;
 import io.cuboid.spi.type.Type;
 import java.util.Locale;
 
-/** The coarser forms that a date or timestamp column offers. */
+/** The levels by which a date or timestamp column can be grouped, as in {@code order_year}. */
 enum DateLevel {
   YEAR,
   QUARTER,
@@ -28,7 +28,7 @@ enum DateLevel {
     };
   }
 
-  /** The level of a value that is a DATE or a TIMESTAMP, as {@code type} says. */
+  /** The expression for this level of a value, whose {@code type} is DATE or TIMESTAMP. */
   SqlFragment of(SqlFragment value, Type type) {
     return switch (this) {
       case YEAR -> SqlFragment.call("year", value.location(), value);

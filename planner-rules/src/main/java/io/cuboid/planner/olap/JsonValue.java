@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A value in a request: JSON's, a call such as {@code date("...")}, or a gap in a list. */
+/**
+ * A value in a request: a JSON value, a call such as {@code date("...")}, or a missing item in an
+ * array.
+ */
 sealed interface JsonValue {
   RequestLocation location();
 
@@ -21,16 +24,16 @@ sealed interface JsonValue {
   /** {@code null}. */
   record Null(RequestLocation location) implements JsonValue {}
 
-  /** The nothing before a comma, or after a list's last comma. */
+  /** An item left out before a comma or after the last one, as in {@code [, 9]}. */
   record Missing(RequestLocation location) implements JsonValue {}
 
   /** A function of one string. */
   record Call(RequestLocation location, String function, String argument) implements JsonValue {}
 
-  /** A list in square brackets, with its gaps. */
+  /** An array, including its missing items. */
   record JsonArray(RequestLocation location, List<JsonValue> items) implements JsonValue {}
 
-  /** One key of an object, with its value. */
+  /** An object's value for one key, with the key's location. */
   record Member(RequestLocation location, JsonValue value) {}
 
   /** An object in braces. */
@@ -86,7 +89,7 @@ sealed interface JsonValue {
     throw location().malformed(what + " must be an object in braces");
   }
 
-  /** A list's items, or anything else as a list of one. */
+  /** An array's items, or any other value as a list of one. A trailing comma is allowed. */
   default List<JsonValue> asList() {
     if (!(this instanceof JsonArray array)) {
       return List.of(this);

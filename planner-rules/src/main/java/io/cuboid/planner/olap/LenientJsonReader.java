@@ -13,8 +13,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Reads JSON as people type it: with bare keys, single quotes, calls, gaps in lists, and trailing
- * or full-width commas. JSON libraries read neither the calls nor those commas.
+ * Reads JSON as people type it: with bare keys, single quotes, calls, missing array items, and
+ * trailing or full-width commas. JSON libraries read neither the calls nor those commas.
  */
 final class LenientJsonReader {
   private static final int MAX_DEPTH = 32;
@@ -174,7 +174,7 @@ final class LenientJsonReader {
     return found;
   }
 
-  /** What the pattern matches right here, which is empty if nothing. */
+  /** Consumes and returns the pattern's match at the current offset, or the empty string. */
   private String take(Pattern pattern) {
     Matcher matcher = pattern.matcher(text).region(at, text.length());
     if (!matcher.lookingAt()) {

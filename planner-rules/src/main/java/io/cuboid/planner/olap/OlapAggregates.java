@@ -26,7 +26,10 @@ final class OlapAggregates {
     functions.add(DISTINCT);
   }
 
-  /** Without an alias it is named like {@code sum_balance}, {@code count} or {@code revenue}. */
+  /**
+   * The aggregate's column. Without an alias it is named like {@code sum_balance}, {@code count} or
+   * {@code revenue}.
+   */
   GridColumn output(OlapRequest.Aggregate aggregate) {
     String name =
         Stream.concat(
@@ -41,13 +44,16 @@ final class OlapAggregates {
             .orElseGet(() -> measure(aggregate.field().orElseThrow())));
   }
 
-  /** Whether it is 0 for no rows. */
+  /** Whether an aggregate is a count, and so is 0 and not NULL for an empty cell. */
   static boolean counts(OlapRequest.Aggregate aggregate) {
     return aggregate.function().stream()
         .anyMatch(function -> Set.of("count", DISTINCT).contains(Names.key(function.value())));
   }
 
-  /** A formula is told from a misspelt name by its parentheses or its arithmetic. */
+  /**
+   * A call of MEASURE. A field counts as a formula, and not as a misspelt name, if it has
+   * parentheses or arithmetic.
+   */
   private SqlFragment measure(Text field) {
     boolean formula = dimensions.find(field).isEmpty() && field.value().matches("(?s).*[-+*/(].*");
     return SqlFragment.call(

@@ -26,13 +26,16 @@ final class OlapDimensions {
       return of(SqlFragment.name(location, column.name()));
     }
 
-    /** Its value where its column has this one. */
+    /** This dimension's value, given a value of its column. */
     SqlFragment of(SqlFragment value) {
       return level == null ? value : level.of(value, column.type());
     }
   }
 
-  /** A real column hides a level, and a level of a whole name hides one of a shortened name. */
+  /**
+   * Candidates for a name, in order: columns, then levels named after a whole column ({@code
+   * order_date_year}), then those after a shortened one ({@code order_year}).
+   */
   private final List<List<Dimension>> byPrecedence;
 
   OlapDimensions(List<Column> columns) {

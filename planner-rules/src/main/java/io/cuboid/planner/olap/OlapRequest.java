@@ -47,13 +47,13 @@ record OlapRequest(
   /** The dimension has one of the values, or none of them. */
   record OneOf(Text dimension, List<JsonValue> values, boolean negated) implements Slice {}
 
-  /** The dimension lies on one side of a value, as SQL's symbol says. */
+  /** The dimension compared with a value, by an SQL operator such as {@code >=}. */
   record Bound(Text dimension, String symbol, JsonValue value) implements Slice {}
 
   /** The dimension matches one of the patterns. */
   record Like(Text dimension, List<JsonValue> patterns) implements Slice {}
 
-  /** The dimension lies between two ends, each of them included or else open. */
+  /** The dimension lies between two inclusive ends, either of which may be absent. */
   record Interval(Text dimension, Optional<JsonValue> low, Optional<JsonValue> high)
       implements Slice {}
 
@@ -85,7 +85,10 @@ record OlapRequest(
     return !groups.isEmpty() || !across.isEmpty() || !aggregates.isEmpty();
   }
 
-  /** The request for a dimension's values. An order and a limit of other results are left out. */
+  /**
+   * The request that lists a dimension's values under the same slices. The order and limit are kept
+   * only if this request has no results of its own.
+   */
   OlapRequest listing(Text dimension) {
     return new OlapRequest(
         location,
@@ -191,7 +194,7 @@ record OlapRequest(
     throw json.location().malformed("an interval has two ends: [1, 9], [1, ] or [, 9]");
   }
 
-  /** Strict JSON has no gaps, so it writes null for an open end. */
+  /** An open end is a missing item or, in strict JSON, a null. */
   private static Optional<JsonValue> end(JsonValue json) {
     boolean open = json instanceof JsonValue.Missing || json instanceof JsonValue.Null;
     return open ? Optional.empty() : Optional.of(json);

@@ -15,7 +15,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * Builds the SELECTs that requests to one table stand for. Errors give their place in a request.
+ * Translates {@code olap} requests on one table or cube into SELECTs. Errors give a line and column
+ * in the request.
  */
 public final class OlapTranslator {
   private final Planner planner;
@@ -57,7 +58,7 @@ public final class OlapTranslator {
     return checked(request, UnaryOperator.identity()).query();
   }
 
-  /** A query of one value: the text of {@link #query}. */
+  /** A query whose one value is the SQL text of {@link #query}. */
   public Query sql(String request) {
     SelectBuilder select = new SelectBuilder(null);
     String sql = checked(request, UnaryOperator.identity()).sql();
@@ -98,7 +99,7 @@ public final class OlapTranslator {
       return grid.sorted(request.order(), request.limit());
     }
     Pivot pivot = new Pivot(request, pivots);
-    // Which of a cube's facts bring groups depends on the measures.
+    // In a cube, the measures decide which facts contribute groups, and so headings.
     boolean measured =
         isCube || request.aggregates().stream().anyMatch(each -> each.function().isEmpty());
     List<List<Expr.Literal>> headings =
@@ -128,11 +129,11 @@ public final class OlapTranslator {
     return List.copyOf(keys.subList(first, keys.size()));
   }
 
-  /** The table under the request's slices, with nothing selected yet. */
+  /** A SELECT from the table, filtered by the request's slices, with an empty select list. */
   private SelectBuilder facts(OlapRequest request) {
     SelectBuilder select = new SelectBuilder(table);
     if (request.reload()) {
-      // A rollup over an outside source is a copy too.
+      // Reloading bypasses cached copies, and a rollup of an outside source is one.
       select.hints.add("no_rollup");
     }
     for (OlapRequest.Slice slice : request.slices()) {

@@ -19,12 +19,15 @@ import java.util.stream.IntStream;
  * that sources and rollups can do that work, and an outer SELECT moves each cell to its column.
  */
 record Pivot(OlapRequest request, List<SqlFragment> keys) {
-  /** Cells in a row, totals aside. */
+  /** The most pivoted columns in a result, not counting totals. */
   static final int MAX_COLUMNS = 1000;
 
   private static final String CELLS = "cells";
 
-  /** The query of the keys' combinations among these rows: all, or one more than will fit. */
+  /**
+   * The query for the column headings: the distinct combinations of the keys in {@code rows}. It
+   * fetches one more than fit, to detect too many.
+   */
   SelectBuilder headings(SelectBuilder rows) {
     List<SqlFragment> columns = expose(rows, "p", keys);
     SelectBuilder distinct = rows.around(CELLS);
@@ -114,7 +117,7 @@ record Pivot(OlapRequest request, List<SqlFragment> keys) {
     return MAX_COLUMNS / request.aggregates().size();
   }
 
-  /** Values may differ by case alone, and names may not. */
+  /** Makes a column name unique. Values may differ by case alone, but names may not. */
   private static String unused(String name, Set<String> taken) {
     String unique = name;
     for (int repeat = 1; !taken.add(Names.key(unique)); repeat++) {
@@ -123,7 +126,10 @@ record Pivot(OlapRequest request, List<SqlFragment> keys) {
     return unique;
   }
 
-  /** Adds values to an inner SELECT, and gives them as the one around it names them. */
+  /**
+   * Adds values to an inner SELECT under generated aliases, and returns references to them for the
+   * outer one.
+   */
   private static List<SqlFragment> expose(
       SelectBuilder inner, String stem, List<SqlFragment> values) {
     List<SqlFragment> outside = new ArrayList<>();

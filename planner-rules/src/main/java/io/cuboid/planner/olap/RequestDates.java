@@ -31,7 +31,7 @@ final class RequestDates {
           .withResolverStyle(ResolverStyle.STRICT);
   private static final Pattern OFFSET = Pattern.compile("([-+]?\\d{1,9})(\\p{Alpha}+)");
 
-  /** No m, which is a minute to some people and a month to others. */
+  /** There is no {@code m}, which means a minute to some people and a month to others. */
   private static final Map<String, TemporalUnit> UNITS =
       Map.of(
           "s", ChronoUnit.SECONDS,
@@ -57,7 +57,10 @@ final class RequestDates {
     }
   }
 
-  /** Days and longer units keep the time of day, even across a change of the clocks. */
+  /**
+   * The current time plus an offset such as {@code -7d}. Days and longer units keep the time of day
+   * across a daylight saving change.
+   */
   static LocalDateTime relative(String offset, RequestLocation location, Clock clock) {
     ZonedDateTime now = ZonedDateTime.now(clock).truncatedTo(ChronoUnit.MICROS);
     if (offset.isBlank()) {

@@ -5,9 +5,9 @@ import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
-/** A place in a request's text, counted from 1. */
+/** A line and column in a request's text, counted from 1. */
 record RequestLocation(int line, int column) {
-  /** The place of a name that was given beside the request. */
+  /** The location of something that is not in the request's text. */
   static final RequestLocation UNKNOWN = new RequestLocation(0, 0);
 
   CuboidException error(SqlState state, String problem) {
@@ -18,7 +18,7 @@ record RequestLocation(int line, int column) {
     return error(SqlState.SYNTAX_ERROR, problem);
   }
 
-  /** For a syntax tree, so that the planner's errors point into the request too. */
+  /** As the position of a syntax node, so that the planner's errors point into the request too. */
   SqlParserPos position() {
     return new SqlParserPos(line, column);
   }

@@ -13,9 +13,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A grouped SELECT and the results that it can show, before they are put in order.
+ * A grouped SELECT and the columns of its result, before ORDER BY and LIMIT are added.
  *
- * @param level with totals, a 1 bit for each group that the row is a total over
+ * @param level with totals, the {@code grouping__id} column, which has a 1 bit for each key that a
+ *     row totals over
  */
 record ResultGrid(
     SelectBuilder select,
@@ -27,7 +28,10 @@ record ResultGrid(
   /** One column of the result to sort by, counted from 0. */
   private record Key(int column, boolean descending) {}
 
-  /** Groups the rows of a SELECT. Each of the two directions has totals of its own. */
+  /**
+   * Adds the GROUP BY. With totals, the row keys ({@code down}) and the column keys ({@code
+   * across}) each get their own ROLLUP.
+   */
   static ResultGrid of(
       SelectBuilder rows,
       List<GridColumn> down,

@@ -29,7 +29,7 @@ final class SelectBuilder {
     this.from = from;
   }
 
-  /** An empty SELECT from this one's rows. */
+  /** A new, empty SELECT that has this one as its subquery in FROM. */
   SelectBuilder around(String alias) {
     return new SelectBuilder(new SqlFragment(syntax(), "(" + sql() + ")").as(alias));
   }

@@ -55,7 +55,10 @@ record SliceConditions(Dimension dimension, Clock clock) {
     return List.of(keepsNull ? SqlFragment.anyOf(List.of(test, subject.isNull())) : test);
   }
 
-  /** A whole day lies on one side of a bound: at most a date, or else after it. */
+  /**
+   * A comparison. On a timestamp, {@code <=} and {@code >} with a date mean the end of that day, so
+   * no day is split.
+   */
   private SqlFragment bound(SqlFragment subject, String symbol, JsonValue json) {
     return subject.infix(symbol, value(json, symbol.equals("<=") || symbol.equals(">")));
   }
@@ -107,7 +110,9 @@ record SliceConditions(Dimension dimension, Clock clock) {
         location, moment, moment instanceof LocalDate ? Type.DATE : Type.TIMESTAMP);
   }
 
-  /** The dimension's value at that moment: its day for a date, its month for a month. */
+  /**
+   * The dimension's value at an offset from now: the day for a date, the month for a month level.
+   */
   private SqlFragment relative(String offset, RequestLocation location) {
     Type type = dimension.column().type();
     if (!isDate(type)) {

@@ -3,14 +3,17 @@ package io.cuboid.planner.olap;
 import io.cuboid.planner.statement.Lexeme;
 import io.cuboid.planner.statement.Quoting;
 
-/** Writes users' text as SQL that reads back unchanged, whether or not variables are on. */
+/**
+ * Writes users' text as SQL that parses back unchanged, whether or not {@code ${name}} variables
+ * are being substituted.
+ */
 final class SqlEscaping {
   private static final String VARIABLE = "${";
   private static final String NO_VARIABLE = "$\\u007b";
 
   private SqlEscaping() {}
 
-  /** A name in plain quotes cannot hold a line break. */
+  /** Quotes a name. One with a line break needs Unicode escapes. */
   static String name(String name) {
     if (name.indexOf('\n') < 0 && name.indexOf('\r') < 0) {
       return Quoting.name(name);
@@ -24,7 +27,10 @@ final class SqlEscaping {
     return text.contains(VARIABLE) ? withEscapes(Quoting.text(text)) : Quoting.text(text);
   }
 
-  /** An expression that has been parsed, without the comments and semicolons that would leak. */
+  /**
+   * The text of an expression that is known to parse, without comments and semicolons, which would
+   * break the SQL around it.
+   */
   static String expression(String sql) {
     StringBuilder spelt = new StringBuilder();
     for (Lexeme lexeme : Lexeme.all(sql)) {

@@ -21,7 +21,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 
 /**
  * A piece of a query in two forms: the syntax tree that runs, and the SQL that {@code olap_sql}
- * shows for it. Only {@link #anyOf} adds brackets, so an operand must bind tighter than its
+ * shows for it. Only {@link #anyOf} adds parentheses, so an operand must bind tighter than its
  * operator.
  */
 record SqlFragment(SqlNode syntax, String sql) {
@@ -100,7 +100,7 @@ record SqlFragment(SqlNode syntax, String sql) {
             + ")");
   }
 
-  /** The element of a GROUP BY that has all of the keys, and then none. */
+  /** {@code GROUPING SETS ((keys), ())}. */
   static SqlFragment groupingSetsWithTotal(List<SqlFragment> keys) {
     return new SqlFragment(
         Syntax.call(
@@ -137,7 +137,7 @@ record SqlFragment(SqlNode syntax, String sql) {
     return fragments.stream().map(SqlFragment::sql).collect(joining(", "));
   }
 
-  /** The first of each spelling. */
+  /** Drops fragments whose SQL repeats an earlier one's. */
   static List<SqlFragment> distinct(List<SqlFragment> fragments) {
     Set<String> seen = new HashSet<>();
     return fragments.stream().filter(fragment -> seen.add(fragment.sql)).toList();

@@ -1,7 +1,10 @@
 /**
- * Requests to {@code olap}: text is read into {@link io.cuboid.planner.olap.JsonValue}s, checked
- * into a {@link io.cuboid.planner.olap.OlapRequest} and built, {@link
- * io.cuboid.planner.olap.SqlFragment} by phrase, into an ordinary SELECT.
+ * The {@code olap} procedures, which take a JSON request for groups, aggregates, slices and pivots,
+ * and run it as a SELECT.
+ *
+ * <p>Begin with {@link io.cuboid.planner.olap.OlapTranslator}. {@code LenientJsonReader} reads the
+ * text, {@code OlapRequest} checks its shape, and the SELECT is built from {@code SqlFragment}s as
+ * a syntax tree, so that no user's text is ever pasted into SQL that runs.
  */
 @NullMarked
 package io.cuboid.planner.olap;

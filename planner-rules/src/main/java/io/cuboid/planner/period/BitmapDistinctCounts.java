@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
  * The groups are counted in blocks of 64, so a day of a rolling window is read once or twice, and
  * not once for each window that holds it.
  *
- * @param groups how many there are, numbered from 0
+ * @param groups the number of groups, which are numbered from 0
  */
 record BitmapDistinctCounts(int groups, Functions functions) {
   static boolean canCount(AggregateCall call) {
@@ -31,11 +31,12 @@ record BitmapDistinctCounts(int groups, Functions functions) {
   }
 
   /**
-   * A group's number, the other keys, the counts and any set's number.
+   * A plan of a group's number, the keys other than time, the counts, and the grouping set's index
+   * if there are sets.
    *
-   * @param bitmaps so many other keys, those by which it is read, and then its bitmaps
-   * @param bridge a group's number, and the keys by which it reads
-   * @param sets over the number and the other keys
+   * @param bitmaps a plan of {@code otherKeys} keys, the bridge's keys, and then the bitmaps
+   * @param bridge a plan of a group's number and the keys (a day or a period) that it reads
+   * @param sets the grouping sets, over the group's number and the other keys
    */
   Plan of(Plan bitmaps, int otherKeys, Plan bridge, List<List<Integer>> sets) {
     List<Expr> own = Plans.columns(bitmaps);
@@ -74,7 +75,7 @@ record BitmapDistinctCounts(int groups, Functions functions) {
     return Plans.project(Plans.join(Plan.Join.Kind.INNER, counted, places(), List.of(on)), outputs);
   }
 
-  /** A block, the keys by which it reads, and the mask of its groups that read by those. */
+  /** For each block and bridge key, the bit mask of the block's groups that read that key. */
   private Plan byBlock(Plan bridge) {
     List<Expr> own = Plans.columns(bridge);
     List<Expr> place = Plans.references(places().types(), own.size());
@@ -85,7 +86,7 @@ record BitmapDistinctCounts(int groups, Functions functions) {
         List.of(functions.bindAggregate("bit_or", place.subList(3, 4))));
   }
 
-  /** Each group with its block, its place in that from 1, and its bit. */
+  /** A table of each group, its block, its 1-based position in the block, and its bit. */
   private Plan places() {
     return new Plan.Rows(
         List.of(

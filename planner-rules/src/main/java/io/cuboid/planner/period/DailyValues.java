@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
-/** The one value that a column has on each of some days, and the periods that this shows. */
+/** A column's single value on each of some days, from which its periods are inferred. */
 final class DailyValues {
   private static final int WEEK = 7;
 
@@ -27,7 +27,7 @@ final class DailyValues {
   private final NavigableMap<Integer, Expr.Literal> values;
   private final List<Run> runs = new ArrayList<>();
 
-  /** Known days in a row with one value. */
+  /** Successive known days with the same value. */
   private record Run(int first, int last, int days, Expr.Literal value) {}
 
   DailyValues(NavigableMap<Integer, Expr.Literal> values) {
@@ -52,7 +52,8 @@ final class DailyValues {
    * Whether the values follow the calendar: they last for days on end, or number the periods, or
    * number the days of the month.
    *
-   * @param rows how many rows bear them out
+   * @param rows the fact's row count; numbered values need two rows each, on average, to count as
+   *     periods
    */
   boolean followCalendar(long rows) {
     if (runs.size() < 2) {
@@ -90,8 +91,8 @@ final class DailyValues {
   }
 
   /**
-   * The periods, whose bounds may lie on unknown days. They are taken to be years, half years,
-   * quarters or months if they can be, and otherwise to start on one day of the week if they can.
+   * Infers the periods, whose bounds may lie on days without data. It tries years, half years,
+   * quarters and months, and then periods that all start on the same weekday.
    *
    * @param ongoing whether the last period may go on after the last known day
    */
@@ -106,7 +107,10 @@ final class DailyValues {
         .orElseGet(() -> ofWeeks(ongoing));
   }
 
-  /** Of several ways, that which starts in January, or else that which starts them latest. */
+  /**
+   * Periods of {@code length} months, if they fit the runs. Of several alignments it prefers
+   * January, and then the one with the latest starts.
+   */
   private Optional<Periods> ofMonths(int length) {
     return IntStream.range(0, length)
         .mapToObj(offset -> new MonthGrid(length, offset))
@@ -117,7 +121,9 @@ final class DailyValues {
         .map(this::on);
   }
 
-  /** Periods of so many months, one of which starts so many months after a January. */
+  /**
+   * Periods of {@code length} months, one of which starts {@code offset} months after a January.
+   */
   private record MonthGrid(int length, int offset) {
     int indexOf(int day) {
       return Math.floorDiv((int) JANUARY.until(Days.date(day), ChronoUnit.MONTHS) - offset, length);

@@ -29,13 +29,13 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Every day that could lead to one on which a fact has rows, and the values that expressions have
- * on those days. The expressions are over the columns that {@link TimeAxis} describes.
+ * A date spine: every day from which a time metric could reach one of a fact's days, with the
+ * values of expressions on each. {@link TimeAxis} describes the columns that the expressions read.
  */
 public final class DateSpine {
   private static final int LAST_YEAR = 9999;
 
-  /** A filter that lets a day of this year through has no upper end. */
+  /** A filter that accepts a day of this year is taken to have no upper bound. */
   private static final int FAR_YEAR = 3000;
 
   private final FactDays factDays;
@@ -44,7 +44,7 @@ public final class DateSpine {
   private final RoaringBitmap days = new RoaringBitmap();
   private final RoaringBitmap farDays;
 
-  /** The days and the far ones, in order, as the columns have them. */
+  /** The day of each row of {@code columns}: {@code days} and {@code farDays}, in order. */
   private final int[] rows;
 
   private final Map<Integer, Vector> columns = new HashMap<>();
@@ -52,9 +52,9 @@ public final class DateSpine {
   private final Supplier<Periods> isoYears = Suppliers.memoize(() -> Periods.ofIsoYears(days));
 
   /**
-   * Reads the joined tables that some expressions need.
+   * Builds the spine, reading the tables joined on the day that {@code expressions} need.
    *
-   * @param yearsSpanned the most years by which a day moves
+   * @param yearsSpanned the most years by which the metric moves a day
    */
   public DateSpine(FactDays factDays, TimeAxis axis, int yearsSpanned, List<Expr> expressions) {
     this.factDays = factDays;
@@ -92,7 +92,7 @@ public final class DateSpine {
     return factDays.days();
   }
 
-  /** Those of some days that pass all of some conditions. */
+  /** The days in {@code among} that pass all of the conditions. */
   RoaringBitmap passing(List<Expr> conditions, RoaringBitmap among) {
     return conditions.isEmpty()
         ? among
@@ -100,7 +100,7 @@ public final class DateSpine {
             .getOrDefault(List.of(Expr.Literal.TRUE), new RoaringBitmap());
   }
 
-  /** Some days by the values of some keys, in the order in which those first occur. */
+  /** Groups days by the values of {@code keys}, in order of first occurrence. */
   Map<List<Expr.Literal>, RoaringBitmap> split(List<Expr> keys, RoaringBitmap among) {
     if (keys.isEmpty()) {
       return among.isEmpty() ? Map.of() : Map.of(List.of(), among);
@@ -141,7 +141,7 @@ public final class DateSpine {
     return isoYears.get();
   }
 
-  /** The stretches of days over which a value stays the same and is not NULL. */
+  /** The runs of days over which a value stays the same and is not NULL. */
   public Periods periods(Expr value) {
     if (value instanceof Expr.ColumnRef column
         && column.index() >= 1
@@ -185,7 +185,10 @@ public final class DateSpine {
     return column.build();
   }
 
-  /** Fills the columns that are read of joined tables, by joining those to the days. */
+  /**
+   * Fills the columns in {@code read} that belong to joined tables, by joining those tables to the
+   * days.
+   */
   private void join(BitSet read) {
     int own = columns.size();
     List<Integer> wanted = read.stream().filter(column -> column >= own).boxed().toList();
@@ -246,7 +249,10 @@ public final class DateSpine {
             .toList());
   }
 
-  /** Each row has its day and then whether it passes the joins' filters, which decides a tie. */
+  /**
+   * Keeps one row for each day. Column 0 is the day. Column 1 says whether the row passes the
+   * joins' filters, and such a row wins.
+   */
   private static Map<Integer, List<Expr.Literal>> oneForEachDay(List<List<Expr.Literal>> rows) {
     Map<Integer, List<Expr.Literal>> byDay = new HashMap<>();
     for (List<Expr.Literal> row : rows) {

@@ -17,12 +17,12 @@ import java.util.Optional;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Who reads which days, as a plan's table of a reader and a day.
+ * The bridge table that says which groups read which days, as a plan with the columns (group, day).
  *
- * @param days by reader; each set has only days with rows, and none is empty
+ * @param days each group's days; no set is empty, and each has only days with fact rows
  */
 record DayBridgeTable(Type groupType, Map<Expr.Literal, RoaringBitmap> days) {
-  /** Past so many pairs the plan lists stretches of days, and the engine makes the pairs. */
+  /** Beyond this many (group, day) pairs the plan lists ranges of days, and a join expands them. */
   private static final int MAX_PAIRS = 20_000;
 
   private static final int MAX_RANGES = 1_000_000;
@@ -46,9 +46,10 @@ record DayBridgeTable(Type groupType, Map<Expr.Literal, RoaringBitmap> days) {
   }
 
   /**
-   * With a period in place of each day, if each reader reads only whole ones.
+   * The smaller table of (group, period), if every group reads only whole periods.
    *
-   * @param periods the days with rows, by a list of their period's one value
+   * @param periods the days with fact rows in each period, keyed by a list of the period's one
+   *     value
    */
   Optional<Plan.Rows> byPeriod(Type type, Map<List<Expr.Literal>, RoaringBitmap> periods) {
     Map<Integer, List<Expr.Literal>> periodOf = new HashMap<>();
@@ -68,7 +69,7 @@ record DayBridgeTable(Type groupType, Map<Expr.Literal, RoaringBitmap> days) {
     return Optional.of(new Plan.Rows(columns(type), rows));
   }
 
-  /** Stretches are cut at the ends of months, so that the month can be the key of a hash join. */
+  /** Ranges are cut at the ends of months, so that the month can be the key of a hash join. */
   private Plan fromRanges() {
     RoaringBitmap all = allDays();
     List<List<Expr>> ranges = new ArrayList<>();

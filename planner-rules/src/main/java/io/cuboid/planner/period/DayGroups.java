@@ -13,11 +13,12 @@ import java.util.stream.IntStream;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Divides a query's days among its groups, and works out the days that each group's metric reads.
- * All expressions are over the calendar's columns.
+ * Divides a query's days among its groups, and works out which days each group's metric reads. All
+ * expressions are over the date spine.
  *
- * <p>Most keys and filters choose a group's own days, which then move. One that recurs chooses
- * among the days that they have moved to, before a balance takes the last of those.
+ * <p>Most keys and filters, such as a month, select a group's own days, which the metric then
+ * moves. Those that {@link RecurringKeys recur}, such as a weekday, select among the moved days
+ * instead, before a balance picks its day.
  */
 final class DayGroups {
   private final DateSpine spine;
@@ -61,7 +62,7 @@ final class DayGroups {
    * The days that each group reads, by the values of some of the keys.
    *
    * @param end how many of the steps to take
-   * @param wanted whether a group is needed, by its keys
+   * @param wanted whether a group is needed, given its key values
    */
   Map<List<Expr.Literal>, RoaringBitmap> read(
       List<Expr> keys, int end, Predicate<List<Expr.Literal>> wanted) {
@@ -105,7 +106,10 @@ final class DayGroups {
     return byDay ? onShownDays(groups, keys, RoaringBitmap.and(days, passing)) : groups;
   }
 
-  /** Weeks are moved together with the others of their month, year or whatever else is a key. */
+  /**
+   * Moves each group's days. The weeks within one value of a coarser key, such as a month, are
+   * moved together, so that they still add up to it.
+   */
   private Map<List<Expr.Literal>, RoaringBitmap> moved(
       List<Expr> keys, RoaringBitmap own, Predicate<List<Expr.Literal>> wanted) {
     boolean weeks = keys.stream().anyMatch(TimeFilter::readsWeeks);
@@ -127,8 +131,8 @@ final class DayGroups {
   }
 
   /**
-   * Single days under a filter such as "Fridays". Each day that is read goes to the nearest one
-   * that is shown, if it can be to one of its own weekday.
+   * Handles groups of single days under a filter such as "Fridays". Each day that is read is
+   * credited to the nearest shown day of its own weekday, or else to the nearest shown day.
    */
   private Map<List<Expr.Literal>, RoaringBitmap> onShownDays(
       Map<List<Expr.Literal>, RoaringBitmap> groups, List<Expr> keys, RoaringBitmap shown) {
@@ -154,7 +158,7 @@ final class DayGroups {
     return after < 0 || (before >= 0 && day - before <= after - day) ? before : after;
   }
 
-  /** Whether all days that agree on some keys agree on a value. */
+  /** Whether {@code keys} functionally determine {@code value} over the spine. */
   private boolean decide(List<Expr> keys, Expr value) {
     return spine.split(keys, spine.days()).size()
         == spine.split(Plans.concat(keys, List.of(value)), spine.days()).size();

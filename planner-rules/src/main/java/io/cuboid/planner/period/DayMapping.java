@@ -7,7 +7,7 @@ import java.util.OptionalInt;
 import java.util.function.UnaryOperator;
 import org.roaringbitmap.RoaringBitmap;
 
-/** Takes sets of days through the steps of a metric, outermost first. */
+/** Maps sets of days through the steps of a time metric, outermost first. */
 final class DayMapping {
   private static final TimeStep.Unit YEAR = new TimeStep.CalendarUnit(TimeGrain.YEAR);
 
@@ -16,7 +16,7 @@ final class DayMapping {
   private final boolean wholeWeeks;
 
   /**
-   * Takes steps over the calendar's columns.
+   * The steps' expressions are over the date spine.
    *
    * @param wholeWeeks whether the query asks for whole weeks, so that years go by their ISO weeks
    */
@@ -27,9 +27,9 @@ final class DayMapping {
   }
 
   /**
-   * Each set after some of the steps.
+   * Maps each set through the steps from {@code from} up to, but not including, {@code to}.
    *
-   * @param weeks whether the sets divide some days by weeks
+   * @param weeks whether the sets are the weeks of one range of days
    */
   List<RoaringBitmap> apply(List<RoaringBitmap> sets, int from, int to, boolean weeks) {
     List<RoaringBitmap> mapped = sets;
@@ -82,8 +82,9 @@ final class DayMapping {
   }
 
   /**
-   * Each week meets the ISO week of its number, as far as that lies in the earlier days of all the
-   * weeks together. The few days that this leaves over go by their dates, so the weeks add up.
+   * Maps each week to the ISO week of the same number {@code count} years earlier, clipped to the
+   * earlier dates of the whole range. The few days left over are mapped by date, so that the weeks
+   * add up to the range.
    */
   private UnaryOperator<RoaringBitmap> sameWeeks(RoaringBitmap all, Periods years, int count) {
     Periods isoYears = spine.isoYears();
@@ -95,7 +96,10 @@ final class DayMapping {
             RoaringBitmap.andNot(years.before(days, count), byWeeks));
   }
 
-  /** No day of February meets 30 March, but a balance or a running total there still has one. */
+  /**
+   * Falls back to the nearest day. No day of February maps to 30 March, but a balance or running
+   * total a month before that still has a value.
+   */
   private static RoaringBitmap orNearest(RoaringBitmap days, OptionalInt nearest) {
     return days.isEmpty() ? Days.of(nearest.stream()) : days;
   }

@@ -36,7 +36,7 @@ final class Days {
     return number(unit.start(date(day)));
   }
 
-  /** With both ends; none if the last is before the first. */
+  /** The days from {@code first} to {@code last}, inclusive; empty if {@code last} is earlier. */
   static RoaringBitmap between(int first, int last) {
     return last < first ? new RoaringBitmap() : RoaringBitmap.bitmapOfRange(first, last + 1L);
   }
@@ -53,7 +53,7 @@ final class Days {
     return of(days.stream().filter(test));
   }
 
-  /** The stretches of consecutive days, in order. */
+  /** The runs of consecutive days, in order. */
   static List<Span> spans(RoaringBitmap days) {
     List<Span> spans = new ArrayList<>();
     for (int first = (int) days.nextValue(0); first >= 0; ) {

@@ -20,7 +20,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.roaringbitmap.RoaringBitmap;
 
-/** What a fact's rows tell about its time: which days it has, and which columns follow them. */
+/**
+ * The days on which a fact has rows, read during planning, and which of its columns the data shows
+ * to depend on the day.
+ */
 public final class FactDays {
   /** The most rows of a table that is taken for a calendar: some 270 years. */
   private static final int MAX_CALENDAR_DAYS = 100_000;
@@ -39,13 +42,13 @@ public final class FactDays {
     OTHER,
     /** The fact's own name or number for the day of the week. */
     WEEKDAY,
-    /** The fact's own period, which only its rows tell. */
+    /** A period, such as a fiscal month, that is stored in the fact's rows. */
     PERIOD,
     /** A column of the calendar table from which the fact takes its time. */
     CALENDAR
   }
 
-  /** Reads the fact's days, under its reader's policy. */
+  /** Reads the fact's days, under the user's row policy. */
   public FactDays(FactReader facts, Fact fact, Expr time, Hints hints) {
     this.facts = facts;
     this.fact = fact;
@@ -132,12 +135,18 @@ public final class FactDays {
         : 0;
   }
 
-  /** For most columns the first rows show two values on one day, and the reading ends there. */
+  /**
+   * A column's value on each day, from the fact. Reading stops as soon as there are more (day,
+   * value) pairs than days.
+   */
   private Optional<DailyValues> ofRows(Expr column) {
     return byDay(grouped(List.of(day, column), List.of()), days.getCardinality());
   }
 
-  /** From the joined table that holds the time, since it also has the days without facts. */
+  /**
+   * A column's value on each day, from the joined calendar table that holds the time. That also has
+   * the days without facts.
+   */
   private Optional<DailyValues> ofTimeTable(Expr column) {
     StarJoin star = fact.star();
     int link = star.linkOf(day.references().nextSetBit(0));
@@ -150,7 +159,10 @@ public final class FactDays {
     return byDay(Plans.project(star.links().get(link).table(), values), MAX_CALENDAR_DAYS);
   }
 
-  /** From rows of a day and a value, unless a day comes twice or there are too many. */
+  /**
+   * Reads rows of a day and a value. Empty if a day comes twice, or there are more than {@code
+   * mostDays}.
+   */
   private Optional<DailyValues> byDay(Plan rows, int mostDays) {
     Plan dated = new Plan.Filter(rows, new Expr.Not(new Expr.IsNull(Plans.columns(rows).get(0))));
     NavigableMap<Integer, Expr.Literal> values = new TreeMap<>();

@@ -12,12 +12,12 @@ import java.util.OptionalInt;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Consecutive periods, such as months or fiscal years, and how the days of one meet those of
- * another.
+ * Consecutive periods, such as months or fiscal years, and how the days of one correspond to those
+ * of another.
  *
- * <p>A day meets the day at the same place in a later period, and where that period is too short,
- * its last day. So each day meets exactly one, a whole period meets a whole period, and the parts
- * of a period add up.
+ * <p>A day maps to the day at the same position in a later period, or to that period's last day if
+ * it is too short. So each day maps to exactly one, a whole period maps to a whole period, and the
+ * parts of a period add up.
  */
 public final class Periods {
   /** The first day of each period, and then the day after the last. */
@@ -25,13 +25,13 @@ public final class Periods {
 
   private final List<Expr.Literal> values;
 
-  /** Takes a value for each period, or none. */
+  /** {@code values} has one value for each period, or is empty. */
   Periods(int[] bounds, List<Expr.Literal> values) {
     this.bounds = bounds;
     this.values = values;
   }
 
-  /** The whole units among some days. */
+  /** The calendar units that lie wholly within {@code days}. */
   static Periods of(TimeGrain unit, RoaringBitmap days) {
     return new Periods(startsOf(unit, days).toArray(), List.of());
   }
@@ -51,7 +51,7 @@ public final class Periods {
     return Days.where(bounds, day -> Days.start(unit, day) == day);
   }
 
-  /** Nothing for a day outside the periods. */
+  /** The value of the period that holds a day, if one does. */
   Optional<Expr.Literal> valueOn(int day) {
     return has(indexOf(day)) ? Optional.of(values.get(indexOf(day))) : Optional.empty();
   }
@@ -84,7 +84,10 @@ public final class Periods {
         : OptionalInt.empty();
   }
 
-  /** So many periods' worth of days that end with one, as far back as there are periods. */
+  /**
+   * The rolling window of {@code count} periods that ends on {@code day}, cut off at the first
+   * period.
+   */
   RoaringBitmap endingWith(int day, int count) {
     return has(indexOf(day))
         ? Days.between(dayBefore(day, count).orElse(bounds[0] - 1) + 1, day)

@@ -7,10 +7,11 @@ import java.util.stream.IntStream;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Tells the keys and filters that recur within a period, such as a weekday or a holiday flag, from
- * those that name one. They mean the same on the days that a metric reads as on the group's own.
+ * Tells keys and filters that recur within a period, such as a weekday or a holiday flag, from
+ * those that name a period. A recurring one applies unchanged to the days that a metric reads:
+ * Fridays are compared with Fridays.
  *
- * @param steps those that have moved the days by the time that such a key is applied
+ * @param steps the steps that move the days before such a key is applied
  */
 record RecurringKeys(DateSpine spine, List<TimeStep> steps) {
   private static final int WEEK = 7;
@@ -45,7 +46,10 @@ record RecurringKeys(DateSpine spine, List<TimeStep> steps) {
             == WEEK;
   }
 
-  /** Whether a value returns after another: within a unit that is compared, or else a week. */
+  /**
+   * Whether a value comes back after a gap: within one unit of a PERIOD_AGO or, for running totals,
+   * within a week.
+   */
   private boolean comesBack(Expr value) {
     BiPredicate<Integer, Integer> near =
         steps.stream().allMatch(TimeStep::isAdditive)

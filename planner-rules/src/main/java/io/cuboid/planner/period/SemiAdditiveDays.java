@@ -15,11 +15,12 @@ import java.util.Map;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * The days that groups read once a balance has given each value of some dimensions a day of its
- * own. There are too many of those to list, so the plan finds them.
+ * The days that groups read under {@code CLOSING(m, d)} or {@code OPENING(m, d)}, where each value
+ * of the dimensions has its own last or first day. There are too many to list as literals, so a
+ * plan computes them.
  *
- * @param table a group's number, a day, and then a value of each dimension
- * @param days those that the table may have
+ * @param table a plan of a group's number, a day, and a value of each dimension
+ * @param days all the days that the table may contain
  */
 record SemiAdditiveDays(Plan table, List<Expr> dimensions, RoaringBitmap days) {
   /**
@@ -55,7 +56,10 @@ record SemiAdditiveDays(Plan table, List<Expr> dimensions, RoaringBitmap days) {
     return new SemiAdditiveDays(Plans.project(picked, columns), all, days);
   }
 
-  /** Takes each picked day through some more steps, to days on which the fact has rows. */
+  /**
+   * Maps each picked day through the steps {@code from} to {@code to}, keeping days on which the
+   * fact has rows.
+   */
   SemiAdditiveDays move(DayMapping mapping, int from, int to, RoaringBitmap withRows) {
     if (from == to) {
       return this;

@@ -20,12 +20,12 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * Tells which expressions of a fact and a query's joins are about time, and restates those over a
- * calendar.
+ * Classifies the expressions of a fact and a query's joins as functions of the day, independent of
+ * time, or neither, and rewrites the first kind over a {@link DateSpine}.
  *
- * <p>A calendar's columns are the day, then the columns whose periods come from the data, then
- * those of the star, and last one for each link that is TRUE where the day has a row in its table.
- * Of the star's, it has only those of tables that are joined on the day, or on nothing.
+ * <p>The spine's columns are the day; the columns whose periods come from the data; the star join's
+ * columns; and last a marker for each link, which is TRUE where the day has a row in its table. Of
+ * the star join's columns, only those of tables joined on the day, or on nothing, can be filled.
  */
 public final class TimeAxis {
   static final Expr DAY = new Expr.ColumnRef(0, Type.DATE);
@@ -36,22 +36,23 @@ public final class TimeAxis {
   private final Map<Expr, Periods> fromData;
   private final ExpressionRewriter rewriter;
 
-  /** The star's columns whose values change with the time. */
+  /** The star join's columns whose values change with time. */
   private final BitSet timeDependent;
 
-  /** The calendar's columns that it can fill. */
+  /** The spine's columns that can be filled. */
   private final BitSet known = new BitSet();
 
-  /** As far as the definition tells, without a look at the data. */
+  /** The axis that the definition alone gives, without reading data. */
   public TimeAxis(Fact fact, Expr time, StarJoin query) {
     this(fact, time, query, Map.of(), false);
   }
 
   /**
-   * With what the data adds.
+   * An axis that also uses what was read from the data.
    *
-   * @param fromData the periods of the columns that follow the day without being computed from it
-   * @param midnights whether the day decides the time itself
+   * @param fromData the periods of the columns that depend on the day without being computed from
+   *     it
+   * @param midnights whether every timestamp is a midnight, and so a function of the day
    */
   public TimeAxis(
       Fact fact, Expr time, StarJoin query, Map<Expr, Periods> fromData, boolean midnights) {
@@ -93,7 +94,7 @@ public final class TimeAxis {
     return day;
   }
 
-  /** Whether a value changes with the day, which alone decides it. */
+  /** Whether a value depends on the day, and on nothing else. */
   public boolean isFunctionOfDay(Expr value) {
     return !isTimeIndependent(value) && overSpine(value).references().stream().allMatch(known::get);
   }
@@ -110,7 +111,7 @@ public final class TimeAxis {
         || value.operands().stream().allMatch(this::isTimeIndependent);
   }
 
-  /** Whether each join of the query goes by the day alone, or not by time at all. */
+  /** Whether each of the query's joins is either on the day alone or independent of time. */
   public boolean hasSeparateJoins() {
     return queryLinks()
         .allMatch(
@@ -124,12 +125,15 @@ public final class TimeAxis {
     return !matches().isEmpty();
   }
 
-  /** A value that {@link #isFunctionOfDay}, over a calendar's columns. */
+  /** Rewrites a value that {@link #isFunctionOfDay} over the spine's columns. */
   public Expr overSpine(Expr value) {
     return rewriter.apply(toEndOfDay(value));
   }
 
-  /** BI tools end a range of days with the last second of its last. */
+  /**
+   * Extends a bound at 23:59:59, with which BI tools end a range of days, to the very end of its
+   * day.
+   */
   private static Expr toEndOfDay(Expr value) {
     if (value instanceof Expr.Compare compare
         && List.of(Comparison.LESS_OR_EQUAL, Comparison.GREATER).contains(compare.comparison())
@@ -143,12 +147,15 @@ public final class TimeAxis {
     return value.mapOperands(TimeAxis::toEndOfDay);
   }
 
-  /** A value over rows whose one column is the day, if it is computed from nothing else. */
+  /** Rewrites a value over a single column, the day, if it is computed from nothing else. */
   public Optional<Expr> overDay(Expr value) {
     return Optional.of(overSpine(value)).filter(rewritten -> rewritten.references().length() == 1);
   }
 
-  /** The query's star without what chooses days: the rows that are read lie on other days. */
+  /**
+   * The query's joins and filters without those that select days, since a time metric reads rows of
+   * other days.
+   */
   StarJoin withoutDayConditions(StarJoin query) {
     List<StarJoin.Link> links = new ArrayList<>();
     for (int at : queryLinks().toArray()) {
@@ -166,7 +173,9 @@ public final class TimeAxis {
         query.filters().stream().filter(this::isTimeIndependent).toList());
   }
 
-  /** The query's conditions on days, over a calendar, those in the ON of an inner join included. */
+  /**
+   * The query's conditions on the day, including those in the ON of an inner join, over the spine.
+   */
   List<Expr> filters(StarJoin query) {
     List<Expr> filters =
         new ArrayList<>(query.filters().stream().filter(this::isFunctionOfDay).toList());
@@ -175,7 +184,10 @@ public final class TimeAxis {
     return Plans.map(filters, this::overSpine);
   }
 
-  /** The conditions, over a calendar, that a day comes through each of the query's joins. */
+  /**
+   * For each of the query's joins on the day that can drop rows, the condition over the spine that
+   * it keeps a day.
+   */
   List<Expr> matches() {
     return queryLinks()
         .filter(link -> isOnDay(link) && link(link).kind() != Plan.Join.Kind.LEFT)
@@ -199,7 +211,7 @@ public final class TimeAxis {
             .toList();
   }
 
-  /** The periods and types of the calendar's columns from the second on. */
+  /** The columns whose periods come from the data, which are the spine's from the second on. */
   List<Map.Entry<Expr, Periods>> fromData() {
     return List.copyOf(fromData.entrySet());
   }
@@ -212,7 +224,7 @@ public final class TimeAxis {
     return star.links().get(link);
   }
 
-  /** The calendar's column for a link's first. */
+  /** The index in the spine of a link's first column. */
   int start(int link) {
     return 1 + fromData.size() + star.start(link);
   }

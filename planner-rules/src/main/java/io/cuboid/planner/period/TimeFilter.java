@@ -8,18 +8,19 @@ import java.util.List;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * The days that a query asks for.
+ * Works out which days a query's filters select, before any time metric moves them.
  *
- * @param conditions those of its filters that move with the time
+ * @param conditions the query's conditions on the day, other than recurring ones
  * @param matches for each table that the query joins on the day, whether the join keeps a day
- * @param lastDay the last on which the facts have rows
+ * @param lastDay the last day on which the facts have rows
  */
 record TimeFilter(DateSpine spine, List<Expr> conditions, List<Expr> matches, int lastDay) {
   /**
-   * A filter without an upper end stops at the fact's last day. Without a filter, the days end with
-   * the shortest period that holds that day, for all grouping sets alike, so that they add up.
+   * The selected days. A filter without an upper bound stops at {@code lastDay}. With no filter,
+   * they run to the end of the shortest grouped period that holds that day, in all grouping sets
+   * alike, so that totals add up.
    *
-   * @param keys those of the query that divide time into periods
+   * @param keys the query's keys that divide time into periods
    */
   RoaringBitmap days(List<Expr> keys) {
     RoaringBitmap days = spine.passing(Plans.concat(conditions, matches), spine.days());
@@ -31,7 +32,10 @@ record TimeFilter(DateSpine spine, List<Expr> conditions, List<Expr> matches, in
         days, Days.between(0, all().isEmpty() ? endOfPeriod(lastDay, keys) : lastDay));
   }
 
-  /** Whether it is written in weeks, or its dates make whole weeks that are not whole months. */
+  /**
+   * Whether the filter is written in weeks, or its dates make whole weeks that are not whole
+   * months.
+   */
   boolean isOfWeeks(RoaringBitmap days) {
     return conditions.stream().anyMatch(TimeFilter::readsWeeks)
         || (!days.isEmpty()
@@ -53,7 +57,10 @@ record TimeFilter(DateSpine spine, List<Expr> conditions, List<Expr> matches, in
     return value.references().length() <= 1;
   }
 
-  /** A join to a calendar that has all the fact's days is no filter. */
+  /**
+   * The conditions, and the joins that drop some of the fact's days. A join to a complete calendar
+   * table is no filter.
+   */
   private List<Expr> all() {
     return Plans.concat(conditions, filteringMatches());
   }
@@ -75,7 +82,8 @@ record TimeFilter(DateSpine spine, List<Expr> conditions, List<Expr> matches, in
   }
 
   /**
-   * A table tells nothing of the days after its last, so a condition on it is judged by its form.
+   * Whether the filter has an upper bound. A condition on a joined table cannot be evaluated past
+   * that table's last day, so its form decides.
    */
   private boolean hasUpperEnd() {
     List<Expr> onTables = conditions.stream().filter(this::readsTable).toList();

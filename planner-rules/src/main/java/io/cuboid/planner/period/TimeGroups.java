@@ -18,8 +18,8 @@ import java.util.stream.IntStream;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Numbers the groups that a request's time keys make in each of its sets. The fact is aggregated by
- * that number and the other keys, and the time keys are looked up last.
+ * Numbers the combinations of time keys in each of a request's grouping sets. The fact is
+ * aggregated by that number and the other keys, and the time keys' values are joined back last.
  */
 final class TimeGroups {
   private static final int FIRST_KEY = 3;
@@ -30,13 +30,16 @@ final class TimeGroups {
   private final List<List<Integer>> otherSets = new ArrayList<>();
   private final Map<Expr.Literal, RoaringBitmap> days = new LinkedHashMap<>();
 
-  /** A group's number, the number of a set among the other sets and in the request, its keys. */
+  /**
+   * Rows of a group's number, its set's index in {@code otherSets}, its set's index in the request,
+   * and its time keys.
+   */
   private final List<List<Expr>> labels = new ArrayList<>();
 
   /**
-   * Takes the positions of the time keys.
+   * {@code timeKeys} are positions among the request's keys.
    *
-   * @param read the days that each group of some of those keys reads
+   * @param read given some of those keys, the days that each combination of their values reads
    */
   TimeGroups(
       AggregateRequest request,
@@ -102,12 +105,15 @@ final class TimeGroups {
     return otherKeys.stream().map(request.keys()::get).toList();
   }
 
-  /** The sets to aggregate in, over the number and the other keys; none for a plain aggregation. */
+  /** The grouping sets over the group's number and the other keys; empty for a plain GROUP BY. */
   List<List<Integer>> sets() {
     return request.sets().isEmpty() ? List.of() : otherSets;
   }
 
-  /** From some rows of the request's first keys, the number and those of the other keys, once. */
+  /**
+   * Turns rows of the request's leading keys into distinct rows of the group's number and the keys
+   * other than time.
+   */
   Plan numbered(Plan groups) {
     List<Expr> keys = Plans.columns(groups);
     List<Expr> label = Plans.references(labels().types(), keys.size());
@@ -122,7 +128,10 @@ final class TimeGroups {
     return Plans.aggregate(joined, Plans.concat(label.subList(0, 1), others), List.of());
   }
 
-  /** The request's answer, from an aggregation in {@link #sets()}. */
+  /**
+   * Replaces the group's number by the time keys in an aggregation by {@link #sets()}, which gives
+   * the request's layout.
+   */
   Plan labelled(Plan aggregated) {
     List<Expr> own = Plans.columns(aggregated);
     List<Expr> label = Plans.references(labels().types(), own.size());

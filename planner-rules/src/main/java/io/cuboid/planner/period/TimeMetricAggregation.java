@@ -25,11 +25,15 @@ import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Answers a request from other days than each group's own. The fact is aggregated by day, or by a
- * longer period where groups read only whole ones, and joined to a table of who reads which.
+ * Plans an aggregation under a time metric, in which groups read other days than their own. The
+ * fact is aggregated by day, or by a longer period if groups read only whole ones, and joined to a
+ * bridge table that says which group reads which.
  */
 public final class TimeMetricAggregation {
-  /** Where a day is read by more groups than this, merging bitmaps beats merging values. */
+  /**
+   * If a day is read by more groups than this on average, distinct counts merge bitmaps and not
+   * values.
+   */
   private static final int MAX_GROUPS_PER_DAY = 2;
 
   private final FactDays factDays;
@@ -43,26 +47,27 @@ public final class TimeMetricAggregation {
   private final DayGroups dayGroups;
 
   /**
-   * The table of who reads what, and how the fact's rows meet it.
+   * A bridge table, and how the fact is joined to it.
    *
-   * @param table a group's number, and then a value for each of {@code keys}
-   * @param range keeps the fact from reading what no group does
+   * @param table a plan of a group's number and a value for each of {@code keys}
+   * @param range conditions that skip the fact's days which no group reads
    * @param overlaps whether many groups read the same rows
    */
   private record Bridge(Plan table, List<Expr> keys, List<Expr> range, boolean overlaps) {
-    /** A request for the rows that are read, by its keys and then these. */
+    /** Limits a request to the range, and adds the bridge's keys to its own. */
     AggregateRequest narrow(AggregateRequest request) {
       return request.where(range).groupedBy(Plans.concat(request.keys(), keys), List.of());
     }
   }
 
   /**
-   * All expressions are over the request's star.
+   * All expressions are over the request's columns.
    *
-   * @param timeKeys the positions of the keys that the day decides
+   * @param timeKeys the positions of the keys that are functions of the day
    * @param written the steps, outermost first, whose filters test only the day
-   * @param lastDay where a filter without an upper end stops
-   * @param declared some of the fact's own periods, by which a rollup might answer
+   * @param lastDay where a time filter without an upper bound ends
+   * @param declared the fact's declared periods that the query uses, by which a rollup might be
+   *     grouped
    */
   public TimeMetricAggregation(
       FactDays factDays,
@@ -82,7 +87,7 @@ public final class TimeMetricAggregation {
         written.stream()
             .map(step -> step instanceof TimeStep.Balance ? step : step.map(axis::overSpine))
             .toList();
-    // A FILTER around all steps narrows the query's own.
+    // A FILTER outside all other steps acts like the query's own filter.
     steps = all.stream().dropWhile(TimeStep.Filter.class::isInstance).toList();
     List<Expr> filters = new ArrayList<>(axis.filters(request.star()));
     all.subList(0, all.size() - steps.size()).forEach(step -> filters.addAll(step.expressions()));
@@ -98,9 +103,9 @@ public final class TimeMetricAggregation {
   }
 
   /**
-   * The request's answer.
+   * The request's plan.
    *
-   * @param wanted rows of its first keys, if only those groups are needed
+   * @param wanted the values of its leading keys, if only those groups are needed
    */
   public Plan answer(Optional<Plan> wanted) {
     int listed = nextPerValue(0);
@@ -147,7 +152,10 @@ public final class TimeMetricAggregation {
             1 + withoutTime.keys().size()));
   }
 
-  /** A group's number, the request's keys and calls, and any set's number. */
+  /**
+   * A plan of a group's number, the request's keys and calls, and the grouping set's index if there
+   * are sets.
+   */
   private Plan merged(
       AggregateRequest withoutTime,
       List<Bridge> candidates,
@@ -185,7 +193,9 @@ public final class TimeMetricAggregation {
     return stages.apply(bridge).merge().apply(rows, keys, groups.sets());
   }
 
-  /** The groups of one aggregation with the distinct counts of another, in the request's order. */
+  /**
+   * Joins the distinct counts to the other aggregates, and restores the request's order of calls.
+   */
   private Plan joinDistinctCounts(Plan merged, Plan counted, int keys) {
     List<Expr> left = Plans.columns(merged);
     List<Expr> right = Plans.references(counted.types(), left.size());
@@ -220,7 +230,7 @@ public final class TimeMetricAggregation {
     return read;
   }
 
-  /** Conditions that skip the rows of other groups than some listed ones. */
+  /** IN conditions on the keys other than time, if the wanted groups are literal rows. */
   private List<Expr> among(Optional<Plan> wanted) {
     if (!(wanted.orElse(null) instanceof Plan.Rows rows)) {
       return List.of();
@@ -250,7 +260,7 @@ public final class TimeMetricAggregation {
         .orElse(steps.size());
   }
 
-  /** Each way to read the days, the best for the facts first. */
+  /** The possible bridges, by period or by day. The first is the best if no rollup matches any. */
   private List<Bridge> literalBridges(DayBridgeTable table) {
     RoaringBitmap all = table.allDays();
     List<Bridge> candidates = new ArrayList<>();
@@ -309,7 +319,10 @@ public final class TimeMetricAggregation {
         false);
   }
 
-  /** From the start of the first day's unit to the end of the last's, where that leaves any out. */
+  /**
+   * Conditions that limit the fact to the whole units around {@code days}. A bound that excludes no
+   * row is omitted.
+   */
   private List<Expr> range(RoaringBitmap days, TimeGrain unit) {
     if (days.isEmpty()) {
       return List.of(Expr.Literal.FALSE);

@@ -7,12 +7,15 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** One metric on the way from a group's days to those that a measure reads. */
+/**
+ * One step of a time metric, which maps a set of days to another. Nested metrics give a list of
+ * steps, leading from a group's own days to those that its measure reads.
+ */
 public sealed interface TimeStep {
-  /** The furthest that a step may go. */
+  /** The most years by which a step may move a day. */
   int MAX_YEARS = 100;
 
-  /** The values that it reads of a row. */
+  /** The dimensions and conditions that it reads. */
   List<Expr> expressions();
 
   TimeStep map(UnaryOperator<Expr> change);
@@ -28,7 +31,7 @@ public sealed interface TimeStep {
 
     Unit map(UnaryOperator<Expr> change);
 
-    /** How many years so many of it span, at most. */
+    /** An upper bound on the years that {@code count} units span. */
     int years(int count);
   }
 
@@ -99,7 +102,7 @@ public sealed interface TimeStep {
   /**
    * {@code CLOSING} or {@code OPENING}.
    *
-   * @param dimensions each of whose values has a day of its own
+   * @param dimensions if any, each combination of their values gets its own last or first day
    */
   record Balance(boolean closing, List<Expr> dimensions) implements TimeStep {
     @Override
@@ -130,12 +133,12 @@ public sealed interface TimeStep {
     return this instanceof Window move && move.kind() == Window.Kind.AGO;
   }
 
-  /** Whether it gives each day to one group only, so that groups of days add up. */
+  /** Whether it keeps disjoint sets of days disjoint, so that the groups' values add up. */
   default boolean isAdditive() {
     return isAgo() || this instanceof Filter;
   }
 
-  /** Whether the days that it gives differ between the rows of one group. */
+  /** Whether it is a balance that picks a day for each value of some dimensions. */
   default boolean isPerValue() {
     return this instanceof Balance balance && !balance.dimensions().isEmpty();
   }

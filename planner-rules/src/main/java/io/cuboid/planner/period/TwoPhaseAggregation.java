@@ -16,18 +16,18 @@ import java.util.Objects;
 import java.util.Optional;
 
 /**
- * A request's aggregates in two stages: by the request's keys, and then over any union of those
- * groups.
+ * Splits a request's aggregates in two phases: partial aggregates by the request's keys, and a
+ * final merge over any union of those groups.
  *
- * @param first the first stage, whose keys start with the request's
- * @param aggregates false where some aggregate needs all its rows at once, so that the first stage
- *     passes them on singly
- * @param merge the second stage, over the first's columns
+ * @param first the partial phase, whose keys start with the request's
+ * @param aggregates false if an aggregate cannot be split, as a median cannot; the first phase then
+ *     passes on single rows
+ * @param merge the final phase, over the first one's columns
  */
 record TwoPhaseAggregation(AggregateRequest first, boolean aggregates, Merge merge) {
   static TwoPhaseAggregation of(AggregateRequest request, Functions functions) {
     List<Expr> keys = new ArrayList<>(request.keys());
-    // The values of distinct calls come before any partial result.
+    // The arguments of DISTINCT calls become keys, so they must precede the partial aggregates.
     Map<AggregateCall, AggregateCall> overKeys = new HashMap<>();
     request.calls().stream()
         .filter(AggregateCall::distinct)
@@ -64,7 +64,10 @@ record TwoPhaseAggregation(AggregateRequest first, boolean aggregates, Merge mer
     return aggregates && facts.fromRollup(first).isPresent();
   }
 
-  /** A call over some keys, to which it adds what it reads. Its filter guards its arguments. */
+  /**
+   * Rewrites a call to read its inputs from {@code keys}, to which it adds them. An argument is
+   * computed only where the call's filter passes.
+   */
   private static AggregateCall over(List<Expr> keys, AggregateCall call) {
     return call.map(
         value ->

@@ -11,9 +11,10 @@ import java.util.List;
  * {@code grouping__id} and {@code group_id}.
  *
  * @param cube for a rollup on a table, that table as a cube
- * @param keys over the cube's dimensions
+ * @param keys expressions over the cube's dimensions
  * @param measures the cube's columns that it holds
- * @param groupingColumns its last two columns, over the number of a row's set
+ * @param groupingColumns {@code grouping__id} and {@code group_id}, as expressions over the index
+ *     of a row's grouping set
  */
 public record Rollup(
     String name,
@@ -34,12 +35,12 @@ public record Rollup(
     cube.requireAllFacts();
   }
 
-  /** The same over its cube as some reader sees it. */
+  /** This rollup with its cube as one user may see it. */
   public Rollup over(Cube seen) {
     return new Rollup(name, seen, columns, keys, summaries, measures, groupingColumns);
   }
 
-  /** The measures of its facts that need all their rows at once. */
+  /** The measures of its facts that cannot be merged from partial aggregates, such as a median. */
   public List<String> measuresLeftOut() {
     return summaries.stream()
         .flatMap(summary -> summary.fact().measures().keySet().stream())

@@ -82,7 +82,7 @@ public record RollupBinder(Name name, ObjectDefinition.Rollup definition, Planne
         groupingColumns);
   }
 
-  /** What a rollup on a table holds unless it says otherwise, as a {@code MEASURES} clause. */
+  /** The {@code MEASURES} clause of a rollup on a table that is defined without one. */
   public static String defaultMeasures(List<Column> columns) {
     Stream<String> ofNumbers =
         columns.stream()

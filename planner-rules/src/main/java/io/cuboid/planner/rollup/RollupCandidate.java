@@ -27,21 +27,24 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /**
- * The least rollup that would have answered an aggregation.
+ * The smallest rollup that would have answered an aggregation. Rollup suggestions are made from
+ * these.
  *
  * @param target the qualified name of the cube or table
- * @param keys the unit that each needs, by the dimension's name: a month, or else its own values
+ * @param keys the grain needed of each dimension, by name
  * @param measures for a table, the aggregates that it needs, in SQL
  */
 public record RollupCandidate(String target, Map<String, Unit> keys, Set<String> measures) {
-  /** How finely a dimension is kept, the coarser first. */
+  /** The grain of a key, from the coarsest. VALUE is the column itself. */
   public enum Unit {
     MONTH,
     DAY,
     VALUE
   }
 
-  /** Nothing if no rollup could answer, or none that SQL over plain columns describes. */
+  /**
+   * Empty if no rollup could answer, or only one that groups by or aggregates computed expressions.
+   */
   static Optional<RollupCandidate> of(Table target, AggregateRequest request, Functions functions) {
     List<Column> columns = target.columns();
     Fact fact = request.fact();
@@ -77,7 +80,7 @@ public record RollupCandidate(String target, Map<String, Unit> keys, Set<String>
             });
   }
 
-  /** Whether a rollup by these keys has all that another's has. */
+  /** Whether this has each of the other's keys, at the same grain or a finer one. */
   public boolean hasKeysOf(RollupCandidate other) {
     return other.keys.entrySet().stream()
         .allMatch(
@@ -101,7 +104,10 @@ public record RollupCandidate(String target, Map<String, Unit> keys, Set<String>
             .collect(Collectors.joining(", "));
   }
 
-  /** Each dimension that the values read is left out, or else made as coarse as they allow. */
+  /**
+   * The dimensions from which {@code values} can be computed, each at the coarsest grain that will
+   * do.
+   */
   private static Optional<Map<Integer, Unit>> keys(
       Fact fact, List<Expr> values, Functions functions) {
     BitSet read = Plans.read(values);

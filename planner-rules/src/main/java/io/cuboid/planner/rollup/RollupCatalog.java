@@ -22,19 +22,19 @@ public interface RollupCatalog {
         public void recordMiss(RollupCandidate demand) {}
       };
 
-  /** A summary with its stored rows, and how many of those each of its sets has. */
+  /** A summary table with its stored rows, and the row count of each grouping set. */
   record StoredSummary(SummaryTable summary, Table table, Map<Integer, Long> rowsBySet) {
     long rows(int set) {
       return rowsBySet.getOrDefault(set, 0L);
     }
   }
 
-  /** Whatever may answer a query on a cube or a table. */
+  /** The summaries of a cube or table that are fresh enough to answer queries. */
   List<StoredSummary> current(Table target);
 
-  /** A summary's rows, however old. Fails, with the reason, if it has none. */
+  /** A summary's rows, even if stale. Fails, with the reason, if it has never been filled. */
   Table rows(Rollup rollup, SummaryTable summary);
 
-  /** Hears of an aggregation that a rollup could have answered. */
+  /** Records an aggregation that a rollup could have answered, had there been one. */
   void recordMiss(RollupCandidate demand);
 }

@@ -17,9 +17,12 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
-/** One set of a rollup that can answer a request. */
+/**
+ * A grouping set of a summary table that can answer a request, and how to merge its partial
+ * aggregates.
+ */
 record RollupMatch(int set, RollupCatalog.StoredSummary contents, Merge merge) {
-  /** The smallest of a summary's sets that can. */
+  /** The matching set with the fewest rows, if any matches. */
   static Optional<RollupMatch> of(
       AggregateRequest request, RollupCatalog.StoredSummary contents, Functions functions) {
     SummaryTable summary = contents.summary();
@@ -45,8 +48,9 @@ record RollupMatch(int set, RollupCatalog.StoredSummary contents, Merge merge) {
   }
 
   /**
-   * From a stored result whose filter lacks only conditions on keys, or else from the keys
-   * themselves.
+   * The call that computes one part of an aggregate from the summary. It merges a stored partial
+   * aggregate whose filter lacks only conditions on keys, or else aggregates the keys themselves if
+   * duplicates do not matter.
    */
   private static Optional<AggregateCall> merging(
       AggregateCall part, SummaryTable summary, ExpressionRewriter rewriter, Functions functions) {
@@ -80,7 +84,9 @@ record RollupMatch(int set, RollupCatalog.StoredSummary contents, Merge merge) {
     return contents.rows(set);
   }
 
-  /** The request's answer, given how to lay its star around the set's rows. */
+  /**
+   * The request's plan. {@code join} applies the query's own joins and filters to the set's rows.
+   */
   Plan answer(AggregateRequest request, BiFunction<Plan, StarJoin, StarJoin.Joined> join) {
     ExpressionRewriter rewriter = contents.summary().rewriterFor(set);
     Plan stored = new Plan.Scan(contents.table(), request.hints());

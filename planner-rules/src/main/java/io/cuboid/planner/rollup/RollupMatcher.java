@@ -16,9 +16,15 @@ import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** Lets the smallest set of a current rollup answer in place of a fact or a table. */
+/**
+ * Rewrites an aggregation to read the smallest grouping set of a current rollup, in place of a fact
+ * or a table.
+ */
 public record RollupMatcher(RollupCatalog rollups, Functions functions, PlanningQueries queries) {
-  /** For a fact of a cube. A rollup holds all of its rows, whatever policies its tables have. */
+  /**
+   * Matches a request to a cube's fact. No rollup matches under a row policy on the fact's tables,
+   * since its totals include the hidden rows.
+   */
   public Optional<Plan> answer(Cube cube, AggregateRequest request) {
     if (request.fact().readsUnderPolicy()) {
       return Optional.empty();
@@ -41,7 +47,8 @@ public record RollupMatcher(RollupCatalog rollups, Functions functions, Planning
   }
 
   /**
-   * For each aggregation of a table. There a join may repeat rows, and so it repeats their summary.
+   * Matches each aggregation of a table in a plan. Joins are not checked for fan-out here: one that
+   * repeats the table's rows repeats the summary's alike, as SQL asks.
    */
   public Plan applyToTables(Plan plan) {
     Plan.Aggregate aggregate =

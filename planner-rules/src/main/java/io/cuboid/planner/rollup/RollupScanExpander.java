@@ -26,8 +26,8 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * A rollup read by its name: each of its stored groups once, however old. Under a row policy the
- * groups are computed instead, since a stored total holds hidden rows too.
+ * Expands a rollup that a query names in FROM: each stored group once, even if it is stale. Under a
+ * row policy the groups are computed from the facts, since stored totals include hidden rows.
  */
 public record RollupScanExpander(
     RollupCatalog rollups, Functions functions, Function<Cube, FactReader> facts) {
@@ -88,14 +88,17 @@ public record RollupScanExpander(
         Plans.names(scan));
   }
 
-  /** The set, the keys, and then the value of each of the fact's calls that is held. */
+  /**
+   * The grouping set's index, the keys, then the value of each of the fact's calls that the summary
+   * holds.
+   */
   private Plan merged(SummaryTable summary, Plan stored) {
     return Merge.of(held(summary), functions, part -> Optional.of(summary.merging(part, functions)))
         .orElseThrow()
         .apply(stored, Plans.concat(List.of(SummaryTable.SET), summary.keyColumns()), List.of());
   }
 
-  /** The same columns, from the fact. */
+  /** The columns of {@link #merged}, computed from the fact. */
   private Plan computed(SummaryTable summary, FactReader reader, Hints hints) {
     Fact fact = summary.fact();
     Plan groups =

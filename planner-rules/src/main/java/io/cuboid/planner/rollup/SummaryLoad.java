@@ -24,11 +24,11 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * The plans that make a summary's rows from some of its fact's. Their expressions are over {@code
+ * The plans that fill a summary table from fact rows. Keys and partial aggregates are over {@code
  * rows}.
  *
- * <p>A bitmap holds numbers of 32 bits. An INTEGER is its own number; any other value gets the next
- * free one in a dictionary.
+ * <p>Distinct counts are stored as bitmaps of 32-bit numbers. An INTEGER is its own number; any
+ * other value gets the next free one in a dictionary.
  */
 public record SummaryLoad(
     SummaryTable summary,
@@ -37,9 +37,9 @@ public record SummaryLoad(
     List<AggregateCall> partials,
     Functions functions) {
   /**
-   * From the rows of the fact that pass some conditions of its star.
+   * Loads the fact's rows that pass {@code conditions}, which are over its star join.
    *
-   * @param fact the summary's, perhaps with just the new rows as its center
+   * @param fact the summary's fact, or its {@link Fact#delta}
    */
   public static SummaryLoad of(
       SummaryTable summary,
@@ -68,12 +68,12 @@ public record SummaryLoad(
         functions);
   }
 
-  /** The same from a copy of its rows. */
+  /** The same load, from a stored copy of {@link #rows}. */
   public SummaryLoad over(Table copy) {
     return new SummaryLoad(summary, new Plan.Scan(copy, Hints.NONE), keys, partials, functions);
   }
 
-  /** The columns of each dictionary, by the position of its partial result. */
+  /** The columns of each dictionary that is needed, by the index of its partial aggregate. */
   public Map<Integer, List<Column>> dictionaries() {
     Map<Integer, List<Column>> dictionaries = new TreeMap<>();
     for (int partial = 0; partial < partials.size(); partial++) {
@@ -86,7 +86,7 @@ public record SummaryLoad(
     return dictionaries;
   }
 
-  /** The rows to add to a dictionary that has so many. */
+  /** The values that a dictionary lacks, numbered on from its {@code entries} rows. */
   public Plan newEntries(int partial, Table dictionary, long entries) {
     Plan distinct = Plans.aggregate(rows, List.of(counted(partial)), List.of());
     Expr value = Plans.columns(distinct).get(0);
@@ -103,7 +103,7 @@ public record SummaryLoad(
         Plans.numbered(unknown, List.of(), List.of()), List.of(value, number.as(Type.INTEGER)));
   }
 
-  /** The stored rows of some sets, once the dictionaries are complete. */
+  /** The summary's rows for some grouping sets. The dictionaries must hold every value by now. */
   public Plan summarize(List<Integer> sets, Map<Integer, Table> dictionaries) {
     Plan numbered = rows;
     List<AggregateCall> calls = new ArrayList<>();

@@ -16,9 +16,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** The plans that make a summary's rows from its own. */
+/** The plans that compute a summary table's rows from its own stored rows. */
 public record SummaryReaggregation(SummaryTable summary, Functions functions) {
-  /** The same with one row for each group, where appends have left several. */
+  /** The stored rows merged to one for each group, where appends have left several. */
   public Plan compacted(Table stored) {
     Plan rows = new Plan.Scan(stored, Hints.NONE);
     return typed(
@@ -26,7 +26,7 @@ public record SummaryReaggregation(SummaryTable summary, Functions functions) {
             rows, Plans.concat(List.of(SummaryTable.SET), summary.keyColumns()), merges()));
   }
 
-  /** The rows of some sets, from those of one that has all their keys. */
+  /** The rows of {@code sets}, aggregated from the set {@code finer}, which has all their keys. */
   public Plan derived(Table stored, int finer, List<Integer> sets) {
     Plan rows =
         new Plan.Filter(
@@ -34,7 +34,9 @@ public record SummaryReaggregation(SummaryTable summary, Functions functions) {
     return stored(rows, summary.keyColumns(), sets, merges());
   }
 
-  /** The rows of some sets for which a condition on the fact is not true. */
+  /**
+   * The stored rows of {@code sets} for which {@code range}, a condition on the fact, is not true.
+   */
   public Plan outside(Table stored, List<Integer> sets, Expr range) {
     List<Expr> kept =
         sets.stream()
@@ -53,14 +55,14 @@ public record SummaryReaggregation(SummaryTable summary, Functions functions) {
         new Plan.Scan(stored, Hints.NONE), kept.size() == 1 ? kept.get(0) : new Expr.Or(kept));
   }
 
-  /** The sets whose every row lies wholly inside or outside a condition on the fact. */
+  /** The sets whose keys decide {@code range}, so that each row is wholly inside or outside it. */
   public List<Integer> setsAlignedWith(Expr range) {
     return summary.sets().keySet().stream()
         .filter(set -> summary.rewriterFor(set).covers(range))
         .toList();
   }
 
-  /** One of some sets that has all the keys of another. */
+  /** A set in {@code among} that has all the keys of {@code set}. */
   public Optional<Integer> finer(int set, List<Integer> among) {
     return among.stream()
         .filter(other -> summary.keysOf(other).containsAll(summary.keysOf(set)))
@@ -68,8 +70,8 @@ public record SummaryReaggregation(SummaryTable summary, Functions functions) {
   }
 
   /**
-   * An aggregation in the layout of the summary's table. Over no rows, the empty set has no group
-   * either.
+   * Aggregates rows into the summary table's layout. Unlike in SQL, the empty grouping set gets no
+   * row when there is no input.
    */
   Plan stored(Plan rows, List<Expr> keys, List<Integer> sets, List<AggregateCall> calls) {
     List<Expr> needed =

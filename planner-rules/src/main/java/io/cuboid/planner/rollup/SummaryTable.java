@@ -16,13 +16,15 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * What a rollup holds of one fact. Its table has the number of a row's set, then the keys, then the
- * partial results.
+ * The part of a rollup that pre-aggregates one fact. Its stored columns are the index of a row's
+ * grouping set, the keys, and the partial aggregates.
  *
- * @param sets the rollup's sets whose dimensions the fact has, by their positions in the rollup
- * @param keys all the rollup's, as expressions of the fact's star; NULL where none of the sets has
- *     one
- * @param partials the count of rows first; a distinct count is held as a bitmap
+ * @param sets the rollup's grouping sets whose dimensions the fact has, by their index in the
+ *     rollup
+ * @param keys all of the rollup's keys, over the fact's star join; NULL for one that none of {@code
+ *     sets} uses
+ * @param partials the partial aggregates, starting with {@code count(*)}; a distinct count is
+ *     stored as a bitmap
  */
 public record SummaryTable(
     Fact fact, Map<Integer, List<Integer>> sets, List<Expr> keys, List<AggregateCall> partials) {
@@ -49,7 +51,7 @@ public record SummaryTable(
     return new Expr.ColumnRef(index, partial.distinct() ? Type.VARBINARY : partial.type());
   }
 
-  /** Computes from the rows of one set. */
+  /** Rewrites expressions over the fact as expressions over the stored rows of one set. */
   ExpressionRewriter rewriterFor(int set) {
     Map<Expr, Expr> held = new LinkedHashMap<>();
     List<Expr> columns = keyColumns();
@@ -61,20 +63,20 @@ public record SummaryTable(
     return Objects.requireNonNull(sets.get(set));
   }
 
-  /** The call that gives a partial result's value for a group of stored rows. */
+  /** The call that merges a partial aggregate over a group of stored rows. */
   AggregateCall merging(AggregateCall partial, Functions functions) {
     return partial.distinct()
         ? functions.bindAggregate(Functions.BITMAP_COUNT, List.of(column(partial)))
         : Merge.over(partial, column(partial), functions);
   }
 
-  /** Whether it has every part of one of its fact's calls. */
+  /** Whether it stores every partial aggregate that one of its fact's calls needs. */
   boolean holds(AggregateCall call, Functions functions) {
     List<AggregateCall> parts = Merge.parts(call, functions);
     return !parts.isEmpty() && partials.containsAll(parts);
   }
 
-  /** Whether a partial result can be stored. */
+  /** Whether a partial aggregate can be stored. Of distinct ones, only a count of one value can. */
   static boolean canHold(AggregateCall part) {
     return !part.distinct() || (part.function().equals("count") && part.arguments().size() == 1);
   }

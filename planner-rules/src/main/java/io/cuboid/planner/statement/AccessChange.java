@@ -6,7 +6,10 @@ import java.util.Optional;
 
 /** A statement that changes users, roles or their rights. */
 public sealed interface AccessChange extends Command.Write {
-  /** All do but {@code DROP USER ... CASCADE}, which drops objects too. */
+  /**
+   * Whether it changes only access rules. All do except {@code DROP USER ... CASCADE}, which drops
+   * objects too.
+   */
   default boolean touchesOnlyRules() {
     return !(this instanceof Remove remove && remove.cascade());
   }
@@ -19,7 +22,7 @@ public sealed interface AccessChange extends Command.Write {
     DELETE
   }
 
-  /** What this family of statements makes, drops and shows. */
+  /** The kinds of object that these statements create, drop and show. */
   enum Kind {
     USER,
     ROLE,
@@ -65,7 +68,7 @@ public sealed interface AccessChange extends Command.Write {
       Name name, QualifiedName on, List<Name> to, String condition, IfPresent ifPresent)
       implements AccessChange {}
 
-  /** A user, a role or a policy. A policy needs its object only if its name is not unique. */
+  /** Names a user, a role or a policy. A policy needs its table only if its name is not unique. */
   record Named(Kind kind, Name name, Optional<QualifiedName> on) {}
 
   /** {@code DROP USER}, {@code ROLE} or {@code POLICY}. Only a user's can cascade. */

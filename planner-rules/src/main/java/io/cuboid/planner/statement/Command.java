@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** One statement. */
+/** One parsed statement. The interface that a record implements says how the database runs it. */
 public sealed interface Command {
   static Command parse(String sql) {
     TokenStream.refuseUnclosed(sql);

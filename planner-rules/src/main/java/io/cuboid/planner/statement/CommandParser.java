@@ -201,7 +201,7 @@ final class CommandParser {
         : new Command.SetSetting(setting, value);
   }
 
-  /** Hive's names are dotted, and hold reserved words. */
+  /** A setting's name. Hive's contain dots, hyphens and reserved words. */
   private Name settingName() {
     Name first = tokens.word().orElseThrow(() -> tokens.expected("the name of a setting"));
     StringBuilder name = new StringBuilder(first.text());
@@ -217,7 +217,7 @@ final class CommandParser {
     }
   }
 
-  /** Hive's values have no quotes, and run to the end of the statement. */
+  /** An unquoted value, as Hive writes them, which runs to the end of the statement. */
   private String bareValue() {
     if (tokens.atEnd()) {
       throw tokens.expected("a value");

@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The grammar of {@code CREATE} and {@code DROP}: one frame, and a body for each kind. */
+/**
+ * The grammar of {@code CREATE} and {@code DROP}: the shared prefix, and a body for each kind of
+ * object.
+ */
 final class DefinitionParser {
   private static final List<String> KINDS_NOT_BUILT =
       List.of("SCHEMA", "INDEX", "TEMP", "TEMPORARY", "EXTERNAL TABLE", "MATERIALIZED VIEW");

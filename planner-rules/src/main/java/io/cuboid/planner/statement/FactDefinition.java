@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A fact of a cube as it was written.
  *
- * @param join how its groups meet those of the facts before it
+ * @param join how its groups are joined to those of the cube's earlier facts
  */
 public record FactDefinition(
     Name name,
@@ -48,7 +48,7 @@ public record FactDefinition(
     return Query.of(select);
   }
 
-  /** Its tables, with one measure and no dimensions. */
+  /** This fact with no dimensions and only the given measure. */
   public FactDefinition measuring(CubeMember measure) {
     return new FactDefinition(name, join, from, where, List.of(), List.of(measure));
   }
@@ -62,7 +62,10 @@ public record FactDefinition(
     return joins;
   }
 
-  /** What its first table is called, and then each joined one; empty for one without a name. */
+  /**
+   * The alias or name of its first table, and then of each joined one; empty for an unnamed
+   * subquery.
+   */
   public List<String> aliases() {
     List<SqlJoin> joins = joins();
     List<String> aliases = new ArrayList<>();
@@ -81,7 +84,7 @@ public record FactDefinition(
     return Syntax.name(table).equals(Syntax.HINTED) ? alias(((SqlCall) table).operand(0)) : "";
   }
 
-  /** All its expressions outside of the tables that it reads. */
+  /** Its dimensions, measures, WHERE and join conditions, but nothing inside subqueries in FROM. */
   public Stream<SqlNode> expressions() {
     Stream<SqlNode> conditions =
         joins().stream().flatMap(each -> Stream.ofNullable(each.getCondition()));

@@ -3,11 +3,12 @@ package io.cuboid.planner.statement;
 import java.util.stream.Stream;
 
 /**
- * A stretch of SQL text, told apart just enough to know what is code. Unlike the parser's tokens,
- * lexemes cover every character and never fail, so they serve before a text is parsed.
+ * A span of SQL text, classified just enough to tell code from literals and comments. Unlike the
+ * parser's tokens, lexemes cover every character and never fail, so they work on text that does not
+ * parse.
  */
 public record Lexeme(Kind kind, int start, int end) {
-  /** What a stretch of text is. */
+  /** What a span of text is. */
   public enum Kind {
     SPACE,
     COMMENT,
@@ -23,7 +24,7 @@ public record Lexeme(Kind kind, int start, int end) {
     SYMBOL
   }
 
-  /** The whole text, in order. */
+  /** Splits the whole text, in order. */
   public static Iterable<Lexeme> all(String sql) {
     return () ->
         Stream.iterate(at(sql, 0), each -> each.start < sql.length(), each -> at(sql, each.end))

@@ -6,7 +6,7 @@ import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Names;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
-/** A name as it was typed, and where. */
+/** An identifier as it was typed, with its line and column for errors. */
 public record Name(String text, int line, int column) {
   /** Whether this is that name, in any case. */
   public boolean is(String other) {

@@ -14,12 +14,15 @@ import java.util.Optional;
 public sealed interface ObjectDefinition {
   ObjectKind kind();
 
-  /** A blueprint that the text of one {@code CREATE} can bring back. */
+  /** A definition that the catalog can store as the text of one {@code CREATE}. */
   sealed interface Storable extends ObjectDefinition {
     /** The text after the name. */
     String body();
 
-    /** The tables that it names. One of a source's dialect has just its schema. */
+    /**
+     * The tables that it names. A {@code native} query on a source gives that schema with an empty
+     * name.
+     */
     default List<QualifiedName> reads() {
       return List.of();
     }
@@ -54,7 +57,7 @@ public sealed interface ObjectDefinition {
     }
   }
 
-  /** A table of a query's rows. */
+  /** {@code CREATE TABLE ... AS}. */
   record TableAs(Query query, List<String> orderBy) implements ObjectDefinition {
     @Override
     public ObjectKind kind() {
@@ -139,10 +142,11 @@ public sealed interface ObjectDefinition {
   }
 
   /**
-   * Stored summaries of a cube or a table.
+   * A pre-aggregation of a cube or a table.
    *
-   * @param grouping gives the {@code grouping__id} and the name of each of its sets
-   * @param measures only on a table
+   * @param grouping a query with the rollup's GROUP BY, which selects each set's {@code
+   *     grouping__id} and name
+   * @param measures empty for a rollup on a cube
    * @param every how often a server refreshes it
    */
   record Rollup(
@@ -198,10 +202,12 @@ public sealed interface ObjectDefinition {
   /**
    * The layout of a report on the page.
    *
-   * @param replacing the one version that it may take the place of
+   * @param replacing the version that it expects to replace, for optimistic locking
    */
   record Report(String json, Optional<String> replacing) implements Storable {
-    /** Stands for a schema in the grants on reports, whose names are apart from the tables'. */
+    /**
+     * The pseudo-schema of reports in grants, since reports and tables do not share a namespace.
+     */
     public static final String SCHEMA = "$$reports";
 
     @Override

@@ -12,7 +12,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** The name of an object, with or without its schema. */
 public record QualifiedName(Optional<Name> schema, Name name) {
-  /** A name that stands in no SQL text, so that errors about it give no line. */
+  /** A name that comes from no SQL text, so that errors about it give no line. */
   public static QualifiedName of(String schema, String name) {
     return new QualifiedName(Optional.of(new Name(schema, 0, 0)), new Name(name, 0, 0));
   }
@@ -41,7 +41,7 @@ public record QualifiedName(Optional<Name> schema, Name name) {
     return new SqlIdentifier(parts, schema.orElse(name).position());
   }
 
-  /** The name as SQL that no other name shares, whatever dots it holds. */
+  /** The name with each part quoted, which is unambiguous even if a part contains a dot. */
   public String quoted() {
     return schema.map(each -> Quoting.name(each.text()) + ".").orElse("")
         + Quoting.name(name.text());

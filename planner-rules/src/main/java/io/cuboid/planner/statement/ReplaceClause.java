@@ -2,16 +2,16 @@ package io.cuboid.planner.statement;
 
 import java.util.List;
 
-/** Which of a table's rows an {@code INSERT} takes the place of. */
+/** The REPLACE clause of an {@code INSERT}: which existing rows are deleted first. */
 public sealed interface ReplaceClause {
   /** A plain INSERT. */
   record Nothing() implements ReplaceClause {}
 
-  /** {@code REPLACE WHERE}: those that pass a condition, as every new row must. */
+  /** {@code REPLACE WHERE}: the rows that pass a condition, which every new row must pass too. */
   record Where(TargetRows rows) implements ReplaceClause {}
 
   /**
-   * Those that agree with a new row on some columns.
+   * The rows that agree with a new row on some columns.
    *
    * @param unique true for {@code REPLACE ON}, whose columns identify a row, and false for {@code
    *     REPLACE PARTITIONS}

@@ -23,7 +23,10 @@ public final class SecretMask {
           + "|(?:current)?schema|warehouse|role|ssl_?mode|(?:server|connection)?time_?zone"
           + "|characterEncoding|\\w*timeout|description|address|protocol|connect_data|service_name|sid";
 
-  /** Drivers name their secrets freely, so any other property is one, short of a flag. */
+  /**
+   * Drivers name their secrets freely, so any other property counts as one, unless its value is
+   * true, false or a reference.
+   */
   private static final Pattern OTHER_PROPERTY =
       Pattern.compile(
           "(?is)(?<![\\w.-])(?!(?:"

@@ -31,7 +31,7 @@ public final class TableNames {
     return in(query.syntax());
   }
 
-  /** Those in the subqueries of an expression. */
+  /** The tables in the subqueries of an expression. */
   public static List<QualifiedName> inCondition(String text) {
     return in(Parser.parse(text, CuboidParser::ValueExpression));
   }

@@ -30,7 +30,7 @@ public record TargetRows(QualifiedName table, Optional<Name> alias, Optional<Val
     return new TargetRows(table, alias, Optional.empty());
   }
 
-  /** A query for some values of these rows, which finds the table in the given schema. */
+  /** A query for {@code values} in these rows, which looks the table up in {@code schema}. */
   public Query select(List<Value> values, String schema) {
     SqlParserPos position = table.name().position();
     SqlSelect select = (SqlSelect) Parser.query("SELECT * FROM t");

@@ -22,8 +22,8 @@ import java.util.regex.Pattern;
 import org.apache.calcite.sql.parser.SqlParserUtil;
 
 /**
- * The generated parser's tokens, and its productions for names, types and queries. Statements match
- * their words by spelling, so that a new statement takes no word away from users' names.
+ * The generated parser's tokens, and its productions for names, types and queries. Keywords are
+ * matched by spelling, so that a new statement reserves no word.
  */
 final class TokenStream {
   private static final Pattern WORD = Pattern.compile("[A-Za-z_]\\w*");
@@ -45,7 +45,10 @@ final class TokenStream {
     T read() throws ParseException;
   }
 
-  /** Left to the parser, an open quote is an error at some later word, which may be a secret. */
+  /**
+   * Fails on an unclosed quote or comment. The parser would instead report some later word, which
+   * may be part of a secret.
+   */
   static void refuseUnclosed(String sql) {
     for (Lexeme lexeme : Lexeme.all(sql)) {
       if (lexeme.kind() == Lexeme.Kind.UNCLOSED) {
@@ -65,7 +68,7 @@ final class TokenStream {
     return true;
   }
 
-  /** Steps over the next tokens if they are these. */
+  /** Consumes the next tokens if they are these keywords. */
   boolean accept(String... keywords) {
     boolean found = at(keywords);
     for (int index = 0; found && index < keywords.length; index++) {
@@ -93,13 +96,13 @@ final class TokenStream {
     return List.of("SELECT", "WITH", "VALUES").contains(word);
   }
 
-  /** The token so far ahead, from 1, as typed. */
+  /** The token {@code distance} ahead, as typed. The next one is at 1. */
   Name peek(int distance) {
     Token token = parser.getToken(distance);
     return new Name(token.image, token.beginLine, token.beginColumn);
   }
 
-  /** What a CREATE does with a name that is taken, given whether it said OR REPLACE. */
+  /** Reads an optional IF NOT EXISTS, given whether the statement said OR REPLACE. */
   Command.IfPresent ifPresent(boolean replace) {
     Name clause = peek(1);
     if (!accept("IF", "NOT", "EXISTS")) {
@@ -111,7 +114,7 @@ final class TokenStream {
     return Command.IfPresent.KEEP;
   }
 
-  /** Any word, even a reserved one. */
+  /** Consumes an unquoted word, even a reserved one, if one is next. */
   Optional<Name> word() {
     Name next = peek(1);
     return WORD.matcher(next.text()).matches() && accept(next.text())
@@ -119,26 +122,26 @@ final class TokenStream {
         : Optional.empty();
   }
 
-  /** Steps over a {@code ?}, or the {@code $n} that stands for the same one. */
+  /** Consumes a {@code ?}, or a {@code $n} with the next parameter's number. */
   boolean acceptParameter() {
     boolean found = accept("?") || accept("$" + (parameters + 1));
     parameters += found ? 1 : 0;
     return found;
   }
 
-  /** The next token, whatever it is. */
+  /** Consumes the next token, whatever it is. */
   String next() {
     return parser.getNextToken().image;
   }
 
-  /** The value of a literal in single quotes. */
+  /** Consumes a literal in single quotes, if one is next, and returns its value. */
   Optional<String> text() {
     return parser.getToken(1).kind == QUOTED_STRING
         ? Optional.of(SqlParserUtil.parseString(next()))
         : Optional.empty();
   }
 
-  /** A text, a number, TRUE or FALSE. */
+  /** Consumes a text, a number, TRUE or FALSE, if one is next. */
   Optional<String> constant() {
     if (at("TRUE") || at("FALSE")) {
       return Optional.of(next().toLowerCase(Locale.ROOT));
@@ -225,7 +228,10 @@ final class TokenStream {
         .orElseThrow(() -> expectedWithoutEcho("a value in single quotes"));
   }
 
-  /** The text from after the last token read to the end of the statement's code. */
+  /**
+   * The text from after the last consumed token to the end, without trailing comments and
+   * semicolons.
+   */
   String remainingText() {
     Token last = parser.getToken(0);
     int line = 1;
@@ -273,7 +279,10 @@ final class TokenStream {
     return peek(1).error(SqlState.SYNTAX_ERROR, "Syntax error; expected " + what);
   }
 
-  /** Refuses SQL that is sound but not built, if the next words are one of these phrases. */
+  /**
+   * Reports valid SQL that Cuboid lacks, if the next words are one of {@code phrases}. The message
+   * names it after {@code lead}.
+   */
   void refuseUnsupported(String lead, List<String> phrases) {
     for (String phrase : phrases) {
       if (at(phrase.split(" ", -1))) {

@@ -10,7 +10,10 @@ import java.util.Optional;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 
-/** The grammar of wide tables. It lets mistakes of meaning pass, so that all are told at once. */
+/**
+ * The grammar of wide tables. It accepts some invalid definitions, so that the binder can report
+ * all problems at once.
+ */
 record WideParser(TokenStream tokens) {
   private static final List<String> AFTER_A_TABLE =
       List.of(

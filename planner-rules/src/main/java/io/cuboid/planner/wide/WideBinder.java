@@ -31,7 +31,10 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
-/** Binds a wide table's links and values over its tables. An unknown name is an error at once. */
+/**
+ * Binds a wide table's links and columns. An unknown name fails at once; other problems are
+ * collected, to be reported together.
+ */
 public final class WideBinder {
   private final Planner planner;
   private final WideTableSelect syntax;
@@ -97,7 +100,7 @@ public final class WideBinder {
     return withoutRepeatedKeys(flat(values).values());
   }
 
-  /** The two columns of each equality. */
+  /** The operands of the equalities in a link's condition, in pairs. */
   private List<SqlNode> sides(WideTableSelect.Link link) {
     List<SqlNode> sides = new ArrayList<>();
     Deque<SqlNode> pending = new ArrayDeque<>(link.on().stream().toList());
@@ -172,7 +175,7 @@ public final class WideBinder {
         || planner.functions().aggregateNames().contains(Syntax.name(node));
   }
 
-  /** A star leaves out a linked table's key if the column that it equals is there. */
+  /** Drops a linked table's key from a {@code *} if the column that it equals is selected too. */
   private List<Expr> withoutRepeatedKeys(List<Expr> bound) {
     List<Expr> kept = new ArrayList<>(bound);
     for (int at = starred.length() - 1; at >= 0; at = starred.previousSetBit(at - 1)) {
@@ -194,10 +197,13 @@ public final class WideBinder {
     return kept;
   }
 
-  /** Values over the columns of some scans, end to end. */
+  /** Expressions over the concatenated columns of some scans. */
   private record Flat(List<Plan.Scan> scans, List<Expr> values) {}
 
-  /** Full joins keep the planner from taking any column for one that is never NULL. */
+  /**
+   * Binds expressions as a SELECT over all the tables. The joins are FULL so that no column is
+   * assumed to be NOT NULL.
+   */
   private Flat flat(List<SqlNode> selected) {
     SqlParserPos nowhere = SqlParserPos.ZERO;
     SqlSelect select = (SqlSelect) Parser.query("SELECT 1 FROM t");
