@@ -1,6 +1,6 @@
 package io.cuboid.planner;
 
-import io.cuboid.planner.algebra.Folding;
+import io.cuboid.planner.algebra.ConstantFolder;
 import io.cuboid.planner.algebra.Literals;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.analysis.Analyzer;
@@ -97,7 +97,7 @@ public record Planner(Catalog catalog, Functions functions, Evaluator evaluator,
 
   /** Optimizes a plan that reads no cube, and lets no rollup answer for it. */
   public Plan optimize(Plan plan) {
-    return Optimizer.optimize(plan, Plans.names(plan), new Folding(evaluator));
+    return Optimizer.optimize(plan, Plans.names(plan), new ConstantFolder(evaluator));
   }
 
   /** A binder for one execution of a query with so many parameters. */

@@ -1,7 +1,7 @@
 package io.cuboid.planner.access;
 
-import io.cuboid.planner.algebra.Barrier;
 import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.algebra.RowPolicyBarrier;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.rollup.Rollup;
 import io.cuboid.spi.plan.Expr;
@@ -59,7 +59,7 @@ public record Sight(Function<String, Standing> standing, Optional<Expr> policy) 
       return new Plan.Scan(table, fields, scan.hints());
     }
     return Plans.project(
-        new Plan.Filter(scan, Barrier.of(policy.get())),
+        new Plan.Filter(scan, RowPolicyBarrier.of(policy.get())),
         fields.stream().map(Plans.columns(scan)::get).toList());
   }
 

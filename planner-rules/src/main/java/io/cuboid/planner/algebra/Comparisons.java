@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Brings the sides of a comparison, or the results of a choice, to one type. */
-public record Comparisons(Folding folding) {
+public record Comparisons(ConstantFolder folding) {
   private static final Pattern PLAIN_NUMBER =
       Pattern.compile("\\s*[-+]?\\d{1,38}(\\.\\d{1,38})?\\s*");
 

@@ -23,7 +23,7 @@ public final class FactorDisjunctions {
   private static Expr factor(Expr.Or or) {
     Set<Expr> common = new LinkedHashSet<>(or.operands().get(0).conjuncts());
     or.operands().forEach(branch -> common.retainAll(new HashSet<>(branch.conjuncts())));
-    common.removeIf(conjunct -> !Failures.isImpossible(conjunct));
+    common.removeIf(conjunct -> !Fallibility.cannotFail(conjunct));
     if (common.isEmpty()) {
       return or;
     }

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Folds constants, and brings conditions to the plain forms that scanners and sources know. */
-public record Simplifier(Folding folding) {
+public record Simplifier(ConstantFolder folding) {
   public Expr simplify(Expr expression) {
     if (expression instanceof Expr.Leaf) {
       return expression;
@@ -51,7 +51,7 @@ public record Simplifier(Folding folding) {
     }
     Expr unwrapped =
         UnwrapCasts.apply(compare, constant)
-            .or(() -> DateRanges.apply(compare, constant))
+            .or(() -> UnwrapDateParts.apply(compare, constant))
             .orElse(null);
     return unwrapped == null ? compare : simplify(unwrapped);
   }

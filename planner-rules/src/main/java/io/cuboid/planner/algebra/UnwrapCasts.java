@@ -87,7 +87,7 @@ final class UnwrapCasts {
     if (from.isExact() && to.equals(Type.DOUBLE)) {
       return from.isInteger() && !from.equals(Type.BIGINT);
     }
-    return (from.isExact() && to.isExact() && Failures.widens(cast))
+    return (from.isExact() && to.isExact() && Fallibility.widens(cast))
         || (from.equals(Type.DATE) && to.equals(Type.TIMESTAMP));
   }
 

@@ -1,6 +1,6 @@
 package io.cuboid.planner.analysis;
 
-import io.cuboid.planner.algebra.Fence;
+import io.cuboid.planner.algebra.OptimizationFence;
 import io.cuboid.planner.parser.Limits;
 import io.cuboid.planner.parser.Positions;
 import io.cuboid.planner.parser.Syntax;
@@ -315,10 +315,10 @@ final class Skeletons {
         aliased(new TableName(found.schema(), name, List.of(), position), alias));
   }
 
-  /** Puts a {@link Fence} around a query that has been copied. */
+  /** Puts a {@link OptimizationFence} around a query that has been copied. */
   private SqlNode fenced(SqlNode rows, Setting setting, SqlParserPos position) {
     SqlSelect written = select(List.of(SqlIdentifier.STAR), null, position);
-    written.setWhere(Syntax.call(Fence.FUNCTION, position));
+    written.setWhere(Syntax.call(OptimizationFence.FUNCTION, position));
     SqlSelect copy =
         select(List.of(), named(rows, new TableName("", "", List.of(), position)), position);
     written.setFrom(copy.getFrom());

@@ -1,9 +1,9 @@
 package io.cuboid.planner.binding;
 
 import io.cuboid.planner.algebra.Comparisons;
-import io.cuboid.planner.algebra.Fence;
-import io.cuboid.planner.algebra.Folding;
+import io.cuboid.planner.algebra.ConstantFolder;
 import io.cuboid.planner.algebra.Literals;
+import io.cuboid.planner.algebra.OptimizationFence;
 import io.cuboid.planner.catalog.Caller;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
@@ -63,7 +63,7 @@ public final class CallResolver {
   private static final String EPOCH = "unix_timestamp";
 
   private final Functions functions;
-  private final Folding folding;
+  private final ConstantFolder folding;
   private final Comparisons comparisons;
   private final Clock clock;
   private final List<Expr.Literal> arguments;
@@ -78,7 +78,7 @@ public final class CallResolver {
       List<Expr.Literal> arguments) {
     this.caller = caller;
     this.functions = functions;
-    this.folding = new Folding(evaluator);
+    this.folding = new ConstantFolder(evaluator);
     this.comparisons = new Comparisons(folding);
     this.clock = clock;
     this.arguments = arguments;
@@ -98,7 +98,7 @@ public final class CallResolver {
     return functions;
   }
 
-  public Folding folding() {
+  public ConstantFolder folding() {
     return folding;
   }
 
@@ -175,7 +175,7 @@ public final class CallResolver {
       case "case" -> choice(operands);
       case "cast" -> cast(operands.get(0), operands.get(1).type());
       case DISTANCE -> distance(operands.get(0));
-      case Fence.FUNCTION -> Fence.MARK;
+      case OptimizationFence.FUNCTION -> OptimizationFence.MARK;
       default -> function(function, operands);
     };
   }

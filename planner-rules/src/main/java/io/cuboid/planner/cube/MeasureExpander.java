@@ -1,6 +1,6 @@
 package io.cuboid.planner.cube;
 
-import io.cuboid.planner.algebra.Merge;
+import io.cuboid.planner.algebra.AggregateDecomposition;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.FactReader;
@@ -219,7 +219,7 @@ final class MeasureExpander {
   private Expr slot(
       FactSubqueryPlanner.MeasureInput input, AggregateCall call, MeasureContext context) {
     Expr value = join.slot(input, call, setsWithGroups(input.subquery(), context));
-    return Merge.ofAbsent(call, value, facts.functions());
+    return AggregateDecomposition.ofAbsent(call, value, facts.functions());
   }
 
   /**

@@ -1,7 +1,7 @@
 package io.cuboid.planner.fact;
 
-import io.cuboid.planner.algebra.Barrier;
 import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.algebra.RowPolicyBarrier;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
@@ -78,7 +78,8 @@ public record Fact(
 
   /** Whether a row policy on one of its tables applies. */
   public boolean readsUnderPolicy() {
-    return star.conditions().anyMatch(Barrier::is) || plans().anyMatch(Barrier::isIn);
+    return star.conditions().anyMatch(RowPolicyBarrier::is)
+        || plans().anyMatch(RowPolicyBarrier::isIn);
   }
 
   /**

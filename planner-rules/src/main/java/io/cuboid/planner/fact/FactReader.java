@@ -1,7 +1,7 @@
 package io.cuboid.planner.fact;
 
-import io.cuboid.planner.algebra.Barrier;
 import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.algebra.RowPolicyBarrier;
 import io.cuboid.spi.function.Functions;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Comparison;
@@ -101,7 +101,8 @@ public record FactReader(
 
   private AggregateRequest underPolicy(AggregateRequest request) {
     AggregateRequest own = queries.conceals() ? FactSecurityBarrier.ofFilters(request) : request;
-    return own.where(policy.map(request.fact()::rewrite).map(Barrier::of).stream().toList());
+    return own.where(
+        policy.map(request.fact()::rewrite).map(RowPolicyBarrier::of).stream().toList());
   }
 
   private StarJoin.Joined joined(AggregateRequest request) {

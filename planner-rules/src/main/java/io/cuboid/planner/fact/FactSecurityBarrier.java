@@ -1,9 +1,9 @@
 package io.cuboid.planner.fact;
 
-import io.cuboid.planner.algebra.Barrier;
-import io.cuboid.planner.algebra.Failures;
-import io.cuboid.planner.algebra.Fence;
+import io.cuboid.planner.algebra.Fallibility;
+import io.cuboid.planner.algebra.OptimizationFence;
 import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.algebra.RowPolicyBarrier;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
 import java.util.List;
@@ -21,11 +21,11 @@ final class FactSecurityBarrier {
    * treated as a view's.
    */
   static AggregateRequest ofFilters(AggregateRequest request) {
-    return Fence.stops(request.star().conditions())
+    return OptimizationFence.stops(request.star().conditions())
         ? request.where(
             request.star().filters().stream()
-                .filter(Failures::isImpossible)
-                .map(Barrier::of)
+                .filter(Fallibility::cannotFail)
+                .map(RowPolicyBarrier::of)
                 .toList())
         : request;
   }
@@ -35,17 +35,20 @@ final class FactSecurityBarrier {
       FanOutCheck fanOutCheck, AggregateRequest request, Plan center, StarJoin star) {
     Fact fact = request.fact();
     StarJoin guarded = star;
-    if (Fence.stops(request.star().conditions())) {
+    if (OptimizationFence.stops(request.star().conditions())) {
       Expr own =
-          Expr.allOf(fact.star().filters().stream().filter(each -> !Barrier.is(each)).toList());
+          Expr.allOf(
+              fact.star().filters().stream().filter(each -> !RowPolicyBarrier.is(each)).toList());
       guarded =
           new StarJoin(
               star.centerWidth(),
               star.links(),
-              Plans.concat(star.filters(), List.of(Barrier.of(own), Fence.MARK)));
+              Plans.concat(
+                  star.filters(), List.of(RowPolicyBarrier.of(own), OptimizationFence.MARK)));
     }
     StarJoin.Joined joined = fanOutCheck.join(fact.name(), center, guarded);
     // Filters above the cube are pushed down later, and must stop here too.
-    return new StarJoin.Joined(Fence.around(joined.plan()), joined.remap(), joined.joins());
+    return new StarJoin.Joined(
+        OptimizationFence.around(joined.plan()), joined.remap(), joined.joins());
   }
 }

@@ -2,11 +2,11 @@ package io.cuboid.planner.fact;
 
 import static java.util.stream.Collectors.joining;
 
-import io.cuboid.planner.algebra.Barrier;
-import io.cuboid.planner.algebra.Failures;
+import io.cuboid.planner.algebra.Fallibility;
 import io.cuboid.planner.algebra.Literals;
 import io.cuboid.planner.algebra.Plans;
-import io.cuboid.planner.explain.ExprText;
+import io.cuboid.planner.algebra.RowPolicyBarrier;
+import io.cuboid.planner.explain.ExprPrinter;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Comparison;
@@ -84,14 +84,14 @@ public record FanOutCheck(PlanningQueries queries) {
   /** Joins each distinct key of the center to the tables, and fails if one comes out twice. */
   private void refuseFanOut(String fact, Plan center, StarJoin star, List<Plan> notKnownUnique) {
     int width = star.centerWidth();
-    boolean unguarded = Barrier.policies(star.filters()).isEmpty();
+    boolean unguarded = RowPolicyBarrier.policies(star.filters()).isEmpty();
     Map<Boolean, List<Expr>> ofCenter =
         star.filters().stream()
             .collect(
                 Collectors.partitioningBy(
                     filter ->
                         filter.references().length() <= width
-                            && (unguarded || Failures.isImpossible(filter))));
+                            && (unguarded || Fallibility.cannotFail(filter))));
     StarJoin rest = new StarJoin(width, star.links(), ofCenter.getOrDefault(false, List.of()));
     BitSet read = Plans.read(rest.conditions().toList()).get(0, width);
     List<Expr> keys = read.stream().mapToObj(Plans.columns(center)::get).toList();
@@ -115,9 +115,9 @@ public record FanOutCheck(PlanningQueries queries) {
           IntStream.range(0, keys.size())
               .mapToObj(
                   key ->
-                      ExprText.of(keys.get(key), center.columns())
+                      ExprPrinter.of(keys.get(key), center.columns())
                           + " = "
-                          + ExprText.of(repeated.get().get(key), List.of()))
+                          + ExprPrinter.of(repeated.get().get(key), List.of()))
               .collect(joining(" and "));
       throw SqlState.MISUSED_MEASURE.error(
           "The join to %s would repeat rows of the fact '%s': %s matches %s rows. Join on a unique key, or to a subquery that groups by the key"

@@ -1,8 +1,8 @@
 package io.cuboid.planner.fact;
 
-import io.cuboid.planner.algebra.Barrier;
-import io.cuboid.planner.algebra.Fence;
+import io.cuboid.planner.algebra.OptimizationFence;
 import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.algebra.RowPolicyBarrier;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
 import java.util.ArrayList;
@@ -117,8 +117,8 @@ public record StarJoin(int centerWidth, List<Link> links, List<Expr> filters) {
     int[] positions = IntStream.range(0, width()).toArray();
     UnaryOperator<Expr> remap = value -> value.renumber(column -> positions[column]);
     List<Plan.Join> joins = new ArrayList<>();
-    boolean fenced = filters.contains(Fence.MARK);
-    Plan plan = fenced ? Fence.around(center) : center;
+    boolean fenced = filters.contains(OptimizationFence.MARK);
+    Plan plan = fenced ? OptimizationFence.around(center) : center;
     for (int index = 0; index < links.size(); index++) {
       Link link = links.get(index);
       if (link.kind() != Plan.Join.Kind.LEFT || !link.conditions().isEmpty()) {
@@ -128,10 +128,11 @@ public record StarJoin(int centerWidth, List<Link> links, List<Expr> filters) {
             .forEach(column -> positions[column] = width + column - first);
         plan = Plans.join(link.kind(), plan, link.table(), Plans.map(shielded(index), remap));
         joins.add((Plan.Join) plan);
-        plan = fenced && link.kind() != Plan.Join.Kind.LEFT ? Fence.around(plan) : plan;
+        plan = fenced && link.kind() != Plan.Join.Kind.LEFT ? OptimizationFence.around(plan) : plan;
       }
     }
-    List<Expr> tests = filters.stream().filter(each -> !each.equals(Fence.MARK)).toList();
+    List<Expr> tests =
+        filters.stream().filter(each -> !each.equals(OptimizationFence.MARK)).toList();
     return new Joined(Plans.filter(plan, Plans.map(tests, remap)), remap, joins);
   }
 
@@ -142,12 +143,14 @@ public record StarJoin(int centerWidth, List<Link> links, List<Expr> filters) {
   private List<Expr> shielded(int link) {
     int first = start(link);
     List<Expr> policies =
-        Barrier.policies(filters).stream()
+        RowPolicyBarrier.policies(filters).stream()
             .filter(policy -> policy.references().length() <= first)
             .toList();
     UnaryOperator<Expr> shield =
         value ->
-            value.references().nextSetBit(0) >= first ? value : Barrier.shield(value, policies);
+            value.references().nextSetBit(0) >= first
+                ? value
+                : RowPolicyBarrier.shield(value, policies);
     // Each side is guarded separately, so that an equality stays the key of a hash join.
     return Plans.map(
         links.get(link).conditions(),

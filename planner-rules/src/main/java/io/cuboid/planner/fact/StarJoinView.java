@@ -1,6 +1,6 @@
 package io.cuboid.planner.fact;
 
-import io.cuboid.planner.algebra.Fence;
+import io.cuboid.planner.algebra.OptimizationFence;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
@@ -86,7 +86,7 @@ public record StarJoinView(Plan center, StarJoin star, List<Expr> columns) {
   }
 
   private Optional<StarJoinView> through(Plan node) {
-    if (Fence.is(node)) {
+    if (OptimizationFence.is(node)) {
       // The security barrier is put back when the star join becomes a plan again.
       return Optional.of(this);
     }

@@ -90,14 +90,14 @@ final class JoinGraph {
     return read;
   }
 
-  List<Edge> edges(Estimates estimates) {
+  List<Edge> edges(StatisticsEstimator estimates) {
     List<Edge> edges = new ArrayList<>();
     Map<BitSet, List<Expr>> equalities = new LinkedHashMap<>();
     for (Expr condition : conditions) {
       if (isEquality(condition)) {
         equalities.computeIfAbsent(inputsOf(condition), pair -> new ArrayList<>()).add(condition);
       } else {
-        edges.add(new Edge(inputsOf(condition), Estimates.shareOfPairs()));
+        edges.add(new Edge(inputsOf(condition), StatisticsEstimator.shareOfPairs()));
       }
     }
     equalities.forEach(
@@ -111,7 +111,7 @@ final class JoinGraph {
   }
 
   /** The columns of a key of several are rarely independent: there are no more keys than rows. */
-  private double distinctKeys(List<Expr> equalities, Estimates estimates) {
+  private double distinctKeys(List<Expr> equalities, StatisticsEstimator estimates) {
     double[] each =
         equalities.stream().mapToDouble(equality -> distinctValues(equality, estimates)).toArray();
     double fewerRows =
@@ -125,10 +125,10 @@ final class JoinGraph {
   }
 
   /** Without statistics, a key is taken to be that of the smallest table to which it is tied. */
-  private double distinctValues(Expr equality, Estimates estimates) {
-    List<Estimates.Domain> sides =
+  private double distinctValues(Expr equality, StatisticsEstimator estimates) {
+    List<StatisticsEstimator.Domain> sides =
         equality.operands().stream().map(side -> domain(side, estimates)).toList();
-    if (sides.stream().allMatch(Estimates.Domain::known)) {
+    if (sides.stream().allMatch(StatisticsEstimator.Domain::known)) {
       return Math.max(sides.get(0).distinct(), sides.get(1).distinct());
     }
     return conditions.stream()
@@ -141,7 +141,7 @@ final class JoinGraph {
         .orElseThrow();
   }
 
-  private Estimates.Domain domain(Expr side, Estimates estimates) {
+  private StatisticsEstimator.Domain domain(Expr side, StatisticsEstimator estimates) {
     int input = inputsOf(side).nextSetBit(0);
     return estimates.domain(inputs.get(input), Plans.shift(side, -offsets.get(input)));
   }

@@ -1,7 +1,7 @@
 package io.cuboid.planner.optimizer;
 
-import io.cuboid.planner.algebra.Inlining;
 import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.algebra.ProjectionInlining;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
 import java.util.List;
@@ -26,15 +26,15 @@ final class MergeProjections {
     if (node instanceof Plan.Project project
         && project.expressions().equals(Plans.columns(input))) {
       return input instanceof Plan.Project || input instanceof Plan.Aggregate
-          ? NameColumns.apply(input, project.names())
+          ? NameOutputColumns.apply(input, project.names())
           : input;
     }
     if (!(input instanceof Plan.Project below)) {
       return node;
     }
     List<Expr> readers = Plans.expressions(node);
-    if (!Inlining.isSafe(readers, below.expressions())
-        || !(aggregates || Inlining.isFree(readers, below.expressions()))) {
+    if (!ProjectionInlining.isSafe(readers, below.expressions())
+        || !(aggregates || ProjectionInlining.isFree(readers, below.expressions()))) {
       return node;
     }
     return merge(

@@ -1,6 +1,6 @@
 package io.cuboid.planner.period;
 
-import io.cuboid.planner.algebra.Merge;
+import io.cuboid.planner.algebra.AggregateDecomposition;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.AggregateRequest;
 import io.cuboid.planner.fact.FactReader;
@@ -24,7 +24,8 @@ import java.util.Optional;
  *     passes on single rows
  * @param merge the final phase, over the first one's columns
  */
-record TwoPhaseAggregation(AggregateRequest first, boolean aggregates, Merge merge) {
+record TwoPhaseAggregation(
+    AggregateRequest first, boolean aggregates, AggregateDecomposition merge) {
   static TwoPhaseAggregation of(AggregateRequest request, Functions functions) {
     List<Expr> keys = new ArrayList<>(request.keys());
     // The arguments of DISTINCT calls become keys, so they must precede the partial aggregates.
@@ -33,15 +34,15 @@ record TwoPhaseAggregation(AggregateRequest first, boolean aggregates, Merge mer
         .filter(AggregateCall::distinct)
         .forEach(call -> overKeys.put(call, over(keys, call)));
     List<AggregateCall> partials = new ArrayList<>();
-    Optional<Merge> merge =
-        Merge.of(
+    Optional<AggregateDecomposition> merge =
+        AggregateDecomposition.of(
             request.calls(),
             functions,
             part ->
                 Optional.of(
                     part.distinct()
                         ? Objects.requireNonNull(overKeys.get(part))
-                        : Merge.over(
+                        : AggregateDecomposition.over(
                             part,
                             Plans.shift(Plans.slot(partials, part, part.type()), keys.size()),
                             functions)));
@@ -53,7 +54,8 @@ record TwoPhaseAggregation(AggregateRequest first, boolean aggregates, Merge mer
     return new TwoPhaseAggregation(
         request.groupedBy(keys, List.of()).withCalls(List.of()),
         false,
-        new Merge(calls, Expr.columnsOf(calls.stream().map(AggregateCall::type).toList())));
+        new AggregateDecomposition(
+            calls, Expr.columnsOf(calls.stream().map(AggregateCall::type).toList())));
   }
 
   Plan from(FactReader facts) {

@@ -15,11 +15,11 @@ final class AggregatePushdown {
   }
 
   Plan apply(Plan.Aggregate aggregate) {
-    Optional<Remote> input = Remote.of(aggregate.input());
+    Optional<ProjectedFetch> input = ProjectedFetch.of(aggregate.input());
     if (input.isEmpty()) {
       return inStages(aggregate, finishing -> finishing).orElse(aggregate);
     }
-    Remote rows = input.get();
+    ProjectedFetch rows = input.get();
     Plan.Aggregate whole = aggregate.over(rows.accepted(), rows::overFetch);
     Answer answer = rows.source().offer(whole);
     if (answer instanceof Answer.Exact exact) {
@@ -36,7 +36,7 @@ final class AggregatePushdown {
     if (staged.isPresent()) {
       return staged.get();
     }
-    return Remote.of(sets.input())
+    return ProjectedFetch.of(sets.input())
         .<Plan>map(
             rows -> {
               Answer answer =
@@ -51,10 +51,10 @@ final class AggregatePushdown {
   }
 
   private Optional<Plan> inStages(Plan.Aggregate aggregate, Function<Plan.Aggregate, Plan> finish) {
-    return Stages.of(aggregate, functions)
+    return TwoStageAggregation.of(aggregate, functions)
         .flatMap(
             stages ->
-                PartialAggregate.below(aggregate.input(), stages)
+                PartialAggregatePushdown.below(aggregate.input(), stages)
                     .map(rows -> stages.finish(rows, finish)));
   }
 }

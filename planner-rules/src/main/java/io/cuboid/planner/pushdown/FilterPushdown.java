@@ -1,6 +1,6 @@
 package io.cuboid.planner.pushdown;
 
-import io.cuboid.planner.explain.ExprText;
+import io.cuboid.planner.explain.ExprPrinter;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.source.Answer;
@@ -13,13 +13,13 @@ final class FilterPushdown {
   private FilterPushdown() {}
 
   static Plan apply(Plan.Filter filter) {
-    return Remote.of(filter.input())
+    return ProjectedFetch.of(filter.input())
         .map(input -> push(input.overFetch(filter.condition()).conjuncts(), input))
         .orElse(filter);
   }
 
-  private static Plan push(List<Expr> conjuncts, Remote input) {
-    Remote remote = input;
+  private static Plan push(List<Expr> conjuncts, ProjectedFetch input) {
+    ProjectedFetch remote = input;
     List<Expr> sent = new ArrayList<>();
     List<Expr> kept = new ArrayList<>();
     for (Expr conjunct : conjuncts) {
@@ -29,7 +29,7 @@ final class FilterPushdown {
       }
       if (!(answer instanceof Answer.Exact)) {
         kept.add(conjunct);
-        remote = remote.noting(ExprText.of(conjunct, input.fetch().columns()), answer);
+        remote = remote.noting(ExprPrinter.of(conjunct, input.fetch().columns()), answer);
       }
     }
     Plan.Fetch fetch = remote.fetch();

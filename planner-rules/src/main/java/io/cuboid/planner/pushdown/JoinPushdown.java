@@ -14,8 +14,8 @@ final class JoinPushdown {
   private JoinPushdown() {}
 
   static Plan apply(Plan.Join join) {
-    Optional<Remote> left = Remote.of(join.left());
-    Optional<Remote> right = Remote.of(join.right());
+    Optional<ProjectedFetch> left = ProjectedFetch.of(join.left());
+    Optional<ProjectedFetch> right = ProjectedFetch.of(join.right());
     if (join.keys().isEmpty()
         || left.isEmpty()
         || right.isEmpty()
@@ -28,11 +28,11 @@ final class JoinPushdown {
   }
 
   /** Anything else, such as a constant, would not become NULL in a padded row after the join. */
-  private static boolean isPlainColumns(Remote side) {
+  private static boolean isPlainColumns(ProjectedFetch side) {
     return side.outputs().stream().allMatch(Expr.ColumnRef.class::isInstance);
   }
 
-  private static Plan push(Plan.Join join, Remote left, Remote right) {
+  private static Plan push(Plan.Join join, ProjectedFetch left, ProjectedFetch right) {
     int leftWidth = left.fetch().columns().size();
     List<Expr> outputs = new ArrayList<>(left.outputs());
     right.outputs().forEach(output -> outputs.add(output.renumber(at -> at + leftWidth)));
@@ -59,7 +59,7 @@ final class JoinPushdown {
     List<String> declined =
         Stream.of(left, right).flatMap(side -> side.fetch().declined().stream()).toList();
     List<String> names = join.columns().stream().map(Column::name).toList();
-    return new Remote(
+    return new ProjectedFetch(
             new Plan.Fetch(whole, exact.retrieval(), declined),
             outputs.subList(0, names.size()),
             names)

@@ -27,7 +27,7 @@ final class LimitPushdown {
   }
 
   private static Plan first(long count, List<SortKey> order, Plan plan) {
-    return Remote.of(plan)
+    return ProjectedFetch.of(plan)
         .map(
             rows -> {
               List<SortKey> keys = order.stream().map(key -> key.map(rows::overFetch)).toList();

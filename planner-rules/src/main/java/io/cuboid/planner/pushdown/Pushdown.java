@@ -15,13 +15,13 @@ public final class Pushdown {
   }
 
   public static Plan apply(Plan plan, Functions functions) {
-    return LimitPushdown.apply(Narrowing.apply(new Pushdown(functions).grow(plan)));
+    return LimitPushdown.apply(ProjectionPushdown.apply(new Pushdown(functions).grow(plan)));
   }
 
   private Plan grow(Plan plan) {
     Plan node = plan.mapInputs(this::grow);
     if (node instanceof Plan.Scan scan) {
-      return Remote.fetch(scan);
+      return ProjectedFetch.fetch(scan);
     } else if (node instanceof Plan.Filter filter) {
       return FilterPushdown.apply(filter);
     } else if (node instanceof Plan.Join join) {

@@ -3,12 +3,12 @@ package io.cuboid.planner.rollup;
 import static java.util.stream.Collectors.joining;
 
 import io.cuboid.planner.Planner;
-import io.cuboid.planner.algebra.Merge;
+import io.cuboid.planner.algebra.AggregateDecomposition;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.cube.CubeBinder;
 import io.cuboid.planner.cube.CubeFunctions;
-import io.cuboid.planner.explain.ExprText;
+import io.cuboid.planner.explain.ExprPrinter;
 import io.cuboid.planner.fact.DateTruncation;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.StarJoinView;
@@ -151,7 +151,7 @@ public record RollupBinder(Name name, ObjectDefinition.Rollup definition, Planne
         throw error(
             "has a set that no fact can fill: none has all of "
                 + sets.get(set).stream()
-                    .map(key -> ExprText.of(keys.get(key), cube.columns()))
+                    .map(key -> ExprPrinter.of(keys.get(key), cube.columns()))
                     .toList());
       }
     }
@@ -174,7 +174,8 @@ public record RollupBinder(Name name, ObjectDefinition.Rollup definition, Planne
                         : new Expr.Literal(null, keys.get(key).type()))
             .toList();
     Stream<AggregateCall> parts =
-        fact.calls().stream().flatMap(call -> Merge.parts(call, planner.functions()).stream());
+        fact.calls().stream()
+            .flatMap(call -> AggregateDecomposition.parts(call, planner.functions()).stream());
     return new SummaryTable(
         fact,
         sets,
@@ -223,7 +224,7 @@ public record RollupBinder(Name name, ObjectDefinition.Rollup definition, Planne
     return DateTruncation.of(key)
         .filter(cut -> cut.moment() instanceof Expr.ColumnRef)
         .map(cut -> nameOf(cut.moment(), columns) + "_" + cut.grain())
-        .orElseGet(() -> ExprText.of(key, columns));
+        .orElseGet(() -> ExprPrinter.of(key, columns));
   }
 
   private CuboidException error(String problem) {

@@ -1,6 +1,6 @@
 package io.cuboid.planner.rollup;
 
-import io.cuboid.planner.algebra.Merge;
+import io.cuboid.planner.algebra.AggregateDecomposition;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.fact.AggregateRequest;
@@ -52,7 +52,7 @@ public record RollupCandidate(String target, Map<String, Unit> keys, Set<String>
     request.star().conditions().forEach(values::add);
     Set<String> measures = new TreeSet<>();
     for (AggregateCall call : request.calls()) {
-      List<AggregateCall> parts = Merge.parts(call, functions);
+      List<AggregateCall> parts = AggregateDecomposition.parts(call, functions);
       if (parts.isEmpty() || !parts.stream().allMatch(SummaryTable::canHold)) {
         return Optional.empty();
       }

@@ -1,7 +1,7 @@
 package io.cuboid.planner.rollup;
 
+import io.cuboid.planner.algebra.AggregateDecomposition;
 import io.cuboid.planner.algebra.Literals;
-import io.cuboid.planner.algebra.Merge;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.AggregateRequest;
 import io.cuboid.planner.fact.ExpressionRewriter;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * A grouping set of a summary table that can answer a request, and how to merge its partial
  * aggregates.
  */
-record RollupMatch(int set, RollupCatalog.StoredSummary contents, Merge merge) {
+record RollupMatch(int set, RollupCatalog.StoredSummary contents, AggregateDecomposition merge) {
   /** The matching set with the fewest rows, if any matches. */
   static Optional<RollupMatch> of(
       AggregateRequest request, RollupCatalog.StoredSummary contents, Functions functions) {
@@ -36,14 +36,15 @@ record RollupMatch(int set, RollupCatalog.StoredSummary contents, Merge merge) {
         .findFirst();
   }
 
-  private static Optional<Merge> merge(
+  private static Optional<AggregateDecomposition> merge(
       AggregateRequest request,
       SummaryTable summary,
       ExpressionRewriter rewriter,
       Functions functions) {
     return Stream.concat(request.keys().stream(), request.star().conditions())
             .allMatch(rewriter::covers)
-        ? Merge.of(request.calls(), functions, part -> merging(part, summary, rewriter, functions))
+        ? AggregateDecomposition.of(
+            request.calls(), functions, part -> merging(part, summary, rewriter, functions))
         : Optional.empty();
   }
 
@@ -70,7 +71,7 @@ record RollupMatch(int set, RollupCatalog.StoredSummary contents, Merge merge) {
           && more.stream().allMatch(rewriter::covers)) {
         AggregateCall merging =
             asBitmap
-                ? Merge.over(part, summary.column(held), functions)
+                ? AggregateDecomposition.over(part, summary.column(held), functions)
                 : summary.merging(held, functions);
         return Optional.of(merging.where(Plans.map(more, rewriter::apply)));
       }
@@ -95,7 +96,7 @@ record RollupMatch(int set, RollupCatalog.StoredSummary contents, Merge merge) {
             stored, new Expr.Compare(Comparison.EQUAL, SummaryTable.SET, Literals.integer(set)));
     StarJoin.Joined joined =
         join.apply(rows, request.star().rewritten(Plans.width(rows), rewriter::apply));
-    return new Merge(
+    return new AggregateDecomposition(
             merge.calls().stream().map(call -> call.map(joined.remap())).toList(), merge.results())
         .apply(
             joined.plan(),

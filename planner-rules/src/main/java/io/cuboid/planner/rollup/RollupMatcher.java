@@ -1,6 +1,6 @@
 package io.cuboid.planner.rollup;
 
-import io.cuboid.planner.algebra.Fence;
+import io.cuboid.planner.algebra.OptimizationFence;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.fact.AggregateRequest;
@@ -61,7 +61,8 @@ public record RollupMatcher(RollupCatalog rollups, Functions functions, Planning
     }
     for (StarJoinView view :
         StarJoinView.onScans(node.inputs().get(0), scan -> !scan.hints().noRollup())) {
-      if (Fence.stops(view.star().conditions()) && node.walk().anyMatch(Fence::is)) {
+      if (OptimizationFence.stops(view.star().conditions())
+          && node.walk().anyMatch(OptimizationFence::is)) {
         // A rollup also holds the rows that a view leaves out.
         break;
       }

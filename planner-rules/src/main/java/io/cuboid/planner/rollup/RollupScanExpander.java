@@ -1,6 +1,6 @@
 package io.cuboid.planner.rollup;
 
-import io.cuboid.planner.algebra.Merge;
+import io.cuboid.planner.algebra.AggregateDecomposition;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.cube.DoubleCountingCheck;
@@ -93,7 +93,8 @@ public record RollupScanExpander(
    * holds.
    */
   private Plan merged(SummaryTable summary, Plan stored) {
-    return Merge.of(held(summary), functions, part -> Optional.of(summary.merging(part, functions)))
+    return AggregateDecomposition.of(
+            held(summary), functions, part -> Optional.of(summary.merging(part, functions)))
         .orElseThrow()
         .apply(stored, Plans.concat(List.of(SummaryTable.SET), summary.keyColumns()), List.of());
   }
@@ -138,7 +139,7 @@ public record RollupScanExpander(
         .map(
             call ->
                 held.contains(call)
-                    ? Merge.ofAbsent(
+                    ? AggregateDecomposition.ofAbsent(
                         call,
                         new Expr.ColumnRef(start + held.indexOf(call), call.type()),
                         functions)

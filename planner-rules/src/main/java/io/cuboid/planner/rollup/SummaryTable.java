@@ -1,6 +1,6 @@
 package io.cuboid.planner.rollup;
 
-import io.cuboid.planner.algebra.Merge;
+import io.cuboid.planner.algebra.AggregateDecomposition;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.ExpressionRewriter;
 import io.cuboid.planner.fact.Fact;
@@ -67,12 +67,12 @@ public record SummaryTable(
   AggregateCall merging(AggregateCall partial, Functions functions) {
     return partial.distinct()
         ? functions.bindAggregate(Functions.BITMAP_COUNT, List.of(column(partial)))
-        : Merge.over(partial, column(partial), functions);
+        : AggregateDecomposition.over(partial, column(partial), functions);
   }
 
   /** Whether it stores every partial aggregate that one of its fact's calls needs. */
   boolean holds(AggregateCall call, Functions functions) {
-    List<AggregateCall> parts = Merge.parts(call, functions);
+    List<AggregateCall> parts = AggregateDecomposition.parts(call, functions);
     return !parts.isEmpty() && partials.containsAll(parts);
   }
 

@@ -4,7 +4,7 @@ import io.cuboid.database.Result;
 import io.cuboid.database.catalog.Listing;
 import io.cuboid.engine.Run;
 import io.cuboid.planner.algebra.Plans;
-import io.cuboid.planner.explain.PlanText;
+import io.cuboid.planner.explain.PlanPrinter;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Column;
@@ -39,8 +39,8 @@ record Explanation(Selection subject, boolean analyze, Context context) implemen
 
   private List<String> lines(Plan plan) {
     return context.schemas().asker().policyReadTables()
-        ? PlanText.outline(plan)
-        : PlanText.lines(plan);
+        ? PlanPrinter.outline(plan)
+        : PlanPrinter.lines(plan);
   }
 
   /** A step's figures count hidden rows too, so a user who has any gets only the total. */
@@ -56,7 +56,7 @@ record Explanation(Selection subject, boolean analyze, Context context) implemen
           new ArrayList<>(
               context.schemas().guard().conceals()
                   ? lines(plan)
-                  : PlanText.lines(plan, node -> figures(run.statistics(node))));
+                  : PlanPrinter.lines(plan, node -> figures(run.statistics(node))));
       lines.add(total);
       return lines;
     }

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * @param calls what to aggregate the finer groups with
  * @param results the value of each wanted aggregate, over the values of {@code calls}
  */
-public record Merge(List<AggregateCall> calls, List<Expr> results) {
+public record AggregateDecomposition(List<AggregateCall> calls, List<Expr> results) {
   private static final Set<String> COUNTS = Set.of("count", "count_if");
   private static final Set<String> SUMMED = Set.of("count", "count_if", "sum");
   private static final Set<String> REPEATED =
@@ -29,7 +29,7 @@ public record Merge(List<AggregateCall> calls, List<Expr> results) {
    *
    * @param merging gives the call that merges a part, which is distinct or suits {@link #over}
    */
-  public static Optional<Merge> of(
+  public static Optional<AggregateDecomposition> of(
       List<AggregateCall> wanted,
       Functions functions,
       Function<AggregateCall, Optional<AggregateCall>> merging) {
@@ -47,7 +47,7 @@ public record Merge(List<AggregateCall> calls, List<Expr> results) {
       }
       results.add(result(call, merged, functions).as(call.type()));
     }
-    return Optional.of(new Merge(calls, results));
+    return Optional.of(new AggregateDecomposition(calls, results));
   }
 
   /** The partial results that an aggregate is made of; none if it cannot be split. */

@@ -11,7 +11,7 @@ import java.util.OptionalLong;
 /**
  * Guesses the sizes of plans from what their tables tell. The guesses steer only the join order.
  */
-public final class Estimates {
+public final class StatisticsEstimator {
   /** A table that does not know its size is taken to be large, and so is streamed. */
   private static final double UNKNOWN_ROWS = 1_000_000;
 

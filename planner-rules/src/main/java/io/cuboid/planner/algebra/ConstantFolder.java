@@ -7,7 +7,7 @@ import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.type.Type;
 
 /** Replaces constant expressions by their values, as the engine computes them. */
-public record Folding(Evaluator evaluator) {
+public record ConstantFolder(Evaluator evaluator) {
   /** Folds an expression whose operands are folded, or are casts of what is. */
   public Expr fold(Expr expression) {
     if (expression instanceof Expr.Leaf || !isConstant(expression)) {
@@ -24,8 +24,8 @@ public record Folding(Evaluator evaluator) {
 
   private static boolean isConstant(Expr expression) {
     if (expression instanceof Expr.ColumnRef
-        || Barrier.is(expression)
-        || expression.equals(Fence.MARK)
+        || RowPolicyBarrier.is(expression)
+        || expression.equals(OptimizationFence.MARK)
         || (expression instanceof Expr.Call call && !call.deterministic())) {
       return false;
     }

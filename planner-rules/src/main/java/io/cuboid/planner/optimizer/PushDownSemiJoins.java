@@ -1,6 +1,6 @@
 package io.cuboid.planner.optimizer;
 
-import io.cuboid.planner.algebra.Failures;
+import io.cuboid.planner.algebra.Fallibility;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
@@ -9,8 +9,8 @@ import java.util.BitSet;
 import java.util.List;
 
 /** {@code key IN (query)} filters the one table that has the key, before that table is joined. */
-final class PushSemiJoins {
-  private PushSemiJoins() {}
+final class PushDownSemiJoins {
+  private PushDownSemiJoins() {}
 
   static Plan apply(Plan node) {
     if (!(node instanceof Plan.Join semi
@@ -20,7 +20,7 @@ final class PushSemiJoins {
         || !semi.condition().conjuncts().stream()
             .allMatch(
                 condition ->
-                    ExtractJoinKeys.isEquality(condition) && Failures.isImpossible(condition))) {
+                    ExtractJoinKeys.isEquality(condition) && Fallibility.cannotFail(condition))) {
       return node;
     }
     int leftWidth = Plans.width(inner.left());

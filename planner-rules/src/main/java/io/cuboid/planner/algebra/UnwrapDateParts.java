@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.Optional;
 
 /** A comparison of a column's year, or of a timestamp's date, becomes a range of the column. */
-final class DateRanges {
+final class UnwrapDateParts {
   private static final int LAST_YEAR = 9998;
 
-  private DateRanges() {}
+  private UnwrapDateParts() {}
 
   static Optional<Expr> apply(Expr.Compare compare, Expr.Literal constant) {
     List<Expr> operands = compare.left().operands();

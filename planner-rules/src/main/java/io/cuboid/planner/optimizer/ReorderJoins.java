@@ -17,8 +17,8 @@ import java.util.stream.IntStream;
  * Orders inner joins greedily, always making the smallest result next and a cross product only when
  * no condition is left to use. The smaller input of any join goes on the right, into memory.
  */
-final class OrderJoins {
-  private final Estimates estimates = new Estimates();
+final class ReorderJoins {
+  private final StatisticsEstimator estimates = new StatisticsEstimator();
 
   /** Some inputs of a graph, joined; {@code columns} are the graph's, in the plan's order. */
   private record Part(Plan plan, BitSet inputs, List<Integer> columns, double rows) {}

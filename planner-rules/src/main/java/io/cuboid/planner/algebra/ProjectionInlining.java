@@ -8,11 +8,11 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Whether the expressions of a projection may be written into those that read them. */
-public final class Inlining {
+public final class ProjectionInlining {
   /** Without a bound on the result, inlining through many layers could double it at each. */
   private static final int MAX_NODES = 300;
 
-  private Inlining() {}
+  private ProjectionInlining() {}
 
   public static boolean isSafe(List<Expr> readers, List<Expr> projected) {
     return readers.stream().allMatch(reader -> isSafe(reader, projected));

@@ -14,7 +14,7 @@ import java.util.Optional;
  * A plan that is just a fetch and some expressions over it. The node above it can be restated over
  * the fetch itself, and so offered to the source, while the expressions stay with the engine.
  */
-record Remote(Plan.Fetch fetch, List<Expr> outputs, List<String> names) {
+record ProjectedFetch(Plan.Fetch fetch, List<Expr> outputs, List<String> names) {
   private static final int MAX_NODES = 100;
 
   static Plan.Fetch fetch(Plan.Scan scan) {
@@ -27,10 +27,10 @@ record Remote(Plan.Fetch fetch, List<Expr> outputs, List<String> names) {
   }
 
   /** The plan in this form, if it has it and its source may be offered more. */
-  static Optional<Remote> of(Plan plan) {
+  static Optional<ProjectedFetch> of(Plan plan) {
     if (plan instanceof Plan.Fetch fetch && !fetch.scan().hints().noPushdown()) {
       List<String> names = fetch.columns().stream().map(Column::name).toList();
-      return Optional.of(new Remote(fetch, Expr.columnsOf(fetch.types()), names));
+      return Optional.of(new ProjectedFetch(fetch, Expr.columnsOf(fetch.types()), names));
     }
     if (plan instanceof Plan.Project project
         && project.expressions().stream().allMatch(Expr::isDeterministic)) {
@@ -38,7 +38,7 @@ record Remote(Plan.Fetch fetch, List<Expr> outputs, List<String> names) {
           .filter(input -> isSmall(input.outputs))
           .map(
               input ->
-                  new Remote(
+                  new ProjectedFetch(
                       input.fetch,
                       project.expressions().stream().map(input::overFetch).toList(),
                       project.names()));
@@ -71,14 +71,14 @@ record Remote(Plan.Fetch fetch, List<Expr> outputs, List<String> names) {
   }
 
   /** The same, with a note for EXPLAIN on why the engine has to compute {@code part}. */
-  Remote noting(String part, Answer answer) {
+  ProjectedFetch noting(String part, Answer answer) {
     String reason =
         answer instanceof Answer.Declined declined
             ? declined.reason()
             : "the source only narrows the rows down";
     List<String> notes = new ArrayList<>(fetch.declined());
     notes.add(part + ", because " + reason);
-    return new Remote(new Plan.Fetch(accepted(), fetch.retrieval(), notes), outputs, names);
+    return new ProjectedFetch(new Plan.Fetch(accepted(), fetch.retrieval(), notes), outputs, names);
   }
 
   Plan plan() {

@@ -1,6 +1,6 @@
 package io.cuboid.planner.optimizer;
 
-import io.cuboid.planner.algebra.Failures;
+import io.cuboid.planner.algebra.Fallibility;
 import io.cuboid.planner.algebra.Logic;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.spi.plan.Comparison;
@@ -12,21 +12,21 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** The part of {@link PushFilters} that shares conditions out between a join and its sides. */
-final class PushIntoJoin {
+/** The part of {@link PushDownFilters} that shares conditions out between a join and its sides. */
+final class JoinFilterPushdown {
   /** Functions that give NULL for any NULL argument. */
   private static final Set<String> STRICT =
       Set.of(
           "+", "-", "*", "/", "%", "negate", "like", "ilike", "year", "month", "day", "lower",
           "upper");
 
-  private final PushFilters rule;
+  private final PushDownFilters rule;
   private final Plan.Join join;
   private final int leftWidth;
   private final List<Expr> toLeft = new ArrayList<>();
   private final List<Expr> toRight = new ArrayList<>();
 
-  PushIntoJoin(PushFilters rule, Plan.Join join) {
+  JoinFilterPushdown(PushDownFilters rule, Plan.Join join) {
     this.rule = rule;
     this.join = join;
     this.leftWidth = Plans.width(join.left());
@@ -95,7 +95,7 @@ final class PushIntoJoin {
                     Logic.and(
                         branch.conjuncts().stream()
                             .filter(ofSide)
-                            .filter(Failures::isImpossible)
+                            .filter(Fallibility::cannotFail)
                             .toList())));
     return weak.equals(Expr.Literal.TRUE) ? List.of() : List.of(weak);
   }

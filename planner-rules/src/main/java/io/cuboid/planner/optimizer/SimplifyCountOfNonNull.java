@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** COUNT of what is never NULL counts rows, and so need not read it. */
-final class CountRows {
-  private CountRows() {}
+final class SimplifyCountOfNonNull {
+  private SimplifyCountOfNonNull() {}
 
   static Plan apply(Plan node) {
     if (node instanceof Plan.GroupingSets sets) {

@@ -5,8 +5,8 @@ import io.cuboid.spi.plan.Plan;
 import java.util.List;
 
 /** Gives a plan's columns their names, where it can without one more node. */
-final class NameColumns {
-  private NameColumns() {}
+final class NameOutputColumns {
+  private NameOutputColumns() {}
 
   static Plan apply(Plan plan, List<String> names) {
     if (Plans.names(plan).equals(names)) {

@@ -1,6 +1,6 @@
 package io.cuboid.planner.pushdown;
 
-import io.cuboid.planner.algebra.Merge;
+import io.cuboid.planner.algebra.AggregateDecomposition;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.spi.function.Functions;
 import io.cuboid.spi.plan.AggregateCall;
@@ -18,13 +18,14 @@ import java.util.stream.Stream;
  * An aggregation in two stages: partial results over finer groups, and a merge of those. The merge
  * reads the input's columns with the partial results after them.
  */
-final class Stages {
+final class TwoStageAggregation {
   private final Plan.Aggregate aggregate;
   private final List<AggregateCall> partials;
   private final List<AggregateCall> merges;
   private final List<Expr> results;
 
-  private Stages(Plan.Aggregate aggregate, List<AggregateCall> partials, Merge merge) {
+  private TwoStageAggregation(
+      Plan.Aggregate aggregate, List<AggregateCall> partials, AggregateDecomposition merge) {
     this.aggregate = aggregate;
     this.partials = partials;
     merges = merge.calls();
@@ -32,15 +33,15 @@ final class Stages {
   }
 
   /** The stages, unless some aggregate, such as a median, needs all of its rows at once. */
-  static Optional<Stages> of(Plan.Aggregate aggregate, Functions functions) {
+  static Optional<TwoStageAggregation> of(Plan.Aggregate aggregate, Functions functions) {
     List<AggregateCall> partials = new ArrayList<>();
     int width = Plans.width(aggregate.input());
-    return Merge.of(
+    return AggregateDecomposition.of(
             aggregate.calls(),
             functions,
             part -> Optional.of(merging(part, partials, width, functions)))
         .filter(merge -> aggregate.expressions().allMatch(Expr::isDeterministic))
-        .map(merge -> new Stages(aggregate, partials, merge));
+        .map(merge -> new TwoStageAggregation(aggregate, partials, merge));
   }
 
   /** Over the input's columns. */
@@ -51,7 +52,9 @@ final class Stages {
   /** What the merge reads of the input's own columns, and so what the finer groups must keep. */
   List<Expr> grain() {
     Stream<Expr> distinctValues =
-        merges.stream().filter(Stages::takesValues).flatMap(AggregateCall::expressions);
+        merges.stream()
+            .filter(TwoStageAggregation::takesValues)
+            .flatMap(AggregateCall::expressions);
     return Stream.concat(aggregate.keys().stream(), distinctValues).toList();
   }
 
@@ -100,7 +103,7 @@ final class Stages {
       AggregateCall part, List<AggregateCall> partials, int inputWidth, Functions functions) {
     return takesValues(part)
         ? part
-        : Merge.over(
+        : AggregateDecomposition.over(
             part, Plans.shift(Plans.slot(partials, part, part.type()), inputWidth), functions);
   }
 }

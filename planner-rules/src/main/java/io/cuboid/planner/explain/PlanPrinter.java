@@ -13,13 +13,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A plan as indented lines: one for each operator, with its inputs below it. */
-public final class PlanText {
+public final class PlanPrinter {
   private static final String INDENT = "  ";
 
   private final Function<Plan, String> note;
   private final List<String> lines = new ArrayList<>();
 
-  private PlanText(Function<Plan, String> note) {
+  private PlanPrinter(Function<Plan, String> note) {
     this.note = note;
   }
 
@@ -29,7 +29,7 @@ public final class PlanText {
 
   /** The lines, with each operator's {@code note}, unless empty, in brackets after it. */
   public static List<String> lines(Plan plan, Function<Plan, String> note) {
-    PlanText text = new PlanText(note);
+    PlanPrinter text = new PlanPrinter(note);
     text.add(plan, "");
     return text.lines;
   }
@@ -73,7 +73,7 @@ public final class PlanText {
 
   private static String heading(Plan plan) {
     if (plan instanceof Plan.Unary unary) {
-      return heading(unary, new ExprText(unary.input().columns()));
+      return heading(unary, new ExprPrinter(unary.input().columns()));
     } else if (plan instanceof Plan.Fetch fetch) {
       return scan(fetch.scan(), fetch.columns());
     } else if (plan instanceof Plan.Scan scan) {
@@ -86,7 +86,7 @@ public final class PlanText {
     return "Union all";
   }
 
-  private static String heading(Plan.Unary plan, ExprText text) {
+  private static String heading(Plan.Unary plan, ExprPrinter text) {
     if (plan instanceof Plan.Filter filter) {
       return "Filter " + text.of(filter.condition());
     } else if (plan instanceof Plan.Project project) {
@@ -120,7 +120,7 @@ public final class PlanText {
         + (hints.noRollup() ? " no_rollup" : "");
   }
 
-  private static String aggregate(Plan.Aggregate aggregate, ExprText text) {
+  private static String aggregate(Plan.Aggregate aggregate, ExprPrinter text) {
     List<String> names = aggregate.names();
     int keys = aggregate.keys().size();
     return "Aggregate"
@@ -135,11 +135,12 @@ public final class PlanText {
     List<String> conditions = new ArrayList<>();
     for (Plan.Join.Key key : join.keys()) {
       String equals = key.nullsMatch() ? " IS NOT DISTINCT FROM " : " = ";
-      conditions.add(ExprText.of(key.left(), left) + equals + ExprText.of(key.right(), right));
+      conditions.add(
+          ExprPrinter.of(key.left(), left) + equals + ExprPrinter.of(key.right(), right));
     }
     if (!join.condition().equals(Expr.Literal.TRUE)) {
       List<Column> both = Stream.concat(left.stream(), right.stream()).toList();
-      conditions.add("(" + ExprText.of(join.condition(), both) + ")");
+      conditions.add("(" + ExprPrinter.of(join.condition(), both) + ")");
     }
     return (join.keys().isEmpty() ? "Loop join " : "Hash join ")
         + join.kind()

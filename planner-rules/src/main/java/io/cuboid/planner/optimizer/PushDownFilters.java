@@ -1,10 +1,10 @@
 package io.cuboid.planner.optimizer;
 
-import io.cuboid.planner.algebra.Barrier;
-import io.cuboid.planner.algebra.Failures;
-import io.cuboid.planner.algebra.Fence;
-import io.cuboid.planner.algebra.Inlining;
+import io.cuboid.planner.algebra.Fallibility;
+import io.cuboid.planner.algebra.OptimizationFence;
 import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.algebra.ProjectionInlining;
+import io.cuboid.planner.algebra.RowPolicyBarrier;
 import io.cuboid.planner.algebra.Simplifier;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
@@ -17,9 +17,10 @@ import java.util.stream.Collectors;
 /**
  * Moves each conjunct of a filter or a join as near to the scans as its meaning allows.
  *
- * @param fenced whether the conditions have passed a {@link Fence}, and so must stay unable to fail
+ * @param fenced whether the conditions have passed a {@link OptimizationFence}, and so must stay
+ *     unable to fail
  */
-record PushFilters(Simplifier simplifier, boolean fenced) {
+record PushDownFilters(Simplifier simplifier, boolean fenced) {
   Plan apply(Plan plan) {
     return push(plan, List.of());
   }
@@ -30,12 +31,12 @@ record PushFilters(Simplifier simplifier, boolean fenced) {
     if (conditions.contains(Expr.Literal.FALSE)) {
       return new Plan.Rows(plan.columns(), List.of());
     }
-    if (Fence.is(plan) && !Fence.isNeededBy(plan)) {
+    if (OptimizationFence.is(plan) && !OptimizationFence.isNeededBy(plan)) {
       return push(plan.inputs().get(0), conditions);
     }
     if (plan instanceof Plan.Filter filter) {
       List<Expr> all = Plans.concat(filter.condition().conjuncts(), conditions);
-      int fence = all.lastIndexOf(Fence.MARK);
+      int fence = all.lastIndexOf(OptimizationFence.MARK);
       return fence < 0
           ? push(filter.input(), shielded(all))
           : throughFence(
@@ -43,7 +44,7 @@ record PushFilters(Simplifier simplifier, boolean fenced) {
               all.subList(fence + 1, all.size()));
     }
     if (plan instanceof Plan.Join join) {
-      return new PushIntoJoin(this, join).apply(conditions);
+      return new JoinFilterPushdown(this, join).apply(conditions);
     }
     if (plan instanceof Plan.Project project) {
       return through(plan, conditions, project.expressions(), index -> true);
@@ -75,11 +76,11 @@ record PushFilters(Simplifier simplifier, boolean fenced) {
   /** The fenced rows' own conditions are placed first, as freely as any. */
   private Plan throughFence(Plan rows, List<Expr> conditions) {
     Map<Boolean, List<Expr>> safe =
-        conditions.stream().collect(Collectors.partitioningBy(Failures::isImpossible));
+        conditions.stream().collect(Collectors.partitioningBy(Fallibility::cannotFail));
     Plan inside =
-        new PushFilters(simplifier, true)
+        new PushDownFilters(simplifier, true)
             .push(fenced ? rows : apply(rows), safe.getOrDefault(true, List.of()));
-    return Plans.filter(Fence.around(inside), safe.getOrDefault(false, List.of()));
+    return Plans.filter(OptimizationFence.around(inside), safe.getOrDefault(false, List.of()));
   }
 
   /**
@@ -95,9 +96,9 @@ record PushFilters(Simplifier simplifier, boolean fenced) {
     for (Expr condition : conditions) {
       if (condition.isDeterministic()
           && condition.references().stream().allMatch(passable)
-          && Inlining.isSafe(List.of(condition), sources)) {
+          && ProjectionInlining.isSafe(List.of(condition), sources)) {
         Expr inlined = condition.substitute(sources::get);
-        if (fenced && !Failures.isImpossible(inlined)) {
+        if (fenced && !Fallibility.cannotFail(inlined)) {
           above.add(condition);
           stopped = true;
         } else {
@@ -108,18 +109,19 @@ record PushFilters(Simplifier simplifier, boolean fenced) {
       }
     }
     Plan rows = node.mapInputs(input -> push(input, below));
-    return Plans.filter(stopped ? Fence.closed(rows) : rows, above);
+    return Plans.filter(stopped ? OptimizationFence.closed(rows) : rows, above);
   }
 
   /** Past its barrier, a policy is a condition like any other. */
   private List<Expr> shielded(List<Expr> conditions) {
-    List<Expr> policies = Barrier.policies(conditions);
+    List<Expr> policies = RowPolicyBarrier.policies(conditions);
     if (policies.isEmpty()) {
       return conditions;
     }
     List<Expr> others =
         simplifier.conjuncts(
-            Expr.allOf(conditions.stream().filter(each -> !Barrier.is(each)).toList()));
-    return Plans.concat(policies, Plans.map(others, each -> Barrier.shield(each, policies)));
+            Expr.allOf(conditions.stream().filter(each -> !RowPolicyBarrier.is(each)).toList()));
+    return Plans.concat(
+        policies, Plans.map(others, each -> RowPolicyBarrier.shield(each, policies)));
   }
 }

@@ -11,11 +11,11 @@ import java.util.stream.Stream;
  * condition that can fail does not pass it, since it would tell of a row that was left out by
  * failing on it. Other conditions do. Until filters are pushed, it is a filter on {@link #MARK}.
  */
-public final class Fence {
+public final class OptimizationFence {
   public static final String FUNCTION = "$fence";
   public static final Expr MARK = new Expr.Call(FUNCTION, List.of(), Type.BOOLEAN, true);
 
-  private Fence() {}
+  private OptimizationFence() {}
 
   public static Plan around(Plan rows) {
     return new Plan.Filter(rows, MARK);
@@ -34,7 +34,7 @@ public final class Fence {
   /** Whether one of some conditions can fail, policies aside. */
   public static boolean stops(Stream<Expr> conditions) {
     return conditions.anyMatch(
-        each -> !each.equals(MARK) && !Barrier.is(each) && !Failures.isImpossible(each));
+        each -> !each.equals(MARK) && !RowPolicyBarrier.is(each) && !Fallibility.cannotFail(each));
   }
 
   /** The same rows as an {@code OFFSET 0}, past which neither a rule nor a source moves work. */
@@ -56,7 +56,7 @@ public final class Fence {
     }
     if (node instanceof Plan.Aggregate || node instanceof Plan.GroupingSets) {
       // A condition on keys has been pushed beneath it, and any other waits for whole groups.
-      return node.mapInputs(Fence::resolve);
+      return node.mapInputs(OptimizationFence::resolve);
     }
     boolean conditional =
         underCondition || node instanceof Plan.Filter || node instanceof Plan.Join;

@@ -10,8 +10,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Leaves in the source the columns that only its own filters and joins needed. */
-final class Narrowing {
-  private Narrowing() {}
+final class ProjectionPushdown {
+  private ProjectionPushdown() {}
 
   static Plan apply(Plan plan) {
     Optional<Plan> narrowed = Optional.empty();
@@ -28,12 +28,12 @@ final class Narrowing {
     } else if (plan instanceof Plan.GroupingSets sets) {
       return new Plan.GroupingSets((Plan.Aggregate) apply(sets.finest()), sets.sets());
     }
-    return narrowed.orElseGet(() -> plan.mapInputs(Narrowing::apply));
+    return narrowed.orElseGet(() -> plan.mapInputs(ProjectionPushdown::apply));
   }
 
   private static Optional<Plan> narrow(
       Plan.Unary node, Stream<Expr> reads, BiFunction<Plan, UnaryOperator<Expr>, Plan> rebuild) {
-    return Remote.of(node.input())
+    return ProjectedFetch.of(node.input())
         .map(
             input -> {
               Plan.Fetch fetch = input.fetch();

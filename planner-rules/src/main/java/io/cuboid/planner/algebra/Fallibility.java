@@ -7,14 +7,14 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Which expressions may be computed earlier or more often than they were written. */
-public final class Failures {
+public final class Fallibility {
   private static final Set<String> TOTAL =
       Set.of("like", "ilike", "coalesce", "lower", "upper", "year", "month", "day");
 
-  private Failures() {}
+  private Fallibility() {}
 
   /** Whether it gives a value, and the same one each time, for any row. */
-  public static boolean isImpossible(Expr expression) {
+  public static boolean cannotFail(Expr expression) {
     return Plans.nodes(expression).stream()
         .allMatch(
             node ->

@@ -11,17 +11,17 @@ import io.cuboid.spi.type.Values;
 import java.util.List;
 
 /** Spells expressions over some columns much as SQL does, for people to read. */
-public final class ExprText {
+public final class ExprPrinter {
   private static final int LISTED_VALUES = 20;
 
   private final List<Column> columns;
 
-  ExprText(List<Column> columns) {
+  ExprPrinter(List<Column> columns) {
     this.columns = columns;
   }
 
   public static String of(Expr expression, List<Column> columns) {
-    return new ExprText(columns).of(expression);
+    return new ExprPrinter(columns).of(expression);
   }
 
   String of(Expr expression) {

@@ -1,6 +1,6 @@
 package io.cuboid.planner.pushdown;
 
-import io.cuboid.planner.explain.ExprText;
+import io.cuboid.planner.explain.ExprPrinter;
 import io.cuboid.spi.plan.AggregateCall;
 import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
@@ -23,19 +23,22 @@ import java.util.stream.Stream;
  * @param needed the values that must still be there above the first stage
  * @param calls the first stage; both are over the columns of the plan at hand
  */
-record PartialAggregate(List<Expr> needed, List<AggregateCall> calls) {
-  /** The rows that {@link Stages#finish} takes, if a source computes the partial results. */
-  static Optional<Plan> below(Plan input, Stages stages) {
-    return new PartialAggregate(stages.grain(), stages.partials()).into(input);
+record PartialAggregatePushdown(List<Expr> needed, List<AggregateCall> calls) {
+  /**
+   * The rows that {@link TwoStageAggregation#finish} takes, if a source computes the partial
+   * results.
+   */
+  static Optional<Plan> below(Plan input, TwoStageAggregation stages) {
+    return new PartialAggregatePushdown(stages.grain(), stages.partials()).into(input);
   }
 
   /** A plan with one column for each needed value, and then one for each call. */
   private Optional<Plan> into(Plan plan) {
-    if (!Remote.isSmall(needed)
-        || !calls.stream().allMatch(call -> Remote.isSmall(call.expressions().toList()))) {
+    if (!ProjectedFetch.isSmall(needed)
+        || !calls.stream().allMatch(call -> ProjectedFetch.isSmall(call.expressions().toList()))) {
       return Optional.empty();
     }
-    Optional<Remote> remote = Remote.of(plan);
+    Optional<ProjectedFetch> remote = ProjectedFetch.of(plan);
     if (remote.isPresent()) {
       return map(remote.get()::overFetch).into(remote.get());
     } else if (plan instanceof Plan.Project project
@@ -50,14 +53,14 @@ record PartialAggregate(List<Expr> needed, List<AggregateCall> calls) {
   }
 
   /** Groups by the needed values themselves or, if the source cannot, by the columns they read. */
-  private Optional<Plan> into(Remote remote) {
+  private Optional<Plan> into(ProjectedFetch remote) {
     List<Expr> values =
         needed.stream().filter(value -> !value.references().isEmpty()).distinct().toList();
     List<Expr> columns = parts(values.stream(), Expr.ColumnRef.class::isInstance);
     return grouped(remote, values).or(() -> grouped(remote, columns));
   }
 
-  private Optional<Plan> grouped(Remote remote, List<Expr> keys) {
+  private Optional<Plan> grouped(ProjectedFetch remote, List<Expr> keys) {
     if (keys.isEmpty()) {
       // Without keys an aggregate makes one row of none, which could bring a group into being.
       return Optional.empty();
@@ -77,7 +80,7 @@ record PartialAggregate(List<Expr> needed, List<AggregateCall> calls) {
     // Expressions wait above the filter, which may be what keeps them from failing.
     List<Expr> kept =
         parts(Stream.concat(columns.stream(), needed.stream()), Expr.ColumnRef.class::isInstance);
-    return new PartialAggregate(kept, calls)
+    return new PartialAggregatePushdown(kept, calls)
         .into(filter.input())
         .map(rows -> new Plan.Filter(rows, over(kept, filter.condition())))
         .map(rows -> output(rows, value -> over(kept, value), kept.size()));
@@ -125,7 +128,7 @@ record PartialAggregate(List<Expr> needed, List<AggregateCall> calls) {
           new Plan.Join.Key(
               onLeft ? own : key.left(), onLeft ? key.right() : own, key.nullsMatch()));
     }
-    return new PartialAggregate(kept, calls)
+    return new PartialAggregatePushdown(kept, calls)
         .map(value -> value.renumber(at -> at - start))
         .into(onLeft ? join.left() : join.right())
         .map(
@@ -139,8 +142,8 @@ record PartialAggregate(List<Expr> needed, List<AggregateCall> calls) {
         .map(rows -> output(rows, moved, start + kept.size()));
   }
 
-  private PartialAggregate map(UnaryOperator<Expr> change) {
-    return new PartialAggregate(
+  private PartialAggregatePushdown map(UnaryOperator<Expr> change) {
+    return new PartialAggregatePushdown(
         needed.stream().map(change).toList(),
         calls.stream().map(call -> call.map(change)).toList());
   }
@@ -157,7 +160,7 @@ record PartialAggregate(List<Expr> needed, List<AggregateCall> calls) {
 
   private List<String> names(List<Expr> keys, Plan input) {
     return Stream.concat(
-            keys.stream().map(key -> ExprText.of(key, input.columns())),
+            keys.stream().map(key -> ExprPrinter.of(key, input.columns())),
             IntStream.rangeClosed(1, calls.size()).mapToObj(number -> "partial" + number))
         .toList();
   }

@@ -10,10 +10,10 @@ import java.util.List;
  * failing on it, so one that meets a barrier is computed only where the policy holds. The engine
  * does not know the call: one that the optimizer has missed is an error, not a leak.
  */
-public final class Barrier {
+public final class RowPolicyBarrier {
   private static final String FUNCTION = "row policy";
 
-  private Barrier() {}
+  private RowPolicyBarrier() {}
 
   public static Expr of(Expr policy) {
     return new Expr.Call(FUNCTION, List.of(policy), Type.BOOLEAN, true);
@@ -25,12 +25,15 @@ public final class Barrier {
 
   /** The policies among some conjuncts. */
   public static List<Expr> policies(List<Expr> conditions) {
-    return conditions.stream().filter(Barrier::is).map(each -> each.operands().get(0)).toList();
+    return conditions.stream()
+        .filter(RowPolicyBarrier::is)
+        .map(each -> each.operands().get(0))
+        .toList();
   }
 
   /** An expression that is NULL, and cannot fail, where one of the policies does not hold. */
   public static Expr shield(Expr value, List<Expr> policies) {
-    return policies.isEmpty() || Failures.isImpossible(value)
+    return policies.isEmpty() || Fallibility.cannotFail(value)
         ? value
         : Plans.onlyIf(Expr.allOf(policies), value);
   }
@@ -39,6 +42,6 @@ public final class Barrier {
   public static boolean isIn(Plan plan) {
     return plan.walk()
         .flatMap(node -> Plans.expressions(node).stream())
-        .anyMatch(value -> value.conjuncts().stream().anyMatch(Barrier::is));
+        .anyMatch(value -> value.conjuncts().stream().anyMatch(RowPolicyBarrier::is));
   }
 }
