@@ -12,13 +12,13 @@ import io.cuboid.planner.optimizer.Optimizer;
 import io.cuboid.planner.parser.Limits;
 import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.translation.Translator;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.function.Evaluator;
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.type.Column;
 import java.time.Clock;
 import java.util.Collections;
@@ -27,7 +27,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns queries into plans. Making one costs nothing. */
-public record Planner(Catalog catalog, Functions functions, Evaluator evaluator, Options options) {
+public record Planner(
+    Catalog catalog, FunctionRegistry functions, Evaluator evaluator, Options options) {
   /**
    * The settings of a session that bear on planning.
    *

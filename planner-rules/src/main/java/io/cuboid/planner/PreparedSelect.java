@@ -8,7 +8,7 @@ import io.cuboid.planner.parser.Limits;
 import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.translation.Translator;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;

@@ -4,7 +4,7 @@ import io.cuboid.planner.analysis.Analyzer;
 import io.cuboid.planner.analysis.ValuesList;
 import io.cuboid.planner.parser.Limits;
 import io.cuboid.planner.parser.Query;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;

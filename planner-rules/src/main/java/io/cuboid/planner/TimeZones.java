@@ -5,11 +5,11 @@ import io.cuboid.planner.catalog.Model;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.source.Source;
-import io.cuboid.spi.source.Table;
 import io.cuboid.spi.type.Type;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -93,7 +93,7 @@ final class TimeZones {
     if (table instanceof Model) {
       return database;
     }
-    Source source = table.source();
+    Source source = Source.of(table);
     return source.hasZone() ? source.zone().normalized() : database;
   }
 

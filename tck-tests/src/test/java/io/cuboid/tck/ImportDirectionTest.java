@@ -8,6 +8,8 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -43,6 +45,10 @@ class ImportDirectionTest {
           "spi",
           List.of());
 
+  /** The parser writes PostgreSQL's arrays and casts as calls, which the server implements. */
+  private static final DescribedPredicate<JavaClass> SHARED_WITH_THE_SERVER =
+      JavaClass.Predicates.simpleName("PostgresForm");
+
   private static final JavaClasses PRODUCT =
       ArchConfiguration.withThreadLocalScope(
           configuration -> {
@@ -63,7 +69,9 @@ class ImportDirectionTest {
               .resideInAPackage("io.cuboid." + module + "..")
               .should()
               .dependOnClassesThat(
-                  resideInAPackage("io.cuboid..").and(not(resideInAnyPackage(packages(allowed)))))
+                  resideInAPackage("io.cuboid..")
+                      .and(not(resideInAnyPackage(packages(allowed))))
+                      .and(not(SHARED_WITH_THE_SERVER)))
               .check(PRODUCT);
         });
   }

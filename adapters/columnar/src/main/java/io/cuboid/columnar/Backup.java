@@ -2,8 +2,8 @@ package io.cuboid.columnar;
 
 import io.cuboid.columnar.scan.LiveRows;
 import io.cuboid.columnar.segment.FileFormat;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.source.Cancellation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -88,9 +88,9 @@ public final class Backup {
 
   private List<DefinitionEntry> definitions(StoreFolder draft, List<String> warnings)
       throws IOException {
-    Map<Definition, DefinitionEntry> known = snapshot.entriesWithSecrets();
+    Map<StoredDefinition, DefinitionEntry> known = snapshot.entriesWithSecrets();
     List<DefinitionEntry> entries = new ArrayList<>();
-    for (Definition definition : snapshot.definitions()) {
+    for (StoredDefinition definition : snapshot.definitions()) {
       DefinitionEntry entry = known.computeIfAbsent(definition, store::entryOf);
       entries.add(entry);
       String failure = definition.secretsFailure();

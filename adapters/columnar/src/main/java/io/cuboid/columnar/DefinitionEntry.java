@@ -27,26 +27,26 @@ record DefinitionEntry(
   private static final ChecksummedFile SECRET = new ChecksummedFile("CUBOID-SECRET");
 
   /** Names a new file for a definition that has secrets, but does not write it. */
-  static DefinitionEntry of(Definition definition, String masked) {
+  static DefinitionEntry of(StoredDefinition definition, String masked) {
     String secret = masked.equals(definition.sql()) ? null : StoreFolder.newSecretName();
     return new DefinitionEntry(definition.kind(), definition.name(), masked, secret);
   }
 
-  void writeSecret(Definition definition, StoreFolder folder) throws IOException {
+  void writeSecret(StoredDefinition definition, StoreFolder folder) throws IOException {
     if (secret != null) {
       folder.writeSecret(secret, ByteBuffer.wrap(SECRET.encode(definition.sql().getBytes(UTF_8))));
     }
   }
 
   /** Secrets that cannot be read fail only whoever needs them. */
-  Definition read(StoreFolder folder) {
+  StoredDefinition read(StoreFolder folder) {
     if (secret == null) {
-      return new Definition(kind, name, sql);
+      return new StoredDefinition(kind, name, sql);
     }
     Path file = folder.path().resolve(secret);
     String failure;
     try {
-      return new Definition(
+      return new StoredDefinition(
           kind, name, new String(SECRET.decode(file, Files.readAllBytes(file)), UTF_8));
     } catch (NoSuchFileException e) {
       failure = file + " is missing, as from a backup that was not made WITH SECRETS";
@@ -55,6 +55,6 @@ record DefinitionEntry(
     } catch (CuboidException damaged) {
       failure = damaged.getMessage();
     }
-    return new Definition(kind, name, sql, failure);
+    return new StoredDefinition(kind, name, sql, failure);
   }
 }

@@ -2,9 +2,9 @@ package io.cuboid.columnar;
 
 import io.cuboid.columnar.scan.TableScan;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Answer;
+import io.cuboid.spi.plan.Table;
+import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.source.Source;
-import io.cuboid.spi.source.Table;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,12 +19,12 @@ public final class Snapshot implements Source {
   static final Snapshot EMPTY = new Snapshot(Root.EMPTY, List.of(), OpenFiles.NONE);
 
   private final Root root;
-  private final List<Definition> definitions;
+  private final List<StoredDefinition> definitions;
   private final OpenFiles files;
   private final Map<String, StoredTable> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   /** The definitions are those of the root's entries, in their order. */
-  Snapshot(Root root, List<Definition> definitions, OpenFiles files) {
+  Snapshot(Root root, List<StoredDefinition> definitions, OpenFiles files) {
     this.root = root;
     this.definitions = definitions;
     this.files = files;
@@ -32,7 +32,7 @@ public final class Snapshot implements Source {
   }
 
   /** In the order in which they were first made. */
-  public List<Definition> definitions() {
+  public List<StoredDefinition> definitions() {
     return definitions;
   }
 
@@ -56,13 +56,13 @@ public final class Snapshot implements Source {
   }
 
   @Override
-  public Answer offer(Plan plan) {
+  public PushdownResult offer(Plan plan) {
     return TableScan.offer(plan, scan -> ((StoredTable) scan.table()).contents());
   }
 
   /** The entry of each definition whose secrets lie in a file of their own. */
-  Map<Definition, DefinitionEntry> entriesWithSecrets() {
-    Map<Definition, DefinitionEntry> entries = new HashMap<>();
+  Map<StoredDefinition, DefinitionEntry> entriesWithSecrets() {
+    Map<StoredDefinition, DefinitionEntry> entries = new HashMap<>();
     for (int index = 0; index < definitions.size(); index++) {
       DefinitionEntry entry = root.definitions().get(index);
       if (entry.secret() != null) {

@@ -2,7 +2,7 @@ package io.cuboid.columnar;
 
 import io.cuboid.columnar.segment.FileFormat;
 import io.cuboid.columnar.segment.Segment;
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.error.Cancellation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -18,13 +18,13 @@ public final class Store implements AutoCloseable {
   private static final byte[] NO_ROOT = {};
 
   private final StoreFolder folder;
-  private final Function<Definition, String> masking;
+  private final Function<StoredDefinition, String> masking;
   private Snapshot latest;
   private byte[] latestRoot = NO_ROOT;
 
   /** Opens a store whose new definitions hold no secrets. */
   public Store(Path directory) {
-    this(directory, Definition::sql);
+    this(directory, StoredDefinition::sql);
   }
 
   /**
@@ -32,7 +32,7 @@ public final class Store implements AutoCloseable {
    *
    * @param masking gives a definition's SQL with its secrets masked, which is all that the root has
    */
-  public Store(Path directory, Function<Definition, String> masking) {
+  public Store(Path directory, Function<StoredDefinition, String> masking) {
     folder = new StoreFolder(directory);
     this.masking = masking;
     latest = Snapshot.EMPTY;
@@ -58,7 +58,7 @@ public final class Store implements AutoCloseable {
         }
         Root state = Root.decode(folder.rootFile(), root);
         OpenFiles files = new OpenFiles(folder.path(), state.segments().toList(), latest.files());
-        List<Definition> definitions =
+        List<StoredDefinition> definitions =
             state.definitions().stream().map(entry -> entry.read(folder)).toList();
         latest = new Snapshot(state, definitions, files);
         latestRoot = files.isComplete() ? root : NO_ROOT;
@@ -86,8 +86,8 @@ public final class Store implements AutoCloseable {
   }
 
   /**
-   * Starts a write that only redefines {@link Definition#ACCESS}, without waiting for a running
-   * one. That one takes the change on in {@link Transaction#catchUp}.
+   * Starts a write that only redefines {@link StoredDefinition#ACCESS}, without waiting for a
+   * running one. That one takes the change on in {@link Transaction#catchUp}.
    */
   public Transaction beginAmendment(Cancellation cancellation) {
     if (snapshot() == Snapshot.EMPTY) {
@@ -129,7 +129,7 @@ public final class Store implements AutoCloseable {
     }
   }
 
-  DefinitionEntry entryOf(Definition definition) {
+  DefinitionEntry entryOf(StoredDefinition definition) {
     return DefinitionEntry.of(definition, masking.apply(definition));
   }
 

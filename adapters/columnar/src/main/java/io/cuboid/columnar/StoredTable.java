@@ -6,7 +6,7 @@ import io.cuboid.columnar.segment.ColumnReader;
 import io.cuboid.columnar.segment.ColumnSummary;
 import io.cuboid.columnar.segment.Segment;
 import io.cuboid.spi.source.Source;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.source.SourceTable;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ import java.util.OptionalLong;
 import java.util.stream.IntStream;
 
 /** A stored table in one snapshot, or some of its segments. */
-public final class StoredTable implements Table {
+public final class StoredTable implements SourceTable {
   private final Snapshot snapshot;
   private final TableEntry entry;
   private final OpenFiles files;

@@ -1,8 +1,8 @@
 package io.cuboid.columnar;
 
 import io.cuboid.columnar.segment.FileFormat;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.vector.LongVector;
 import io.cuboid.spi.vector.Vector;
@@ -22,8 +22,8 @@ public final class Transaction implements AutoCloseable {
   private final StoreFolder folder;
   private final @Nullable WriteLock lock;
   private final Snapshot base;
-  private final List<Definition> definitions;
-  private final Map<Definition, DefinitionEntry> entries;
+  private final List<StoredDefinition> definitions;
+  private final Map<StoredDefinition, DefinitionEntry> entries;
   private final Map<String, TableDraft> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private @Nullable WriteLock rootLock;
   private OpenFiles files;
@@ -50,7 +50,7 @@ public final class Transaction implements AutoCloseable {
 
   /**
    * Takes on the amendments since the base, and keeps further ones out. Call it before defining
-   * {@link Definition#ACCESS}.
+   * {@link StoredDefinition#ACCESS}.
    *
    * @return the newest committed state
    */
@@ -64,7 +64,7 @@ public final class Transaction implements AutoCloseable {
       store.snapshot().definitions().stream()
           .filter(
               each ->
-                  each.is(Definition.ACCESS, Definition.ACCESS)
+                  each.is(StoredDefinition.ACCESS, StoredDefinition.ACCESS)
                       && !base.definitions().contains(each))
           .forEach(this::define);
     }
@@ -72,8 +72,8 @@ public final class Transaction implements AutoCloseable {
   }
 
   /** Adds a definition, or replaces the one of its kind and name. */
-  public void define(Definition definition) {
-    if (!definition.is(Definition.ACCESS, Definition.ACCESS)) {
+  public void define(StoredDefinition definition) {
+    if (!definition.is(StoredDefinition.ACCESS, StoredDefinition.ACCESS)) {
       refuseInAmendment();
     }
     definitions.replaceAll(old -> old.is(definition.kind(), definition.name()) ? definition : old);
@@ -216,7 +216,7 @@ public final class Transaction implements AutoCloseable {
       finished.add(table.finish());
     }
     // Not only the new ones: a root of format 1 has its secrets in it.
-    for (Definition definition : definitions) {
+    for (StoredDefinition definition : definitions) {
       if (!entries.containsKey(definition)) {
         DefinitionEntry entry = store.entryOf(definition);
         entry.writeSecret(definition, folder);

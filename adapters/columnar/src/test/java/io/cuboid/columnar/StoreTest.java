@@ -3,9 +3,9 @@ package io.cuboid.columnar;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.type.Type;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,7 +35,7 @@ class StoreTest {
     Store store = new Store(folder);
     Tables.create(store, "t", Type.BIGINT, List.of(1L));
     try (Transaction transaction = store.begin(new Cancellation())) {
-      transaction.define(new Definition("view", "v", "CREATE VIEW v AS SELECT 1"));
+      transaction.define(new StoredDefinition("view", "v", "CREATE VIEW v AS SELECT 1"));
       Tables.write(transaction.append("T"), Type.BIGINT, numbers(300_000));
       assertThat(segments()).hasSize(2);
     }
@@ -51,7 +51,7 @@ class StoreTest {
     try (Transaction amendment = store.beginAmendment(new Cancellation())) {
       for (ThrowingCallable change :
           List.<ThrowingCallable>of(
-              () -> amendment.define(new Definition("view", "v", "")),
+              () -> amendment.define(new StoredDefinition("view", "v", "")),
               () -> amendment.undefine("view", "v"),
               () -> amendment.dropTable("t"),
               () -> amendment.append("t"))) {
@@ -63,8 +63,9 @@ class StoreTest {
   @Test
   void aSecretThatCannotBeReadForAWhileSurvivesAWrite() throws IOException {
     Store store = new Store(folder, each -> each.sql().replace("hush", "***"));
-    Definition source = new Definition("source", "s", "hush");
-    Definition access = new Definition(Definition.ACCESS, Definition.ACCESS, "{}");
+    StoredDefinition source = new StoredDefinition("source", "s", "hush");
+    StoredDefinition access =
+        new StoredDefinition(StoredDefinition.ACCESS, StoredDefinition.ACCESS, "{}");
     try (Transaction transaction = store.begin(new Cancellation())) {
       transaction.define(source);
       transaction.commit();

@@ -1,13 +1,13 @@
 package io.cuboid.columnar;
 
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Answer;
-import io.cuboid.spi.source.Cancellation;
-import io.cuboid.spi.source.Cursor;
-import io.cuboid.spi.source.ReadContext;
-import io.cuboid.spi.source.Splits;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.plan.Table;
+import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.scan.ScanContext;
+import io.cuboid.spi.scan.Splits;
+import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
@@ -45,15 +45,15 @@ final class Tables {
     Table table = snapshot.table(name).orElseThrow();
     Plan scan =
         new Plan.Scan(table, List.of(0), new Hints(external, OptionalInt.empty(), false, false));
-    ReadContext context =
-        new ReadContext(
+    ScanContext context =
+        new ScanContext(
             expression -> {
               throw new AssertionError("A plain scan evaluates nothing");
             },
             1000,
             new Cancellation());
     List<Object> values = new ArrayList<>();
-    try (Splits splits = ((Answer.Exact) snapshot.offer(scan)).retrieval().open(context);
+    try (Splits splits = ((PushdownResult.Exact) snapshot.offer(scan)).handle().open(context);
         Cursor cursor = splits.cursor()) {
       for (int split = 0; split < splits.count(); split++) {
         cursor.start(split);

@@ -9,12 +9,12 @@ import io.cuboid.database.catalog.Surroundings;
 import io.cuboid.database.command.Context;
 import io.cuboid.database.command.Procedure;
 import io.cuboid.engine.Engine;
-import io.cuboid.engine.RunOptions;
+import io.cuboid.engine.ExecutionOptions;
 import io.cuboid.planner.Planner;
 import io.cuboid.planner.catalog.Caller;
 import io.cuboid.planner.catalog.Overlay;
-import io.cuboid.spi.source.Cancellation;
-import io.cuboid.spi.source.ReadWatcher;
+import io.cuboid.spi.error.Cancellation;
+import io.cuboid.spi.source.ScanListener;
 import java.time.Instant;
 import java.util.Map;
 import java.util.function.Function;
@@ -25,11 +25,11 @@ record Contexts(
     Settings settings,
     Gate.Login login,
     Preferences preferences,
-    ReadWatcher watcher) {
+    ScanListener watcher) {
   /** For what the database does by itself. */
   static Contexts own(Database database, Settings settings) {
     return new Contexts(
-        database, settings, Session.SERVER, new Preferences(settings), ReadWatcher.NONE);
+        database, settings, Session.SERVER, new Preferences(settings), ScanListener.NONE);
   }
 
   Rights rights(Definitions definitions) {
@@ -46,7 +46,7 @@ record Contexts(
             preferences.maxGroupingSets(),
             new Caller(
                 rights.user(), rights.isTrusted() ? preferences.sessionValues().all() : Map.of()));
-    RunOptions runOptions = preferences.runOptions(cancellation, watcher);
+    ExecutionOptions runOptions = preferences.runOptions(cancellation, watcher);
     Function<Schemas, Context> contexts =
         schemas ->
             new Context(

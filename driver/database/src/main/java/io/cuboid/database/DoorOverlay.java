@@ -3,7 +3,7 @@ package io.cuboid.database;
 import io.cuboid.database.catalog.Schemas;
 import io.cuboid.planner.catalog.Overlay;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.source.TableFunction;
 import io.cuboid.spi.type.Names;
 import java.util.List;

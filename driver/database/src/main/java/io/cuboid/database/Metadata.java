@@ -10,7 +10,7 @@ import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.QualifiedName;
 import io.cuboid.spi.error.CuboidException;
-import io.cuboid.spi.function.Functions;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.source.FileFormat;
 import io.cuboid.spi.type.Column;
@@ -105,7 +105,7 @@ public final class Metadata {
     return schemas.sources().fileFormat(type);
   }
 
-  public Functions functions() {
+  public FunctionRegistry functions() {
     return schemas.planner().functions();
   }
 

@@ -1,12 +1,12 @@
 package io.cuboid.database;
 
 import io.cuboid.database.catalog.Definitions;
-import io.cuboid.engine.RunOptions;
+import io.cuboid.engine.ExecutionOptions;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.Name;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.source.Cancellation;
-import io.cuboid.spi.source.ReadWatcher;
+import io.cuboid.spi.source.ScanListener;
 import io.cuboid.spi.type.Names;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -26,7 +26,7 @@ final class Preferences {
   private final Map<String, String> initial;
   private volatile Optional<Name> engine = Optional.empty();
   private volatile int threads;
-  private volatile int batchRows = RunOptions.DEFAULT_BATCH_ROWS;
+  private volatile int batchRows = ExecutionOptions.DEFAULT_BATCH_ROWS;
   private volatile int maxGroupingSets = 4096;
 
   Preferences(Settings settings) {
@@ -51,8 +51,8 @@ final class Preferences {
     return maxGroupingSets;
   }
 
-  RunOptions runOptions(Cancellation cancellation, ReadWatcher watcher) {
-    return new RunOptions(threads, batchRows, cancellation, watcher);
+  ExecutionOptions runOptions(Cancellation cancellation, ScanListener watcher) {
+    return new ExecutionOptions(threads, batchRows, cancellation, watcher);
   }
 
   /** Every setting, by name. */

@@ -18,10 +18,10 @@ import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.planner.statement.ReplaceClause;
 import io.cuboid.planner.statement.WideCommand;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.source.Cancellation;
-import io.cuboid.spi.source.ReadWatcher;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.source.ScanListener;
 import io.cuboid.spi.type.Column;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -47,7 +47,7 @@ public final class Session implements AutoCloseable {
   private volatile Preferences preferences;
   private volatile @Nullable Function<Metadata, Extension> extensions;
   private volatile List<String> searchPath = List.of();
-  private volatile ReadWatcher watcher = ReadWatcher.NONE;
+  private volatile ScanListener watcher = ScanListener.NONE;
   private volatile boolean autoCommit = true;
   private volatile boolean readOnly;
   private boolean closed;
@@ -273,7 +273,7 @@ public final class Session implements AutoCloseable {
   }
 
   /** Shows a watcher the reads of the statements that start from now on. */
-  public void setWatcher(ReadWatcher watcher) {
+  public void setWatcher(ScanListener watcher) {
     this.watcher = watcher;
   }
 

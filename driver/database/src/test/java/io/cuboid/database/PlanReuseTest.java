@@ -2,8 +2,8 @@ package io.cuboid.database;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Cancellation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

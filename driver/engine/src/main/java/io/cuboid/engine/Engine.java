@@ -7,7 +7,7 @@ import io.cuboid.engine.pipeline.Meter;
 import io.cuboid.engine.pipeline.Workspace;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.function.Evaluator;
-import io.cuboid.spi.function.Functions;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.function.SessionFunction;
 import io.cuboid.spi.plan.Plan;
 import java.nio.file.Path;
@@ -34,7 +34,7 @@ public final class Engine implements AutoCloseable {
   /** Unbounded, so that workers held up by a client who stopped reading delay no other query. */
   private final ExecutorService pool;
 
-  private final Set<Run> running;
+  private final Set<RunningQuery> running;
   private final MemoryBudget budget;
   private final SpillFile.Folder tempFolder;
 
@@ -85,7 +85,7 @@ public final class Engine implements AutoCloseable {
     return new Engine(this, functions, other);
   }
 
-  public Functions functions() {
+  public FunctionRegistry functions() {
     return functions;
   }
 
@@ -93,8 +93,10 @@ public final class Engine implements AutoCloseable {
     return evaluator;
   }
 
-  /** Prepares a plan whose leaves are fetches or rows. Work begins with {@link Run#next()}. */
-  public Run run(Plan plan, RunOptions options) {
+  /**
+   * Prepares a plan whose leaves are fetches or rows. Work begins with {@link RunningQuery#next()}.
+   */
+  public RunningQuery run(Plan plan, ExecutionOptions options) {
     synchronized (running) {
       if (pool.isShutdown()) {
         throw SqlState.CONNECTION_CLOSED.error("The database is closed");
@@ -103,8 +105,9 @@ public final class Engine implements AutoCloseable {
           new Workspace.Shared(
               evaluator, pool, budget, tempFolder, options.threads(), options.batchRows());
       Workspace workspace = Workspace.within(options.cancellation(), shared, new Meter());
-      Run run =
-          new Run(plan, new Operators(functions, options.watcher()), workspace, running::remove);
+      RunningQuery run =
+          new RunningQuery(
+              plan, new Operators(functions, options.watcher()), workspace, running::remove);
       running.add(run);
       return run;
     }
@@ -115,7 +118,7 @@ public final class Engine implements AutoCloseable {
   public void close() {
     synchronized (running) {
       try {
-        running.forEach(Run::close);
+        running.forEach(RunningQuery::close);
       } finally {
         pool.shutdown();
       }

@@ -6,9 +6,9 @@ import io.cuboid.engine.scalar.ScalarFunctions;
 import io.cuboid.engine.signature.Definitions;
 import io.cuboid.engine.window.WindowFunction;
 import io.cuboid.engine.window.WindowFunctions;
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.FunctionRegistry;
 import java.util.List;
 import java.util.Set;
 
@@ -17,7 +17,7 @@ record FunctionTable(
     ScalarFunctions scalars,
     Definitions<Aggregator> aggregates,
     Definitions<WindowFunction> windows)
-    implements Functions {
+    implements FunctionRegistry {
 
   static FunctionTable load() {
     ScalarFunctions scalars = new ScalarFunctions();

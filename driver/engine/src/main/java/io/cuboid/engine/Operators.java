@@ -15,7 +15,7 @@ import io.cuboid.engine.stream.RowsOperator;
 import io.cuboid.engine.stream.UnionOperator;
 import io.cuboid.engine.window.WindowOperator;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.ReadWatcher;
+import io.cuboid.spi.source.ScanListener;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -27,7 +27,7 @@ final class Operators {
 
   private final Fetches fetches;
 
-  Operators(FunctionTable functions, ReadWatcher watcher) {
+  Operators(FunctionTable functions, ScanListener watcher) {
     this.functions = functions;
     fetches = new Fetches(watcher);
   }

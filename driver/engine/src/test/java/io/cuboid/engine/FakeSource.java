@@ -4,13 +4,14 @@ import io.cuboid.engine.column.Batches;
 import io.cuboid.engine.pipeline.Flow;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Answer;
-import io.cuboid.spi.source.Cursor;
-import io.cuboid.spi.source.ReadContext;
-import io.cuboid.spi.source.Retrieval;
+import io.cuboid.spi.plan.Table;
+import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.scan.ScanContext;
+import io.cuboid.spi.scan.ScanHandle;
+import io.cuboid.spi.scan.Splits;
+import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.source.Source;
-import io.cuboid.spi.source.Splits;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.source.SourceTable;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
@@ -30,10 +31,10 @@ final class FakeSource {
 
   /** Makes the reader of one split. */
   interface Part {
-    Flow.Reader read(int split, ReadContext context);
+    Flow.Reader read(int split, ScanContext context);
   }
 
-  private record NamedTable(List<Column> columns) implements Table, Source {
+  private record NamedTable(List<Column> columns) implements SourceTable, Source {
     @Override
     public Source source() {
       return this;
@@ -50,8 +51,8 @@ final class FakeSource {
     }
 
     @Override
-    public Answer offer(Plan plan) {
-      return new Answer.Declined("the fake only gives its rows");
+    public PushdownResult offer(Plan plan) {
+      return new PushdownResult.Declined("the fake only gives its rows");
     }
 
     @Override
@@ -67,15 +68,15 @@ final class FakeSource {
   Plan fetch(List<Type> types, Hints hints, int splits, Part parts) {
     Table table = new NamedTable(types.stream().map(type -> new Column("c", type)).toList());
     Plan scan = new Plan.Scan(table, IntStream.range(0, types.size()).boxed().toList(), hints);
-    Retrieval retrieval =
-        new Retrieval() {
+    ScanHandle retrieval =
+        new ScanHandle() {
           @Override
           public List<String> describe() {
             return List.of();
           }
 
           @Override
-          public Splits open(ReadContext context) {
+          public Splits open(ScanContext context) {
             open.incrementAndGet();
             return new Flow(splits, 1, () -> cursor(parts, context), open::decrementAndGet);
           }
@@ -91,7 +92,7 @@ final class FakeSource {
         (split, context) -> counting(split * rowsPerSplit, rowsPerSplit, context, given));
   }
 
-  static Flow.Reader counting(long first, long count, ReadContext context, LongAdder given) {
+  static Flow.Reader counting(long first, long count, ScanContext context, LongAdder given) {
     AtomicLong done = new AtomicLong();
     return () -> {
       int size = (int) Math.min(context.batchRows(), count - done.get());
@@ -105,7 +106,7 @@ final class FakeSource {
     };
   }
 
-  private Cursor cursor(Part parts, ReadContext context) {
+  private Cursor cursor(Part parts, ScanContext context) {
     open.incrementAndGet();
     cursors.incrementAndGet();
     return new Cursor() {

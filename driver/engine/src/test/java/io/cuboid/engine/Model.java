@@ -2,12 +2,12 @@ package io.cuboid.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.cuboid.spi.function.Computation;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.SortKey;
+import io.cuboid.spi.function.CompiledExpr;
 import io.cuboid.spi.function.Evaluator;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.plan.SortKey;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Vector;
@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 /** What the operators should give, worked out in the plainest way on lists of objects. */
 final class Model {
   private final Evaluator evaluator;
-  private final Map<Expr, Computation> compiled = new HashMap<>();
+  private final Map<Expr, CompiledExpr> compiled = new HashMap<>();
 
   Model(Evaluator evaluator) {
     this.evaluator = evaluator;

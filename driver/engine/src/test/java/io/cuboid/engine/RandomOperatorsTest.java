@@ -5,15 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.cuboid.engine.expression.ExpressionCompiler;
 import io.cuboid.engine.memory.MemoryBudget;
 import io.cuboid.engine.memory.SpillFile;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.error.Cancellation;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.SortKey;
+import io.cuboid.spi.expr.WindowCall;
+import io.cuboid.spi.expr.WindowCall.Edge;
+import io.cuboid.spi.expr.WindowCall.Unit;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.plan.SortKey;
-import io.cuboid.spi.plan.WindowCall;
-import io.cuboid.spi.plan.WindowCall.Edge;
-import io.cuboid.spi.plan.WindowCall.Unit;
-import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Vector;
@@ -331,9 +331,10 @@ class RandomOperatorsTest {
       MemoryBudget budget = new MemoryBudget(setting.memory);
       List<List<Object>> actual = new ArrayList<>();
       try (Engine engine = new Engine(functions, budget, new SpillFile.Directory(temp));
-          Run run =
+          RunningQuery run =
               engine.run(
-                  plan, new RunOptions(setting.threads, setting.batchRows, new Cancellation()))) {
+                  plan,
+                  new ExecutionOptions(setting.threads, setting.batchRows, new Cancellation()))) {
         for (Batch batch = run.next(); batch != null; batch = run.next()) {
           assertThat(batch.size()).isBetween(1, setting.batchRows);
           assertThat(batch.columns().stream().map(Vector::type).toList().equals(plan.types()))

@@ -6,16 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.cuboid.engine.memory.MemoryBudget;
 import io.cuboid.engine.memory.SpillFile;
 import io.cuboid.engine.pipeline.Flow;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.SortKey;
+import io.cuboid.spi.expr.WindowCall;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.plan.SortKey;
-import io.cuboid.spi.plan.WindowCall;
-import io.cuboid.spi.source.Cancellation;
-import io.cuboid.spi.source.ReadContext;
+import io.cuboid.spi.scan.ScanContext;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import java.io.IOException;
@@ -130,7 +130,7 @@ class RunTest {
               read.join();
               throw new OutOfMemoryError("Java heap space");
             });
-    try (Run run = start(input, cancellation)) {
+    try (RunningQuery run = start(input, cancellation)) {
       run.next();
       read.complete(null);
       stopped.join();
@@ -140,7 +140,7 @@ class RunTest {
 
   @Test
   void aClientThatStopsReadingHoldsUpOnlyItself() {
-    try (Run idle = start(source.numbers(4, ENDLESS, given), cancellation)) {
+    try (RunningQuery idle = start(source.numbers(4, ENDLESS, given), cancellation)) {
       assertThat(idle.next().column(0).get(0)).isEqualTo(0L);
       blockingPlans(source.numbers(4, 25_000, new LongAdder()))
           .forEach(plan -> assertThat(count(plan)).isEqualTo(100_000));
@@ -177,7 +177,7 @@ class RunTest {
               reading.complete(null);
               return waiting(context);
             });
-    Run run = start(input, cancellation);
+    RunningQuery run = start(input, cancellation);
     CompletableFuture<Void> closer = reading.thenRunAsync(run::close);
     assertThatThrownBy(run::next).hasMessage("The query was closed");
     closer.join();
@@ -185,7 +185,7 @@ class RunTest {
 
   @Test
   void closingTheEngineEndsItsRuns() {
-    Run run = start(sorted(source.numbers(4, 50_000, given)), cancellation);
+    RunningQuery run = start(sorted(source.numbers(4, 50_000, given)), cancellation);
     assertThat(run.next()).isNotNull();
     assertThat(files).anyMatch(SeekableByteChannel::isOpen);
     engine.close();
@@ -195,7 +195,7 @@ class RunTest {
   @Test
   void aFullDiskFailsOnlyTheQueriesThatNeedIt() {
     Plan input = source.numbers(4, 25_000, given);
-    try (Run spilled = start(sorted(input), cancellation)) {
+    try (RunningQuery spilled = start(sorted(input), cancellation)) {
       long rows = spilled.next().size();
       diskIsFull = true;
       blockingPlans(input).forEach(plan -> assertFails(plan, SqlState.DISK_FULL, "No space left"));
@@ -266,7 +266,7 @@ class RunTest {
   }
 
   /** A source that blocks, as on a silent server, until it is cancelled. */
-  private static Flow.Reader waiting(ReadContext context) {
+  private static Flow.Reader waiting(ScanContext context) {
     return () -> {
       CompletableFuture<Void> woken = new CompletableFuture<>();
       Cancellation.Registration waker =
@@ -293,8 +293,8 @@ class RunTest {
             });
   }
 
-  private Run start(Plan plan, Cancellation stop) {
-    return engine.run(plan, new RunOptions(3, 1024, stop));
+  private RunningQuery start(Plan plan, Cancellation stop) {
+    return engine.run(plan, new ExecutionOptions(3, 1024, stop));
   }
 
   /** Reads to the end without closing, since the end itself must free everything. */
@@ -302,7 +302,7 @@ class RunTest {
     return count(start(plan, cancellation));
   }
 
-  private static long count(Run run) {
+  private static long count(RunningQuery run) {
     long rows = 0;
     for (Batch batch = run.next(); batch != null; batch = run.next()) {
       rows += batch.size();

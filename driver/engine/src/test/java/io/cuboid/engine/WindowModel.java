@@ -1,9 +1,9 @@
 package io.cuboid.engine;
 
-import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.SortKey;
+import io.cuboid.spi.expr.WindowCall;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.plan.SortKey;
-import io.cuboid.spi.plan.WindowCall;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

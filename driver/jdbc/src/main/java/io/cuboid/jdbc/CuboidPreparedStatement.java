@@ -4,7 +4,7 @@ import io.cuboid.database.Expected;
 import io.cuboid.jdbc.link.Description;
 import io.cuboid.jdbc.value.Arguments;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Column;
 import java.nio.LongBuffer;
 import java.sql.ParameterMetaData;

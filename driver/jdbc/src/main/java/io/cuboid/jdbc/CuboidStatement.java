@@ -4,7 +4,7 @@ import io.cuboid.database.Expected;
 import io.cuboid.database.Result;
 import io.cuboid.jdbc.catalog.ListedRows;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import java.sql.BatchUpdateException;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,8 +1,8 @@
 package io.cuboid.jdbc;
 
 import io.cuboid.database.Result;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Vector;

@@ -3,18 +3,18 @@ package io.cuboid.wide;
 import io.cuboid.columnar.Snapshot;
 import io.cuboid.columnar.Transaction;
 import io.cuboid.spi.change.WideQuery;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.source.Source;
 import io.cuboid.wide.flink.OnFlink;
 import io.cuboid.wide.follow.InProcess;
 import io.cuboid.wide.follow.StoredRows;
 import io.cuboid.wide.tree.Options;
-import io.cuboid.wide.tree.Runner;
+import io.cuboid.wide.tree.PlanRunner;
 import io.cuboid.wide.tree.TreePlanner;
-import io.cuboid.wide.work.Home;
 import io.cuboid.wide.work.Progress;
+import io.cuboid.wide.work.WideTableContext;
 import io.cuboid.wide.work.Worker;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,20 +31,21 @@ import java.util.function.UnaryOperator;
  * A database's wide tables: starts and stops them in this process. Safe for any number of threads.
  */
 public final class WideTables implements AutoCloseable {
-  private final Home home;
+  private final WideTableContext home;
   private final Workers workers;
 
-  public WideTables(Home home) {
+  public WideTables(WideTableContext home) {
     this.home = home;
     workers = new Workers(home);
   }
 
-  public Reports reports() {
-    return new Reports(home, id -> workers.atWork(id).map(worker -> worker.monitor().status()));
+  public WideTableReports reports() {
+    return new WideTableReports(
+        home, id -> workers.atWork(id).map(worker -> worker.monitor().status()));
   }
 
   /** Checks a definition, and makes its table without rows. */
-  public static void create(WideQuery query, Runner runner, Transaction transaction) {
+  public static void create(WideQuery query, PlanRunner runner, Transaction transaction) {
     StoredRows.create(TreePlanner.check(query, runner), transaction);
     Progress.fresh().save(query.name(), transaction);
   }
@@ -83,7 +84,7 @@ public final class WideTables implements AutoCloseable {
       workers.resume(name, progress);
       return;
     }
-    Runner runner = home.runner(cancellation);
+    PlanRunner runner = home.runner(cancellation);
     Progress.Job job =
         OnFlink.plan(
             home,

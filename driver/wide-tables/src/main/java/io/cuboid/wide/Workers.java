@@ -1,12 +1,12 @@
 package io.cuboid.wide;
 
 import io.cuboid.columnar.segment.FileFormat;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.source.Cancellation;
 import io.cuboid.wide.flink.OnFlink;
 import io.cuboid.wide.follow.InProcess;
-import io.cuboid.wide.work.Home;
 import io.cuboid.wide.work.Progress;
+import io.cuboid.wide.work.WideTableContext;
 import io.cuboid.wide.work.Worker;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,11 +29,11 @@ final class Workers {
   private static final Duration LONGEST_PUBLISHING = Duration.ofMinutes(2);
   private static final Duration MOMENT = Duration.ofMillis(20);
 
-  private final Home home;
+  private final WideTableContext home;
   private final Map<String, Worker> workers = new ConcurrentHashMap<>();
   private boolean closed;
 
-  Workers(Home home) {
+  Workers(WideTableContext home) {
     this.home = home;
   }
 

@@ -1,8 +1,8 @@
 package io.cuboid.planner.algebra;
 
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ public record AggregateDecomposition(List<AggregateCall> calls, List<Expr> resul
   private static final Set<String> COUNTS = Set.of("count", "count_if");
   private static final Set<String> SUMMED = Set.of("count", "count_if", "sum");
   private static final Set<String> REPEATED =
-      Set.of("min", "max", "bool_and", "bool_or", Functions.BITMAP);
+      Set.of("min", "max", "bool_and", "bool_or", FunctionRegistry.BITMAP);
 
   /**
    * Nothing if some aggregate needs all of its rows at once, as a median does, or lacks a part.
@@ -31,7 +31,7 @@ public record AggregateDecomposition(List<AggregateCall> calls, List<Expr> resul
    */
   public static Optional<AggregateDecomposition> of(
       List<AggregateCall> wanted,
-      Functions functions,
+      FunctionRegistry functions,
       Function<AggregateCall, Optional<AggregateCall>> merging) {
     List<AggregateCall> calls = new ArrayList<>();
     List<Expr> results = new ArrayList<>();
@@ -51,7 +51,7 @@ public record AggregateDecomposition(List<AggregateCall> calls, List<Expr> resul
   }
 
   /** The partial results that an aggregate is made of; none if it cannot be split. */
-  public static List<AggregateCall> parts(AggregateCall call, Functions functions) {
+  public static List<AggregateCall> parts(AggregateCall call, FunctionRegistry functions) {
     if (call.distinct() || SUMMED.contains(call.function()) || REPEATED.contains(call.function())) {
       return List.of(call);
     }
@@ -63,21 +63,21 @@ public record AggregateDecomposition(List<AggregateCall> calls, List<Expr> resul
   }
 
   /** The call that merges a column of partial results. */
-  public static AggregateCall over(AggregateCall part, Expr column, Functions functions) {
+  public static AggregateCall over(AggregateCall part, Expr column, FunctionRegistry functions) {
     return functions.bindAggregate(
         SUMMED.contains(part.function()) ? "sum" : part.function(), List.of(column));
   }
 
   /** A call's value in a group that may have no rows of its own, where a count is 0. */
-  public static Expr ofAbsent(AggregateCall call, Expr value, Functions functions) {
+  public static Expr ofAbsent(AggregateCall call, Expr value, FunctionRegistry functions) {
     return COUNTS.contains(call.function()) ? orZero(value, functions) : value;
   }
 
-  private static Expr orZero(Expr count, Functions functions) {
+  private static Expr orZero(Expr count, FunctionRegistry functions) {
     return functions.bindScalar("coalesce", List.of(count.as(Type.BIGINT), Literals.bigint(0)));
   }
 
-  private static Expr result(AggregateCall call, List<Expr> merged, Functions functions) {
+  private static Expr result(AggregateCall call, List<Expr> merged, FunctionRegistry functions) {
     if (merged.size() == 2) {
       return functions.bindScalar(
           "/", List.of(merged.get(0).as(Type.DOUBLE), orZero(merged.get(1), functions)));

@@ -2,8 +2,8 @@ package io.cuboid.planner.algebra;
 
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Coercion;
 import io.cuboid.spi.type.Type;
 import java.math.BigDecimal;

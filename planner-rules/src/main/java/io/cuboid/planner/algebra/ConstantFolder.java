@@ -1,9 +1,9 @@
 package io.cuboid.planner.algebra;
 
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.function.Evaluator;
-import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.type.Type;
 
 /** Replaces constant expressions by their values, as the engine computes them. */

@@ -1,6 +1,6 @@
 package io.cuboid.planner.algebra;
 
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.cuboid.planner.algebra;
 
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Coercion;
 import java.util.List;
 import java.util.Optional;

@@ -1,12 +1,12 @@
 package io.cuboid.planner.algebra;
 
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.SortKey;
+import io.cuboid.spi.expr.WindowCall;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.plan.SortKey;
-import io.cuboid.spi.plan.WindowCall;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
@@ -138,7 +138,7 @@ public final class Plans {
   }
 
   /** The item of a list at a position, from 0, that each row gives. */
-  public static Expr lookUp(Expr position, List<Integer> items, Functions functions) {
+  public static Expr lookUp(Expr position, List<Integer> items, FunctionRegistry functions) {
     Expr fromOne = functions.bindScalar("+", List.of(position, Literals.integer(1)));
     return functions.bindScalar(
         "elt", concat(List.of(fromOne), items.stream().map(Literals::integer).toList()));

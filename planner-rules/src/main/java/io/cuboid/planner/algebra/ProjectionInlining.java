@@ -1,6 +1,6 @@
 package io.cuboid.planner.algebra;
 
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.cuboid.planner.algebra;
 
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -8,9 +8,9 @@ import io.cuboid.planner.parser.Positions;
 import io.cuboid.planner.parser.SortItem;
 import io.cuboid.planner.parser.Syntax;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.plan.WindowCall;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.WindowCall;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.type.Names;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
@@ -42,7 +42,7 @@ final class AggregateCalls {
     this.expressions = expressions;
   }
 
-  static boolean is(SqlCall call, Functions functions) {
+  static boolean is(SqlCall call, FunctionRegistry functions) {
     String name = Syntax.name(call);
     return call.isA(WRAPPERS)
         || functions.aggregateNames().contains(name)
@@ -96,7 +96,7 @@ final class AggregateCalls {
   }
 
   private void check(String name, boolean windowed, boolean ignoreNulls, SqlParserPos position) {
-    Functions functions = analyzer.binder().functions();
+    FunctionRegistry functions = analyzer.binder().functions();
     boolean needsWindow = functions.windowNames().contains(name);
     if (!needsWindow && !functions.aggregateNames().contains(name)) {
       throw functions.scalarNames().contains(name)

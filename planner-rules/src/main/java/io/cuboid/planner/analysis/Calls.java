@@ -5,7 +5,7 @@ import io.cuboid.planner.binding.Form;
 import io.cuboid.planner.binding.Term;
 import io.cuboid.planner.parser.Limits;
 import io.cuboid.planner.parser.Positions;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
 import java.util.EnumSet;

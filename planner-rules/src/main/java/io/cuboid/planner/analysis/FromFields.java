@@ -4,7 +4,7 @@ import io.cuboid.planner.binding.Form;
 import io.cuboid.planner.binding.Term;
 import io.cuboid.planner.parser.Positions;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Names;
 import io.cuboid.spi.type.Type;

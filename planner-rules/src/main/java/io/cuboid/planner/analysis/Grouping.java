@@ -5,7 +5,7 @@ import io.cuboid.planner.binding.Form;
 import io.cuboid.planner.parser.Positions;
 import io.cuboid.planner.parser.Syntax;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
 import java.util.HashSet;

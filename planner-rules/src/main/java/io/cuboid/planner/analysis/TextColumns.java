@@ -3,7 +3,7 @@ package io.cuboid.planner.analysis;
 import io.cuboid.planner.parser.Syntax;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.type.Names;
 import java.util.List;
 import java.util.Optional;

@@ -1,12 +1,12 @@
 package io.cuboid.planner.analysis;
 
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.SortKey;
+import io.cuboid.spi.expr.WindowCall;
+import io.cuboid.spi.plan.MistypedColumn;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.plan.SortKey;
-import io.cuboid.spi.plan.WindowCall;
-import io.cuboid.spi.source.Mistyping;
 import io.cuboid.spi.type.Type;
 import java.util.List;
 import java.util.Optional;
@@ -35,7 +35,7 @@ public final class TextOrder {
     if (!hasSuchColumn(plan)) {
       return Optional.empty();
     }
-    return plan.walk().flatMap(TextOrder::misused).map(Mistyping::message).findFirst();
+    return plan.walk().flatMap(TextOrder::misused).map(MistypedColumn::message).findFirst();
   }
 
   /** The same for the plan's result, since a stored column no longer knows what it held. */
@@ -47,7 +47,7 @@ public final class TextOrder {
         .boxed()
         .flatMap(index -> ofOutput(plan, index))
         .filter(reason -> !reason.labels())
-        .map(Mistyping::message)
+        .map(MistypedColumn::message)
         .findFirst();
   }
 
@@ -57,7 +57,7 @@ public final class TextOrder {
         : plan.inputs().stream().anyMatch(TextOrder::hasSuchColumn);
   }
 
-  private static Stream<Mistyping> misused(Plan node) {
+  private static Stream<MistypedColumn> misused(Plan node) {
     if (node instanceof Plan.Sort sort) {
       return ordered(node, values(sort.keys()));
     } else if (node instanceof Plan.Filter filter) {
@@ -95,15 +95,15 @@ public final class TextOrder {
     return keys.stream().map(SortKey::value);
   }
 
-  private static Stream<Mistyping> ordered(Plan node, Stream<Expr> values) {
+  private static Stream<MistypedColumn> ordered(Plan node, Stream<Expr> values) {
     return values.flatMap(value -> reasons(node, value));
   }
 
-  private static Stream<Mistyping> compared(Plan node, Expr expression) {
+  private static Stream<MistypedColumn> compared(Plan node, Expr expression) {
     return expression.walk().flatMap(each -> comparedBy(node, each));
   }
 
-  private static Stream<Mistyping> comparedBy(Plan node, Expr step) {
+  private static Stream<MistypedColumn> comparedBy(Plan node, Expr step) {
     if (step instanceof Expr.In in) {
       return in.values().stream().flatMap(value -> equated(node, in.operand(), value));
     } else if (step instanceof Expr.Compare compare && EQUALITIES.contains(compare.comparison())) {
@@ -117,7 +117,7 @@ public final class TextOrder {
     return orders ? ordered(node, step.operands().stream()) : Stream.empty();
   }
 
-  private static Stream<Mistyping> matched(Plan.Join join, Plan.Join.Key key) {
+  private static Stream<MistypedColumn> matched(Plan.Join join, Plan.Join.Key key) {
     int width = join.left().columns().size();
     return comparedBy(
         join,
@@ -126,7 +126,7 @@ public final class TextOrder {
   }
 
   /** Equal text means equal dates only where both sides spell them alike. */
-  private static Stream<Mistyping> equated(Plan node, Expr value, Expr other) {
+  private static Stream<MistypedColumn> equated(Plan node, Expr value, Expr other) {
     return reasons(node, value)
         .filter(
             reason ->
@@ -138,7 +138,7 @@ public final class TextOrder {
   }
 
   /** For an expression of a node that hands on a column of its inputs. */
-  private static Stream<Mistyping> reasons(Plan node, Expr value) {
+  private static Stream<MistypedColumn> reasons(Plan node, Expr value) {
     if (!value.type().equals(Type.VARCHAR)) {
       return Stream.empty();
     } else if (value instanceof Expr.ColumnRef column) {
@@ -151,12 +151,12 @@ public final class TextOrder {
   }
 
   /** Of the aggregates that give text, all but one pick a value of their first argument. */
-  private static Stream<Mistyping> reasons(Plan node, AggregateCall call) {
+  private static Stream<MistypedColumn> reasons(Plan node, AggregateCall call) {
     boolean picks = call.type().equals(Type.VARCHAR) && !call.function().equals("string_agg");
     return picks ? ordered(node, call.arguments().stream().limit(1)) : Stream.empty();
   }
 
-  private static Stream<Mistyping> ofInput(Plan node, int index) {
+  private static Stream<MistypedColumn> ofInput(Plan node, int index) {
     for (Plan input : node.inputs()) {
       int width = input.columns().size();
       if (index < width) {
@@ -167,7 +167,7 @@ public final class TextOrder {
     return Stream.empty();
   }
 
-  private static Stream<Mistyping> ofOutput(Plan node, int index) {
+  private static Stream<MistypedColumn> ofOutput(Plan node, int index) {
     if (node instanceof Plan.Scan scan) {
       return scan.table().mistyping(scan.fields().get(index)).stream();
     } else if (node instanceof Plan.Project project) {

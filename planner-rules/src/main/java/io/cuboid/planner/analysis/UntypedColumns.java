@@ -1,9 +1,9 @@
 package io.cuboid.planner.analysis;
 
 import io.cuboid.planner.algebra.Literals;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.util.List;

@@ -4,7 +4,7 @@ import io.cuboid.planner.algebra.Comparisons;
 import io.cuboid.planner.binding.CallResolver;
 import io.cuboid.planner.binding.Term;
 import io.cuboid.planner.parser.Positions;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Column;
 import java.util.ArrayList;

@@ -7,13 +7,13 @@ import io.cuboid.planner.algebra.OptimizationFence;
 import io.cuboid.planner.catalog.Caller;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.SortKey;
+import io.cuboid.spi.expr.WindowCall;
 import io.cuboid.spi.function.Evaluator;
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.plan.SortKey;
-import io.cuboid.spi.plan.WindowCall;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.type.Names;
 import io.cuboid.spi.type.Type;
 import java.time.Clock;
@@ -62,7 +62,7 @@ public final class CallResolver {
 
   private static final String EPOCH = "unix_timestamp";
 
-  private final Functions functions;
+  private final FunctionRegistry functions;
   private final ConstantFolder folding;
   private final Comparisons comparisons;
   private final Clock clock;
@@ -71,7 +71,7 @@ public final class CallResolver {
   private boolean readClock;
 
   public CallResolver(
-      Functions functions,
+      FunctionRegistry functions,
       Evaluator evaluator,
       Clock clock,
       Caller caller,
@@ -94,7 +94,7 @@ public final class CallResolver {
         functions, folding.evaluator().in(zone), clock.withZone(zone), caller, arguments);
   }
 
-  public Functions functions() {
+  public FunctionRegistry functions() {
     return functions;
   }
 

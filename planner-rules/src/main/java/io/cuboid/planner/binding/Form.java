@@ -1,8 +1,8 @@
 package io.cuboid.planner.binding;
 
-import io.cuboid.spi.plan.Comparison;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.WindowCall;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.plan.WindowCall;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package io.cuboid.planner.binding;
 
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import java.util.List;
 
 /**

@@ -1,7 +1,7 @@
 package io.cuboid.planner.catalog;
 
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Names;
 import io.cuboid.spi.type.Type;
 import java.util.List;

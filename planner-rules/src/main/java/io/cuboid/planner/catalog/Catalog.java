@@ -2,10 +2,10 @@ package io.cuboid.planner.catalog;
 
 import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.rollup.RollupCatalog;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.source.Source;
-import io.cuboid.spi.source.Table;
 import io.cuboid.spi.source.TableFunction;
 import io.cuboid.spi.vector.Batch;
 import java.util.List;

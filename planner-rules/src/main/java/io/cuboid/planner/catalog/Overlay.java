@@ -1,6 +1,6 @@
 package io.cuboid.planner.catalog;
 
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.source.TableFunction;
 import java.util.List;
 import java.util.Optional;

@@ -3,10 +3,10 @@ package io.cuboid.planner.cube;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.SymmetricAggregates;
 import io.cuboid.planner.parser.Syntax;
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.FunctionRegistry;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,7 +24,7 @@ record AdditiveMeasures(Cube cube) {
   private static final Set<String> SUMS = Set.of("sum", "count", "count_if");
 
   /** The formula that {@code SUM(argument)} stands for, if there is one. */
-  Optional<Expr> formula(Expr argument, Functions functions) {
+  Optional<Expr> formula(Expr argument, FunctionRegistry functions) {
     if (argument instanceof Expr.ColumnRef column) {
       return Optional.of(argument).filter(measure -> cube.isMeasureOrMetric(column.index()));
     }
@@ -46,7 +46,7 @@ record AdditiveMeasures(Cube cube) {
    * Translates {@code SUM(CASE ...)}: each result becomes a measure filtered by the conditions that
    * lead to it. Several results are summed only if each is additive.
    */
-  private Optional<Expr> ofCase(Expr.Case choice, Functions functions) {
+  private Optional<Expr> ofCase(Expr.Case choice, FunctionRegistry functions) {
     if (Plans.read(choice.conditions()).stream().anyMatch(cube::isMeasureOrMetric)) {
       return Optional.empty();
     }

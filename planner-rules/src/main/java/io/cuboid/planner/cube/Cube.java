@@ -3,7 +3,7 @@ package io.cuboid.planner.cube;
 import io.cuboid.planner.catalog.Model;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.spi.error.CuboidException;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Names;
 import java.util.BitSet;

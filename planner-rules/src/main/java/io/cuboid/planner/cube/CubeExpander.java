@@ -6,9 +6,9 @@ import io.cuboid.planner.fact.FactReader;
 import io.cuboid.planner.fact.StarJoinView;
 import io.cuboid.planner.optimizer.PruneColumns;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
@@ -153,7 +153,7 @@ public record CubeExpander(Function<Cube, FactReader> readers) {
    * The formula that {@code MEASURE(...)} or {@code SUM(measure)} stands for. Any other aggregate
    * of a measure is an error.
    */
-  private static Expr formula(AggregateCall call, Cube cube, Functions functions) {
+  private static Expr formula(AggregateCall call, Cube cube, FunctionRegistry functions) {
     FormulaResolver formulas = new FormulaResolver(cube);
     formulas.checkCondition(call.filter());
     Optional<Expr> formula =

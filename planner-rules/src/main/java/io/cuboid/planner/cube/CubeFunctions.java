@@ -3,9 +3,9 @@ package io.cuboid.planner.cube;
 import com.google.common.collect.Sets;
 import io.cuboid.planner.parser.Syntax;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.type.Type;
 import java.util.List;
 import java.util.Locale;
@@ -15,7 +15,7 @@ import java.util.Set;
  * The engine's functions plus MEASURE and its modifiers (IGNORING, FILTER, PER, SHARE and the time
  * metrics). The engine never sees those: {@link CubeExpander} replaces each call.
  */
-public record CubeFunctions(Functions engine) implements Functions {
+public record CubeFunctions(FunctionRegistry engine) implements FunctionRegistry {
   static final String MEASURE = "measure";
   static final String PERIOD_AGO = "period_ago";
   static final String PERIOD_TO_DATE = "period_to_date";

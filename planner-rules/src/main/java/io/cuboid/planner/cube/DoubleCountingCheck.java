@@ -3,7 +3,7 @@ package io.cuboid.planner.cube;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.FactReader;
 import io.cuboid.planner.fact.SymmetricAggregates;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Hints;
 import java.util.Objects;
 

@@ -1,8 +1,8 @@
 package io.cuboid.planner.cube;
 
 import io.cuboid.planner.algebra.Plans;
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * NULL matching NULL.
  */
 public final class DrillAcrossJoin {
-  private final Functions functions;
+  private final FunctionRegistry functions;
   private final boolean hidesGroups;
   private @Nullable Plan plan;
   private List<Expr> groups = List.of();
@@ -28,7 +28,7 @@ public final class DrillAcrossJoin {
   private final List<Expr> present = new ArrayList<>();
 
   /** Set {@code hidesGroups} if {@link #show} will be given any kind of join other than FULL. */
-  public DrillAcrossJoin(Functions functions, boolean hidesGroups) {
+  public DrillAcrossJoin(FunctionRegistry functions, boolean hidesGroups) {
     this.functions = functions;
     this.hidesGroups = hidesGroups;
   }

@@ -3,7 +3,7 @@ package io.cuboid.planner.cube;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.AggregateRequest;
 import io.cuboid.planner.period.TimeStep;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import java.time.LocalDate;
 import java.util.List;

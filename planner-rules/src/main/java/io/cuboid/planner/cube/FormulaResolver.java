@@ -6,7 +6,7 @@ import io.cuboid.planner.parser.Syntax;
 import io.cuboid.planner.period.TimeStep;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Names;
 import java.time.LocalDate;
 import java.util.BitSet;

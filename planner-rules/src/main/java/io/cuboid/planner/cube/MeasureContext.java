@@ -3,7 +3,7 @@ package io.cuboid.planner.cube;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.period.TimeStep;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;

@@ -3,10 +3,10 @@ package io.cuboid.planner.cube;
 import io.cuboid.planner.algebra.Literals;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.Fact;
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +35,7 @@ record ParentLevels(CubeSlice slice, int own, List<Fact> facts) {
   Plan table(FactSubqueryPlanner subqueries) {
     Plan pairs = subqueries.groups(slice, facts);
     List<Expr> keys = Plans.columns(pairs);
-    Functions functions = subqueries.facts().functions();
+    FunctionRegistry functions = subqueries.facts().functions();
     List<AggregateCall> calls = new ArrayList<>();
     keys.subList(own, keys.size())
         .forEach(level -> calls.add(functions.bindAggregate("any_value", List.of(level))));

@@ -14,7 +14,7 @@ import io.cuboid.planner.period.TimeAxis;
 import io.cuboid.planner.statement.Quoting;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Type;

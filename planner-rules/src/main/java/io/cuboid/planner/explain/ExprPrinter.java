@@ -2,10 +2,10 @@ package io.cuboid.planner.explain;
 
 import static java.util.stream.Collectors.joining;
 
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.plan.SortKey;
-import io.cuboid.spi.plan.WindowCall;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.SortKey;
+import io.cuboid.spi.expr.WindowCall;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Values;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.cuboid.planner.explain;
 
 import static java.util.stream.Collectors.joining;
 
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Column;
@@ -66,7 +66,7 @@ public final class PlanPrinter {
         .forEach(node -> pushed.add(0, "pushed: " + heading(node)));
     return Stream.of(
             pushed.stream(),
-            fetch.retrieval().describe().stream().flatMap(String::lines),
+            fetch.handle().describe().stream().flatMap(String::lines),
             fetch.declined().stream().map(reason -> "kept in Cuboid: " + reason))
         .flatMap(Function.identity());
   }

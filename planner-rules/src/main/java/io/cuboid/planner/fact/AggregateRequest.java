@@ -1,7 +1,7 @@
 package io.cuboid.planner.fact;
 
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Hints;
 import java.util.List;
 import java.util.stream.Stream;

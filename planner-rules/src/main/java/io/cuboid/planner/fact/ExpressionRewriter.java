@@ -1,7 +1,7 @@
 package io.cuboid.planner.fact;
 
 import io.cuboid.planner.algebra.Plans;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;

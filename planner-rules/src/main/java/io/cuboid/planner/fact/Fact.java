@@ -2,10 +2,10 @@ package io.cuboid.planner.fact;
 
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.algebra.RowPolicyBarrier;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.plan.Table;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;

@@ -2,10 +2,10 @@ package io.cuboid.planner.fact;
 
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.algebra.RowPolicyBarrier;
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
@@ -37,11 +37,11 @@ public record FactReader(
    * are numbered first, so bitmaps are comparable only within one request's result.
    */
   public static AggregateCall bitmapOf(AggregateCall distinct) {
-    return new AggregateCall(Functions.BITMAP, distinct.arguments(), Type.VARBINARY)
+    return new AggregateCall(FunctionRegistry.BITMAP, distinct.arguments(), Type.VARBINARY)
         .where(distinct.conditions());
   }
 
-  public Functions functions() {
+  public FunctionRegistry functions() {
     return queries.planner().functions();
   }
 
@@ -67,13 +67,13 @@ public record FactReader(
     List<AggregateCall> calls = new ArrayList<>();
     for (AggregateCall written : request.calls()) {
       AggregateCall call = written.map(joined.remap());
-      if (call.function().equals(Functions.BITMAP)) {
+      if (call.function().equals(FunctionRegistry.BITMAP)) {
         Expr value = Plans.onlyIf(call.filter(), call.arguments().get(0));
         if (!fitsBitmap(value.type())) {
           rows = numbered(rows, joined.plan(), value);
           value = new Expr.ColumnRef(Plans.width(rows) - 1, Type.BIGINT);
         }
-        call = functions().bindAggregate(Functions.BITMAP, List.of(value.as(Type.INTEGER)));
+        call = functions().bindAggregate(FunctionRegistry.BITMAP, List.of(value.as(Type.INTEGER)));
       }
       calls.add(call);
     }

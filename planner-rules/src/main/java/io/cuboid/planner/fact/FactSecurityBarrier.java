@@ -4,7 +4,7 @@ import io.cuboid.planner.algebra.Fallibility;
 import io.cuboid.planner.algebra.OptimizationFence;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.algebra.RowPolicyBarrier;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package io.cuboid.planner.fact;
 
 import io.cuboid.planner.Planner;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.vector.Vector;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package io.cuboid.planner.fact;
 import io.cuboid.planner.algebra.OptimizationFence;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.algebra.RowPolicyBarrier;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -2,7 +2,7 @@ package io.cuboid.planner.fact;
 
 import io.cuboid.planner.algebra.OptimizationFence;
 import io.cuboid.planner.algebra.Plans;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import java.util.List;
 import java.util.Optional;

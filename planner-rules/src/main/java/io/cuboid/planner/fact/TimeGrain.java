@@ -1,6 +1,6 @@
 package io.cuboid.planner.fact;
 
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
 import java.time.DayOfWeek;
 import java.time.LocalDate;

@@ -4,7 +4,7 @@ import static io.cuboid.planner.olap.RequestLocation.UNKNOWN;
 
 import io.cuboid.planner.olap.JsonValue.Text;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Names;
 import io.cuboid.spi.type.Values;
 import java.util.ArrayList;

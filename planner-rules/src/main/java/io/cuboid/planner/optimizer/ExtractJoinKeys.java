@@ -1,8 +1,8 @@
 package io.cuboid.planner.optimizer;
 
 import io.cuboid.planner.algebra.Plans;
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;

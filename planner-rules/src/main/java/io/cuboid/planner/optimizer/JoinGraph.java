@@ -1,7 +1,7 @@
 package io.cuboid.planner.optimizer;
 
 import io.cuboid.planner.algebra.Plans;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import java.util.ArrayList;
 import java.util.Arrays;

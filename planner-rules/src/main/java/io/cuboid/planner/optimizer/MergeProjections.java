@@ -2,7 +2,7 @@ package io.cuboid.planner.optimizer;
 
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.algebra.ProjectionInlining;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import java.util.List;
 

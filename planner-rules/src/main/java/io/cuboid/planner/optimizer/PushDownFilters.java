@@ -6,7 +6,7 @@ import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.algebra.ProjectionInlining;
 import io.cuboid.planner.algebra.RowPolicyBarrier;
 import io.cuboid.planner.algebra.Simplifier;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;

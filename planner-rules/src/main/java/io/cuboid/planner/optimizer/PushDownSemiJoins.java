@@ -2,7 +2,7 @@ package io.cuboid.planner.optimizer;
 
 import io.cuboid.planner.algebra.Fallibility;
 import io.cuboid.planner.algebra.Plans;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.plan.Plan.Join.Kind;
 import java.util.BitSet;

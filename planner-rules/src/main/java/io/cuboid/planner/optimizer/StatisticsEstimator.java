@@ -1,9 +1,9 @@
 package io.cuboid.planner.optimizer;
 
 import io.cuboid.planner.algebra.Plans;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.plan.Table;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.OptionalLong;

@@ -1,7 +1,6 @@
 package io.cuboid.planner.parser;
 
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.function.PostgresForm;
 import io.cuboid.spi.type.Names;
 import io.cuboid.spi.type.Type;
 import java.util.List;

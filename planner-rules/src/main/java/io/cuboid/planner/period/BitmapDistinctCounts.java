@@ -3,10 +3,10 @@ package io.cuboid.planner.period;
 import io.cuboid.planner.algebra.Literals;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.FactReader;
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
  *
  * @param groups the number of groups, which are numbered from 0
  */
-record BitmapDistinctCounts(int groups, Functions functions) {
+record BitmapDistinctCounts(int groups, FunctionRegistry functions) {
   static boolean canCount(AggregateCall call) {
     return call.distinct() && call.function().equals("count") && call.arguments().size() == 1;
   }
@@ -54,7 +54,8 @@ record BitmapDistinctCounts(int groups, Functions functions) {
             .map(
                 bitmap ->
                     functions.bindAggregate(
-                        Functions.UNION_COUNTS, List.of(bitmap, block.get(block.size() - 1))))
+                        FunctionRegistry.UNION_COUNTS,
+                        List.of(bitmap, block.get(block.size() - 1))))
             .toList();
     Plan counted =
         Plans.aggregate(

@@ -4,7 +4,7 @@ import com.google.common.base.Suppliers;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.PlanningQueries;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;

@@ -1,7 +1,7 @@
 package io.cuboid.planner.period;
 
 import io.cuboid.planner.algebra.Plans;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

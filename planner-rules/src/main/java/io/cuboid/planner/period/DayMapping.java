@@ -1,7 +1,7 @@
 package io.cuboid.planner.period;
 
 import io.cuboid.planner.fact.TimeGrain;
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.error.Cancellation;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.UnaryOperator;

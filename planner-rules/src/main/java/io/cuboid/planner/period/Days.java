@@ -1,7 +1,7 @@
 package io.cuboid.planner.period;
 
 import io.cuboid.planner.fact.TimeGrain;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
 import java.time.LocalDate;
 import java.util.ArrayList;

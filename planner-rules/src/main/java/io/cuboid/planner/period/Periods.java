@@ -1,7 +1,7 @@
 package io.cuboid.planner.period;
 
 import io.cuboid.planner.fact.TimeGrain;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;

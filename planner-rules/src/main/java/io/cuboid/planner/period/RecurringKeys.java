@@ -1,6 +1,6 @@
 package io.cuboid.planner.period;
 
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;

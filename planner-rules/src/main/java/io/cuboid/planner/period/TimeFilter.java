@@ -2,8 +2,8 @@ package io.cuboid.planner.period;
 
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.TimeGrain;
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
 import java.util.List;
 import org.roaringbitmap.RoaringBitmap;
 

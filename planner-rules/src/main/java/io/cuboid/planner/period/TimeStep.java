@@ -2,7 +2,7 @@ package io.cuboid.planner.period;
 
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.TimeGrain;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.function.UnaryOperator;

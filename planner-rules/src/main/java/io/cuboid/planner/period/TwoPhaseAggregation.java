@@ -4,9 +4,9 @@ import io.cuboid.planner.algebra.AggregateDecomposition;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.AggregateRequest;
 import io.cuboid.planner.fact.FactReader;
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,7 +26,7 @@ import java.util.Optional;
  */
 record TwoPhaseAggregation(
     AggregateRequest first, boolean aggregates, AggregateDecomposition merge) {
-  static TwoPhaseAggregation of(AggregateRequest request, Functions functions) {
+  static TwoPhaseAggregation of(AggregateRequest request, FunctionRegistry functions) {
     List<Expr> keys = new ArrayList<>(request.keys());
     // The arguments of DISTINCT calls become keys, so they must precede the partial aggregates.
     Map<AggregateCall, AggregateCall> overKeys = new HashMap<>();

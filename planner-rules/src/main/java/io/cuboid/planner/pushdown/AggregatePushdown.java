@@ -1,16 +1,16 @@
 package io.cuboid.planner.pushdown;
 
-import io.cuboid.spi.function.Functions;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Answer;
+import io.cuboid.spi.source.PushdownResult;
 import java.util.Optional;
 import java.util.function.Function;
 
 /** Has a source aggregate: wholly if it can, and otherwise in part, for the engine to finish. */
 final class AggregatePushdown {
-  private final Functions functions;
+  private final FunctionRegistry functions;
 
-  AggregatePushdown(Functions functions) {
+  AggregatePushdown(FunctionRegistry functions) {
     this.functions = functions;
   }
 
@@ -21,9 +21,9 @@ final class AggregatePushdown {
     }
     ProjectedFetch rows = input.get();
     Plan.Aggregate whole = aggregate.over(rows.accepted(), rows::overFetch);
-    Answer answer = rows.source().offer(whole);
-    if (answer instanceof Answer.Exact exact) {
-      return rows.grown(whole, exact.retrieval());
+    PushdownResult answer = rows.source().offer(whole);
+    if (answer instanceof PushdownResult.Exact exact) {
+      return rows.grown(whole, exact.handle());
     }
     Plan.Aggregate kept = whole.mapInputs(unused -> rows.noting("the aggregation", answer).fetch());
     return inStages(kept, finishing -> finishing).orElse(kept);
@@ -39,12 +39,13 @@ final class AggregatePushdown {
     return ProjectedFetch.of(sets.input())
         .<Plan>map(
             rows -> {
-              Answer answer =
+              PushdownResult answer =
                   rows.source().offer(sets.finest().over(rows.accepted(), rows::overFetch));
-              Answer refusal =
-                  answer instanceof Answer.Declined
+              PushdownResult refusal =
+                  answer instanceof PushdownResult.Declined
                       ? answer
-                      : new Answer.Declined("an aggregate cannot be derived from the finest set");
+                      : new PushdownResult.Declined(
+                          "an aggregate cannot be derived from the finest set");
               return sets.mapInputs(unused -> rows.noting("the aggregation", refusal).plan());
             })
         .orElse(sets);

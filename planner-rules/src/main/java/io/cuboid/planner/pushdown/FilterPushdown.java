@@ -1,9 +1,9 @@
 package io.cuboid.planner.pushdown;
 
 import io.cuboid.planner.explain.ExprPrinter;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Answer;
+import io.cuboid.spi.source.PushdownResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -23,11 +23,11 @@ final class FilterPushdown {
     List<Expr> sent = new ArrayList<>();
     List<Expr> kept = new ArrayList<>();
     for (Expr conjunct : conjuncts) {
-      Answer answer = input.source().offer(input.accepted().filtered(List.of(conjunct)));
-      if (!(answer instanceof Answer.Declined)) {
+      PushdownResult answer = input.source().offer(input.accepted().filtered(List.of(conjunct)));
+      if (!(answer instanceof PushdownResult.Declined)) {
         sent.add(conjunct);
       }
-      if (!(answer instanceof Answer.Exact)) {
+      if (!(answer instanceof PushdownResult.Exact)) {
         kept.add(conjunct);
         remote = remote.noting(ExprPrinter.of(conjunct, input.fetch().columns()), answer);
       }
@@ -35,11 +35,11 @@ final class FilterPushdown {
     Plan.Fetch fetch = remote.fetch();
     if (!sent.isEmpty()) {
       Plan.Filter together = input.accepted().filtered(sent);
-      Answer answer = input.source().offer(together);
-      if (answer instanceof Answer.Exact exact) {
-        fetch = remote.grown(together, exact.retrieval());
-      } else if (answer instanceof Answer.Superset superset) {
-        fetch = remote.grown(together, superset.retrieval());
+      PushdownResult answer = input.source().offer(together);
+      if (answer instanceof PushdownResult.Exact exact) {
+        fetch = remote.grown(together, exact.handle());
+      } else if (answer instanceof PushdownResult.Superset superset) {
+        fetch = remote.grown(together, superset.handle());
         // Any conjunct that was sent may be the loose one now, even one sent earlier.
         Stream<Expr> everySent = together.condition().conjuncts().stream();
         kept = Stream.concat(everySent, conjuncts.stream()).distinct().toList();

@@ -1,8 +1,8 @@
 package io.cuboid.planner.pushdown;
 
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Answer;
+import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.type.Column;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,8 +50,8 @@ final class JoinPushdown {
             right.accepted(),
             keys,
             join.condition().substitute(outputs::get));
-    Answer answer = left.source().offer(whole);
-    if (!(answer instanceof Answer.Exact exact)) {
+    PushdownResult answer = left.source().offer(whole);
+    if (!(answer instanceof PushdownResult.Exact exact)) {
       Plan noted = left.noting("the join", answer).plan();
       return new Plan.Join(
           join.kind(), noted, join.right(), join.keys(), join.condition(), join.leftFirst());
@@ -60,7 +60,7 @@ final class JoinPushdown {
         Stream.of(left, right).flatMap(side -> side.fetch().declined().stream()).toList();
     List<String> names = join.columns().stream().map(Column::name).toList();
     return new ProjectedFetch(
-            new Plan.Fetch(whole, exact.retrieval(), declined),
+            new Plan.Fetch(whole, exact.handle(), declined),
             outputs.subList(0, names.size()),
             names)
         .plan();

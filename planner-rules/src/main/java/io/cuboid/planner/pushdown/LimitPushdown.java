@@ -1,8 +1,8 @@
 package io.cuboid.planner.pushdown;
 
+import io.cuboid.spi.expr.SortKey;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.plan.SortKey;
-import io.cuboid.spi.source.Answer;
+import io.cuboid.spi.source.PushdownResult;
 import java.util.List;
 
 /** Asks a source for no more rows than a limit or a top-N can use. The engine still applies it. */
@@ -33,9 +33,9 @@ final class LimitPushdown {
               List<SortKey> keys = order.stream().map(key -> key.map(rows::overFetch)).toList();
               Plan sorted = keys.isEmpty() ? rows.accepted() : new Plan.Sort(rows.accepted(), keys);
               Plan limited = new Plan.Limit(sorted, 0, count);
-              Answer answer = rows.source().offer(limited);
-              return answer instanceof Answer.Exact exact
-                  ? rows.over(rows.grown(limited, exact.retrieval()))
+              PushdownResult answer = rows.source().offer(limited);
+              return answer instanceof PushdownResult.Exact exact
+                  ? rows.over(rows.grown(limited, exact.handle()))
                   : rows.noting(keys.isEmpty() ? "the limit" : "the top-N", answer).plan();
             })
         .orElse(plan);

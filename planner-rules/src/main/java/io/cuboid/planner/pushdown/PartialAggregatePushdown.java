@@ -1,10 +1,10 @@
 package io.cuboid.planner.pushdown;
 
 import io.cuboid.planner.explain.ExprPrinter;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Answer;
+import io.cuboid.spi.source.PushdownResult;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -67,10 +67,9 @@ record PartialAggregatePushdown(List<Expr> needed, List<AggregateCall> calls) {
     }
     Plan partial =
         new Plan.Aggregate(remote.accepted(), keys, calls, names(keys, remote.accepted()));
-    return remote.source().offer(partial) instanceof Answer.Exact exact
+    return remote.source().offer(partial) instanceof PushdownResult.Exact exact
         ? Optional.of(
-            output(
-                remote.grown(partial, exact.retrieval()), value -> over(keys, value), keys.size()))
+            output(remote.grown(partial, exact.handle()), value -> over(keys, value), keys.size()))
         : Optional.empty();
   }
 

@@ -1,9 +1,9 @@
 package io.cuboid.planner.pushdown;
 
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Answer;
-import io.cuboid.spi.source.Retrieval;
+import io.cuboid.spi.scan.ScanHandle;
+import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.source.Source;
 import io.cuboid.spi.type.Column;
 import java.util.ArrayList;
@@ -18,12 +18,12 @@ record ProjectedFetch(Plan.Fetch fetch, List<Expr> outputs, List<String> names) 
   private static final int MAX_NODES = 100;
 
   static Plan.Fetch fetch(Plan.Scan scan) {
-    if (!(scan.table().source().offer(scan) instanceof Answer.Exact exact)) {
+    if (!(Source.of(scan.table()).offer(scan) instanceof PushdownResult.Exact exact)) {
       throw new IllegalStateException(scan.table().qualifiedName() + " refused a plain scan");
     }
     List<String> declined =
         scan.hints().noPushdown() ? List.of("all the work, because of no_pushdown") : List.of();
-    return new Plan.Fetch(scan, exact.retrieval(), declined);
+    return new Plan.Fetch(scan, exact.handle(), declined);
   }
 
   /** The plan in this form, if it has it and its source may be offered more. */
@@ -52,7 +52,7 @@ record ProjectedFetch(Plan.Fetch fetch, List<Expr> outputs, List<String> names) 
   }
 
   Source source() {
-    return fetch.scan().table().source();
+    return Source.of(fetch.scan().table());
   }
 
   /** What the source has taken on so far. */
@@ -66,19 +66,19 @@ record ProjectedFetch(Plan.Fetch fetch, List<Expr> outputs, List<String> names) 
   }
 
   /** The fetch of a larger plan that the source has accepted. */
-  Plan.Fetch grown(Plan larger, Retrieval retrieval) {
+  Plan.Fetch grown(Plan larger, ScanHandle retrieval) {
     return new Plan.Fetch(larger, retrieval, fetch.declined());
   }
 
   /** The same, with a note for EXPLAIN on why the engine has to compute {@code part}. */
-  ProjectedFetch noting(String part, Answer answer) {
+  ProjectedFetch noting(String part, PushdownResult answer) {
     String reason =
-        answer instanceof Answer.Declined declined
+        answer instanceof PushdownResult.Declined declined
             ? declined.reason()
             : "the source only narrows the rows down";
     List<String> notes = new ArrayList<>(fetch.declined());
     notes.add(part + ", because " + reason);
-    return new ProjectedFetch(new Plan.Fetch(accepted(), fetch.retrieval(), notes), outputs, names);
+    return new ProjectedFetch(new Plan.Fetch(accepted(), fetch.handle(), notes), outputs, names);
   }
 
   Plan plan() {

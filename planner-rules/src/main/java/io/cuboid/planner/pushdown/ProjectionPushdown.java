@@ -1,8 +1,8 @@
 package io.cuboid.planner.pushdown;
 
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Answer;
+import io.cuboid.spi.source.PushdownResult;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -50,9 +50,9 @@ final class ProjectionPushdown {
                       used.stream().map(all::get).toList(),
                       used.stream().map(at -> fetch.columns().get(at).name()).toList());
               return used.size() < all.size()
-                      && input.source().offer(choice) instanceof Answer.Exact exact
+                      && input.source().offer(choice) instanceof PushdownResult.Exact exact
                   ? rebuild.apply(
-                      input.grown(choice, exact.retrieval()),
+                      input.grown(choice, exact.handle()),
                       read -> input.overFetch(read).renumber(used::indexOf))
                   : rebuild.apply(fetch, input::overFetch);
             });

@@ -1,6 +1,6 @@
 package io.cuboid.planner.pushdown;
 
-import io.cuboid.spi.function.Functions;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
 
 /**
@@ -10,11 +10,11 @@ import io.cuboid.spi.plan.Plan;
 public final class Pushdown {
   private final AggregatePushdown aggregates;
 
-  private Pushdown(Functions functions) {
+  private Pushdown(FunctionRegistry functions) {
     aggregates = new AggregatePushdown(functions);
   }
 
-  public static Plan apply(Plan plan, Functions functions) {
+  public static Plan apply(Plan plan, FunctionRegistry functions) {
     return LimitPushdown.apply(ProjectionPushdown.apply(new Pushdown(functions).grow(plan)));
   }
 

@@ -2,9 +2,9 @@ package io.cuboid.planner.pushdown;
 
 import io.cuboid.planner.algebra.AggregateDecomposition;
 import io.cuboid.planner.algebra.Plans;
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Column;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ final class TwoStageAggregation {
   }
 
   /** The stages, unless some aggregate, such as a median, needs all of its rows at once. */
-  static Optional<TwoStageAggregation> of(Plan.Aggregate aggregate, Functions functions) {
+  static Optional<TwoStageAggregation> of(Plan.Aggregate aggregate, FunctionRegistry functions) {
     List<AggregateCall> partials = new ArrayList<>();
     int width = Plans.width(aggregate.input());
     return AggregateDecomposition.of(
@@ -93,14 +93,17 @@ final class TwoStageAggregation {
   }
 
   private static boolean takesValues(AggregateCall call) {
-    return call.distinct() || call.function().equals(Functions.BITMAP);
+    return call.distinct() || call.function().equals(FunctionRegistry.BITMAP);
   }
 
   /**
    * The values of a distinct call become part of the grain, where repeats of them do not matter.
    */
   private static AggregateCall merging(
-      AggregateCall part, List<AggregateCall> partials, int inputWidth, Functions functions) {
+      AggregateCall part,
+      List<AggregateCall> partials,
+      int inputWidth,
+      FunctionRegistry functions) {
     return takesValues(part)
         ? part
         : AggregateDecomposition.over(

@@ -2,7 +2,7 @@ package io.cuboid.planner.rollup;
 
 import io.cuboid.planner.catalog.Model;
 import io.cuboid.planner.cube.Cube;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Column;
 import java.util.List;
 

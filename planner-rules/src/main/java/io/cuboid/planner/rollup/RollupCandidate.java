@@ -7,10 +7,10 @@ import io.cuboid.planner.fact.AggregateRequest;
 import io.cuboid.planner.fact.ExpressionRewriter;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.statement.Quoting;
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.FunctionRegistry;
+import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Names;
 import io.cuboid.spi.type.Type;
@@ -45,7 +45,8 @@ public record RollupCandidate(String target, Map<String, Unit> keys, Set<String>
   /**
    * Empty if no rollup could answer, or only one that groups by or aggregates computed expressions.
    */
-  static Optional<RollupCandidate> of(Table target, AggregateRequest request, Functions functions) {
+  static Optional<RollupCandidate> of(
+      Table target, AggregateRequest request, FunctionRegistry functions) {
     List<Column> columns = target.columns();
     Fact fact = request.fact();
     List<Expr> values = new ArrayList<>(request.keys());
@@ -109,7 +110,7 @@ public record RollupCandidate(String target, Map<String, Unit> keys, Set<String>
    * do.
    */
   private static Optional<Map<Integer, Unit>> keys(
-      Fact fact, List<Expr> values, Functions functions) {
+      Fact fact, List<Expr> values, FunctionRegistry functions) {
     BitSet read = Plans.read(values);
     Map<Integer, Expr> held = new TreeMap<>(fact.dimensions());
     held.values().removeIf(value -> !value.references().intersects(read));

@@ -1,6 +1,6 @@
 package io.cuboid.planner.rollup;
 
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.plan.Table;
 import java.util.List;
 import java.util.Map;
 

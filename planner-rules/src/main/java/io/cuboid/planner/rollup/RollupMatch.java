@@ -6,10 +6,10 @@ import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.AggregateRequest;
 import io.cuboid.planner.fact.ExpressionRewriter;
 import io.cuboid.planner.fact.StarJoin;
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
 import java.util.Comparator;
 import java.util.List;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 record RollupMatch(int set, RollupCatalog.StoredSummary contents, AggregateDecomposition merge) {
   /** The matching set with the fewest rows, if any matches. */
   static Optional<RollupMatch> of(
-      AggregateRequest request, RollupCatalog.StoredSummary contents, Functions functions) {
+      AggregateRequest request, RollupCatalog.StoredSummary contents, FunctionRegistry functions) {
     SummaryTable summary = contents.summary();
     return summary.sets().keySet().stream()
         .sorted(Comparator.comparingLong(contents::rows))
@@ -40,7 +40,7 @@ record RollupMatch(int set, RollupCatalog.StoredSummary contents, AggregateDecom
       AggregateRequest request,
       SummaryTable summary,
       ExpressionRewriter rewriter,
-      Functions functions) {
+      FunctionRegistry functions) {
     return Stream.concat(request.keys().stream(), request.star().conditions())
             .allMatch(rewriter::covers)
         ? AggregateDecomposition.of(
@@ -54,8 +54,11 @@ record RollupMatch(int set, RollupCatalog.StoredSummary contents, AggregateDecom
    * duplicates do not matter.
    */
   private static Optional<AggregateCall> merging(
-      AggregateCall part, SummaryTable summary, ExpressionRewriter rewriter, Functions functions) {
-    boolean asBitmap = part.function().equals(Functions.BITMAP);
+      AggregateCall part,
+      SummaryTable summary,
+      ExpressionRewriter rewriter,
+      FunctionRegistry functions) {
+    boolean asBitmap = part.function().equals(FunctionRegistry.BITMAP);
     for (AggregateCall held : summary.partials()) {
       List<Expr> more =
           part.conditions().stream()

@@ -8,10 +8,10 @@ import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.FanOutCheck;
 import io.cuboid.planner.fact.PlanningQueries;
 import io.cuboid.planner.fact.StarJoinView;
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.plan.Table;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -20,7 +20,8 @@ import java.util.function.Predicate;
  * Rewrites an aggregation to read the smallest grouping set of a current rollup, in place of a fact
  * or a table.
  */
-public record RollupMatcher(RollupCatalog rollups, Functions functions, PlanningQueries queries) {
+public record RollupMatcher(
+    RollupCatalog rollups, FunctionRegistry functions, PlanningQueries queries) {
   /**
    * Matches a request to a cube's fact. No rollup matches under a row policy on the fact's tables,
    * since its totals include the hidden rows.

@@ -9,9 +9,9 @@ import io.cuboid.planner.fact.AggregateRequest;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.FactReader;
 import io.cuboid.planner.fact.SymmetricAggregates;
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ import java.util.stream.IntStream;
  * row policy the groups are computed from the facts, since stored totals include hidden rows.
  */
 public record RollupScanExpander(
-    RollupCatalog rollups, Functions functions, Function<Cube, FactReader> facts) {
+    RollupCatalog rollups, FunctionRegistry functions, Function<Cube, FactReader> facts) {
   public Plan apply(Plan plan) {
     return plan.mapScans(scan -> scan.table() instanceof Rollup rollup ? rows(rollup, scan) : scan);
   }

@@ -6,13 +6,13 @@ import io.cuboid.planner.fact.AggregateRequest;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.FactReader;
 import io.cuboid.planner.fact.StarJoin;
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ public record SummaryLoad(
     Plan rows,
     List<Expr> keys,
     List<AggregateCall> partials,
-    Functions functions) {
+    FunctionRegistry functions) {
   /**
    * Loads the fact's rows that pass {@code conditions}, which are over its star join.
    *
@@ -46,7 +46,7 @@ public record SummaryLoad(
       Fact fact,
       List<Expr> conditions,
       FactReader facts,
-      Functions functions) {
+      FunctionRegistry functions) {
     BitSet read =
         Plans.read(
             Stream.concat(
@@ -126,7 +126,7 @@ public record SummaryLoad(
                         Comparison.EQUAL, value, new Expr.ColumnRef(start, value.type()))));
         value = new Expr.ColumnRef(start + 1, Type.INTEGER);
       }
-      calls.add(functions.bindAggregate(Functions.BITMAP, List.of(value.as(Type.INTEGER))));
+      calls.add(functions.bindAggregate(FunctionRegistry.BITMAP, List.of(value.as(Type.INTEGER))));
     }
     return new SummaryReaggregation(summary, functions).stored(numbered, keys, sets, calls);
   }

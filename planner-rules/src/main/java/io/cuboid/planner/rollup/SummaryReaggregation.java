@@ -2,13 +2,13 @@ package io.cuboid.planner.rollup;
 
 import io.cuboid.planner.algebra.Literals;
 import io.cuboid.planner.algebra.Plans;
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** The plans that compute a summary table's rows from its own stored rows. */
-public record SummaryReaggregation(SummaryTable summary, Functions functions) {
+public record SummaryReaggregation(SummaryTable summary, FunctionRegistry functions) {
   /** The stored rows merged to one for each group, where appends have left several. */
   public Plan compacted(Table stored) {
     Plan rows = new Plan.Scan(stored, Hints.NONE);
@@ -97,7 +97,8 @@ public record SummaryReaggregation(SummaryTable summary, Functions functions) {
         .map(
             partial ->
                 partial.distinct()
-                    ? functions.bindAggregate(Functions.BITMAP, List.of(summary.column(partial)))
+                    ? functions.bindAggregate(
+                        FunctionRegistry.BITMAP, List.of(summary.column(partial)))
                     : summary.merging(partial, functions))
         .toList();
   }

@@ -4,9 +4,9 @@ import io.cuboid.planner.algebra.AggregateDecomposition;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.ExpressionRewriter;
 import io.cuboid.planner.fact.Fact;
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
@@ -64,14 +64,14 @@ public record SummaryTable(
   }
 
   /** The call that merges a partial aggregate over a group of stored rows. */
-  AggregateCall merging(AggregateCall partial, Functions functions) {
+  AggregateCall merging(AggregateCall partial, FunctionRegistry functions) {
     return partial.distinct()
-        ? functions.bindAggregate(Functions.BITMAP_COUNT, List.of(column(partial)))
+        ? functions.bindAggregate(FunctionRegistry.BITMAP_COUNT, List.of(column(partial)))
         : AggregateDecomposition.over(partial, column(partial), functions);
   }
 
   /** Whether it stores every partial aggregate that one of its fact's calls needs. */
-  boolean holds(AggregateCall call, Functions functions) {
+  boolean holds(AggregateCall call, FunctionRegistry functions) {
     List<AggregateCall> parts = AggregateDecomposition.parts(call, functions);
     return !parts.isEmpty() && partials.containsAll(parts);
   }

@@ -1,7 +1,7 @@
 package io.cuboid.planner.subquery;
 
 import io.cuboid.planner.algebra.Plans;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import java.util.List;
 import java.util.Map;

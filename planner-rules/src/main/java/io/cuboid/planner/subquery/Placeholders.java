@@ -1,6 +1,6 @@
 package io.cuboid.planner.subquery;
 
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 
 /**
  * Calls that stand for something in a plan under construction. Their first operand says for what.

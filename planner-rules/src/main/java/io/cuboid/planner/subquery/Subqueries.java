@@ -7,9 +7,9 @@ import io.cuboid.planner.binding.CallResolver;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.parser.Limits;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
@@ -85,7 +85,7 @@ public final class Subqueries {
     if (!plan.columns().get(0).nullable()) {
       return new Expr.And(List.of(new Expr.IsNull(value), exists(plan, outer)));
     }
-    Functions functions = binder.functions();
+    FunctionRegistry functions = binder.functions();
     Plan counts =
         Plans.aggregate(
             readsCube(plan) ? Plans.aggregate(plan, Plans.columns(plan), List.of()) : plan,

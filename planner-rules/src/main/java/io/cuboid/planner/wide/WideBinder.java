@@ -10,7 +10,7 @@ import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.WideTableSelect;
 import io.cuboid.spi.change.WideQuery;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Column;
 import java.util.ArrayDeque;

@@ -3,12 +3,11 @@ package io.cuboid.planner.access;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cuboid.planner.algebra.Plans;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Source;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.util.BitSet;
@@ -22,10 +21,6 @@ class LineageTest {
   private static final Plan SCAN = new Plan.Scan(new Flags(), Hints.NONE);
 
   private static final class Flags implements Table {
-    @Override
-    public Source source() {
-      throw new UnsupportedOperationException();
-    }
 
     @Override
     public String qualifiedName() {

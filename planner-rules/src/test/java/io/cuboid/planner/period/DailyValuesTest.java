@@ -3,7 +3,7 @@ package io.cuboid.planner.period;
 import static io.cuboid.planner.period.PeriodsTest.day;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
 import java.time.LocalDate;
 import java.util.NavigableMap;

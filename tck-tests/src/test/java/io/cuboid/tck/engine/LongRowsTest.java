@@ -6,7 +6,7 @@ import io.cuboid.database.Result;
 import io.cuboid.database.Session;
 import io.cuboid.database.Settings;
 import io.cuboid.engine.column.Batches;
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Vector;
 import java.util.ArrayList;

@@ -8,13 +8,14 @@ import io.cuboid.planner.PreparedQuery;
 import io.cuboid.planner.catalog.Caller;
 import io.cuboid.planner.catalog.Catalog;
 import io.cuboid.planner.parser.Query;
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Answer;
+import io.cuboid.spi.plan.Table;
+import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.source.Source;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.source.SourceTable;
 import io.cuboid.spi.source.TableFunction;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
@@ -41,7 +42,7 @@ class PlanShapeTest {
   private Engine engine;
 
   private record Sized(Source source, String qualifiedName, OptionalLong estimatedRows)
-      implements Table {
+      implements SourceTable {
     @Override
     public List<Column> columns() {
       return List.of(
@@ -89,7 +90,7 @@ class PlanShapeTest {
     }
 
     @Override
-    public Answer offer(Plan plan) {
+    public PushdownResult offer(Plan plan) {
       throw new AssertionError("the planner makes no offers");
     }
   }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.cuboid.database.Result;
 import io.cuboid.database.Session;
 import io.cuboid.database.Settings;
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.error.Cancellation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

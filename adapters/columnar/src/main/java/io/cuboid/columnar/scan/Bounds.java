@@ -1,8 +1,8 @@
 package io.cuboid.columnar.scan;
 
 import io.cuboid.columnar.segment.Chunk;
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
 
 /** What a plain chunk's minimum, maximum and NULLs say about a condition on its column. */
 final class Bounds {

@@ -4,9 +4,9 @@ import io.cuboid.columnar.segment.Chunk;
 import io.cuboid.columnar.segment.ColumnReader;
 import io.cuboid.columnar.segment.PackedReader;
 import io.cuboid.spi.error.CuboidException;
-import io.cuboid.spi.function.Computation;
-import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.source.ReadContext;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.CompiledExpr;
+import io.cuboid.spi.scan.ScanContext;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.FlatVector;
 import java.util.List;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** A condition on one column, evaluated once for each entry of its dictionary. */
 final class CodeFilter {
   private final ColumnReader column;
-  private final Computation condition;
+  private final CompiledExpr condition;
   private final int[] codeBuffer;
   private @Nullable FlatVector dictionary;
   private boolean usable;
@@ -26,7 +26,7 @@ final class CodeFilter {
   /** For each code, how many lower ones pass. */
   private int[] passingBelow = {};
 
-  CodeFilter(Expr condition, ColumnReader column, ReadContext context) {
+  CodeFilter(Expr condition, ColumnReader column, ScanContext context) {
     this.column = column;
     this.condition =
         context

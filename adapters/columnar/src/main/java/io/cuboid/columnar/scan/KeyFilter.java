@@ -2,7 +2,7 @@ package io.cuboid.columnar.scan;
 
 import io.cuboid.columnar.segment.Chunk;
 import io.cuboid.columnar.segment.ColumnReader;
-import io.cuboid.spi.source.KeySet;
+import io.cuboid.spi.scan.KeySet;
 import io.cuboid.spi.vector.DictionaryVector;
 import io.cuboid.spi.vector.FlatVector;
 import io.cuboid.spi.vector.LongVector;

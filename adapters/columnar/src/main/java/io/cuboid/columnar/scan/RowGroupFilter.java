@@ -2,8 +2,8 @@ package io.cuboid.columnar.scan;
 
 import io.cuboid.columnar.segment.Chunk;
 import io.cuboid.columnar.segment.ColumnReader;
-import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.source.ReadContext;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.scan.ScanContext;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -30,7 +30,7 @@ final class RowGroupFilter {
   private final List<CodeFilter> onCodes = new ArrayList<>();
   private final List<ValueFilter> onValues = new ArrayList<>();
 
-  RowGroupFilter(List<Expr> conditions, List<ColumnReader> columns, ReadContext context) {
+  RowGroupFilter(List<Expr> conditions, List<ColumnReader> columns, ScanContext context) {
     this.columns = columns;
     Map<Integer, List<Expr>> byColumn = new LinkedHashMap<>();
     List<Expr> run = new ArrayList<>();

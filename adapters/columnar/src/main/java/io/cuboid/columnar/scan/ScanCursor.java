@@ -2,9 +2,9 @@ package io.cuboid.columnar.scan;
 
 import io.cuboid.columnar.segment.ColumnReader;
 import io.cuboid.columnar.segment.SegmentAccess;
-import io.cuboid.spi.source.Advice;
-import io.cuboid.spi.source.Cursor;
-import io.cuboid.spi.source.ReadContext;
+import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.scan.ScanContext;
+import io.cuboid.spi.scan.ScanHint;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Vector;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class ScanCursor implements Cursor {
   private final TableScan scan;
   private final List<TableScan.Part> parts;
-  private final ReadContext context;
+  private final ScanContext context;
   private final List<ColumnReader> columns;
   private final List<KeyFilter> keyFilters;
   private final RowGroupFilter filter;
@@ -28,7 +28,7 @@ final class ScanCursor implements Cursor {
   private final BitSet nullsOnly = new BitSet();
   private @Nullable SegmentAccess access;
 
-  ScanCursor(TableScan scan, List<TableScan.Part> parts, ReadContext context) {
+  ScanCursor(TableScan scan, List<TableScan.Part> parts, ScanContext context) {
     this.scan = scan;
     this.parts = parts;
     this.context = context;
@@ -97,11 +97,11 @@ final class ScanCursor implements Cursor {
   }
 
   @Override
-  public void advise(Advice advice) {
+  public void advise(ScanHint advice) {
     int column = scan.outputs().get(advice.column());
-    if (advice instanceof Advice.Within within) {
+    if (advice instanceof ScanHint.Within within) {
       filter.advise(column, new Range(within.least(), within.most(), within.orNull()));
-    } else if (advice instanceof Advice.NullsOnly) {
+    } else if (advice instanceof ScanHint.NullsOnly) {
       nullsOnly.set(advice.column());
     }
   }

@@ -1,14 +1,14 @@
 package io.cuboid.columnar.scan;
 
 import io.cuboid.columnar.segment.Footer;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Answer;
-import io.cuboid.spi.source.Cursor;
-import io.cuboid.spi.source.KeySet;
-import io.cuboid.spi.source.ReadContext;
-import io.cuboid.spi.source.Retrieval;
-import io.cuboid.spi.source.Splits;
+import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.scan.KeySet;
+import io.cuboid.spi.scan.ScanContext;
+import io.cuboid.spi.scan.ScanHandle;
+import io.cuboid.spi.scan.Splits;
+import io.cuboid.spi.source.PushdownResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +28,7 @@ public record TableScan(
     List<Expr> conditions,
     List<Integer> outputs,
     List<Keys> keys)
-    implements Retrieval {
+    implements ScanHandle {
 
   /** A table's segments, and the slot of each of its columns in them. */
   public record Contents(List<LiveRows> segments, List<Integer> slots) {}
@@ -41,10 +41,10 @@ public record TableScan(
 
   /** Whether a plan is a scan with at most a filter, and a choice of its columns. */
   public static boolean takes(Plan plan) {
-    return offer(plan, scan -> new Contents(List.of(), List.of())) instanceof Answer.Exact;
+    return offer(plan, scan -> new Contents(List.of(), List.of())) instanceof PushdownResult.Exact;
   }
 
-  public static Answer offer(Plan plan, Function<Plan.Scan, Contents> contents) {
+  public static PushdownResult offer(Plan plan, Function<Plan.Scan, Contents> contents) {
     Plan rest = plan;
     List<Integer> outputs = IntStream.range(0, plan.columns().size()).boxed().toList();
     if (rest instanceof Plan.Project project
@@ -58,9 +58,9 @@ public record TableScan(
       rest = filter.input();
     }
     return rest instanceof Plan.Scan scan
-        ? new Answer.Exact(
+        ? new PushdownResult.Exact(
             new TableScan(scan, contents.apply(scan), conditions, outputs, List.of()))
-        : new Answer.Declined("the table is stored in Cuboid");
+        : new PushdownResult.Declined("the table is stored in Cuboid");
   }
 
   @Override
@@ -71,14 +71,14 @@ public record TableScan(
   }
 
   @Override
-  public Optional<Retrieval> among(int column, KeySet values) {
+  public Optional<ScanHandle> among(int column, KeySet values) {
     List<Keys> more = new ArrayList<>(keys);
     more.add(new Keys(outputs.get(column), values));
     return Optional.of(new TableScan(scan, contents, conditions, outputs, more));
   }
 
   @Override
-  public Splits open(ReadContext context) {
+  public Splits open(ScanContext context) {
     List<Part> parts = new ArrayList<>();
     for (int number = 0; number < contents.segments().size(); number++) {
       LiveRows file = contents.segments().get(number);

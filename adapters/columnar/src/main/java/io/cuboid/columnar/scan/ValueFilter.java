@@ -2,9 +2,9 @@ package io.cuboid.columnar.scan;
 
 import io.cuboid.columnar.segment.Chunk;
 import io.cuboid.columnar.segment.ColumnReader;
-import io.cuboid.spi.function.Computation;
-import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.source.ReadContext;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.CompiledExpr;
+import io.cuboid.spi.scan.ScanContext;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Vector;
 import java.util.ArrayList;
@@ -18,10 +18,10 @@ final class ValueFilter {
   private final int soleColumn;
   private final @Nullable Range range;
   private final List<ColumnReader> inputs;
-  private final Computation computation;
+  private final CompiledExpr computation;
   private final int[] passing;
 
-  ValueFilter(Expr condition, List<ColumnReader> columns, ReadContext context) {
+  ValueFilter(Expr condition, List<ColumnReader> columns, ScanContext context) {
     this.condition = condition;
     soleColumn = soleColumn(condition);
     range = soleColumn >= 0 ? Range.of(condition) : null;

@@ -4,8 +4,8 @@ import io.cuboid.adapter.csv.value.Cells;
 import io.cuboid.adapter.csv.value.Converter;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.source.Cursor;
-import io.cuboid.spi.source.ReadContext;
+import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.scan.ScanContext;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Names;
 import io.cuboid.spi.vector.Batch;
@@ -26,10 +26,10 @@ final class CsvCursor implements Cursor {
   private final List<Column> requested;
   private final List<Column> columns;
   private final VectorBuilder[] builders;
-  private final ReadContext context;
+  private final ScanContext context;
   private @Nullable PartReader reader;
 
-  CsvCursor(List<CsvScan.Split> splits, List<Column> requested, ReadContext context) {
+  CsvCursor(List<CsvScan.Split> splits, List<Column> requested, ScanContext context) {
     this.splits = splits;
     this.requested = requested;
     this.context = context;

@@ -1,14 +1,14 @@
 package io.cuboid.adapter.csv;
 
-import io.cuboid.spi.source.Cursor;
-import io.cuboid.spi.source.ReadContext;
-import io.cuboid.spi.source.Retrieval;
-import io.cuboid.spi.source.Splits;
+import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.scan.ScanContext;
+import io.cuboid.spi.scan.ScanHandle;
+import io.cuboid.spi.scan.Splits;
 import io.cuboid.spi.type.Column;
 import java.util.List;
 
 /** Some columns of a table. Each part of each file is a split. */
-record CsvScan(CsvTable table, List<Integer> fields) implements Retrieval {
+record CsvScan(CsvTable table, List<Integer> fields) implements ScanHandle {
   /** One part of one file. */
   record Split(CsvTable.Member member, Survey.Part part) {}
 
@@ -26,7 +26,7 @@ record CsvScan(CsvTable table, List<Integer> fields) implements Retrieval {
   }
 
   @Override
-  public Splits open(ReadContext context) {
+  public Splits open(ScanContext context) {
     table.members().forEach(member -> member.survey().checkUnchanged());
     List<Column> columns = fields.stream().map(table.columns()::get).toList();
     List<Split> splits =

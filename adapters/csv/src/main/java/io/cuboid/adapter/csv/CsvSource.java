@@ -2,11 +2,11 @@ package io.cuboid.adapter.csv;
 
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Answer;
+import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.source.FileSummary;
+import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.source.Source;
 import io.cuboid.spi.source.SourceDefinition;
-import io.cuboid.spi.source.Table;
 import io.cuboid.spi.source.TableFunction;
 import io.cuboid.spi.type.Names;
 import java.nio.file.Path;
@@ -104,11 +104,11 @@ final class CsvSource implements Source {
   }
 
   @Override
-  public Answer offer(Plan plan) {
+  public PushdownResult offer(Plan plan) {
     if (plan instanceof Plan.Scan scan && scan.table() instanceof CsvTable table) {
-      return new Answer.Exact(new CsvScan(table, scan.fields()));
+      return new PushdownResult.Exact(new CsvScan(table, scan.fields()));
     }
-    return new Answer.Declined("a CSV file can only be scanned");
+    return new PushdownResult.Declined("a CSV file can only be scanned");
   }
 
   private final class ReadCsv implements TableFunction {

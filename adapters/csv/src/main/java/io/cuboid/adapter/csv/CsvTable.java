@@ -5,10 +5,10 @@ import io.cuboid.adapter.csv.value.Habits;
 import io.cuboid.adapter.csv.value.Notation;
 import io.cuboid.adapter.csv.value.Reading;
 import io.cuboid.adapter.csv.value.Resemblance;
+import io.cuboid.spi.plan.MistypedColumn;
 import io.cuboid.spi.source.FileSummary;
-import io.cuboid.spi.source.Mistyping;
 import io.cuboid.spi.source.Source;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.source.SourceTable;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Names;
 import io.cuboid.spi.type.Type;
@@ -23,7 +23,7 @@ import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** One or more files as one table, with their columns matched by name. */
-final class CsvTable implements Table {
+final class CsvTable implements SourceTable {
   private final Source source;
   private final String name;
   private final List<Member> members = new ArrayList<>();
@@ -118,12 +118,12 @@ final class CsvTable implements Table {
   }
 
   @Override
-  public Optional<Mistyping> mistyping(int field) {
+  public Optional<MistypedColumn> mistyping(int field) {
     Column column = columns.get(field);
     if (!column.type().equals(Type.VARCHAR)) {
       return Optional.empty();
     }
-    List<Mistyping> found = new ArrayList<>();
+    List<MistypedColumn> found = new ArrayList<>();
     Member dated = null;
     Member undated = null;
     for (Member member : members) {
@@ -138,7 +138,7 @@ final class CsvTable implements Table {
     if (dated != null && undated != null) {
       Notation notation = dated.survey().file().options().notation();
       found.add(
-          new Mistyping(
+          new MistypedColumn(
               "Column '%s' has dates in %s but not in %s, so they would be compared as text; correct that file, or give null_text, date_format or types"
                   .formatted(
                       column.name(), dated.survey().file().name(), undated.survey().file().name()),
@@ -148,7 +148,7 @@ final class CsvTable implements Table {
     return found.stream()
         .reduce(
             (one, other) ->
-                new Mistyping(
+                new MistypedColumn(
                     one.message(),
                     one.dates() || other.dates(),
                     one.spellsOtherwise().or(other.spellsOtherwise())));

@@ -2,8 +2,8 @@ package io.cuboid.adapter.csv;
 
 import io.cuboid.adapter.csv.value.ColumnEvidence;
 import io.cuboid.adapter.csv.value.Resemblance;
-import io.cuboid.spi.source.Cancellation;
-import io.cuboid.spi.source.Mistyping;
+import io.cuboid.spi.error.Cancellation;
+import io.cuboid.spi.plan.MistypedColumn;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,7 @@ final class Mistypings {
   private Mistypings() {}
 
   /** By column. */
-  static Map<Integer, Mistyping> find(
+  static Map<Integer, MistypedColumn> find(
       CsvFile file, Heading heading, Sample sample, List<ColumnEvidence> columns) {
     List<Sample.Row> rows =
         sample.rows().stream().filter(row -> heading.isData(row.line())).toList();
@@ -36,7 +36,7 @@ final class Mistypings {
       }
     }
     readOn(file, heading, texts);
-    Map<Integer, Mistyping> found = new HashMap<>();
+    Map<Integer, MistypedColumn> found = new HashMap<>();
     texts.forEach(
         (column, cells) ->
             columns.get(column).mistyping(cells).ifPresent(each -> found.put(column, each)));

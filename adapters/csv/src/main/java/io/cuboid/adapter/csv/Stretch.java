@@ -2,7 +2,7 @@ package io.cuboid.adapter.csv;
 
 import io.cuboid.adapter.csv.total.Tally;
 import io.cuboid.adapter.csv.value.ColumnEvidence;
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.error.Cancellation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

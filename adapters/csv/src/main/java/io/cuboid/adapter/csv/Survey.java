@@ -2,7 +2,7 @@ package io.cuboid.adapter.csv;
 
 import io.cuboid.adapter.csv.value.ColumnEvidence;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.source.Mistyping;
+import io.cuboid.spi.plan.MistypedColumn;
 import java.util.List;
 import java.util.Map;
 
@@ -16,7 +16,7 @@ record Survey(
     CsvFile.Stamp stamp,
     Heading heading,
     List<ColumnEvidence> columns,
-    Map<Integer, Mistyping> mistypings,
+    Map<Integer, MistypedColumn> mistypings,
     List<Part> parts) {
 
   /** Whole records, from byte {@code start}, on line {@code firstLine}, up to byte {@code end}. */

@@ -2,9 +2,9 @@ package io.cuboid.adapter.csv;
 
 import io.cuboid.adapter.csv.total.Tally;
 import io.cuboid.adapter.csv.value.ColumnEvidence;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.source.Cancellation;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -6,7 +6,7 @@ import io.cuboid.adapter.csv.total.TotalFinder;
 import io.cuboid.adapter.csv.total.TotalWords;
 import io.cuboid.adapter.csv.value.Amounts;
 import io.cuboid.adapter.csv.value.Cells;
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.error.Cancellation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

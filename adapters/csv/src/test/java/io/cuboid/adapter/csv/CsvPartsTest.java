@@ -3,16 +3,17 @@ package io.cuboid.adapter.csv;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Answer;
-import io.cuboid.spi.source.Cancellation;
-import io.cuboid.spi.source.Cursor;
-import io.cuboid.spi.source.ReadContext;
+import io.cuboid.spi.plan.Table;
+import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.scan.ScanContext;
+import io.cuboid.spi.scan.Splits;
+import io.cuboid.spi.source.PushdownResult;
+import io.cuboid.spi.source.Source;
 import io.cuboid.spi.source.SourceDefinition;
-import io.cuboid.spi.source.Splits;
-import io.cuboid.spi.source.Table;
 import io.cuboid.spi.vector.Batch;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -149,7 +150,7 @@ class CsvPartsTest {
 
     assertThatThrownBy(() -> rows(opened)).hasMessageContaining("t.csv changed");
     assertThatThrownBy(() -> open(table)).hasMessageContaining("t.csv changed");
-    assertThat(table.source().table("t").orElseThrow().columns().get(0).name()).isEqualTo("b");
+    assertThat(Source.of(table).table("t").orElseThrow().columns().get(0).name()).isEqualTo("b");
   }
 
   @Test
@@ -179,8 +180,10 @@ class CsvPartsTest {
   }
 
   private static Splits open(Table table) {
-    Answer answer = table.source().offer(new Plan.Scan(table, List.of(0, 1), Hints.NONE));
-    return ((Answer.Exact) answer).retrieval().open(new ReadContext(null, 100, new Cancellation()));
+    PushdownResult answer = Source.of(table).offer(new Plan.Scan(table, List.of(0, 1), Hints.NONE));
+    return ((PushdownResult.Exact) answer)
+        .handle()
+        .open(new ScanContext(null, 100, new Cancellation()));
   }
 
   private static List<List<Object>> rows(Splits splits) {

@@ -3,7 +3,7 @@ package io.cuboid.adapter.elasticsearch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.expr.AggregateCall;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -2,9 +2,9 @@ package io.cuboid.adapter.elasticsearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.http.RestClient;
-import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.source.SourceDefinition;
 import java.io.IOException;
 import java.net.HttpURLConnection;

@@ -3,14 +3,14 @@ package io.cuboid.adapter.elasticsearch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.remote.Offer;
-import io.cuboid.spi.remote.Refusal;
-import io.cuboid.spi.source.Answer;
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.plan.Table;
+import io.cuboid.spi.remote.PushdownRequest;
+import io.cuboid.spi.remote.UnsupportedPushdown;
+import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.source.Source;
 import io.cuboid.spi.source.SourceDefinition;
-import io.cuboid.spi.source.Table;
 import io.cuboid.spi.type.Names;
 import java.net.URLEncoder;
 import java.time.ZoneId;
@@ -56,8 +56,8 @@ final class ElasticsearchSource implements Source {
   }
 
   @Override
-  public Answer offer(Plan plan) {
-    return Refusal.answer(() -> search(plan));
+  public PushdownResult offer(Plan plan) {
+    return UnsupportedPushdown.answer(() -> search(plan));
   }
 
   @Override
@@ -81,12 +81,12 @@ final class ElasticsearchSource implements Source {
 
   private static Search search(Plan plan) {
     if (plan instanceof Plan.Limit limit && limit.input() instanceof Plan.Sort sort) {
-      return new Search(Offer.of(limit.mapInputs(unused -> sort.input())), sort.keys());
+      return new Search(PushdownRequest.of(limit.mapInputs(unused -> sort.input())), sort.keys());
     }
     if (plan instanceof Plan.Filter filter && filter.input() instanceof Plan.Aggregate) {
-      throw new Refusal("the server cannot filter groups while it pages through them");
+      throw new UnsupportedPushdown("the server cannot filter groups while it pages through them");
     }
-    return new Search(Offer.of(plan), List.of());
+    return new Search(PushdownRequest.of(plan), List.of());
   }
 
   private Optional<Table> describe(String target) {

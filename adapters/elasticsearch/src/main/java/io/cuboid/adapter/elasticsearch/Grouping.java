@@ -1,9 +1,9 @@
 package io.cuboid.adapter.elasticsearch;
 
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.remote.Refusal;
+import io.cuboid.spi.remote.UnsupportedPushdown;
 import io.cuboid.spi.type.Type;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -50,7 +50,7 @@ final class Grouping {
     int keySources = sources.size();
     aggregate.calls().forEach(this::addCall);
     if (sources.size() > keySources + 1) {
-      throw new Refusal(
+      throw new UnsupportedPushdown(
           "listing the distinct values of several fields would take longer than a scan");
     }
   }
@@ -90,14 +90,14 @@ final class Grouping {
       addSource(column, unit);
     } else if (key instanceof Expr.ColumnRef column) {
       if (!whole && !List.of(Type.VARCHAR, Type.BOOLEAN).contains(key.type())) {
-        throw new Refusal(
+        throw new UnsupportedPushdown(
             "the server cannot compute the key from '" + fields.get(column.index()).name() + "'");
       }
       addSource(column, WHOLE);
     } else if (key.isDeterministic()) {
       key.operands().forEach(operand -> addKey(operand, false));
     } else {
-      throw new Refusal("the key differs from one evaluation to the next");
+      throw new UnsupportedPushdown("the key differs from one evaluation to the next");
     }
   }
 
@@ -113,14 +113,14 @@ final class Grouping {
 
   private void addCall(AggregateCall call) {
     if (!FUNCTIONS.contains(call.function()) || call.isFiltered() || call.arguments().size() > 1) {
-      throw new Refusal("the server has no exact form of this " + call.function());
+      throw new UnsupportedPushdown("the server has no exact form of this " + call.function());
     }
     if (call.arguments().isEmpty()) {
       measures.add(new Measure(call, -1, false));
       return;
     }
     if (!(call.arguments().get(0) instanceof Expr.ColumnRef column)) {
-      throw new Refusal("the server aggregates fields, not values computed from them");
+      throw new UnsupportedPushdown("the server aggregates fields, not values computed from them");
     }
     boolean counts = call.function().equals("count");
     boolean numeric = column.type().isNumeric() || column.type().equals(Type.TIMESTAMP);
@@ -147,17 +147,19 @@ final class Grouping {
   private void requireCoarse(Expr.ColumnRef column) {
     Field field = fields.get(column.index());
     if (!field.is(Field.Trait.COARSE)) {
-      throw new Refusal("the server would cut '" + field.name() + "' to milliseconds");
+      throw new UnsupportedPushdown("the server would cut '" + field.name() + "' to milliseconds");
     }
   }
 
   private void requireGroupable(Expr.ColumnRef column, boolean valuesMatter) {
     Field field = fields.get(column.index());
     if (!field.is(Field.Trait.GROUPABLE)) {
-      throw new Refusal("'" + field.name() + "' has no doc values equal to what Cuboid reads");
+      throw new UnsupportedPushdown(
+          "'" + field.name() + "' has no doc values equal to what Cuboid reads");
     }
     if (valuesMatter && field.type().equals(Type.TIMESTAMP) && !(zone instanceof ZoneOffset)) {
-      throw new Refusal("the server may not share Cuboid's view of the clock changes of " + zone);
+      throw new UnsupportedPushdown(
+          "the server may not share Cuboid's view of the clock changes of " + zone);
     }
   }
 }

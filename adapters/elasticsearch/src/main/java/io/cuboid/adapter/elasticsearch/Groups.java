@@ -1,8 +1,8 @@
 package io.cuboid.adapter.elasticsearch;
 
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.function.Computation;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.CompiledExpr;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Vector;
 import java.util.ArrayDeque;
@@ -26,7 +26,7 @@ final class Groups implements Pages {
   private final String table;
   private final Supplier<Pages> input;
   private final List<Expr.ColumnRef> columns;
-  private final List<Computation> keys;
+  private final List<CompiledExpr> keys;
   private final List<Measure> measures;
   private final boolean clustered;
   private final Map<List<@Nullable Object>, List<Accumulator>> open = new LinkedHashMap<>();
@@ -51,7 +51,7 @@ final class Groups implements Pages {
       String table,
       Supplier<Pages> input,
       List<Expr.ColumnRef> columns,
-      List<Computation> keys,
+      List<CompiledExpr> keys,
       List<Measure> measures,
       boolean clustered) {
     this.table = table;

@@ -3,7 +3,7 @@ package io.cuboid.adapter.elasticsearch;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.source.SourceTable;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.type.Values;
@@ -16,7 +16,7 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** One or more indices read as a table. */
-final class Index implements Table {
+final class Index implements SourceTable {
   private final ElasticsearchSource source;
   private final String qualifiedName;
   private final String path;

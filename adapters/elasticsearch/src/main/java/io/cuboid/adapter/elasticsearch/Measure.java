@@ -1,6 +1,6 @@
 package io.cuboid.adapter.elasticsearch;
 
-import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.expr.AggregateCall;
 
 /**
  * An aggregate call over one column.

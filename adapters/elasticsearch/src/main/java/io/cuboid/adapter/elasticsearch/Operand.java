@@ -3,10 +3,10 @@ package io.cuboid.adapter.elasticsearch;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.remote.Comparisons;
-import io.cuboid.spi.remote.Refusal;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.remote.RemoteComparisons;
+import io.cuboid.spi.remote.UnsupportedPushdown;
 import io.cuboid.spi.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -37,7 +37,7 @@ record Operand(Field field, ChronoUnit unit, ZoneId zone) {
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSSSS'Z'", Locale.ROOT);
 
   static Operand of(Expr expression, List<Field> fields, ZoneId zone) {
-    Expr bare = Comparisons.withoutWidening(expression);
+    Expr bare = RemoteComparisons.withoutWidening(expression);
     ChronoUnit unit = ChronoUnit.MICROS;
     if (bare instanceof Expr.Call call && call.function().equals("year")) {
       unit = ChronoUnit.YEARS;
@@ -47,11 +47,13 @@ record Operand(Field field, ChronoUnit unit, ZoneId zone) {
     Expr inner = unit == ChronoUnit.MICROS ? bare : bare.operands().get(0);
     if (!(inner instanceof Expr.ColumnRef column)
         || (inner != bare && !inner.type().equals(Type.TIMESTAMP))) {
-      throw new Refusal("the server filters on fields, not on values computed from them");
+      throw new UnsupportedPushdown(
+          "the server filters on fields, not on values computed from them");
     }
     Field field = fields.get(column.index());
     if (!field.is(Field.Trait.FILTERABLE)) {
-      throw new Refusal("'" + field.name() + "' is not indexed as the value that Cuboid reads");
+      throw new UnsupportedPushdown(
+          "'" + field.name() + "' is not indexed as the value that Cuboid reads");
     }
     return new Operand(field, unit, zone);
   }
@@ -151,13 +153,14 @@ record Operand(Field field, ChronoUnit unit, ZoneId zone) {
 
   private ObjectNode timeRange(boolean above, boolean inclusive, Object constant) {
     LocalDateTime start = start(constant);
-    Comparisons.requireCommonEra(start.toLocalDate());
-    LocalDateTime edge = Comparisons.inUtc(above == inclusive ? start : start.plus(1, unit), zone);
+    RemoteComparisons.requireCommonEra(start.toLocalDate());
+    LocalDateTime edge =
+        RemoteComparisons.inUtc(above == inclusive ? start : start.plus(1, unit), zone);
     if (!field.is(Field.Trait.COARSE)) {
       return nanosecondRange(above, edge);
     }
     LocalDateTime millisecond = edge.plusNanos(999_999).truncatedTo(ChronoUnit.MILLIS);
-    Comparisons.requireCommonEra(millisecond.toLocalDate());
+    RemoteComparisons.requireCommonEra(millisecond.toLocalDate());
     return query(
         "range",
         Json.object()
@@ -167,7 +170,7 @@ record Operand(Field field, ChronoUnit unit, ZoneId zone) {
 
   private ObjectNode nanosecondRange(boolean above, LocalDateTime edge) {
     if (edge.getYear() < 1970 || edge.getYear() > 2261) {
-      throw new Refusal("the server counts nanoseconds only in the years 1970 to 2261");
+      throw new UnsupportedPushdown("the server counts nanoseconds only in the years 1970 to 2261");
     }
     return query(
         "range",
@@ -184,7 +187,7 @@ record Operand(Field field, ChronoUnit unit, ZoneId zone) {
     } else if (constant instanceof Long year && year >= 1 && year <= 9999) {
       return LocalDate.of(year.intValue(), 1, 1).atStartOfDay();
     }
-    throw new Refusal(constant + " is not one of the years 1 to 9999");
+    throw new UnsupportedPushdown(constant + " is not one of the years 1 to 9999");
   }
 
   private boolean holds(BigInteger integer) {
@@ -209,14 +212,14 @@ record Operand(Field field, ChronoUnit unit, ZoneId zone) {
 
   private static double finite(double number) {
     if (!Double.isFinite(number)) {
-      throw new Refusal("the server has no " + number);
+      throw new UnsupportedPushdown("the server has no " + number);
     }
     return number;
   }
 
   private static String bound(String text) {
     if (text.length() > MAX_BOUND_LENGTH) {
-      throw new Refusal("the text is too long for the server to take as a bound");
+      throw new UnsupportedPushdown("the text is too long for the server to take as a bound");
     }
     return text;
   }

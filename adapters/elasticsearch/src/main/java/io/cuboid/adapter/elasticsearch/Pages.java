@@ -1,7 +1,7 @@
 package io.cuboid.adapter.elasticsearch;
 
-import io.cuboid.spi.function.Computation;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.CompiledExpr;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +12,7 @@ interface Pages {
   @Nullable List<Row> next();
 
   /** The rows that pass a condition over {@code columns}. */
-  default Pages filter(Computation condition, List<Expr.ColumnRef> columns) {
+  default Pages filter(CompiledExpr condition, List<Expr.ColumnRef> columns) {
     return () -> {
       List<Row> page = next();
       if (page == null || page.isEmpty()) {

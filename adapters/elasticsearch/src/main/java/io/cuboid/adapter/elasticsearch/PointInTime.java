@@ -2,8 +2,8 @@ package io.cuboid.adapter.elasticsearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
-import io.cuboid.spi.source.Cancellation;
 
 /** One unchanging view of an index, in which all the requests of a query run. */
 final class PointInTime implements AutoCloseable {

@@ -2,10 +2,10 @@ package io.cuboid.adapter.elasticsearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.remote.Comparisons;
-import io.cuboid.spi.remote.Refusal;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.remote.RemoteComparisons;
+import io.cuboid.spi.remote.UnsupportedPushdown;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,7 +49,7 @@ final class QueryWriter {
     ObjectNode query =
         Json.allOf(conditions.stream().map(condition -> where(condition, true, 0)).toList());
     if (clauses(query) > MAX_CLAUSES) {
-      throw new Refusal("the server takes only " + MAX_CLAUSES + " clauses in a query");
+      throw new UnsupportedPushdown("the server takes only " + MAX_CLAUSES + " clauses in a query");
     }
     return query;
   }
@@ -68,7 +68,7 @@ final class QueryWriter {
   /** The documents for which a condition is {@code wanted}, and so is not NULL. */
   private ObjectNode where(Expr condition, boolean wanted, int depth) {
     if (depth > MAX_DEPTH) {
-      throw new Refusal("the condition is nested too deeply for the server");
+      throw new UnsupportedPushdown("the condition is nested too deeply for the server");
     }
     if (condition instanceof Expr.Literal literal) {
       return Objects.equals(literal.value(), wanted) ? Json.matchAll() : Json.matchNone();
@@ -82,7 +82,7 @@ final class QueryWriter {
       ObjectNode exists = exists(operand(test.operand()));
       return wanted ? Json.not(exists) : exists;
     } else if (condition instanceof Expr.Compare compare) {
-      return compare(Comparisons.constantLast(compare), wanted, depth);
+      return compare(RemoteComparisons.constantLast(compare), wanted, depth);
     } else if (condition instanceof Expr.In in) {
       return in(operand(in.operand()), in.values(), wanted);
     } else if (condition instanceof Expr.Call call && call.function().equals("like")) {
@@ -93,7 +93,7 @@ final class QueryWriter {
 
   private ObjectNode compare(Expr.Compare compare, boolean wanted, int depth) {
     if (!(compare.right() instanceof Expr.Literal constant)) {
-      throw new Refusal("the server compares a field only with a constant");
+      throw new UnsupportedPushdown("the server compares a field only with a constant");
     }
     Operand operand = operand(compare.left());
     Object value = constant.value();
@@ -138,7 +138,7 @@ final class QueryWriter {
       Operand operand = operand(operands.get(0));
       return leaf(operand, operand.prefix(pattern.substring(0, pattern.length() - 1)), wanted);
     }
-    throw new Refusal("the server is sent only LIKE patterns of the form 'prefix%'");
+    throw new UnsupportedPushdown("the server is sent only LIKE patterns of the form 'prefix%'");
   }
 
   private ObjectNode leaf(Operand operand, ObjectNode match, boolean wanted) {

@@ -1,10 +1,10 @@
 package io.cuboid.adapter.elasticsearch;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.plan.SortKey;
-import io.cuboid.spi.remote.Offer;
-import io.cuboid.spi.remote.Refusal;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.SortKey;
+import io.cuboid.spi.remote.PushdownRequest;
+import io.cuboid.spi.remote.UnsupportedPushdown;
 import io.cuboid.spi.type.Type;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -35,25 +35,28 @@ final class Ranking {
   private final long limit;
 
   /**
-   * The keys read the offer's outputs. Throws a {@link Refusal} for another order than Cuboid's.
+   * The keys read the offer's outputs. Throws a {@link UnsupportedPushdown} for another order than
+   * Cuboid's.
    */
-  Ranking(List<SortKey> keys, Offer offer, List<Field> fields, ZoneId zone) {
+  Ranking(List<SortKey> keys, PushdownRequest offer, List<Field> fields, ZoneId zone) {
     this.keys = keys;
     limit = offer.limit();
     if (offer.aggregate() != null) {
-      throw new Refusal("the server can only estimate which groups come first");
+      throw new UnsupportedPushdown("the server can only estimate which groups come first");
     }
     if (limit > DocumentPages.PAGE_DOCUMENTS) {
-      throw new Refusal(
+      throw new UnsupportedPushdown(
           "the server is asked to rank at most " + DocumentPages.PAGE_DOCUMENTS + " rows");
     }
     for (SortKey key : keys) {
       if (!(key.value().substitute(offer.outputs()::get) instanceof Expr.ColumnRef column)) {
-        throw new Refusal("the server sorts by fields, not by values computed from them");
+        throw new UnsupportedPushdown(
+            "the server sorts by fields, not by values computed from them");
       }
       Field field = fields.get(column.index());
       if (!sortsAlike(field, columns.size() == keys.size() - 1, zone)) {
-        throw new Refusal("the server does not order '" + field.name() + "' as Cuboid does");
+        throw new UnsupportedPushdown(
+            "the server does not order '" + field.name() + "' as Cuboid does");
       }
       add(key, column, field);
     }

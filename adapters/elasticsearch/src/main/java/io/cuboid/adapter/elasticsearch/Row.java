@@ -1,6 +1,6 @@
 package io.cuboid.adapter.elasticsearch;
 
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.BatchBuilder;

@@ -1,18 +1,18 @@
 package io.cuboid.adapter.elasticsearch;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.function.Computation;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.SortKey;
+import io.cuboid.spi.function.CompiledExpr;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.plan.SortKey;
-import io.cuboid.spi.remote.Offer;
-import io.cuboid.spi.remote.Refusal;
-import io.cuboid.spi.remote.Reply;
-import io.cuboid.spi.source.Cancellation;
-import io.cuboid.spi.source.ReadContext;
-import io.cuboid.spi.source.Retrieval;
-import io.cuboid.spi.source.Splits;
+import io.cuboid.spi.remote.PushdownRequest;
+import io.cuboid.spi.remote.RowStream;
+import io.cuboid.spi.remote.UnsupportedPushdown;
+import io.cuboid.spi.scan.ScanContext;
+import io.cuboid.spi.scan.ScanHandle;
+import io.cuboid.spi.scan.Splits;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,8 +24,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An accepted offer: the requests that it will send, and the choice among them when it runs. */
-final class Search implements Retrieval {
-  private final Offer offer;
+final class Search implements ScanHandle {
+  private final PushdownRequest offer;
   private final Index index;
   private final List<Field> fields;
   private final ZoneId zone;
@@ -34,8 +34,8 @@ final class Search implements Retrieval {
   private final Checks checks;
   private final ObjectNode query;
 
-  /** Throws a {@link Refusal} for what the server cannot do exactly. */
-  Search(Offer offer, List<SortKey> order) {
+  /** Throws a {@link UnsupportedPushdown} for what the server cannot do exactly. */
+  Search(PushdownRequest offer, List<SortKey> order) {
     this.offer = offer;
     index = (Index) offer.scan().table();
     fields = offer.scan().fields().stream().map(index.fields()::get).toList();
@@ -45,7 +45,7 @@ final class Search implements Retrieval {
     ranking = order.isEmpty() ? null : new Ranking(order, offer, fields, zone);
     checks = new Checks(index, fields);
     if (offer.offset() > 0) {
-      throw new Refusal("the server cannot skip more than 10,000 rows");
+      throw new UnsupportedPushdown("the server cannot skip more than 10,000 rows");
     }
   }
 
@@ -68,10 +68,10 @@ final class Search implements Retrieval {
   }
 
   @Override
-  public Splits open(ReadContext context) {
+  public Splits open(ScanContext context) {
     List<Expr.ColumnRef> outputs =
         offer.aggregate() == null ? offer.outputs() : Row.allOf(offer.aggregate().types());
-    return Reply.asSplits(
+    return RowStream.asSplits(
         () ->
             new SearchReply(
                 new PointInTime(index, context.cancellation()),
@@ -82,7 +82,7 @@ final class Search implements Retrieval {
   }
 
   /** Leaves to the server all that the checks allow, and does the rest over its documents. */
-  private Pages pages(PointInTime view, ReadContext context) {
+  private Pages pages(PointInTime view, ScanContext context) {
     List<Integer> used = columns(results(), offer.conditions());
     requireReadable(used, context.cancellation());
     List<Field> readable = checks.withoutGaps(used, view);
@@ -126,8 +126,8 @@ final class Search implements Retrieval {
     return ranking == null ? documents.get() : ranking.first(documents.get());
   }
 
-  private Pages merged(Grouping by, Supplier<Pages> input, boolean clustered, ReadContext context) {
-    List<Computation> keys = by.keys().stream().map(context.evaluator()::compile).toList();
+  private Pages merged(Grouping by, Supplier<Pages> input, boolean clustered, ScanContext context) {
+    List<CompiledExpr> keys = by.keys().stream().map(context.evaluator()::compile).toList();
     return new Groups(index.qualifiedName(), input, scanned(), keys, by.measures(), clustered);
   }
 

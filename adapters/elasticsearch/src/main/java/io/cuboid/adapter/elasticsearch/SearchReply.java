@@ -1,19 +1,19 @@
 package io.cuboid.adapter.elasticsearch;
 
-import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.remote.Reply;
-import io.cuboid.spi.source.ReadContext;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.remote.RowStream;
+import io.cuboid.spi.scan.ScanContext;
 import io.cuboid.spi.vector.Batch;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts the pages of a search into batches, and closes its point in time. */
-final class SearchReply implements Reply {
+final class SearchReply implements RowStream {
   private final PointInTime view;
   private final Function<PointInTime, Pages> start;
   private final List<Expr.ColumnRef> outputs;
-  private final ReadContext context;
+  private final ScanContext context;
   private @Nullable Pages pages;
   private List<Row> page = List.of();
   private int position;
@@ -24,7 +24,7 @@ final class SearchReply implements Reply {
       Function<PointInTime, Pages> start,
       List<Expr.ColumnRef> outputs,
       long limit,
-      ReadContext context) {
+      ScanContext context) {
     this.view = view;
     this.start = start;
     this.outputs = outputs;

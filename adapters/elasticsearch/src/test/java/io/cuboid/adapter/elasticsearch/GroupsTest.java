@@ -3,9 +3,9 @@ package io.cuboid.adapter.elasticsearch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.cuboid.spi.function.Computation;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.CompiledExpr;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Vector;
@@ -26,8 +26,8 @@ class GroupsTest {
               "count", List.copyOf(COLUMNS), true, Expr.Literal.TRUE, List.of(), Type.BIGINT),
           0,
           false);
-  private static final Computation FIRST_COLUMN =
-      new Computation() {
+  private static final CompiledExpr FIRST_COLUMN =
+      new CompiledExpr() {
         @Override
         public Vector evaluate(Batch batch) {
           return batch.column(0);

@@ -1,8 +1,8 @@
 package io.cuboid.adapter.jdbc;
 
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.remote.Refusal;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.remote.UnsupportedPushdown;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 
@@ -54,7 +54,8 @@ record AggregateWriter(Dialect dialect, ExpressionWriter expressions) {
         : value;
   }
 
-  private static Refusal unknown(AggregateCall call) {
-    return new Refusal("this " + call.function() + " is not known to mean the same in the server");
+  private static UnsupportedPushdown unknown(AggregateCall call) {
+    return new UnsupportedPushdown(
+        "this " + call.function() + " is not known to mean the same in the server");
   }
 }

@@ -1,8 +1,8 @@
 package io.cuboid.adapter.jdbc;
 
-import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.remote.Comparisons;
-import io.cuboid.spi.remote.Refusal;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.remote.RemoteComparisons;
+import io.cuboid.spi.remote.UnsupportedPushdown;
 import io.cuboid.spi.type.Type;
 import java.math.BigDecimal;
 import java.util.Map;
@@ -41,14 +41,14 @@ final class Arithmetic {
         || scale > Type.MAX_LONG_DIGITS
         || !((checked && scale <= ALWAYS_KEPT_SCALE)
             || magnitude(operation).compareTo(bound(type)) < 0)) {
-      throw new Refusal(
+      throw new UnsupportedPushdown(
           "'" + operation.function() + "' could overflow or round differently in the server");
     }
   }
 
   /** No value of the expression is further from zero. */
   private static BigDecimal magnitude(Expr expression) {
-    Expr bare = Comparisons.withoutWidening(expression);
+    Expr bare = RemoteComparisons.withoutWidening(expression);
     if (bare instanceof Expr.Literal literal && literal.value() != null) {
       return new BigDecimal(literal.value().toString()).abs();
     }

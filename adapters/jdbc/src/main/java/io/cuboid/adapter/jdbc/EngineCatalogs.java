@@ -2,11 +2,12 @@ package io.cuboid.adapter.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.remote.Refusal;
+import io.cuboid.spi.plan.Table;
+import io.cuboid.spi.remote.UnsupportedPushdown;
+import io.cuboid.spi.source.Source;
 import io.cuboid.spi.source.SourceDefinition;
-import io.cuboid.spi.source.Table;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Names;
 import io.cuboid.spi.type.Type;
@@ -45,7 +46,7 @@ final class EngineCatalogs {
   Plan locate(Plan.Scan scan, JdbcSource engine) {
     Table table = scan.table();
     if (scan.hints().noPushdown()) {
-      throw new Refusal("no_pushdown keeps all the work in Cuboid");
+      throw new UnsupportedPushdown("no_pushdown keeps all the work in Cuboid");
     }
     if (table instanceof JdbcTable own && own.source() == engine) {
       return scan;
@@ -58,21 +59,22 @@ final class EngineCatalogs {
       if (column.type().equals(Type.REAL)
           && table instanceof JdbcTable origin
           && origin.source().dialect().has(Trait.PRINTS_SHORT_REALS)) {
-        throw new Refusal("the engine would read only six digits of " + label);
+        throw new UnsupportedPushdown("the engine would read only six digits of " + label);
       }
       int field =
           Names.find(column.name(), names)
               .map(names::indexOf)
-              .orElseThrow(() -> new Refusal("the engine does not see " + label));
+              .orElseThrow(() -> new UnsupportedPushdown("the engine does not see " + label));
       RemoteColumn seen = twin.column(field);
       Type type = seen.column().type();
       if (seen.comparableForm() == null
           || !(type.equals(column.type()) || (type.isInteger() && column.type().isInteger()))) {
-        throw new Refusal("the engine does not see " + label + " as " + column.type());
+        throw new UnsupportedPushdown("the engine does not see " + label + " as " + column.type());
       }
-      ZoneId zone = table.source().zone();
+      ZoneId zone = Source.of(table).zone();
       if (type.equals(Type.TIMESTAMP) && !zone.normalized().equals(ZoneOffset.UTC)) {
-        throw new Refusal("the engine would not read " + label + " in the time zone " + zone);
+        throw new UnsupportedPushdown(
+            "the engine would not read " + label + " in the time zone " + zone);
       }
       fields.add(field);
     }
@@ -86,7 +88,8 @@ final class EngineCatalogs {
     String[] parts = qualifiedName.split("\\.", 2);
     List<String> place = parts.length < 2 ? null : places.get(Names.key(parts[0]));
     if (place == null) {
-      throw new Refusal("its option catalogs does not say where it sees " + qualifiedName);
+      throw new UnsupportedPushdown(
+          "its option catalogs does not say where it sees " + qualifiedName);
     }
     String from =
         Stream.concat(place.stream(), Stream.of(parts[1]))

@@ -3,10 +3,10 @@ package io.cuboid.adapter.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.remote.Comparisons;
-import io.cuboid.spi.remote.Refusal;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.remote.RemoteComparisons;
+import io.cuboid.spi.remote.UnsupportedPushdown;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.type.Names;
@@ -52,7 +52,7 @@ final class ExpressionWriter {
   /** A value that the server must tell apart from every other. */
   String grouped(Expr key) {
     if (maxBytes(key) > dialect.groupedBytes()) {
-      throw new Refusal(
+      throw new UnsupportedPushdown(
           "the server groups and sorts by only the first "
               + dialect.groupedBytes()
               + " bytes of a value");
@@ -70,7 +70,7 @@ final class ExpressionWriter {
   /** A value that compares as in Cuboid, and that needs no parentheses as an operand. */
   String value(Expr expression) {
     if (!dialect.has(Trait.EXPRESSIONS) && !isElementary(expression)) {
-      throw new Refusal(
+      throw new UnsupportedPushdown(
           "only comparisons of exact numbers are known to mean the same in the server");
     }
     if (expression instanceof Expr.ColumnRef column) {
@@ -84,7 +84,7 @@ final class ExpressionWriter {
     } else if (expression instanceof Expr.Case choice) {
       return choice(choice);
     } else if (expression instanceof Expr.Compare compare) {
-      return compare(Comparisons.constantLast(compare));
+      return compare(RemoteComparisons.constantLast(compare));
     } else if (expression instanceof Expr.In in) {
       return in(in);
     } else if (expression instanceof Expr.IsNull test) {
@@ -128,7 +128,7 @@ final class ExpressionWriter {
     if (zone.normalized() instanceof ZoneOffset offset) {
       return dialect.plusSeconds(column.comparable(), offset.getTotalSeconds());
     }
-    throw new Refusal("the server may not know the clock changes of " + zone);
+    throw new UnsupportedPushdown("the server may not know the clock changes of " + zone);
   }
 
   private String cast(Expr.Cast cast) {
@@ -139,8 +139,8 @@ final class ExpressionWriter {
     // Engines compute in doubles too, and either may round the last digit.
     boolean toDouble =
         from.isExact() && cast.type().equals(Type.DOUBLE) && dialect.has(Trait.CHECKED_ARITHMETIC);
-    if (!toDouble && Comparisons.withoutWidening(cast) == cast) {
-      throw new Refusal(
+    if (!toDouble && RemoteComparisons.withoutWidening(cast) == cast) {
+      throw new UnsupportedPushdown(
           "the server casts " + cast.operand().type() + " to " + cast.type() + " by its own rules");
     }
     return dialect.cast(value(cast.operand()), cast.type());
@@ -192,7 +192,8 @@ final class ExpressionWriter {
     boolean ofClock = call.function().equals("hour") || call.function().equals("minute");
     Expr moment = operands.get(0);
     return dateFunction(
-        call.function(), ofClock ? moment.as(Type.TIMESTAMP) : Comparisons.withoutWidening(moment));
+        call.function(),
+        ofClock ? moment.as(Type.TIMESTAMP) : RemoteComparisons.withoutWidening(moment));
   }
 
   private String dateFunction(String function, Expr moment) {
@@ -206,13 +207,14 @@ final class ExpressionWriter {
     return value.type().equals(Type.DATE) || value.type().equals(Type.TIMESTAMP);
   }
 
-  private static Refusal unknown(String function) {
-    return new Refusal("'" + function + "' is not known to mean the same in the server");
+  private static UnsupportedPushdown unknown(String function) {
+    return new UnsupportedPushdown(
+        "'" + function + "' is not known to mean the same in the server");
   }
 
   /** The server would compute in a column's own type, which may be unsigned or too narrow. */
   private String term(Expr operand, Type result) {
-    Expr bare = Comparisons.withoutWidening(operand);
+    Expr bare = RemoteComparisons.withoutWidening(operand);
     boolean signed =
         bare instanceof Expr.Literal
             || (Arithmetic.isOperation(bare) && bare.type().equals(result));
@@ -253,7 +255,7 @@ final class ExpressionWriter {
     } else {
       // Exact numbers of any types compare exactly, and a cast would hide an index.
       UnaryOperator<Expr> bare =
-          side -> side.type().isExact() ? Comparisons.withoutWidening(side) : side;
+          side -> side.type().isExact() ? RemoteComparisons.withoutWidening(side) : side;
       left = value(bare.apply(compare.left()));
       right = value(bare.apply(compare.right()));
     }
@@ -284,7 +286,7 @@ final class ExpressionWriter {
     return column != null
             && column.zone() != null
             && constant.value() instanceof LocalDateTime local
-        ? literal(new Expr.Literal(Comparisons.inUtc(local, column.zone()), Type.TIMESTAMP))
+        ? literal(new Expr.Literal(RemoteComparisons.inUtc(local, column.zone()), Type.TIMESTAMP))
         : literal(constant);
   }
 
@@ -294,7 +296,7 @@ final class ExpressionWriter {
       return indexHint(in.operand(), Comparison.EQUAL, in.values());
     }
     if (condition instanceof Expr.Compare written) {
-      Expr.Compare compare = Comparisons.constantLast(written);
+      Expr.Compare compare = RemoteComparisons.constantLast(written);
       if (compare.right() instanceof Expr.Literal constant) {
         return indexHint(compare.left(), compare.comparison(), List.of(constant));
       }
@@ -337,7 +339,7 @@ final class ExpressionWriter {
   }
 
   @Nullable RemoteColumn columnOf(Expr operand) {
-    return Comparisons.withoutWidening(operand) instanceof Expr.ColumnRef column
+    return RemoteComparisons.withoutWidening(operand) instanceof Expr.ColumnRef column
         ? columns.get(column.index())
         : null;
   }
@@ -366,7 +368,7 @@ final class ExpressionWriter {
       case VARBINARY -> dialect.bytes((byte[]) value);
       case REAL, DOUBLE -> dialect.constant(floating((Double) value), type);
       case DATE, TIMESTAMP -> {
-        Comparisons.requireCommonEra(
+        RemoteComparisons.requireCommonEra(
             value instanceof LocalDateTime time ? time.toLocalDate() : (LocalDate) value);
         yield type + " '" + Values.toText(value, type) + "'";
       }
@@ -377,7 +379,7 @@ final class ExpressionWriter {
 
   private static String floating(double value) {
     if (!Double.isFinite(value)) {
-      throw new Refusal("the server has no " + value);
+      throw new UnsupportedPushdown("the server has no " + value);
     }
     String text = Double.toString(value);
     return text.contains("E") ? text : text + "E0";

@@ -3,12 +3,12 @@ package io.cuboid.adapter.jdbc;
 import io.cuboid.spi.change.ChangeLog;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.remote.Refusal;
+import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.remote.Timeouts;
-import io.cuboid.spi.source.Answer;
+import io.cuboid.spi.remote.UnsupportedPushdown;
+import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.source.Source;
 import io.cuboid.spi.source.SourceDefinition;
-import io.cuboid.spi.source.Table;
 import io.cuboid.spi.type.Names;
 import java.time.ZoneId;
 import java.util.List;
@@ -59,8 +59,8 @@ final class JdbcSource implements Source {
   }
 
   @Override
-  public Answer offer(Plan plan) {
-    return Refusal.answer(() -> KeyRanges.orWhole(Select.of(this, plan), plan));
+  public PushdownResult offer(Plan plan) {
+    return UnsupportedPushdown.answer(() -> KeyRanges.orWhole(Select.of(this, plan), plan));
   }
 
   /** As a derived table, which nothing but a query can be. */
@@ -76,9 +76,10 @@ final class JdbcSource implements Source {
   }
 
   @Override
-  public Answer offerAsEngine(Plan plan) {
+  public PushdownResult offerAsEngine(Plan plan) {
     return dialect.has(Trait.ENGINE)
-        ? Refusal.answer(() -> Select.of(this, plan.mapScans(scan -> catalogs.locate(scan, this))))
+        ? UnsupportedPushdown.answer(
+            () -> Select.of(this, plan.mapScans(scan -> catalogs.locate(scan, this))))
         : Source.super.offerAsEngine(plan);
   }
 

@@ -1,7 +1,7 @@
 package io.cuboid.adapter.jdbc;
 
-import io.cuboid.spi.source.Mistyping;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.plan.MistypedColumn;
+import io.cuboid.spi.source.SourceTable;
 import io.cuboid.spi.type.Column;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -25,7 +25,7 @@ record JdbcTable(
     List<RemoteColumn> remoteColumns,
     List<String> indexed,
     OptionalLong estimatedRows)
-    implements Table {
+    implements SourceTable {
 
   @Override
   public List<Column> columns() {
@@ -33,14 +33,14 @@ record JdbcTable(
   }
 
   @Override
-  public Optional<Mistyping> mistyping(int field) {
+  public Optional<MistypedColumn> mistyping(int field) {
     RemoteColumn column = remoteColumns.get(field);
     return Optional.ofNullable(column.unorderedType())
         .map(
             type ->
                 "The column '%1$s' of %2$s has the type %3$s, which is read as text and would be ordered wrongly. Order it on the server, in a view or in native(), or write %1$s || '' to order the text"
                     .formatted(column.column().name(), qualifiedName, type))
-        .map(Mistyping::ofLabels);
+        .map(MistypedColumn::ofLabels);
   }
 
   /** Without its source's. */

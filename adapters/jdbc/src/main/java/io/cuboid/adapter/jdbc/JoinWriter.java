@@ -1,9 +1,9 @@
 package io.cuboid.adapter.jdbc;
 
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.remote.Refusal;
+import io.cuboid.spi.remote.UnsupportedPushdown;
 import io.cuboid.spi.type.Column;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +15,8 @@ record JoinWriter(Dialect dialect, Plan.Join join) {
   Query write(Query left, Query right) {
     Plan.Join.Kind kind = join.kind();
     if (!dialect.has(kind == Plan.Join.Kind.FULL ? Trait.FULL_JOINS : Trait.JOINS)) {
-      throw new Refusal("this " + kind + " join is not known to mean the same in the server");
+      throw new UnsupportedPushdown(
+          "this " + kind + " join is not known to mean the same in the server");
     }
     List<RemoteColumn> both = Stream.concat(left.columns.stream(), right.columns.stream()).toList();
     String on = condition(new ExpressionWriter(dialect, both), left.columns.size());
@@ -36,7 +37,7 @@ record JoinWriter(Dialect dialect, Plan.Join join) {
     for (Plan.Join.Key key : join.keys()) {
       Expr right = key.right().renumber(at -> at + leftWidth);
       if (right.type().isFloating()) {
-        throw new Refusal("servers join floating-point keys by their own rules");
+        throw new UnsupportedPushdown("servers join floating-point keys by their own rules");
       }
       if (key.nullsMatch()) {
         conditions.add(
@@ -56,7 +57,7 @@ record JoinWriter(Dialect dialect, Plan.Join join) {
       conditions.add(writer.value(new Expr.Compare(Comparison.EQUAL, key.left(), right)));
     }
     if (!served) {
-      throw new Refusal("no index serves its keys, so the server would pair all rows");
+      throw new UnsupportedPushdown("no index serves its keys, so the server would pair all rows");
     }
     if (conditions.isEmpty() || !join.condition().equals(Expr.Literal.TRUE)) {
       conditions.add(writer.value(join.condition()));

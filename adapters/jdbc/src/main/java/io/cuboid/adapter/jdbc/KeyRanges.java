@@ -1,10 +1,10 @@
 package io.cuboid.adapter.jdbc;
 
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.remote.Reply;
-import io.cuboid.spi.source.ReadContext;
-import io.cuboid.spi.source.Retrieval;
-import io.cuboid.spi.source.Splits;
+import io.cuboid.spi.remote.RowStream;
+import io.cuboid.spi.scan.ScanContext;
+import io.cuboid.spi.scan.ScanHandle;
+import io.cuboid.spi.scan.Splits;
 import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -17,11 +17,11 @@ import java.util.stream.IntStream;
  * Reads a table's rows in ranges of an indexed integer column, each over a connection of its own.
  * The outer ranges are open, so together they cover every key whatever the bounds were.
  */
-record KeyRanges(Select whole, Plan plan, RemoteColumn key, int count) implements Retrieval {
+record KeyRanges(Select whole, Plan plan, RemoteColumn key, int count) implements ScanHandle {
   private static final int MAX_RANGES = 64;
 
   /** The ranges if the hint asks for them and the plan allows them, and otherwise the whole. */
-  static Retrieval orWhole(Select whole, Plan plan) {
+  static ScanHandle orWhole(Select whole, Plan plan) {
     Plan.Scan scan = plan.firstScan();
     int count = Math.min(scan.hints().parallel().orElse(1), MAX_RANGES);
     boolean rowByRow =
@@ -34,7 +34,7 @@ record KeyRanges(Select whole, Plan plan, RemoteColumn key, int count) implement
     return ((JdbcTable) scan.table())
         .rangeKey()
         .filter(key -> count > 1 && rowByRow)
-        .<Retrieval>map(key -> new KeyRanges(whole, plan, key, count))
+        .<ScanHandle>map(key -> new KeyRanges(whole, plan, key, count))
         .orElse(whole);
   }
 
@@ -44,9 +44,9 @@ record KeyRanges(Select whole, Plan plan, RemoteColumn key, int count) implement
   }
 
   @Override
-  public Splits open(ReadContext context) {
+  public Splits open(ScanContext context) {
     List<BigInteger> cuts = whole.source().sessions().lookUp(this::cuts);
-    return Reply.asSplits(cuts.size() + 1, at -> new SelectReply(range(cuts, at), context));
+    return RowStream.asSplits(cuts.size() + 1, at -> new SelectReply(range(cuts, at), context));
   }
 
   private List<BigInteger> cuts(Connection connection) throws SQLException {

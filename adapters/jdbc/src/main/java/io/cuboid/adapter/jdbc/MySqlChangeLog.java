@@ -5,14 +5,14 @@ import io.cuboid.adapter.jdbc.binlog.LoggedColumn;
 import io.cuboid.adapter.jdbc.binlog.LoggedTable;
 import io.cuboid.spi.change.ChangeLog;
 import io.cuboid.spi.change.LogPosition;
-import io.cuboid.spi.change.Login;
-import io.cuboid.spi.change.Outlet;
+import io.cuboid.spi.change.ServerLogin;
+import io.cuboid.spi.change.SinkTable;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.remote.Timeouts;
-import io.cuboid.spi.source.Cancellation;
-import io.cuboid.spi.source.Table;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Names;
 import io.cuboid.spi.vector.BatchBuilder;
@@ -275,12 +275,12 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
   }
 
   @Override
-  public Login login() {
+  public ServerLogin login() {
     return connector.login();
   }
 
   @Override
-  public Outlet outlet(String table, String owner) {
+  public SinkTable outlet(String table, String owner) {
     return new MySqlOutlet(source, table, "Cuboid wide table " + owner);
   }
 

@@ -2,9 +2,9 @@ package io.cuboid.adapter.jdbc;
 
 import io.cuboid.adapter.jdbc.binlog.Replica;
 import io.cuboid.spi.change.LogPosition;
-import io.cuboid.spi.change.Login;
-import io.cuboid.spi.http.Trust;
+import io.cuboid.spi.change.ServerLogin;
 import io.cuboid.spi.remote.Timeouts;
+import io.cuboid.spi.remote.TrustedCertificates;
 import io.cuboid.spi.source.SourceDefinition;
 import java.io.IOException;
 import java.net.Socket;
@@ -106,13 +106,13 @@ final class MySqlConnector implements Connector, SocketSession.Protocol {
     return LOGIN_ERRORS.contains(failure.getErrorCode());
   }
 
-  Login login() {
+  ServerLogin login() {
     MySqlUrl url = MySqlUrl.of(definition);
     Matcher place = PLACE.matcher(url.place());
     if (!place.matches()) {
       throw new IllegalStateException("The URL has been checked");
     }
-    return new Login(
+    return new ServerLogin(
         place.group("host"),
         Integer.parseInt(Objects.requireNonNullElse(place.group("port"), "" + MySqlUrl.USUAL_PORT)),
         place.group("database"),
@@ -123,13 +123,16 @@ final class MySqlConnector implements Connector, SocketSession.Protocol {
 
   /** Starts to receive the binlog. */
   Replica replica(LogPosition from) {
-    Login login = login();
+    ServerLogin login = login();
     String trusted = MySqlUrl.of(definition).properties().getProperty("serverSslCert");
     try {
       Optional<SSLContext> verifier =
-          login.tls().compareTo(Login.Tls.VERIFY_CA) < 0
+          login.tls().compareTo(ServerLogin.Tls.VERIFY_CA) < 0
               ? Optional.empty()
-              : Optional.of(trusted == null ? SSLContext.getDefault() : Trust.in(Path.of(trusted)));
+              : Optional.of(
+                  trusted == null
+                      ? SSLContext.getDefault()
+                      : TrustedCertificates.in(Path.of(trusted)));
       return new Replica(definition.name(), login, verifier, timeouts.lookup(), from);
     } catch (IOException | GeneralSecurityException e) {
       throw definition.refusal("needs its serverSslCert in a file to read the binlog: " + e);
@@ -141,23 +144,24 @@ final class MySqlConnector implements Connector, SocketSession.Protocol {
    * fails.
    */
   private Connection logIn(Supplier<Socket> sockets, Duration timeout) throws SQLException {
-    Login.Tls tls = MySqlUrl.of(definition).tls();
+    ServerLogin.Tls tls = MySqlUrl.of(definition).tls();
     try {
       return open(sockets.get(), timeout, tls);
     } catch (SQLException e) {
-      if (tls == Login.Tls.PREFERRED && String.valueOf(e.getMessage()).contains(NO_TLS)) {
-        return open(sockets.get(), timeout, Login.Tls.DISABLED);
+      if (tls == ServerLogin.Tls.PREFERRED && String.valueOf(e.getMessage()).contains(NO_TLS)) {
+        return open(sockets.get(), timeout, ServerLogin.Tls.DISABLED);
       }
       throw e;
     }
   }
 
-  private Connection open(Socket socket, Duration timeout, Login.Tls tls) throws SQLException {
+  private Connection open(Socket socket, Duration timeout, ServerLogin.Tls tls)
+      throws SQLException {
     MySqlUrl url = MySqlUrl.of(definition);
     Properties properties = url.properties();
     definition.option("user").ifPresent(user -> properties.setProperty("user", user));
     definition.option("password").ifPresent(secret -> properties.setProperty("password", secret));
-    properties.setProperty("sslMode", tls == Login.Tls.PREFERRED ? "REQUIRED" : tls.name());
+    properties.setProperty("sslMode", tls == ServerLogin.Tls.PREFERRED ? "REQUIRED" : tls.name());
     properties.setProperty("allowLocalInfile", "false");
     properties.setProperty("permitRedirect", "false");
     properties.setProperty("tinyInt1isBit", "false");

@@ -2,7 +2,7 @@ package io.cuboid.adapter.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.cuboid.spi.remote.Refusal;
+import io.cuboid.spi.remote.UnsupportedPushdown;
 import io.cuboid.spi.source.SourceDefinition;
 import io.cuboid.spi.type.Type;
 import java.sql.Connection;
@@ -185,7 +185,7 @@ final class MySqlDialect implements Dialect {
       return "(" + value + " + 0e0)";
     }
     if (type.scale() > MAX_SCALE) {
-      throw new Refusal("MySQL keeps only " + MAX_SCALE + " digits after the point");
+      throw new UnsupportedPushdown("MySQL keeps only " + MAX_SCALE + " digits after the point");
     }
     String target =
         type.isInteger() ? "SIGNED" : type.equals(Type.TIMESTAMP) ? "DATETIME(6)" : type.toString();

@@ -1,6 +1,6 @@
 package io.cuboid.adapter.jdbc;
 
-import io.cuboid.spi.change.Outlet;
+import io.cuboid.spi.change.SinkTable;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** A table that a job fills. Its comment is its owner's mark. */
-record MySqlOutlet(JdbcSource source, String table, String mark) implements Outlet {
+record MySqlOutlet(JdbcSource source, String table, String mark) implements SinkTable {
   /** An index may take 3,072 bytes. */
   private static final int KEY_CHARACTERS = 700;
 

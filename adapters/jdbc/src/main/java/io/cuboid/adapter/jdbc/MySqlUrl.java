@@ -1,6 +1,6 @@
 package io.cuboid.adapter.jdbc;
 
-import io.cuboid.spi.change.Login;
+import io.cuboid.spi.change.ServerLogin;
 import io.cuboid.spi.source.SourceDefinition;
 import java.time.ZoneId;
 import java.util.List;
@@ -15,7 +15,8 @@ import java.util.Properties;
  * @param properties those for the driver, but for the TLS mode
  * @param timeZone the zone that the URL names, as written
  */
-record MySqlUrl(String place, Properties properties, Login.Tls tls, Optional<String> timeZone) {
+record MySqlUrl(
+    String place, Properties properties, ServerLogin.Tls tls, Optional<String> timeZone) {
   static final int USUAL_PORT = 3306;
 
   /** The driver has others that load classes, read local files for the server or write. */
@@ -61,22 +62,23 @@ record MySqlUrl(String place, Properties properties, Login.Tls tls, Optional<Str
   }
 
   /** Also takes the spellings of MariaDB's driver. Whoever names an authority wants it checked. */
-  private static Login.Tls takeTls(Properties properties, SourceDefinition definition) {
+  private static ServerLogin.Tls takeTls(Properties properties, SourceDefinition definition) {
     Optional<String> useSsl = take(properties, "useSSL");
     String mode =
         take(properties, "sslMode")
             .or(() -> useSsl)
             .orElse(properties.containsKey("serverSslCert") ? "verify_ca" : "preferred");
     return switch (mode.toLowerCase(Locale.ROOT).replace('-', '_')) {
-      case "disabled", "disable", "false", "no", "0" -> Login.Tls.DISABLED;
-      case "preferred", "allow" -> Login.Tls.PREFERRED;
-      case "required", "trust" -> Login.Tls.REQUIRED;
-      case "verify_ca" -> Login.Tls.VERIFY_CA;
-      case "verify_identity", "verify_full", "true", "yes", "1", "" -> Login.Tls.VERIFY_IDENTITY;
+      case "disabled", "disable", "false", "no", "0" -> ServerLogin.Tls.DISABLED;
+      case "preferred", "allow" -> ServerLogin.Tls.PREFERRED;
+      case "required", "trust" -> ServerLogin.Tls.REQUIRED;
+      case "verify_ca" -> ServerLogin.Tls.VERIFY_CA;
+      case "verify_identity", "verify_full", "true", "yes", "1", "" ->
+          ServerLogin.Tls.VERIFY_IDENTITY;
       default ->
           throw definition.refusal(
               "has the unknown TLS mode '%s' in its url; sslMode takes %s"
-                  .formatted(mode, List.of(Login.Tls.values())));
+                  .formatted(mode, List.of(ServerLogin.Tls.values())));
     };
   }
 

@@ -2,11 +2,11 @@ package io.cuboid.adapter.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.SortKey;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.plan.SortKey;
-import io.cuboid.spi.remote.Refusal;
+import io.cuboid.spi.remote.UnsupportedPushdown;
 import io.cuboid.spi.type.Column;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +55,7 @@ final class PlanWriter {
     } else if (plan instanceof Plan.UnionAll union) {
       return union(union);
     }
-    throw new Refusal(
+    throw new UnsupportedPushdown(
         (plan instanceof Plan.Window ? "window functions" : "rows without a table")
             + " are not written for the server");
   }
@@ -103,7 +103,7 @@ final class PlanWriter {
     Plan.Aggregate finest = sets.finest();
     List<Set<Integer>> members = sets.sets().stream().map(Set::copyOf).toList();
     if (Set.copyOf(members).size() < members.size()) {
-      throw new Refusal("a grouping set occurs twice");
+      throw new UnsupportedPushdown("a grouping set occurs twice");
     }
     Query rows = open(write(finest.input()));
     ExpressionWriter inner = expressions(rows);
@@ -121,7 +121,7 @@ final class PlanWriter {
     List<String> keys = columns.stream().map(RemoteColumn::reference).toList();
     List<Integer> used = sets.sets().stream().flatMap(List::stream).distinct().toList();
     if (used.size() < keys.size() || keys.isEmpty()) {
-      throw new Refusal("a key is in no grouping set, or there are no keys");
+      throw new UnsupportedPushdown("a key is in no grouping set, or there are no keys");
     }
     for (AggregateCall call : finest.calls()) {
       columns.add(
@@ -160,7 +160,7 @@ final class PlanWriter {
 
   private static String setPosition(List<String> keys, List<Set<Integer>> sets) {
     if (keys.size() >= Integer.SIZE) {
-      throw new Refusal("the grouping sets have more than 31 keys");
+      throw new UnsupportedPushdown("the grouping sets have more than 31 keys");
     }
     StringBuilder sql = new StringBuilder("CASE ");
     sql.append(
@@ -256,7 +256,7 @@ final class PlanWriter {
 
   private void require(Trait trait, String part) {
     if (!dialect.has(trait)) {
-      throw new Refusal(part + " is not known to mean the same in the server");
+      throw new UnsupportedPushdown(part + " is not known to mean the same in the server");
     }
   }
 }

@@ -1,6 +1,6 @@
 package io.cuboid.adapter.jdbc;
 
-import io.cuboid.spi.remote.Refusal;
+import io.cuboid.spi.remote.UnsupportedPushdown;
 import io.cuboid.spi.source.SourceDefinition;
 import io.cuboid.spi.type.Type;
 import java.sql.Connection;
@@ -209,7 +209,7 @@ final class PostgreSqlDialect implements Dialect {
   @Override
   public String extreme(String function, String value, Type type) {
     if (type.equals(Type.VARBINARY)) {
-      throw new Refusal("the server has no " + function + " of bytes");
+      throw new UnsupportedPushdown("the server has no " + function + " of bytes");
     }
     String ofTruth = function.equals("MIN") ? "bool_and" : "bool_or";
     return (type.equals(Type.BOOLEAN) ? ofTruth : function) + "(" + value + ")";
@@ -236,7 +236,7 @@ final class PostgreSqlDialect implements Dialect {
 
   private static String string(String value) {
     if (value.indexOf('\0') >= 0) {
-      throw new Refusal("the server's text cannot hold the character U+0000");
+      throw new UnsupportedPushdown("the server's text cannot hold the character U+0000");
     }
     return "'" + value.replace("'", "''") + "'";
   }

@@ -1,6 +1,6 @@
 package io.cuboid.adapter.jdbc;
 
-import io.cuboid.spi.remote.Refusal;
+import io.cuboid.spi.remote.UnsupportedPushdown;
 import io.cuboid.spi.type.Column;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -60,7 +60,8 @@ record RemoteColumn(
 
   String comparable() {
     if (comparableForm == null) {
-      throw new Refusal("the server may compare '" + column.name() + "' by its own rules");
+      throw new UnsupportedPushdown(
+          "the server may compare '" + column.name() + "' by its own rules");
     }
     return comparableForm.replace("@", reference);
   }

@@ -3,11 +3,11 @@ package io.cuboid.adapter.jdbc;
 import static java.util.stream.Collectors.joining;
 
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.remote.Refusal;
-import io.cuboid.spi.remote.Reply;
-import io.cuboid.spi.source.ReadContext;
-import io.cuboid.spi.source.Retrieval;
-import io.cuboid.spi.source.Splits;
+import io.cuboid.spi.remote.RowStream;
+import io.cuboid.spi.remote.UnsupportedPushdown;
+import io.cuboid.spi.scan.ScanContext;
+import io.cuboid.spi.scan.ScanHandle;
+import io.cuboid.spi.scan.Splits;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,7 +19,7 @@ import java.util.List;
  */
 record Select(
     JdbcSource source, List<Plan.Scan> scans, String sql, List<Output> outputs, int maxRows)
-    implements Retrieval {
+    implements ScanHandle {
   /** Within the smallest limits that servers ship with. */
   private static final int MAX_CHARACTERS = 1_000_000;
 
@@ -45,7 +45,7 @@ record Select(
     }
     String sql = query.sql(items, dialect, true);
     if (sql.length() > MAX_CHARACTERS) {
-      throw new Refusal("the SQL is too long to send");
+      throw new UnsupportedPushdown("the SQL is too long to send");
     }
     List<Plan.Scan> scans =
         plan.walk().filter(Plan.Scan.class::isInstance).map(Plan.Scan.class::cast).toList();
@@ -58,8 +58,8 @@ record Select(
   }
 
   @Override
-  public Splits open(ReadContext context) {
-    return Reply.asSplits(() -> new SelectReply(this, context));
+  public Splits open(ScanContext context) {
+    return RowStream.asSplits(() -> new SelectReply(this, context));
   }
 
   String tableNames() {

@@ -1,11 +1,11 @@
 package io.cuboid.adapter.jdbc;
 
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.remote.Reply;
-import io.cuboid.spi.source.Cancellation;
-import io.cuboid.spi.source.ReadContext;
+import io.cuboid.spi.remote.RowStream;
+import io.cuboid.spi.scan.ScanContext;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.BatchBuilder;
@@ -19,11 +19,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Streams the rows of a SELECT over a session of its own. */
-final class SelectReply implements Reply {
+final class SelectReply implements RowStream {
   private static final Set<Type> UNBOUNDED = Set.of(Type.VARCHAR, Type.VARBINARY);
 
   private final Select select;
-  private final ReadContext context;
+  private final ScanContext context;
   private final Sessions sessions;
   private final Session session;
   private final Cancellation.Registration registration;
@@ -34,7 +34,7 @@ final class SelectReply implements Reply {
   private boolean complete;
   private boolean serverGaveUp;
 
-  SelectReply(Select select, ReadContext context) {
+  SelectReply(Select select, ScanContext context) {
     this.select = select;
     this.context = context;
     batch = newBatch(select);

@@ -1,9 +1,9 @@
 package io.cuboid.adapter.jdbc;
 
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.remote.Timeouts;
-import io.cuboid.spi.source.Cancellation;
 import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.SQLException;

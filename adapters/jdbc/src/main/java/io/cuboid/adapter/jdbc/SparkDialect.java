@@ -3,7 +3,7 @@ package io.cuboid.adapter.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.remote.Refusal;
+import io.cuboid.spi.remote.UnsupportedPushdown;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.sql.Connection;
@@ -112,7 +112,8 @@ final class SparkDialect extends EngineDialect {
   @Override
   public String like(String text, String pattern) {
     if (pattern.codePoints().anyMatch(Character::isSupplementaryCodePoint)) {
-      throw new Refusal("the server splits a pattern's characters beyond U+FFFF in two");
+      throw new UnsupportedPushdown(
+          "the server splits a pattern's characters beyond U+FFFF in two");
     }
     return super.like(text, pattern);
   }
@@ -122,7 +123,7 @@ final class SparkDialect extends EngineDialect {
     return switch (type.kind()) {
       case VARCHAR -> "CAST(" + value + " AS STRING)";
       case VARBINARY -> "CAST(" + value + " AS BINARY)";
-      case TIME -> throw new Refusal("the server has no TIME");
+      case TIME -> throw new UnsupportedPushdown("the server has no TIME");
       default -> super.cast(value, type);
     };
   }
@@ -146,7 +147,7 @@ final class SparkDialect extends EngineDialect {
   public String limit(long offset, long count) {
     if (offset > Integer.MAX_VALUE
         || (count != Plan.Limit.ALL && count > Integer.MAX_VALUE - offset)) {
-      throw new Refusal("the server counts rows only to " + Integer.MAX_VALUE);
+      throw new UnsupportedPushdown("the server counts rows only to " + Integer.MAX_VALUE);
     }
     return (count == Plan.Limit.ALL ? "" : " LIMIT " + count)
         + (offset == 0 ? "" : " OFFSET " + offset);

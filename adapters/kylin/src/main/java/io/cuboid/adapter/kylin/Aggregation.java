@@ -2,16 +2,16 @@ package io.cuboid.adapter.kylin;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.remote.Comparisons;
-import io.cuboid.spi.remote.Offer;
-import io.cuboid.spi.remote.Refusal;
-import io.cuboid.spi.remote.Reply;
-import io.cuboid.spi.source.ReadContext;
-import io.cuboid.spi.source.Retrieval;
-import io.cuboid.spi.source.Splits;
+import io.cuboid.spi.remote.PushdownRequest;
+import io.cuboid.spi.remote.RemoteComparisons;
+import io.cuboid.spi.remote.RowStream;
+import io.cuboid.spi.remote.UnsupportedPushdown;
+import io.cuboid.spi.scan.ScanContext;
+import io.cuboid.spi.scan.ScanHandle;
+import io.cuboid.spi.scan.Splits;
 import io.cuboid.spi.type.Names;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
@@ -28,7 +28,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** One grouped query, whose whole result comes in one reply. */
-final class Aggregation implements Retrieval {
+final class Aggregation implements ScanHandle {
   /** Sent as a LIMIT, too: Kylin may add its own to a query that has none, and not say so. */
   private static final int MAX_GROUPS = 500_000;
 
@@ -53,15 +53,17 @@ final class Aggregation implements Retrieval {
     @Nullable Object of(JsonNode row);
   }
 
-  /** Throws a {@link Refusal} for what Kylin cannot do exactly. */
-  Aggregation(Api api, SqlWriter writer, String from, Plan.Aggregate aggregate, Offer offer) {
+  /** Throws a {@link UnsupportedPushdown} for what Kylin cannot do exactly. */
+  Aggregation(
+      Api api, SqlWriter writer, String from, Plan.Aggregate aggregate, PushdownRequest offer) {
     this.api = api;
     table = offer.scan().table().qualifiedName();
     meta = ((KylinTable) offer.scan().table()).meta();
     types = aggregate.types();
     keyless = aggregate.keys().isEmpty();
     if (offer.offset() > 0 || offer.limit() == 0) {
-      throw new Refusal("Kylin is sent only limits of one row or more, without an offset");
+      throw new UnsupportedPushdown(
+          "Kylin is sent only limits of one row or more, without an offset");
     }
     aggregate.keys().forEach(key -> outputs.add(select(writer.column(key), key.type())));
     aggregate.keys().forEach(key -> keys.add(Names.key(writer.name(key))));
@@ -80,21 +82,21 @@ final class Aggregation implements Retrieval {
   }
 
   @Override
-  public Splits open(ReadContext context) {
-    return Reply.asSplits(() -> new Groups(context));
+  public Splits open(ScanContext context) {
+    return RowStream.asSplits(() -> new Groups(context));
   }
 
   private Output measure(AggregateCall call, SqlWriter writer) {
     if (call.distinct()) {
-      throw new Refusal("a cube may only estimate distinct values");
+      throw new UnsupportedPushdown("a cube may only estimate distinct values");
     }
     if (call.isFiltered()) {
-      throw new Refusal("a cube has no measure with a FILTER");
+      throw new UnsupportedPushdown("a cube has no measure with a FILTER");
     }
     if (call.arguments().isEmpty() && call.function().equals("count")) {
       return count("(*)");
     }
-    Expr column = Comparisons.withoutWidening(call.arguments().get(0));
+    Expr column = RemoteComparisons.withoutWidening(call.arguments().get(0));
     String argument = "(" + writer.column(column) + ")";
     for (String function : NEEDED_MEASURES.getOrDefault(call.function(), List.of())) {
       measures.add(new CubeModel.Measure(function, Set.of(Names.key(writer.name(column)))));
@@ -104,7 +106,8 @@ final class Aggregation implements Retrieval {
       case "sum", "min", "max" ->
           select(call.function().toUpperCase(Locale.ROOT) + argument, call.type());
       case "avg" -> average(select("SUM" + argument, Type.DOUBLE), count(argument));
-      default -> throw new Refusal("a cube has no exact measure for " + call.function());
+      default ->
+          throw new UnsupportedPushdown("a cube has no exact measure for " + call.function());
     };
   }
 
@@ -149,11 +152,11 @@ final class Aggregation implements Retrieval {
             });
   }
 
-  private final class Groups implements Reply {
-    private final ReadContext context;
+  private final class Groups implements RowStream {
+    private final ScanContext context;
     private final Iterator<JsonNode> rows;
 
-    Groups(ReadContext context) {
+    Groups(ScanContext context) {
       this.context = context;
       Api.Result result = api.query(sql, items.size(), context.cancellation());
       if (!keys.isEmpty() || !measures.isEmpty()) {

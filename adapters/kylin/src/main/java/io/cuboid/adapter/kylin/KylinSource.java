@@ -4,13 +4,13 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.remote.Offer;
-import io.cuboid.spi.remote.Refusal;
-import io.cuboid.spi.source.Answer;
-import io.cuboid.spi.source.Retrieval;
+import io.cuboid.spi.plan.Table;
+import io.cuboid.spi.remote.PushdownRequest;
+import io.cuboid.spi.remote.UnsupportedPushdown;
+import io.cuboid.spi.scan.ScanHandle;
+import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.source.Source;
 import io.cuboid.spi.source.SourceDefinition;
-import io.cuboid.spi.source.Table;
 import io.cuboid.spi.type.Names;
 import java.util.List;
 import java.util.Map;
@@ -39,8 +39,8 @@ final class KylinSource implements Source {
   }
 
   @Override
-  public Answer offer(Plan plan) {
-    return Refusal.answer(() -> retrieval(Offer.of(plan)));
+  public PushdownResult offer(Plan plan) {
+    return UnsupportedPushdown.answer(() -> retrieval(PushdownRequest.of(plan)));
   }
 
   @Override
@@ -48,7 +48,7 @@ final class KylinSource implements Source {
     api.close();
   }
 
-  private Retrieval retrieval(Offer offer) {
+  private ScanHandle retrieval(PushdownRequest offer) {
     SqlWriter writer = new SqlWriter(offer.scan());
     // Written for plain rows too, since an aggregate may yet be offered over them.
     String from = writer.from(offer.conditions());

@@ -1,7 +1,7 @@
 package io.cuboid.adapter.kylin;
 
 import io.cuboid.spi.source.Source;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.source.SourceTable;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.sql.Types;
@@ -10,7 +10,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A table of a project, with the columns that Kylin lists for it. */
-record KylinTable(Source source, String qualifiedName, Api.TableMeta meta) implements Table {
+record KylinTable(Source source, String qualifiedName, Api.TableMeta meta) implements SourceTable {
   @Override
   public List<Column> columns() {
     return meta.columns().stream()

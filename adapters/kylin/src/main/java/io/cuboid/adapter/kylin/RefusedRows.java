@@ -2,20 +2,20 @@ package io.cuboid.adapter.kylin;
 
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.ReadContext;
-import io.cuboid.spi.source.Retrieval;
-import io.cuboid.spi.source.Splits;
+import io.cuboid.spi.scan.ScanContext;
+import io.cuboid.spi.scan.ScanHandle;
+import io.cuboid.spi.scan.Splits;
 import java.util.List;
 
 /** Plain rows, which can be planned but not read: Kylin would return a cube's cells instead. */
-record RefusedRows(Plan.Scan scan) implements Retrieval {
+record RefusedRows(Plan.Scan scan) implements ScanHandle {
   @Override
   public List<String> describe() {
     return List.of("refused: " + reason());
   }
 
   @Override
-  public Splits open(ReadContext context) {
+  public Splits open(ScanContext context) {
     throw SqlState.NOT_SUPPORTED.error(
         "Cannot read the rows of " + scan.table().qualifiedName() + ": " + reason());
   }

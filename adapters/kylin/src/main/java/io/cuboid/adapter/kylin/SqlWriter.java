@@ -2,11 +2,11 @@ package io.cuboid.adapter.kylin;
 
 import static java.util.stream.Collectors.joining;
 
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.remote.Comparisons;
-import io.cuboid.spi.remote.Refusal;
+import io.cuboid.spi.remote.RemoteComparisons;
+import io.cuboid.spi.remote.UnsupportedPushdown;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.type.Values;
 import java.math.BigDecimal;
@@ -46,11 +46,11 @@ final class SqlWriter {
 
   String name(Expr expression) {
     if (!(expression instanceof Expr.ColumnRef reference)) {
-      throw new Refusal("a cube holds columns, not values computed from them");
+      throw new UnsupportedPushdown("a cube holds columns, not values computed from them");
     }
     Api.ColumnMeta column = table.meta().columns().get(fields.get(reference.index()));
     if (KylinTable.typeOf(column).isEmpty()) {
-      throw new Refusal("'" + column.name() + "' has a type that Cuboid lacks");
+      throw new UnsupportedPushdown("'" + column.name() + "' has a type that Cuboid lacks");
     }
     return column.name();
   }
@@ -69,26 +69,27 @@ final class SqlWriter {
     } else if (condition instanceof Expr.IsNull test) {
       return column(test.operand()) + " IS NULL";
     } else if (condition instanceof Expr.Compare compare) {
-      return comparison(Comparisons.constantLast(compare));
+      return comparison(RemoteComparisons.constantLast(compare));
     } else if (condition instanceof Expr.In in && !in.values().isEmpty()) {
       if (in.values().size() > MAX_LIST) {
-        throw new Refusal("Kylin is sent lists of at most " + MAX_LIST + " values");
+        throw new UnsupportedPushdown("Kylin is sent lists of at most " + MAX_LIST + " values");
       }
-      Expr operand = Comparisons.withoutWidening(in.operand());
+      Expr operand = RemoteComparisons.withoutWidening(in.operand());
       return in.values().stream()
           .map(value -> literal(value, operand.type()))
           .collect(joining(", ", column(operand) + " IN (", ")"));
     }
-    throw new Refusal("Kylin is sent only comparisons of a column with constants");
+    throw new UnsupportedPushdown("Kylin is sent only comparisons of a column with constants");
   }
 
   private String comparison(Expr.Compare compare) {
     Comparison comparison = compare.comparison();
-    Expr operand = Comparisons.withoutWidening(compare.left());
+    Expr operand = RemoteComparisons.withoutWidening(compare.left());
     boolean equality = comparison == Comparison.EQUAL || comparison == Comparison.NOT_EQUAL;
     if (comparison == Comparison.NOT_DISTINCT
         || (operand.type().equals(Type.VARCHAR) && !equality)) {
-      throw new Refusal("Kylin's " + comparison.symbol() + " is not known to agree with Cuboid's");
+      throw new UnsupportedPushdown(
+          "Kylin's " + comparison.symbol() + " is not known to agree with Cuboid's");
     }
     return column(operand)
         + " "
@@ -99,7 +100,7 @@ final class SqlWriter {
 
   private static String literal(Expr expression, Type column) {
     if (!(expression instanceof Expr.Literal literal) || literal.value() == null) {
-      throw new Refusal("Kylin compares a column only with constants other than NULL");
+      throw new UnsupportedPushdown("Kylin compares a column only with constants other than NULL");
     }
     Object value = literal.value();
     String text = Values.toText(value, literal.type());
@@ -108,15 +109,15 @@ final class SqlWriter {
     } else if (literal.type().isExact() && fits(new BigDecimal(text), column)) {
       return new BigDecimal(text).setScale(column.scale()).toPlainString();
     } else if (value instanceof LocalDate date) {
-      Comparisons.requireCommonEra(date);
+      RemoteComparisons.requireCommonEra(date);
       return "DATE '" + text + "'";
     } else if (value instanceof LocalDateTime time
         && time.equals(time.withNano(0))
         && column.equals(Type.TIMESTAMP)) {
-      Comparisons.requireCommonEra(time.toLocalDate());
+      RemoteComparisons.requireCommonEra(time.toLocalDate());
       return "TIMESTAMP '" + text + "'";
     }
-    throw new Refusal("Kylin may not read the constant as Cuboid does");
+    throw new UnsupportedPushdown("Kylin may not read the constant as Cuboid does");
   }
 
   /** Whether Kylin has no need to convert the number, which it might round. */

@@ -1,8 +1,8 @@
 package io.cuboid.spi.change;
 
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Cancellation;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.vector.Batch;
 import java.time.Duration;
 import java.util.List;
@@ -18,7 +18,7 @@ public interface ChangeLog {
   /** One thread's reader of the log. */
   interface Reader extends AutoCloseable {
     /** The next entry, or null if none came in time. A quiet log repeats its last boundary. */
-    @Nullable Change next(Duration patience);
+    @Nullable ChangeEvent next(Duration patience);
 
     @Override
     void close();
@@ -49,8 +49,8 @@ public interface ChangeLog {
   Reader read(List<Plan.Scan> scans, LogPosition from);
 
   /** How another system reaches the same server. */
-  Login login();
+  ServerLogin login();
 
   /** A table of the source, which need not exist, that {@code owner} wants to have filled. */
-  Outlet outlet(String table, String owner);
+  SinkTable outlet(String table, String owner);
 }

@@ -1,14 +1,14 @@
 package io.cuboid.spi.function;
 
-import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.error.Cancellation;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.vector.Batch;
 import java.time.ZoneId;
 import java.util.List;
 
 /** Gives expressions their values. Safe for any number of threads. */
 public interface Evaluator {
-  Computation compile(Expr expression);
+  CompiledExpr compile(Expr expression);
 
   /** This evaluator, with computations that stop in the middle of a slow batch when cancelled. */
   default Evaluator cancelledBy(Cancellation cancellation) {

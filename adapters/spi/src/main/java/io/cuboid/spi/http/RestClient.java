@@ -2,10 +2,10 @@ package io.cuboid.spi.http;
 
 import static java.util.stream.Collectors.joining;
 
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.remote.Timeouts;
-import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.source.SourceDefinition;
 import java.net.ConnectException;
 import java.net.HttpURLConnection;

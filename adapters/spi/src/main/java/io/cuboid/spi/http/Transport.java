@@ -2,6 +2,7 @@ package io.cuboid.spi.http;
 
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.remote.Timeouts;
+import io.cuboid.spi.remote.TrustedCertificates;
 import io.cuboid.spi.source.SourceDefinition;
 import java.io.IOException;
 import java.net.http.HttpClient;
@@ -63,7 +64,7 @@ final class Transport implements AutoCloseable {
 
   private static SSLContext trusting(SourceDefinition definition, String file) {
     try {
-      return Trust.in(definition.folder().resolve(file));
+      return TrustedCertificates.in(definition.folder().resolve(file));
     } catch (IOException | GeneralSecurityException e) {
       throw SqlState.SOURCE_UNREACHABLE.error(
           "Source '" + definition.name() + "' cannot read its ca_certificate: " + e, e);

@@ -1,7 +1,10 @@
 package io.cuboid.spi.plan;
 
-import io.cuboid.spi.source.Retrieval;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.SortKey;
+import io.cuboid.spi.expr.WindowCall;
+import io.cuboid.spi.scan.ScanHandle;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
@@ -121,7 +124,7 @@ public sealed interface Plan {
    *
    * @param declined what the source was offered beyond it and why it said no, for EXPLAIN
    */
-  record Fetch(Plan accepted, Retrieval retrieval, List<String> declined) implements Leaf {
+  record Fetch(Plan accepted, ScanHandle handle, List<String> declined) implements Leaf {
     public Fetch {
       declined = List.copyOf(declined);
     }

@@ -2,6 +2,8 @@ package io.cuboid.spi.source;
 
 import io.cuboid.spi.change.ChangeLog;
 import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.plan.Table;
+import io.cuboid.spi.scan.ScanHandle;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -10,13 +12,21 @@ import java.util.Optional;
 /**
  * A schema of tables, and the means to read them. Safe for any number of threads.
  *
- * <p>A query looks its tables up, makes any number of offers, and opens the {@link Retrieval} of
+ * <p>A query looks its tables up, makes any number of offers, and opens the {@link ScanHandle} of
  * the ones it settles on.
  */
 public interface Source extends AutoCloseable {
+  /** The source of a table. A cube or a view has none, so planning must have expanded it first. */
+  static Source of(Table table) {
+    if (table instanceof SourceTable provided) {
+      return provided.source();
+    }
+    throw new IllegalStateException(table.qualifiedName() + " was not expanded");
+  }
+
   List<String> tableNames();
 
-  /** A table as it is now, by its name in any case. */
+  /** A {@link SourceTable} as it is now, by its name in any case. */
   Optional<Table> table(String name);
 
   /** How a table was understood, if it is a file. Fails where {@link #table} would. */
@@ -50,7 +60,7 @@ public interface Source extends AutoCloseable {
    * projection that only chooses columns, and then a limit with or without a sort. Each conjunct of
    * a filter is offered alone before the accepted ones are offered together.
    */
-  Answer offer(Plan plan);
+  PushdownResult offer(Plan plan);
 
   /** The rows of a read-only query in the source's own dialect, if it has one. */
   default Optional<Table> nativeQuery(String query) {
@@ -58,8 +68,8 @@ public interface Source extends AutoCloseable {
   }
 
   /** Whether the source can run a whole query, in its order, over other sources' tables too. */
-  default Answer offerAsEngine(Plan plan) {
-    return new Answer.Declined("only a Trino or Spark source can be an engine");
+  default PushdownResult offerAsEngine(Plan plan) {
+    return new PushdownResult.Declined("only a Trino or Spark source can be an engine");
   }
 
   /** Its log of changes, if it has one that wide tables can follow. */

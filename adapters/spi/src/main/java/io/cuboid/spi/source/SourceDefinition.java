@@ -65,7 +65,7 @@ public record SourceDefinition(
   /** An option's value, with each {@code ${NAME}} read from the environment. */
   public Optional<String> option(String option) {
     return Optional.ofNullable(options.get(option))
-        .map(typed -> Environment.fill(typed, "Source '" + name + "'"));
+        .map(typed -> EnvironmentVariables.fill(typed, "Source '" + name + "'"));
   }
 
   /** An option that is true or false. */

@@ -1,5 +1,6 @@
 package io.cuboid.spi.source;
 
+import io.cuboid.spi.plan.Table;
 import java.util.List;
 import java.util.Map;
 

@@ -1,7 +1,7 @@
 package io.cuboid.cli.progress;
 
 import io.cuboid.database.query.Progress;
-import io.cuboid.spi.source.ReadWatcher;
+import io.cuboid.spi.source.ScanListener;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -24,7 +24,7 @@ public final class ProgressLine implements AutoCloseable {
   }
 
   /** Starts the clock, and returns what must be shown the statement's reads. */
-  public synchronized ReadWatcher start() {
+  public synchronized ScanListener start() {
     Progress progress = new Progress(System::nanoTime);
     TimerTask redraw =
         new TimerTask() {

@@ -11,7 +11,7 @@ import io.cuboid.planner.statement.AccessChange.Kind;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.Quoting;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,11 +1,11 @@
 package io.cuboid.database.access;
 
-import io.cuboid.columnar.Definition;
+import io.cuboid.columnar.StoredDefinition;
 import io.cuboid.database.catalog.Definitions;
 import io.cuboid.database.catalog.Schemas;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.statement.ObjectKind;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Names;
 import java.util.ArrayList;
@@ -131,7 +131,7 @@ final class Format1Rules {
         definitions.tables().tableNames(),
         definitions.tables().definitions().stream()
             .filter(each -> kinds.contains(each.kind()))
-            .map(Definition::name)
+            .map(StoredDefinition::name)
             .toList());
   }
 

@@ -2,7 +2,7 @@ package io.cuboid.database.access;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.cuboid.columnar.Definition;
+import io.cuboid.columnar.StoredDefinition;
 import io.cuboid.columnar.Transaction;
 import io.cuboid.database.catalog.Definitions;
 import io.cuboid.planner.algebra.Plans;
@@ -42,7 +42,7 @@ record Rules(
   /** The role that every user has. */
   static final String PUBLIC = "public";
 
-  static final String KIND = Definition.ACCESS;
+  static final String KIND = StoredDefinition.ACCESS;
   static final Rules NONE = empty("");
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -95,7 +95,7 @@ record Rules(
   }
 
   static Optional<String> textIn(Definitions definitions) {
-    return definitions.find(KIND, KIND).map(Definition::sql);
+    return definitions.find(KIND, KIND).map(StoredDefinition::sql);
   }
 
   static Rules copyIn(Definitions definitions) {
@@ -116,7 +116,7 @@ record Rules(
       format1Names.retainAll(namesInUse());
     }
     try {
-      transaction.define(new Definition(KIND, KIND, JSON.writeValueAsString(this)));
+      transaction.define(new StoredDefinition(KIND, KIND, JSON.writeValueAsString(this)));
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }

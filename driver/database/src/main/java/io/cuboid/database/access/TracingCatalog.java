@@ -7,10 +7,11 @@ import io.cuboid.planner.catalog.Catalog;
 import io.cuboid.planner.catalog.Guard;
 import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.statement.QualifiedName;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.source.Source;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.source.SourceTable;
 import io.cuboid.spi.source.TableFunction;
 import io.cuboid.spi.type.Column;
 import java.util.BitSet;
@@ -31,7 +32,7 @@ final class TracingCatalog implements Catalog, Guard {
   private final Map<String, BitSet> restrictedByTable = new HashMap<>();
 
   private record ViewTable(Source source, String qualifiedName, List<Column> columns)
-      implements Table {}
+      implements SourceTable {}
 
   /** Takes the schemas of the definition's creator, and the restrictions of whoever reads it. */
   TracingCatalog(Schemas schemas, Function<Securable, Function<String, Sight.Standing>> reader) {

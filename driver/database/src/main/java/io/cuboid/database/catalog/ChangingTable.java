@@ -2,9 +2,9 @@ package io.cuboid.database.catalog;
 
 import io.cuboid.columnar.StoredTable;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Answer;
+import io.cuboid.spi.plan.Table;
+import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.source.Source;
-import io.cuboid.spi.source.Table;
 import java.util.List;
 import java.util.Optional;
 
@@ -21,7 +21,7 @@ record ChangingTable(StoredTable only) implements Source {
   }
 
   @Override
-  public Answer offer(Plan plan) {
+  public PushdownResult offer(Plan plan) {
     return only.source().offer(plan);
   }
 }

@@ -1,7 +1,7 @@
 package io.cuboid.database.catalog;
 
-import io.cuboid.columnar.Definition;
 import io.cuboid.columnar.Snapshot;
+import io.cuboid.columnar.StoredDefinition;
 import io.cuboid.columnar.StoredTable;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.ObjectDefinition;
@@ -31,34 +31,34 @@ public final class Definitions {
       Set.of(ObjectKind.SOURCE.noun(), ObjectKind.WIDE_TABLE.noun());
 
   private final Snapshot snapshot;
-  private final List<Definition> stored;
+  private final List<StoredDefinition> stored;
 
   public Definitions(Snapshot snapshot) {
     this(snapshot, snapshot.definitions());
   }
 
-  private Definitions(Snapshot snapshot, List<Definition> stored) {
+  private Definitions(Snapshot snapshot, List<StoredDefinition> stored) {
     this.snapshot = snapshot;
     this.stored = stored;
   }
 
   /** The stored form of an object. */
-  public static Definition of(String name, ObjectDefinition.Storable blueprint) {
-    return new Definition(blueprint.kind().noun(), name, blueprint.sql(name));
+  public static StoredDefinition of(String name, ObjectDefinition.Storable blueprint) {
+    return new StoredDefinition(blueprint.kind().noun(), name, blueprint.sql(name));
   }
 
   /** The stored form of a database's setting. */
-  public static Definition of(Command.SetDatabase command) {
-    return new Definition(SETTING, command.setting().key(), command.sql());
+  public static StoredDefinition of(Command.SetDatabase command) {
+    return new StoredDefinition(SETTING, command.setting().key(), command.sql());
   }
 
   /** The stored form of all the options of a file, whose name must have its schema. */
-  public static Definition of(Command.SetOptions command) {
-    return new Definition(OPTIONS, command.table().quoted(), command.sql());
+  public static StoredDefinition of(Command.SetOptions command) {
+    return new StoredDefinition(OPTIONS, command.table().quoted(), command.sql());
   }
 
   /** A stored form's SQL, with any secrets masked. */
-  public static String masked(Definition definition) {
+  public static String masked(StoredDefinition definition) {
     if (!WITH_SECRETS.contains(definition.kind())) {
       return definition.sql();
     }
@@ -70,7 +70,7 @@ public final class Definitions {
 
   /** Refuses an object whose secrets could not be read, lest their mask be sent in their place. */
   public void requireSecrets(ObjectKind kind, String name) {
-    Optional<String> failure = find(kind.noun(), name).map(Definition::secretsFailure);
+    Optional<String> failure = find(kind.noun(), name).map(StoredDefinition::secretsFailure);
     if (failure.isPresent()) {
       throw SqlState.SOURCE_UNREACHABLE.error(
           "The %s '%s' lacks its secrets: %s. Give them again with CREATE OR REPLACE %s; SHOW CREATE has the rest"
@@ -79,8 +79,8 @@ public final class Definitions {
   }
 
   /** These as they would be with one more, which hides any of its kind and name. */
-  public Definitions with(Definition added) {
-    List<Definition> all = new ArrayList<>(stored);
+  public Definitions with(StoredDefinition added) {
+    List<StoredDefinition> all = new ArrayList<>(stored);
     all.add(0, added);
     return new Definitions(snapshot, all);
   }
@@ -97,7 +97,7 @@ public final class Definitions {
             .toList()
         : stored.stream()
             .filter(each -> each.kind().equals(kind.noun()))
-            .map(Definition::name)
+            .map(StoredDefinition::name)
             .toList();
   }
 
@@ -135,7 +135,7 @@ public final class Definitions {
     return (ObjectDefinition.Rollup) blueprint(ObjectKind.ROLLUP, name).orElseThrow();
   }
 
-  public Optional<Definition> find(String kind, String name) {
+  public Optional<StoredDefinition> find(String kind, String name) {
     return stored.stream()
         .filter(each -> each.kind().equals(kind) && each.name().equalsIgnoreCase(name))
         .findFirst();
@@ -144,7 +144,7 @@ public final class Definitions {
   /** The options that files of a schema were given, by the key of the table's name. */
   public Map<String, Command.SetOptions> fileOptions(String schema) {
     Map<String, Command.SetOptions> byTable = new HashMap<>();
-    for (Definition definition : stored) {
+    for (StoredDefinition definition : stored) {
       if (definition.kind().equals(OPTIONS)
           && Command.parse(definition.sql()) instanceof Command.SetOptions set
           && set.table().schema().orElseThrow().is(schema)) {

@@ -1,6 +1,6 @@
 package io.cuboid.database.catalog;
 
-import io.cuboid.columnar.Definition;
+import io.cuboid.columnar.StoredDefinition;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.QualifiedName;
@@ -31,7 +31,7 @@ public record Dependencies(Definitions definitions) {
    * @param tables the names of the stored tables
    * @param outside whether it also reads a file or a source
    */
-  public record Inputs(Set<Definition> definitions, Set<String> tables, boolean outside) {}
+  public record Inputs(Set<StoredDefinition> definitions, Set<String> tables, boolean outside) {}
 
   /** The objects that read one, directly or through others, the nearest first. */
   public List<Node> usersOf(Node used) {
@@ -71,7 +71,7 @@ public record Dependencies(Definitions definitions) {
   }
 
   public Inputs inputs(QualifiedName relation) {
-    Set<Definition> found = new HashSet<>();
+    Set<StoredDefinition> found = new HashSet<>();
     Set<String> tables = new HashSet<>();
     boolean outside = false;
     definitions.find(Definitions.SETTING, Definitions.TIME_ZONE).ifPresent(found::add);

@@ -1,15 +1,16 @@
 package io.cuboid.database.catalog;
 
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Answer;
-import io.cuboid.spi.source.Cursor;
-import io.cuboid.spi.source.ReadContext;
-import io.cuboid.spi.source.Retrieval;
+import io.cuboid.spi.plan.Table;
+import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.scan.ScanContext;
+import io.cuboid.spi.scan.ScanHandle;
+import io.cuboid.spi.scan.Splits;
+import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.source.Source;
-import io.cuboid.spi.source.Splits;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.source.SourceTable;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
@@ -38,16 +39,16 @@ record Listings(String schema, List<Listing> listings) implements Source {
   }
 
   @Override
-  public Answer offer(Plan plan) {
+  public PushdownResult offer(Plan plan) {
     if (plan instanceof Plan.Scan scan) {
-      return new Answer.Exact(new Reading(scan, List.of()));
+      return new PushdownResult.Exact(new Reading(scan, List.of()));
     }
     if (plan instanceof Plan.Filter filter
         && filter.input() instanceof Plan.Scan scan
         && filter.condition().conjuncts().stream().allMatch(Listings::testsOneText)) {
-      return new Answer.Superset(new Reading(scan, filter.condition().conjuncts()));
+      return new PushdownResult.Superset(new Reading(scan, filter.condition().conjuncts()));
     }
-    return new Answer.Declined("a listing only skips what a test of one name rules out");
+    return new PushdownResult.Declined("a listing only skips what a test of one name rules out");
   }
 
   private static boolean testsOneText(Expr condition) {
@@ -61,7 +62,7 @@ record Listings(String schema, List<Listing> listings) implements Source {
                         || (part instanceof Expr.ColumnRef && !part.type().equals(Type.VARCHAR)));
   }
 
-  private record Listed(Listings source, Listing listing) implements Table {
+  private record Listed(Listings source, Listing listing) implements SourceTable {
     @Override
     public String qualifiedName() {
       return source.schema() + "." + listing.name();
@@ -73,14 +74,14 @@ record Listings(String schema, List<Listing> listings) implements Source {
     }
   }
 
-  private record Reading(Plan.Scan scan, List<Expr> conditions) implements Retrieval {
+  private record Reading(Plan.Scan scan, List<Expr> conditions) implements ScanHandle {
     @Override
     public List<String> describe() {
       return List.of();
     }
 
     @Override
-    public Splits open(ReadContext context) {
+    public Splits open(ScanContext context) {
       Listing listing = ((Listed) scan.table()).listing();
       Listing.Wanted wanted = new Conditions(scan.columns(), conditions, context);
       List<Listing.Row> rows =
@@ -91,7 +92,7 @@ record Listings(String schema, List<Listing> listings) implements Source {
     }
   }
 
-  private record Conditions(List<Column> columns, List<Expr> tests, ReadContext context)
+  private record Conditions(List<Column> columns, List<Expr> tests, ScanContext context)
       implements Listing.Wanted {
     @Override
     public boolean test(String column, String value) {

@@ -2,7 +2,7 @@ package io.cuboid.database.catalog;
 
 import io.cuboid.planner.parser.Query;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

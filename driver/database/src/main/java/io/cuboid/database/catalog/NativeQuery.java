@@ -2,7 +2,7 @@ package io.cuboid.database.catalog;
 
 import io.cuboid.planner.statement.Name;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.source.TableFunction;
 import java.util.List;
 import java.util.Map;

@@ -13,7 +13,7 @@ import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.TableChange;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Names;
 import java.util.List;
 import java.util.Map;

@@ -3,8 +3,8 @@ package io.cuboid.database.change;
 import io.cuboid.database.command.Context;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.function.Computation;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.CompiledExpr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.vector.Batch;
@@ -59,7 +59,7 @@ final class BadRow {
     if (rows instanceof Plan.Rows written) {
       for (List<Expr> row : written.rows()) {
         for (int at = 0; at < row.size(); at++) {
-          Computation value = context.engine().evaluator().compile(row.get(at));
+          CompiledExpr value = context.engine().evaluator().compile(row.get(at));
           check(() -> value.evaluate(new Batch(List.of(), 1)), 0, targets.get(at));
         }
         rowsBefore++;
@@ -69,25 +69,26 @@ final class BadRow {
     Plan input = rows instanceof Plan.Project project ? project.input() : rows;
     List<Expr> values =
         rows instanceof Plan.Project project ? project.expressions() : Expr.columnsOf(rows.types());
-    List<Computation> columns = values.stream().map(context.engine().evaluator()::compile).toList();
+    List<CompiledExpr> columns =
+        values.stream().map(context.engine().evaluator()::compile).toList();
     context.forEachBatch(context.offerQuery(input), batch -> search(batch, columns));
   }
 
-  private void search(Batch batch, List<Computation> columns) {
+  private void search(Batch batch, List<CompiledExpr> columns) {
     boolean sound =
         IntStream.range(0, columns.size())
             .allMatch(at -> fits(columns.get(at), batch, targets.get(at)));
     for (int row = 0; !sound && row < batch.size(); row++) {
       Batch single = batch.slice(row, row + 1);
       for (int at = 0; at < columns.size(); at++) {
-        Computation column = columns.get(at);
+        CompiledExpr column = columns.get(at);
         check(() -> column.evaluate(single), row, targets.get(at));
       }
     }
     rowsBefore += batch.size();
   }
 
-  private static boolean fits(Computation column, Batch batch, Column target) {
+  private static boolean fits(CompiledExpr column, Batch batch, Column target) {
     try {
       Vector values = column.evaluate(batch);
       return target.nullable() || IntStream.range(0, batch.size()).noneMatch(values::isNull);

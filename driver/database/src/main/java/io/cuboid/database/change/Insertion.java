@@ -9,7 +9,7 @@ import io.cuboid.database.command.Writing;
 import io.cuboid.planner.PreparedQuery;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;

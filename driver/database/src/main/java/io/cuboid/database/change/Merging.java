@@ -11,7 +11,7 @@ import io.cuboid.database.command.Context;
 import io.cuboid.database.command.Target;
 import io.cuboid.database.command.Writing;
 import io.cuboid.planner.statement.Command;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import java.util.List;
 import java.util.Optional;

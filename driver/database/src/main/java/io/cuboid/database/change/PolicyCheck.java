@@ -5,7 +5,7 @@ import io.cuboid.database.command.Context;
 import io.cuboid.planner.algebra.Logic;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
 import java.util.List;

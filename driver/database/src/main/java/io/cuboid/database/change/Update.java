@@ -10,7 +10,7 @@ import io.cuboid.planner.PreparedQuery;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.TargetRows;
 import io.cuboid.spi.error.CuboidException;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;

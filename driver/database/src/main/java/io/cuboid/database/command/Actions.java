@@ -8,7 +8,7 @@ import io.cuboid.database.wide.WideStatements;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.WideCommand;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import java.util.List;
 
 /** The statements that return no rows and are not themselves one commit. */

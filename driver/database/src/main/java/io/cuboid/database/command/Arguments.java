@@ -2,7 +2,7 @@ package io.cuboid.database.command;
 
 import io.cuboid.planner.PreparedQuery;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import java.util.List;
 

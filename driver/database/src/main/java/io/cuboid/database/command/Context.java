@@ -4,8 +4,8 @@ import io.cuboid.columnar.Store;
 import io.cuboid.database.catalog.Schemas;
 import io.cuboid.database.source.ConfiguredSource;
 import io.cuboid.engine.Engine;
-import io.cuboid.engine.Run;
-import io.cuboid.engine.RunOptions;
+import io.cuboid.engine.ExecutionOptions;
+import io.cuboid.engine.RunningQuery;
 import io.cuboid.planner.Planner;
 import io.cuboid.planner.PreparedQuery;
 import io.cuboid.planner.analysis.TextOrder;
@@ -17,7 +17,7 @@ import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.function.SessionFunction;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Answer;
+import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.vector.Batch;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +30,7 @@ public record Context(
     Store store,
     Schemas schemas,
     Engine engine,
-    RunOptions options,
+    ExecutionOptions options,
     Optional<Name> remoteEngine,
     Overlay overlay) {
   /** Does a statement's work, so that a cancel reaches its look-ups and a broken view is named. */
@@ -73,14 +73,14 @@ public record Context(
       throw SqlState.NOT_SUPPORTED.error(
           "A query under a row policy cannot go to another engine; SET engine = '' runs it in Cuboid");
     }
-    Answer answer =
+    PushdownResult answer =
         schemas.source(remoteEngine.get()).offerAsEngine(ConfiguredSource.forAdapter(plan));
-    if (answer instanceof Answer.Declined declined) {
+    if (answer instanceof PushdownResult.Declined declined) {
       throw SqlState.NOT_SUPPORTED.error(
           "The query cannot go whole to the engine '%s', because %s; SET engine = '' runs it in Cuboid"
               .formatted(remoteEngine.get().text(), declined.reason()));
     }
-    return new Plan.Fetch(plan, ((Answer.Exact) answer).retrieval(), List.of());
+    return new Plan.Fetch(plan, ((PushdownResult.Exact) answer).handle(), List.of());
   }
 
   /** Refuses rows with dates or amounts that are text by accident, which a table would hide. */
@@ -94,7 +94,7 @@ public record Context(
   /** Runs an offered plan to its end, and returns the number of its rows. */
   public long forEachBatch(Plan plan, Consumer<Batch> action) {
     long rows = 0;
-    try (Run run = run(plan)) {
+    try (RunningQuery run = run(plan)) {
       for (Batch batch = next(run); batch != null; batch = next(run)) {
         action.accept(batch);
         rows += batch.size();
@@ -104,7 +104,7 @@ public record Context(
   }
 
   /** The next rows of a run, or an error that quotes nothing which the user may not see. */
-  @Nullable Batch next(Run run) {
+  @Nullable Batch next(RunningQuery run) {
     try {
       return run.next();
     } catch (CuboidException e) {
@@ -113,7 +113,7 @@ public record Context(
   }
 
   /** Starts a plan that has been offered to its sources. */
-  Run run(Plan plan) {
+  RunningQuery run(Plan plan) {
     return engine.run(plan, options);
   }
 }

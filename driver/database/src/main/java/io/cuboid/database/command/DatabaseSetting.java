@@ -6,7 +6,7 @@ import io.cuboid.database.catalog.Definitions;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Names;
 import java.time.DateTimeException;
 import java.time.ZoneId;

@@ -2,10 +2,10 @@ package io.cuboid.database.command;
 
 import io.cuboid.database.Result;
 import io.cuboid.database.catalog.Listing;
-import io.cuboid.engine.Run;
+import io.cuboid.engine.RunningQuery;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.explain.PlanPrinter;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
@@ -47,11 +47,12 @@ record Explanation(Selection subject, boolean analyze, Context context) implemen
   private List<String> measured(Plan plan) {
     long start = System.nanoTime();
     long rows = 0;
-    try (Run run = context.run(plan)) {
+    try (RunningQuery run = context.run(plan)) {
       for (Batch batch = context.next(run); batch != null; batch = context.next(run)) {
         rows += batch.size();
       }
-      String total = "Total: " + figures(new Run.Statistics(rows, System.nanoTime() - start));
+      String total =
+          "Total: " + figures(new RunningQuery.Statistics(rows, System.nanoTime() - start));
       List<String> lines =
           new ArrayList<>(
               context.schemas().guard().conceals()
@@ -62,7 +63,7 @@ record Explanation(Selection subject, boolean analyze, Context context) implemen
     }
   }
 
-  private static String figures(Run.Statistics statistics) {
+  private static String figures(RunningQuery.Statistics statistics) {
     long rows = statistics.rows();
     long spilled = statistics.spilledBytes();
     return String.format(

@@ -3,11 +3,11 @@ package io.cuboid.database.command;
 import io.cuboid.columnar.Store;
 import io.cuboid.database.Result;
 import io.cuboid.database.catalog.Sources;
-import io.cuboid.engine.Run;
+import io.cuboid.engine.RunningQuery;
 import io.cuboid.planner.PreparedQuery;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.source.FileFormat;
 import io.cuboid.spi.type.Names;
@@ -57,7 +57,7 @@ public final class Export {
     try (OutputStream bytes = file.open();
         FileFormat.RowWriter writer =
             format.writer(bytes, command.file(), plan.columns(), options);
-        Run run = context.run(context.offerQuery(plan))) {
+        RunningQuery run = context.run(context.offerQuery(plan))) {
       long rows = 0;
       for (Batch batch = context.next(run); batch != null; batch = context.next(run)) {
         writer.write(batch);

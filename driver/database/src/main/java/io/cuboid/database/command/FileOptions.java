@@ -1,6 +1,6 @@
 package io.cuboid.database.command;
 
-import io.cuboid.columnar.Definition;
+import io.cuboid.columnar.StoredDefinition;
 import io.cuboid.columnar.Transaction;
 import io.cuboid.database.Result;
 import io.cuboid.database.catalog.Definitions;
@@ -43,7 +43,7 @@ final class FileOptions {
   Result.Count set(Map<String, String> more, Transaction transaction) {
     QualifiedName file = existingFile();
     options.putAll(more);
-    Definition definition = Definitions.of(new Command.SetOptions(file, options));
+    StoredDefinition definition = Definitions.of(new Command.SetOptions(file, options));
     Source source =
         schemas.over(schemas.definitions().with(definition)).source(new Name(schema, 0, 0));
     transaction.define(definition);
@@ -74,7 +74,7 @@ final class FileOptions {
     if (some.isEmpty() || options.isEmpty()) {
       transaction.undefine(Definitions.OPTIONS, file.quoted());
     } else {
-      Definition definition = Definitions.of(new Command.SetOptions(file, options));
+      StoredDefinition definition = Definitions.of(new Command.SetOptions(file, options));
       // Opening the source refuses options that clash without those that are gone.
       schemas.over(schemas.definitions().with(definition)).source(new Name(schema, 0, 0));
       transaction.define(definition);

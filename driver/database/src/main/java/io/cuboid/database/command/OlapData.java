@@ -2,7 +2,7 @@ package io.cuboid.database.command;
 
 import io.cuboid.database.source.ConfiguredSource;
 import io.cuboid.planner.olap.OlapTranslator;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;

@@ -6,7 +6,7 @@ import io.cuboid.database.access.Requests;
 import io.cuboid.database.catalog.Definitions;
 import io.cuboid.database.catalog.Listing;
 import io.cuboid.planner.statement.Command;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.util.List;

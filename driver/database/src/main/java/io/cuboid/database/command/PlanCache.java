@@ -7,7 +7,7 @@ import io.cuboid.database.catalog.Surroundings;
 import io.cuboid.planner.catalog.Caller;
 import io.cuboid.planner.catalog.Overlay;
 import io.cuboid.planner.statement.Command;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

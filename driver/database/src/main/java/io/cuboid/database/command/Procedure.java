@@ -5,7 +5,7 @@ import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Names;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.type.Values;

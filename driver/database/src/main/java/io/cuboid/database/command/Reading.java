@@ -2,7 +2,7 @@ package io.cuboid.database.command;
 
 import io.cuboid.database.Result;
 import io.cuboid.planner.statement.Command;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.util.List;

@@ -9,7 +9,7 @@ import io.cuboid.database.rollup.Refresh;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.wide.WideTables;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -12,7 +12,7 @@ import io.cuboid.database.wide.WideStatements;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.util.List;

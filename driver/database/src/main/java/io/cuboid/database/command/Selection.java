@@ -1,11 +1,11 @@
 package io.cuboid.database.command;
 
 import io.cuboid.database.Result;
-import io.cuboid.engine.Run;
+import io.cuboid.engine.RunningQuery;
 import io.cuboid.planner.Planner;
 import io.cuboid.planner.PreparedQuery;
 import io.cuboid.planner.statement.Command;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
@@ -70,7 +70,8 @@ record Selection(
     return planning.apply(arguments, 0L);
   }
 
-  private record Streamed(List<Column> columns, Run run, List<String> warnings, Context context)
+  private record Streamed(
+      List<Column> columns, RunningQuery run, List<String> warnings, Context context)
       implements Result.Rows {
     @Override
     public @Nullable Batch next() {

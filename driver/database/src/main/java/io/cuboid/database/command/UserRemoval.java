@@ -8,7 +8,7 @@ import io.cuboid.database.catalog.Schemas;
 import io.cuboid.planner.statement.AccessChange;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import java.util.ArrayList;
 import java.util.List;
 

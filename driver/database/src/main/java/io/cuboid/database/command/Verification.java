@@ -2,11 +2,11 @@ package io.cuboid.database.command;
 
 import io.cuboid.database.Result;
 import io.cuboid.database.catalog.Listing;
-import io.cuboid.engine.Run;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.engine.RunningQuery;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.SortKey;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.plan.SortKey;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
@@ -77,7 +77,7 @@ record Verification(Selection subject, Selection fromFacts, Context context) imp
   /** One path's answer, a row at a time. The sort is over before the next path starts. */
   private static final class Path implements AutoCloseable {
     private final Context context;
-    private final Run run;
+    private final RunningQuery run;
     private final long nanos;
     private @Nullable Batch batch;
     private int row;

@@ -11,7 +11,7 @@ import io.cuboid.database.change.Update;
 import io.cuboid.database.rollup.Refresh;
 import io.cuboid.planner.statement.AccessChange;
 import io.cuboid.planner.statement.Command;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
 import java.util.List;
 

@@ -2,9 +2,9 @@ package io.cuboid.database.query;
 
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Advice;
-import io.cuboid.spi.source.Cursor;
-import io.cuboid.spi.source.Splits;
+import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.scan.ScanHint;
+import io.cuboid.spi.scan.Splits;
 import io.cuboid.spi.vector.Batch;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -97,7 +97,7 @@ final class CountedRead implements Splits {
     }
 
     @Override
-    public void advise(Advice advice) {
+    public void advise(ScanHint advice) {
       input.advise(advice);
     }
 

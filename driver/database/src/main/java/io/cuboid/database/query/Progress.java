@@ -1,8 +1,8 @@
 package io.cuboid.database.query;
 
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.ReadWatcher;
-import io.cuboid.spi.source.Splits;
+import io.cuboid.spi.scan.Splits;
+import io.cuboid.spi.source.ScanListener;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.LongSupplier;
 
 /** How far one statement has come, going by its reads of tables and files. */
-public final class Progress implements ReadWatcher {
+public final class Progress implements ScanListener {
   private static final double NANOS_PER_SECOND = 1e9;
 
   private final Queue<CountedRead> begun = new ConcurrentLinkedQueue<>();

@@ -1,7 +1,7 @@
 package io.cuboid.database.query;
 
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.source.Cancellation;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;

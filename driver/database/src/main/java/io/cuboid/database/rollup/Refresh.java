@@ -15,7 +15,7 @@ import io.cuboid.planner.rollup.SummaryTable;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.TargetRows;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package io.cuboid.database.rollup;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.cuboid.columnar.Definition;
+import io.cuboid.columnar.StoredDefinition;
 import io.cuboid.database.catalog.Definitions;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -39,16 +39,16 @@ record RollupState(Map<String, Built> facts, String failure) {
 
   static RollupState of(String rollup, Definitions definitions) {
     try {
-      Optional<Definition> stored = definitions.find(KIND, rollup);
+      Optional<StoredDefinition> stored = definitions.find(KIND, rollup);
       return stored.isEmpty() ? EMPTY : JSON.readValue(stored.get().sql(), RollupState.class);
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  Definition definition(String rollup) {
+  StoredDefinition definition(String rollup) {
     try {
-      return new Definition(KIND, rollup, JSON.writeValueAsString(this));
+      return new StoredDefinition(KIND, rollup, JSON.writeValueAsString(this));
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }

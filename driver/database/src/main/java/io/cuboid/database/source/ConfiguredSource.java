@@ -1,13 +1,14 @@
 package io.cuboid.database.source;
 
 import io.cuboid.columnar.scan.TableScan;
+import io.cuboid.spi.plan.MistypedColumn;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Answer;
+import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.source.FileSummary;
-import io.cuboid.spi.source.Mistyping;
+import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.source.Source;
 import io.cuboid.spi.source.SourceDefinition;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.source.SourceTable;
 import io.cuboid.spi.type.Column;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -46,7 +47,7 @@ public final class ConfiguredSource implements Source {
 
   /** Has a table loaded again at its next use, if its rows are cached. */
   public static void expire(Table table) {
-    if (table.source() instanceof ConfiguredSource source && source.cache != null) {
+    if (Source.of(table) instanceof ConfiguredSource source && source.cache != null) {
       source.cache.expire(table.qualifiedName());
     }
   }
@@ -77,14 +78,14 @@ public final class ConfiguredSource implements Source {
   }
 
   @Override
-  public Answer offer(Plan plan) {
+  public PushdownResult offer(Plan plan) {
     if (cache != null) {
       return TableScan.takes(plan)
-          ? new Answer.Exact(cache.retrieval(forAdapter(plan)))
-          : new Answer.Declined("the source's rows are cached, under cache_seconds");
+          ? new PushdownResult.Exact(cache.retrieval(forAdapter(plan)))
+          : new PushdownResult.Declined("the source's rows are cached, under cache_seconds");
     }
     return plan.walk().anyMatch(Plan.Aggregate.class::isInstance)
-        ? new Answer.Declined("aggregate_in_source is false")
+        ? new PushdownResult.Declined("aggregate_in_source is false")
         : adapter.offer(forAdapter(plan));
   }
 
@@ -94,7 +95,7 @@ public final class ConfiguredSource implements Source {
   }
 
   @Override
-  public Answer offerAsEngine(Plan plan) {
+  public PushdownResult offerAsEngine(Plan plan) {
     return adapter.offerAsEngine(plan);
   }
 
@@ -117,7 +118,7 @@ public final class ConfiguredSource implements Source {
   }
 
   /** An adapter's table, whose offers come here first. */
-  private record Offered(Source source, Table table) implements Table {
+  private record Offered(Source source, Table table) implements SourceTable {
     @Override
     public String qualifiedName() {
       return table.qualifiedName();
@@ -139,7 +140,7 @@ public final class ConfiguredSource implements Source {
     }
 
     @Override
-    public Optional<Mistyping> mistyping(int field) {
+    public Optional<MistypedColumn> mistyping(int field) {
       return table.mistyping(field);
     }
 

@@ -1,10 +1,10 @@
 package io.cuboid.database.source;
 
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Cancellation;
-import io.cuboid.spi.source.ReadContext;
-import io.cuboid.spi.source.Retrieval;
-import io.cuboid.spi.source.Splits;
+import io.cuboid.spi.scan.ScanContext;
+import io.cuboid.spi.scan.ScanHandle;
+import io.cuboid.spi.scan.Splits;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -39,16 +39,16 @@ final class RowCache implements AutoCloseable {
   }
 
   /** Reads a plan of one scan from a copy. */
-  Retrieval retrieval(Plan plan) {
+  ScanHandle retrieval(Plan plan) {
     Plan.Scan scan = plan.firstScan();
-    return new Retrieval() {
+    return new ScanHandle() {
       @Override
       public List<String> describe() {
         return List.of("from a copy of the source's rows, at most " + seconds + " seconds old");
       }
 
       @Override
-      public Splits open(ReadContext context) {
+      public Splits open(ScanContext context) {
         return copy(scan, context).read(plan, context);
       }
     };
@@ -64,7 +64,7 @@ final class RowCache implements AutoCloseable {
     copies.clear();
   }
 
-  private TableCopy copy(Plan.Scan scan, ReadContext context) {
+  private TableCopy copy(Plan.Scan scan, ScanContext context) {
     String name = scan.table().qualifiedName();
     SortedSet<Integer> fields = new TreeSet<>(scan.fields());
     long asked = System.nanoTime();

@@ -5,11 +5,12 @@ import io.cuboid.columnar.StoredTable;
 import io.cuboid.columnar.TableWriter;
 import io.cuboid.columnar.Transaction;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Answer;
-import io.cuboid.spi.source.Cursor;
-import io.cuboid.spi.source.ReadContext;
-import io.cuboid.spi.source.Splits;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.plan.Table;
+import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.scan.ScanContext;
+import io.cuboid.spi.scan.Splits;
+import io.cuboid.spi.source.PushdownResult;
+import io.cuboid.spi.source.Source;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.vector.Batch;
 import java.nio.file.Path;
@@ -27,7 +28,7 @@ record TableCopy(
     implements AutoCloseable {
   private static final String NAME = "copy";
 
-  static TableCopy load(Plan.Scan scan, ReadContext context, Path tempDirectory) {
+  static TableCopy load(Plan.Scan scan, ScanContext context, Path tempDirectory) {
     long started = System.nanoTime();
     Store store = new Store(tempDirectory.resolve("cuboid-cache-" + UUID.randomUUID()));
     try {
@@ -58,7 +59,7 @@ record TableCopy(
   }
 
   /** Runs a plan over the source's table on the copy. */
-  Splits read(Plan plan, ReadContext context) {
+  Splits read(Plan plan, ScanContext context) {
     return open(
         plan.mapScans(
             scan ->
@@ -73,7 +74,7 @@ record TableCopy(
     store.delete();
   }
 
-  private static void copy(Plan.Scan scan, ReadContext context, TableWriter writer) {
+  private static void copy(Plan.Scan scan, ScanContext context, TableWriter writer) {
     try (Splits splits = open(scan, context);
         Cursor cursor = splits.cursor()) {
       for (int split = 0; split < splits.count(); split++) {
@@ -86,8 +87,8 @@ record TableCopy(
     }
   }
 
-  private static Splits open(Plan plan, ReadContext context) {
-    Answer answer = plan.firstScan().table().source().offer(plan);
-    return ((Answer.Exact) answer).retrieval().open(context);
+  private static Splits open(Plan plan, ScanContext context) {
+    PushdownResult answer = Source.of(plan.firstScan().table()).offer(plan);
+    return ((PushdownResult.Exact) answer).handle().open(context);
   }
 }

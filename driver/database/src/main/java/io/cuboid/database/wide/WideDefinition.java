@@ -14,7 +14,7 @@ import io.cuboid.spi.change.WideQuery;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.wide.WideTables;
-import io.cuboid.wide.tree.Runner;
+import io.cuboid.wide.tree.PlanRunner;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -30,7 +30,7 @@ public final class WideDefinition {
       String name, ObjectDefinition.WideTable blueprint, Transaction transaction, Context context) {
     WideTables.create(
         bind(name, blueprint, context),
-        new Runner(context.engine().functions(), context::probe),
+        new PlanRunner(context.engine().functions(), context::probe),
         transaction);
     transaction.define(Definitions.of(name, blueprint));
     return List.of(

@@ -1,7 +1,7 @@
 package io.cuboid.database.wide;
 
-import io.cuboid.columnar.Definition;
 import io.cuboid.columnar.Store;
+import io.cuboid.columnar.StoredDefinition;
 import io.cuboid.columnar.Transaction;
 import io.cuboid.database.catalog.Definitions;
 import io.cuboid.database.change.Merging;
@@ -12,12 +12,12 @@ import io.cuboid.planner.statement.Name;
 import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.change.WideQuery;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.source.Source;
-import io.cuboid.wide.tree.Runner;
-import io.cuboid.wide.work.Home;
+import io.cuboid.wide.tree.PlanRunner;
+import io.cuboid.wide.work.WideTableContext;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
@@ -34,7 +34,7 @@ import java.util.function.Function;
  */
 public record WideHome(
     Store store, Path folder, BiFunction<Definitions, Cancellation, Context> contexts)
-    implements Home {
+    implements WideTableContext {
   @Override
   public ZoneId zone() {
     return definitions().zone();
@@ -55,7 +55,7 @@ public record WideHome(
   }
 
   @Override
-  public List<Definition> setup() {
+  public List<StoredDefinition> setup() {
     Set<String> kinds = Set.of(ObjectKind.SOURCE.noun(), Definitions.SETTING);
     return store.snapshot().definitions().stream()
         .filter(each -> kinds.contains(each.kind()))
@@ -70,9 +70,9 @@ public record WideHome(
   }
 
   @Override
-  public Runner runner(Cancellation cancellation) {
-    Functions functions = perform(cancellation, context -> context.engine().functions());
-    return new Runner(
+  public PlanRunner runner(Cancellation cancellation) {
+    FunctionRegistry functions = perform(cancellation, context -> context.engine().functions());
+    return new PlanRunner(
         functions,
         (plan, rows) ->
             perform(cancellation, context -> context.forEachBatch(context.offer(plan), rows)));

@@ -8,10 +8,10 @@ import io.cuboid.database.command.Target;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.QualifiedName;
 import io.cuboid.planner.statement.WideCommand;
-import io.cuboid.spi.source.Cancellation;
-import io.cuboid.wide.Reports;
+import io.cuboid.spi.error.Cancellation;
+import io.cuboid.wide.WideTableReports;
 import io.cuboid.wide.WideTables;
-import io.cuboid.wide.tree.Differences;
+import io.cuboid.wide.tree.RowDiff;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -56,10 +56,9 @@ public record WideStatements(Schemas schemas, Cancellation cancellation) {
   public List<Listing.Row> reconcile(String table, boolean repair) {
     schemas.asker().rights().requireAdmin("reconcile a wide table");
     String name = require(QualifiedName.parse(table));
-    List<Differences.Difference> found =
-        schemas.wideTables().reports().differences(name, cancellation);
-    if (found.size() == Differences.MAX_LISTED) {
-      schemas.warn("Only the first " + Differences.MAX_LISTED + " differences are listed");
+    List<RowDiff.Difference> found = schemas.wideTables().reports().differences(name, cancellation);
+    if (found.size() == RowDiff.MAX_LISTED) {
+      schemas.warn("Only the first " + RowDiff.MAX_LISTED + " differences are listed");
     }
     if (repair && !found.isEmpty()) {
       schemas.wideTables().repair(name, cancellation);
@@ -71,7 +70,7 @@ public record WideStatements(Schemas schemas, Cancellation cancellation) {
 
   /** {@code system.wide_tables} and {@code system.alarms}. */
   public static List<Listing> listings(Schemas schemas) {
-    Reports reports = schemas.wideTables().reports();
+    WideTableReports reports = schemas.wideTables().reports();
     Definitions definitions = schemas.definitions();
     return List.of(
         new Listing(

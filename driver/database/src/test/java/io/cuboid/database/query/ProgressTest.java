@@ -3,8 +3,8 @@ package io.cuboid.database.query;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Cursor;
-import io.cuboid.spi.source.Splits;
+import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.scan.Splits;
 import io.cuboid.spi.vector.Batch;
 import java.util.List;
 import java.util.concurrent.TimeUnit;

@@ -5,9 +5,9 @@ import io.cuboid.engine.signature.Definition;
 import io.cuboid.engine.signature.Definitions;
 import io.cuboid.engine.signature.Signature;
 import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.extension.AggregateFunction;
-import io.cuboid.spi.function.Functions;
-import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -164,10 +164,11 @@ public final class AggregateFunctions {
               "The texts, joined by the separator or a comma.",
               Holistic::concatenation),
           Definition.internal(
-              Functions.BITMAP, Signatures.bitmap(Type.VARBINARY), BitmapUnion::bitmap),
+              FunctionRegistry.BITMAP, Signatures.bitmap(Type.VARBINARY), BitmapUnion::bitmap),
           Definition.internal(
-              Functions.BITMAP_COUNT, Signatures.bitmap(Type.BIGINT), BitmapUnion::count),
-          Definition.internal(Functions.UNION_COUNTS, Signatures.BITMAP_AND_MASK, UnionCounts::of));
+              FunctionRegistry.BITMAP_COUNT, Signatures.bitmap(Type.BIGINT), BitmapUnion::count),
+          Definition.internal(
+              FunctionRegistry.UNION_COUNTS, Signatures.BITMAP_AND_MASK, UnionCounts::of));
 
   private AggregateFunctions() {}
 

@@ -2,10 +2,10 @@ package io.cuboid.engine.accumulator;
 
 import io.cuboid.engine.column.Batches;
 import io.cuboid.engine.sort.SortColumn;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.plan.SortKey;
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.error.Cancellation;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.SortKey;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.FlatVector;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package io.cuboid.engine.accumulator;
 
 import io.cuboid.engine.sort.SortColumn;
 import io.cuboid.engine.sort.Sorter;
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.BatchBuilder;

@@ -2,7 +2,7 @@ package io.cuboid.engine.accumulator;
 
 import io.cuboid.engine.column.Batches;
 import io.cuboid.engine.column.Columns;
-import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.DoubleVector;

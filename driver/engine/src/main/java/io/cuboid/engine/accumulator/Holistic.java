@@ -2,8 +2,8 @@ package io.cuboid.engine.accumulator;
 
 import io.cuboid.engine.column.Columns;
 import io.cuboid.engine.sort.SortColumn;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.error.Cancellation;
+import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.BytesVector;
 import io.cuboid.spi.vector.FlatVector;

@@ -2,9 +2,9 @@ package io.cuboid.engine.accumulator;
 
 import io.cuboid.engine.signature.Signature;
 import io.cuboid.engine.sort.SortColumn;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.error.Cancellation;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;

@@ -1,7 +1,7 @@
 package io.cuboid.engine.accumulator;
 
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Vector;
 import java.util.List;

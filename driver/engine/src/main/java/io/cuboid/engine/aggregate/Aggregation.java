@@ -11,10 +11,10 @@ import io.cuboid.engine.pipeline.Workers;
 import io.cuboid.engine.pipeline.Workspace;
 import io.cuboid.engine.signature.Definitions;
 import io.cuboid.engine.stream.ProjectOperator;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.error.Cancellation;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Advice;
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.scan.ScanHint;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Vector;
@@ -116,9 +116,9 @@ final class Aggregation {
         number ->
             new Workers.Sink() {
               @Override
-              public void begin(Consumer<Advice> rows) {
+              public void begin(Consumer<ScanHint> rows) {
                 guardsOnly()
-                    .forEach(column -> rows.accept(new Advice.NullsOnly(keys.size() + column)));
+                    .forEach(column -> rows.accept(new ScanHint.NullsOnly(keys.size() + column)));
               }
 
               @Override

@@ -1,6 +1,6 @@
 package io.cuboid.engine.column;
 
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;

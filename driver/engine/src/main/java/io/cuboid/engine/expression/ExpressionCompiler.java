@@ -3,10 +3,10 @@ package io.cuboid.engine.expression;
 import io.cuboid.engine.scalar.ScalarFunctions;
 import io.cuboid.engine.scalar.cast.Casts;
 import io.cuboid.engine.scalar.kernel.Kernel;
-import io.cuboid.spi.function.Computation;
+import io.cuboid.spi.error.Cancellation;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.CompiledExpr;
 import io.cuboid.spi.function.Evaluator;
-import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.FlatVector;
@@ -75,7 +75,7 @@ public final class ExpressionCompiler implements Evaluator {
   }
 
   @Override
-  public Computation compile(Expr expression) {
+  public CompiledExpr compile(Expr expression) {
     long nodes = size(expression);
     Node root = node(expression, new Scope(nodes, false));
     // These hand on a dictionary, which slicing would flatten.

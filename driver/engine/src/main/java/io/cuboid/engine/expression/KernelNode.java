@@ -4,7 +4,7 @@ import io.cuboid.engine.scalar.kernel.Arguments;
 import io.cuboid.engine.scalar.kernel.Kernel;
 import io.cuboid.engine.scalar.kernel.Operand;
 import io.cuboid.engine.scalar.kernel.Output;
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Vector;

@@ -1,7 +1,7 @@
 package io.cuboid.engine.expression;
 
 import io.cuboid.engine.scalar.kernel.Output;
-import io.cuboid.spi.function.Computation;
+import io.cuboid.spi.function.CompiledExpr;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Bitmaps;
 import io.cuboid.spi.vector.Vector;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The root of a compiled expression, which skips no row. Rows for which some step would build too
  * much text at once are computed in halves.
  */
-final class NodeComputation implements Computation {
+final class NodeComputation implements CompiledExpr {
   private final Node root;
   private long[] skipped = {};
 

@@ -4,7 +4,7 @@ import io.cuboid.engine.scalar.kernel.Arguments;
 import io.cuboid.engine.scalar.kernel.Kernel;
 import io.cuboid.engine.scalar.kernel.Operand;
 import io.cuboid.engine.scalar.kernel.Output;
-import io.cuboid.spi.plan.Comparison;
+import io.cuboid.spi.expr.Comparison;
 import io.cuboid.spi.type.Layout;
 
 /** The kernels of comparisons, NOT and IS NULL. */

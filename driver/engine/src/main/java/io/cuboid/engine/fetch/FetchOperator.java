@@ -4,14 +4,15 @@ import io.cuboid.engine.pipeline.Flow;
 import io.cuboid.engine.pipeline.Operator;
 import io.cuboid.engine.pipeline.OrderedReader;
 import io.cuboid.engine.pipeline.Workspace;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Answer;
-import io.cuboid.spi.source.KeySet;
-import io.cuboid.spi.source.ReadContext;
-import io.cuboid.spi.source.ReadWatcher;
-import io.cuboid.spi.source.Retrieval;
-import io.cuboid.spi.source.Splits;
+import io.cuboid.spi.scan.KeySet;
+import io.cuboid.spi.scan.ScanContext;
+import io.cuboid.spi.scan.ScanHandle;
+import io.cuboid.spi.scan.Splits;
+import io.cuboid.spi.source.PushdownResult;
+import io.cuboid.spi.source.ScanListener;
+import io.cuboid.spi.source.Source;
 import io.cuboid.spi.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,18 +22,18 @@ import org.jspecify.annotations.Nullable;
 /** The rows that a source computes. */
 public final class FetchOperator implements Operator {
   private final Plan.Fetch plan;
-  private final ReadWatcher watcher;
-  private final List<UnaryOperator<Retrieval>> sets = new ArrayList<>();
+  private final ScanListener watcher;
+  private final List<UnaryOperator<ScanHandle>> sets = new ArrayList<>();
   private Plan accepted;
-  private Retrieval retrieval;
+  private ScanHandle retrieval;
   private int keysSent;
   private Flow.@Nullable Reader started;
 
-  FetchOperator(Plan.Fetch plan, ReadWatcher watcher) {
+  FetchOperator(Plan.Fetch plan, ScanListener watcher) {
     this.plan = plan;
     this.watcher = watcher;
     accepted = plan.accepted();
-    retrieval = plan.retrieval();
+    retrieval = plan.handle();
   }
 
   @Override
@@ -49,16 +50,16 @@ public final class FetchOperator implements Operator {
   synchronized void narrow(int column, List<Expr.Literal> values) {
     Plan narrower = among(accepted, column, values);
     if (started == null
-        && plan.scan().table().source().offer(narrower) instanceof Answer.Exact exact) {
+        && Source.of(plan.scan().table()).offer(narrower) instanceof PushdownResult.Exact exact) {
       accepted = narrower;
-      retrieval = exact.retrieval();
+      retrieval = exact.handle();
       keysSent += values.size();
     }
   }
 
   /** The same by a set of keys, which only some retrievals take. Says whether this one did. */
   synchronized boolean narrow(int column, KeySet keys) {
-    if (started != null || plan.retrieval().among(column, keys).isEmpty()) {
+    if (started != null || plan.handle().among(column, keys).isEmpty()) {
       return false;
     }
     sets.add(wider -> wider.among(column, keys).orElse(wider));
@@ -72,13 +73,13 @@ public final class FetchOperator implements Operator {
 
   private Flow read(Workspace workspace) {
     workspace.check();
-    Retrieval narrowest = retrieval;
-    for (UnaryOperator<Retrieval> set : sets) {
+    ScanHandle narrowest = retrieval;
+    for (UnaryOperator<ScanHandle> set : sets) {
       narrowest = set.apply(narrowest);
     }
     int batchRows = Batch.rowsThatFit(Batch.fixedBytes(accepted.types()), workspace.batchRows());
     Splits opened =
-        narrowest.open(new ReadContext(workspace.evaluator(), batchRows, workspace.cancellation()));
+        narrowest.open(new ScanContext(workspace.evaluator(), batchRows, workspace.cancellation()));
     workspace.onClose(opened::close);
     Splits splits = watcher.watch(accepted, opened);
     int workers = plan.scan().hints().parallel().orElse(workspace.threads());

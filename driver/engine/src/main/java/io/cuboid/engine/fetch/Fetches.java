@@ -2,7 +2,8 @@ package io.cuboid.engine.fetch;
 
 import io.cuboid.engine.pipeline.Workspace;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.ReadWatcher;
+import io.cuboid.spi.source.ScanListener;
+import io.cuboid.spi.source.Source;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -12,9 +13,9 @@ import java.util.Map;
 public final class Fetches {
   private final Map<Plan, FetchOperator> operators =
       Collections.synchronizedMap(new IdentityHashMap<>());
-  private final ReadWatcher watcher;
+  private final ScanListener watcher;
 
-  public Fetches(ReadWatcher watcher) {
+  public Fetches(ScanListener watcher) {
     this.watcher = watcher;
   }
 
@@ -33,7 +34,7 @@ public final class Fetches {
             .map(Plan.Fetch.class::cast)
             .filter(fetch -> fetch.accepted().walk().anyMatch(Plan.Aggregate.class::isInstance))
             .toList();
-    if (slow.stream().map(fetch -> fetch.scan().table().source()).distinct().count() > 1) {
+    if (slow.stream().map(fetch -> Source.of(fetch.scan().table())).distinct().count() > 1) {
       slow.forEach(fetch -> of(fetch).start(workspace.stoppableChild()));
     }
   }

@@ -2,9 +2,9 @@ package io.cuboid.engine.fetch;
 
 import io.cuboid.engine.memory.Spool;
 import io.cuboid.engine.pipeline.Workspace;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.KeySet;
+import io.cuboid.spi.scan.KeySet;
 import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;

@@ -9,7 +9,7 @@ import io.cuboid.engine.pipeline.Readers;
 import io.cuboid.engine.pipeline.Workers;
 import io.cuboid.engine.pipeline.Workspace;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Cursor;
+import io.cuboid.spi.scan.Cursor;
 import io.cuboid.spi.vector.Batch;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;

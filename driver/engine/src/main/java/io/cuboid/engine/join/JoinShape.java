@@ -6,7 +6,7 @@ import io.cuboid.engine.pipeline.Flow;
 import io.cuboid.engine.pipeline.Operator;
 import io.cuboid.engine.pipeline.Workspace;
 import io.cuboid.engine.stream.ProjectOperator;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;

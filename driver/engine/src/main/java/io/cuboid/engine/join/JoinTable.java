@@ -4,7 +4,7 @@ import io.cuboid.engine.column.Batches;
 import io.cuboid.engine.column.RowSizeBound;
 import io.cuboid.engine.memory.Spool;
 import io.cuboid.engine.pipeline.Flow;
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.BatchBuilder;
 import io.cuboid.spi.vector.DictionaryVector;

@@ -2,8 +2,8 @@ package io.cuboid.engine.join;
 
 import io.cuboid.engine.column.Batches;
 import io.cuboid.engine.hash.KeyTable;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Bitmaps;
 import io.cuboid.spi.vector.DictionaryVector;

@@ -4,8 +4,8 @@ import io.cuboid.engine.column.Batches;
 import io.cuboid.engine.column.RowSizeBound;
 import io.cuboid.engine.pipeline.Flow;
 import io.cuboid.engine.pipeline.Workspace;
-import io.cuboid.spi.function.Computation;
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.error.Cancellation;
+import io.cuboid.spi.function.CompiledExpr;
 import io.cuboid.spi.vector.Batch;
 import java.util.Arrays;
 import java.util.List;
@@ -19,7 +19,7 @@ final class Probe implements Flow.Reader {
   private final JoinTable table;
   private final KeyIndex.Finder finder;
   private final Cancellation cancellation;
-  private final @Nullable Computation condition;
+  private final @Nullable CompiledExpr condition;
 
   /** Whether a left row needs no more than the first right row with its key. */
   private final boolean firstIsEnough;

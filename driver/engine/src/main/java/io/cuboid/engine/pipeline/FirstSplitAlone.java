@@ -1,6 +1,6 @@
 package io.cuboid.engine.pipeline;
 
-import io.cuboid.spi.source.Cursor;
+import io.cuboid.spi.scan.Cursor;
 import io.cuboid.spi.vector.Batch;
 import org.jspecify.annotations.Nullable;
 

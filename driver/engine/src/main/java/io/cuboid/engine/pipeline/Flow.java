@@ -1,7 +1,7 @@
 package io.cuboid.engine.pipeline;
 
-import io.cuboid.spi.source.Cursor;
-import io.cuboid.spi.source.Splits;
+import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.scan.Splits;
 import io.cuboid.spi.vector.Batch;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;

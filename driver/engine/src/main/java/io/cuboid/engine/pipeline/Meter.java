@@ -1,7 +1,7 @@
 package io.cuboid.engine.pipeline;
 
-import io.cuboid.spi.source.Advice;
-import io.cuboid.spi.source.Cursor;
+import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.scan.ScanHint;
 import io.cuboid.spi.vector.Batch;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +66,7 @@ public record Meter(LongAdder rows, LongAdder nanos, LongAdder spilledBytes) {
     }
 
     @Override
-    public void advise(Advice advice) {
+    public void advise(ScanHint advice) {
       input.advise(advice);
     }
 

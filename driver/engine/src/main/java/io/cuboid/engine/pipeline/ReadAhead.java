@@ -3,7 +3,7 @@ package io.cuboid.engine.pipeline;
 import io.cuboid.engine.column.Batches;
 import io.cuboid.engine.memory.Reservation;
 import io.cuboid.spi.error.CuboidException;
-import io.cuboid.spi.source.Cursor;
+import io.cuboid.spi.scan.Cursor;
 import io.cuboid.spi.vector.Batch;
 import java.util.ArrayDeque;
 import java.util.Deque;

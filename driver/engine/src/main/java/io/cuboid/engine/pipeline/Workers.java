@@ -1,7 +1,7 @@
 package io.cuboid.engine.pipeline;
 
-import io.cuboid.spi.source.Advice;
-import io.cuboid.spi.source.Cursor;
+import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.scan.ScanHint;
 import io.cuboid.spi.vector.Batch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
@@ -15,7 +15,7 @@ public final class Workers {
   /** One worker's private end of a pipeline. */
   public interface Sink {
     /** Called before the first batch, with the way to advise the worker's input from then on. */
-    default void begin(Consumer<Advice> input) {}
+    default void begin(Consumer<ScanHint> input) {}
 
     void accept(Batch batch);
 

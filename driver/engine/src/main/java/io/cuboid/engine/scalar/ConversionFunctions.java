@@ -4,7 +4,7 @@ import io.cuboid.engine.scalar.cast.Casts;
 import io.cuboid.engine.scalar.kernel.Arguments;
 import io.cuboid.engine.scalar.kernel.Kernel;
 import io.cuboid.engine.scalar.number.NumberPattern;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;

@@ -7,7 +7,7 @@ import io.cuboid.engine.scalar.kernel.Kernel;
 import io.cuboid.engine.scalar.time.Moments;
 import io.cuboid.engine.scalar.time.Unit;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Names;
 import io.cuboid.spi.type.Type;
 import java.time.DateTimeException;

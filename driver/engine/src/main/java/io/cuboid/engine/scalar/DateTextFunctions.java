@@ -8,7 +8,7 @@ import io.cuboid.engine.scalar.time.DatePattern;
 import io.cuboid.engine.scalar.time.Moments;
 import io.cuboid.engine.scalar.time.PatternSyntax;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
 import java.time.LocalDateTime;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.cuboid.engine.scalar;
 
 import io.cuboid.engine.scalar.kernel.Kernel;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Coercion;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;

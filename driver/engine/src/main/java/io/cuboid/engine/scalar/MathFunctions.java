@@ -6,7 +6,7 @@ import io.cuboid.engine.scalar.number.Exact;
 import io.cuboid.engine.scalar.number.ExactArithmetic;
 import io.cuboid.engine.scalar.number.Rounding;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;

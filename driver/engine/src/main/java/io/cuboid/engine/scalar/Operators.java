@@ -5,7 +5,7 @@ import io.cuboid.engine.scalar.number.ExactArithmetic;
 import io.cuboid.engine.scalar.number.FloatingArithmetic;
 import io.cuboid.engine.scalar.time.Moments;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package io.cuboid.engine.scalar;
 
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
 
 /** What a function accepts in one position, and how an argument gets there. */

@@ -2,9 +2,9 @@ package io.cuboid.engine.scalar;
 
 import io.cuboid.engine.scalar.kernel.Kernel;
 import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.extension.ScalarFunction;
 import io.cuboid.spi.function.SessionFunction;
-import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.type.Names;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package io.cuboid.engine.signature;
 
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.AggregateCall;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;

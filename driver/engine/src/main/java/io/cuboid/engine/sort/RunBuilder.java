@@ -6,7 +6,7 @@ import io.cuboid.engine.pipeline.Flow;
 import io.cuboid.engine.pipeline.Readers;
 import io.cuboid.engine.pipeline.Workers;
 import io.cuboid.engine.pipeline.Workspace;
-import io.cuboid.spi.source.Advice;
+import io.cuboid.spi.scan.ScanHint;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.BatchBuilder;
@@ -34,7 +34,7 @@ final class RunBuilder implements Workers.Sink {
   private BatchBuilder buffer;
   private @Nullable Batch bound;
   private long boundPrefix;
-  private Consumer<Advice> input = unused -> {};
+  private Consumer<ScanHint> input = unused -> {};
 
   RunBuilder(
       Workspace workspace,
@@ -54,7 +54,7 @@ final class RunBuilder implements Workers.Sink {
   }
 
   @Override
-  public void begin(Consumer<Advice> adviseInput) {
+  public void begin(Consumer<ScanHint> adviseInput) {
     input = adviseInput;
   }
 

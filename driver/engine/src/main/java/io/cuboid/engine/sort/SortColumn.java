@@ -2,8 +2,8 @@ package io.cuboid.engine.sort;
 
 import io.cuboid.engine.column.ColumnList;
 import io.cuboid.engine.column.Columns;
-import io.cuboid.spi.plan.SortKey;
-import io.cuboid.spi.source.Advice;
+import io.cuboid.spi.expr.SortKey;
+import io.cuboid.spi.scan.ScanHint;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Bitmaps;
 import io.cuboid.spi.vector.BytesVector;
@@ -66,15 +66,15 @@ public record SortColumn(int column, boolean descending, boolean nullsFirst) {
   }
 
   /** Advice that keeps the rows which this key does not put after a batch's first. */
-  Optional<Advice> upTo(Batch last) {
+  Optional<ScanHint> upTo(Batch last) {
     if (!(last.column(column).flatten() instanceof LongVector values) || values.isNull(0)) {
       return Optional.empty();
     }
     long bound = values.values()[0];
     return Optional.of(
         descending
-            ? new Advice.Within(column, bound, Long.MAX_VALUE, nullsFirst)
-            : new Advice.Within(column, Long.MIN_VALUE, bound, nullsFirst));
+            ? new ScanHint.Within(column, bound, Long.MAX_VALUE, nullsFirst)
+            : new ScanHint.Within(column, Long.MIN_VALUE, bound, nullsFirst));
   }
 
   /**

@@ -1,6 +1,6 @@
 package io.cuboid.engine.sort;
 
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Bitmaps;
 import io.cuboid.spi.vector.FlatVector;

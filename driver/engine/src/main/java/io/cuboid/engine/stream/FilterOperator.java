@@ -3,8 +3,8 @@ package io.cuboid.engine.stream;
 import io.cuboid.engine.pipeline.Flow;
 import io.cuboid.engine.pipeline.Operator;
 import io.cuboid.engine.pipeline.Workspace;
-import io.cuboid.spi.function.Computation;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.CompiledExpr;
 
 /** The rows for which a condition is true. */
 public record FilterOperator(Operator input, Expr condition) implements Operator {
@@ -14,7 +14,7 @@ public record FilterOperator(Operator input, Expr condition) implements Operator
         .open(workspace)
         .map(
             () -> {
-              Computation computation = workspace.evaluator().compile(condition);
+              CompiledExpr computation = workspace.evaluator().compile(condition);
               int[] rows = new int[workspace.batchRows()];
               return batch -> {
                 int count = computation.select(batch, rows);

@@ -6,10 +6,10 @@ import io.cuboid.engine.column.RowSizeBound;
 import io.cuboid.engine.pipeline.Flow;
 import io.cuboid.engine.pipeline.Operator;
 import io.cuboid.engine.pipeline.Workspace;
-import io.cuboid.spi.function.Computation;
-import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.source.Advice;
-import io.cuboid.spi.source.Cursor;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.CompiledExpr;
+import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.scan.ScanHint;
 import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Vector;
@@ -35,7 +35,7 @@ public record ProjectOperator(Operator input, List<Expr> expressions) implements
 
     private final RowSizeBound bound = new RowSizeBound(newTexts.length);
     private final int maxRows;
-    private @Nullable List<Computation> computations;
+    private @Nullable List<CompiledExpr> computations;
     private Batch batch = new Batch(List.of(), 0);
     private int position;
 
@@ -121,9 +121,9 @@ public record ProjectOperator(Operator input, List<Expr> expressions) implements
     }
 
     @Override
-    public void advise(Advice advice) {
+    public void advise(ScanHint advice) {
       if (expressions.get(advice.column()) instanceof Expr.ColumnRef column
-          && !(advice instanceof Advice.NullsOnly && uses(column.index()) > 1)) {
+          && !(advice instanceof ScanHint.NullsOnly && uses(column.index()) > 1)) {
         rows.advise(advice.about(column.index()));
       }
     }

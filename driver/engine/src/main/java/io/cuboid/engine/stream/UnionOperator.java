@@ -3,7 +3,7 @@ package io.cuboid.engine.stream;
 import io.cuboid.engine.pipeline.Flow;
 import io.cuboid.engine.pipeline.Operator;
 import io.cuboid.engine.pipeline.Workspace;
-import io.cuboid.spi.source.Cursor;
+import io.cuboid.spi.scan.Cursor;
 import io.cuboid.spi.vector.Batch;
 import java.util.ArrayList;
 import java.util.Arrays;

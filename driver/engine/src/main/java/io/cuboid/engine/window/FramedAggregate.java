@@ -5,7 +5,7 @@ import io.cuboid.engine.accumulator.Feed;
 import io.cuboid.engine.accumulator.Quantile;
 import io.cuboid.engine.accumulator.State;
 import io.cuboid.engine.column.ColumnList;
-import io.cuboid.spi.plan.WindowCall;
+import io.cuboid.spi.expr.WindowCall;
 import io.cuboid.spi.type.Type;
 import java.util.List;
 import java.util.function.Function;

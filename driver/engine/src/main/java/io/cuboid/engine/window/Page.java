@@ -2,7 +2,7 @@ package io.cuboid.engine.window;
 
 import io.cuboid.engine.memory.Spool;
 import io.cuboid.engine.memory.SpoolCursor;
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.vector.Batch;
 import org.jspecify.annotations.Nullable;
 

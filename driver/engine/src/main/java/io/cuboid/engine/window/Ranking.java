@@ -4,7 +4,7 @@ import io.cuboid.engine.column.Batches;
 import io.cuboid.engine.column.ColumnList;
 import io.cuboid.engine.column.Columns;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.AggregateCall;
+import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.VectorBuilder;
 import java.util.function.Function;

@@ -4,7 +4,7 @@ import static io.cuboid.engine.signature.Signature.is;
 
 import io.cuboid.engine.signature.Signature;
 import io.cuboid.engine.signature.Signature.Typed;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Coercion;
 import io.cuboid.spi.type.Type;
 import java.util.List;

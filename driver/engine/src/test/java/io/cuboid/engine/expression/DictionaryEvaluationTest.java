@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
 import io.cuboid.engine.scalar.ScalarFunctions;
-import io.cuboid.spi.function.Computation;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.CompiledExpr;
 import io.cuboid.spi.function.Evaluator;
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.DictionaryVector;
@@ -27,7 +27,7 @@ class DictionaryEvaluationTest {
 
   private final ScalarFunctions functions = new ScalarFunctions();
   private final Evaluator evaluator = new ExpressionCompiler(functions);
-  private final Computation doubled =
+  private final CompiledExpr doubled =
       evaluator.compile(functions.bind("+", List.of(COLUMN, COLUMN)));
 
   @Test

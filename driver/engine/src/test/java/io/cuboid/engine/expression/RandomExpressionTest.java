@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cuboid.engine.scalar.ScalarFunctions;
 import io.cuboid.spi.error.CuboidException;
-import io.cuboid.spi.function.Computation;
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.CompiledExpr;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.DictionaryVector;
@@ -49,7 +49,7 @@ class RandomExpressionTest {
     int refused = 0;
     for (int round = 0; round < 2_000; round++) {
       Expr expression = tree(TYPES.get(random.nextInt(TYPES.size())), 4);
-      Computation computation = new ExpressionCompiler(FUNCTIONS).compile(expression);
+      CompiledExpr computation = new ExpressionCompiler(FUNCTIONS).compile(expression);
       List<FlatVector> dictionaries = dictionaries();
       for (int size : new int[] {3, 130, 0, 64, 1}) {
         Batch batch = batch(random.nextBoolean() ? dictionaries : dictionaries(), size);

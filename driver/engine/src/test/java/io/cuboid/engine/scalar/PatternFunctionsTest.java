@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cuboid.engine.expression.ExpressionCompiler;
-import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.error.Cancellation;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
 import java.util.List;
 import java.util.Random;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cuboid.engine.expression.ExpressionCompiler;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.extension.ScalarFunction;
-import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.type.Type;
 import java.math.BigDecimal;
 import java.util.List;

@@ -4,7 +4,7 @@ import io.cuboid.database.Metadata;
 import io.cuboid.database.Result;
 import io.cuboid.jdbc.value.JdbcTypes;
 import io.cuboid.spi.error.CuboidException;
-import io.cuboid.spi.function.Functions;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.sql.DatabaseMetaData;
@@ -137,7 +137,7 @@ public final class Listings {
   }
 
   private Stream<String> functions() {
-    Functions functions = metadata.functions();
+    FunctionRegistry functions = metadata.functions();
     return Stream.of(functions.scalarNames(), functions.aggregateNames(), functions.windowNames())
         .flatMap(Set::stream)
         .filter(name -> Character.isLetter(name.charAt(0)))

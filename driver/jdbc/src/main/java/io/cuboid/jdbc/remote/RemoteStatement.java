@@ -1,7 +1,7 @@
 package io.cuboid.jdbc.remote;
 
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.source.Cancellation;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;

@@ -3,7 +3,7 @@ package io.cuboid.jdbc.remote;
 import io.cuboid.database.Settings;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.http.Trust;
+import io.cuboid.spi.remote.TrustedCertificates;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -126,7 +126,8 @@ public record ServerAddress(
       return Optional.empty();
     }
     try {
-      return Optional.of(file == null ? SSLContext.getDefault() : Trust.in(Path.of(file)));
+      return Optional.of(
+          file == null ? SSLContext.getDefault() : TrustedCertificates.in(Path.of(file)));
     } catch (IOException | GeneralSecurityException | InvalidPathException e) {
       throw SqlState.BAD_ARGUMENT.error("Cannot read the certificates to trust: " + e, e);
     }

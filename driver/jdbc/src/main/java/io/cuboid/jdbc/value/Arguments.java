@@ -2,7 +2,7 @@ package io.cuboid.jdbc.value;
 
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;

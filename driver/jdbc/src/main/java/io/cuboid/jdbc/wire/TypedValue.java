@@ -2,7 +2,7 @@ package io.cuboid.jdbc.wire;
 
 import io.cuboid.jdbc.value.Arguments;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
 import java.time.DateTimeException;
 import java.time.ZoneOffset;

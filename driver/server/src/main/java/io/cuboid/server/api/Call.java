@@ -2,8 +2,8 @@ package io.cuboid.server.api;
 
 import io.cuboid.database.Result;
 import io.cuboid.database.Session;
-import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.error.Cancellation;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.type.Values;

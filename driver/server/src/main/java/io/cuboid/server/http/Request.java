@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonAlias;
 import io.cuboid.database.Expected;
 import io.cuboid.jdbc.wire.TypedValue;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -4,9 +4,9 @@ import io.cuboid.server.postgres.statement.SessionState;
 import io.cuboid.server.postgres.statement.Sql;
 import io.cuboid.server.postgres.statement.Statement;
 import io.cuboid.server.postgres.wire.Outbox;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.source.Cancellation;
 import java.io.IOException;
 import java.util.List;
 

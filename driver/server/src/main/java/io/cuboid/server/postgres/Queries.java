@@ -12,7 +12,7 @@ import io.cuboid.server.postgres.wire.Message;
 import io.cuboid.server.postgres.wire.Outbox;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.cuboid.server.postgres;
 
 import io.cuboid.server.postgres.wire.Deadline;
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.error.Cancellation;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -1,19 +1,20 @@
 package io.cuboid.wide.flink;
 
 import io.cuboid.spi.change.ChangeLog;
-import io.cuboid.spi.change.Login;
+import io.cuboid.spi.change.ServerLogin;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.SortKey;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.plan.SortKey;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.plan.Table;
+import io.cuboid.spi.source.Source;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Names;
 import io.cuboid.spi.type.Type;
 import io.cuboid.wide.tree.JoinTree;
 import io.cuboid.wide.tree.Node;
-import io.cuboid.wide.tree.Runner;
+import io.cuboid.wide.tree.PlanRunner;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -39,7 +40,12 @@ import org.jspecify.annotations.Nullable;
  * @param revealing whether passwords are written out
  */
 public record FlinkSql(
-    JoinTree tree, String id, Login target, String table, Runner runner, boolean revealing) {
+    JoinTree tree,
+    String id,
+    ServerLogin target,
+    String table,
+    PlanRunner runner,
+    boolean revealing) {
   static final int MAX_WRITTEN_ROWS = 1_000;
 
   /** Each reader of a table takes the next of its numbers. */
@@ -97,7 +103,8 @@ public record FlinkSql(
     settings.put("restart-strategy.type", "exponential-delay");
     settings.put("restart-strategy.exponential-delay.attempts-before-reset-backoff", "10");
     settings.put("table.exec.state.ttl", "0");
-    settings.put("table.local-time-zone", zone(tree.nodes().get(0).scan().table().source().zone()));
+    settings.put(
+        "table.local-time-zone", zone(Source.of(tree.nodes().get(0).scan().table()).zone()));
     return settings;
   }
 
@@ -150,10 +157,9 @@ public record FlinkSql(
       boolean instant = type.equals("timestamp");
       if (!SAME_IN_FLINK.matcher(type).matches()
           || (instant
-              && !whole
-                  .source()
+              && !Source.of(whole)
                   .zone()
-                  .equals(tree.nodes().get(0).scan().table().source().zone()))) {
+                  .equals(Source.of(tree.nodes().get(0).scan().table()).zone()))) {
         throw FlinkValues.refusal(
             "the " + type.toUpperCase(Locale.ROOT) + " " + node.table() + "." + column.name());
       }
@@ -162,7 +168,7 @@ public record FlinkSql(
               + " "
               + (instant ? "TIMESTAMP_LTZ(6)" : FlinkValues.type(column.type())));
     }
-    Login login = log.login();
+    ServerLogin login = log.login();
     long firstId =
         (Integer.toUnsignedLong((id + node.alias()).hashCode()) % 4_000_000 + 1_000) * SERVER_IDS;
     Map<String, String> options = login("mysql-cdc", login);
@@ -243,7 +249,7 @@ public record FlinkSql(
         options);
   }
 
-  private Map<String, String> login(String connector, Login login) {
+  private Map<String, String> login(String connector, ServerLogin login) {
     Map<String, String> options = new LinkedHashMap<>();
     options.put("connector", connector);
     options.put("username", login.user());
@@ -290,6 +296,6 @@ public record FlinkSql(
   }
 
   private static Optional<ChangeLog> log(Node node) {
-    return node.scan().table().source().changeLog();
+    return Source.of(node.scan().table()).changeLog();
   }
 }

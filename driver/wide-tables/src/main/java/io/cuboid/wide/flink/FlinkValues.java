@@ -2,9 +2,9 @@ package io.cuboid.wide.flink;
 
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.extension.ScalarFunction;
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
 import io.cuboid.spi.type.Coercion;
 import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.type.Type;

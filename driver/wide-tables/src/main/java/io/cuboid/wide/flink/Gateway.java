@@ -1,9 +1,9 @@
 package io.cuboid.wide.flink;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.remote.Timeouts;
-import io.cuboid.spi.source.Cancellation;
 import io.cuboid.wide.work.Http;
 import io.cuboid.wide.work.Json;
 import io.cuboid.wide.work.Worker;

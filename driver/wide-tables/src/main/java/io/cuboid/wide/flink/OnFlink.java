@@ -1,16 +1,16 @@
 package io.cuboid.wide.flink;
 
 import io.cuboid.spi.change.ChangeLog;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.source.Source;
 import io.cuboid.wide.tree.JoinTree;
 import io.cuboid.wide.tree.Options;
-import io.cuboid.wide.tree.Runner;
+import io.cuboid.wide.tree.PlanRunner;
 import io.cuboid.wide.tree.TreePlanner;
-import io.cuboid.wide.work.Home;
 import io.cuboid.wide.work.Progress;
+import io.cuboid.wide.work.WideTableContext;
 import io.cuboid.wide.work.Worker;
 import java.net.URL;
 import java.time.Duration;
@@ -25,7 +25,11 @@ public final class OnFlink implements Worker.Task {
 
   /** Refuses what could never be published, and reaches no gateway. */
   public static Progress.Job plan(
-      Home home, JoinTree tree, Progress progress, Progress.Job wanted, Runner runner) {
+      WideTableContext home,
+      JoinTree tree,
+      Progress progress,
+      Progress.Job wanted,
+      PlanRunner runner) {
     if (!URL.matcher(wanted.gateway()).matches()) {
       throw SqlState.BAD_ARGUMENT.error("The SQL Gateway needs a URL like 'http://host:8083'");
     }
@@ -41,7 +45,7 @@ public final class OnFlink implements Worker.Task {
     return one.gateway().equals(other.gateway()) && one.target().equals(other.target());
   }
 
-  static ChangeLog target(Home home, Progress.Job job) {
+  static ChangeLog target(WideTableContext home, Progress.Job job) {
     return home.source(job.source())
         .changeLog()
         .orElseThrow(
@@ -53,7 +57,12 @@ public final class OnFlink implements Worker.Task {
   }
 
   static List<String> sql(
-      Home home, JoinTree tree, String id, Progress.Job job, Runner runner, boolean revealing) {
+      WideTableContext home,
+      JoinTree tree,
+      String id,
+      Progress.Job job,
+      PlanRunner runner,
+      boolean revealing) {
     return new FlinkSql(tree, id, target(home, job).login(), job.table(), runner, revealing)
         .statements();
   }

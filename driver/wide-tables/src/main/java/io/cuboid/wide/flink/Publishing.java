@@ -1,10 +1,10 @@
 package io.cuboid.wide.flink;
 
-import io.cuboid.spi.change.Outlet;
+import io.cuboid.spi.change.SinkTable;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.wide.tree.JoinTree;
-import io.cuboid.wide.tree.Runner;
+import io.cuboid.wide.tree.PlanRunner;
 import io.cuboid.wide.work.Progress;
 import io.cuboid.wide.work.Worker;
 import java.time.Duration;
@@ -29,7 +29,7 @@ final class Publishing {
   private final JoinTree tree;
   private final Gateway gateway;
   private final String id;
-  private final Outlet outlet;
+  private final SinkTable outlet;
   private final Map<String, String> steps = new LinkedHashMap<>();
   private Progress.Job job;
 
@@ -46,7 +46,7 @@ final class Publishing {
 
   /** Goes on from the savepoint if the SQL is the same, and otherwise fills the target anew. */
   void run() {
-    Runner runner = worker.home.runner(worker.cancellation);
+    PlanRunner runner = worker.home.runner(worker.cancellation);
     List<String> shown = OnFlink.sql(worker.home, tree, id, job, runner, false);
     List<String> sql = OnFlink.sql(worker.home, tree, id, job, runner, true);
     String insert = sql.get(sql.size() - 1);

@@ -1,14 +1,14 @@
 package io.cuboid.wide.follow;
 
-import io.cuboid.columnar.Definition;
+import io.cuboid.columnar.StoredDefinition;
 import io.cuboid.columnar.Transaction;
-import io.cuboid.spi.change.Change;
+import io.cuboid.spi.change.ChangeEvent;
 import io.cuboid.spi.change.ChangeLog;
 import io.cuboid.spi.change.LogPosition;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.wide.tree.JoinTree;
-import io.cuboid.wide.tree.Runner;
+import io.cuboid.wide.tree.PlanRunner;
 import io.cuboid.wide.tree.TreePlanner;
 import io.cuboid.wide.work.Progress;
 import io.cuboid.wide.work.Worker;
@@ -34,10 +34,10 @@ final class Follower {
   private static final Duration BETWEEN_SAVES = Duration.ofSeconds(10);
 
   private final Worker worker;
-  private final List<Definition> setup;
+  private final List<StoredDefinition> setup;
   private final JoinTree tree;
   private final StateFile file;
-  private final Runner runner;
+  private final PlanRunner runner;
   private final JoinState joins;
   private final StoredRows stored;
   private final Polling polling;
@@ -55,7 +55,7 @@ final class Follower {
   private long nextSave = System.nanoTime() + BETWEEN_SAVES.toNanos();
 
   /** {@code setup} is the one under which the tree was planned. */
-  Follower(Worker worker, List<Definition> setup, JoinTree tree, StateFile file) {
+  Follower(Worker worker, List<StoredDefinition> setup, JoinTree tree, StateFile file) {
     this.worker = worker;
     this.setup = setup;
     this.tree = tree;
@@ -79,7 +79,7 @@ final class Follower {
             .snapshot(
                 tree.followedScans(),
                 (scan, batch) -> {
-                  Runner.forEachRow(batch, row -> joins.change(followed[scan], null, row));
+                  PlanRunner.forEachRow(batch, row -> joins.change(followed[scan], null, row));
                   joins.endTransaction();
                   // Another process may have stopped or dropped it.
                   worker.progress();
@@ -117,7 +117,7 @@ final class Follower {
   private void replay(ChangeLog.Reader log, Progress.Contents contents) {
     for (LogPosition at = file.position(); !at.reaches(contents.position()); ) {
       worker.cancellation.check();
-      if (take(log.next(IDLE)) instanceof Change.Boundary boundary) {
+      if (take(log.next(IDLE)) instanceof ChangeEvent.Boundary boundary) {
         at = boundary.position();
       }
     }
@@ -128,14 +128,14 @@ final class Follower {
 
   /** Applies one batch of transactions. */
   private Progress.Contents advance(ChangeLog.Reader log, Progress.Contents contents) {
-    Change.Boundary reached = null;
+    ChangeEvent.Boundary reached = null;
 
     long deadline = System.nanoTime() + LONGEST_BATCH.toNanos();
     try {
       while (true) {
         worker.cancellation.check();
-        Change change = take(log.next(reached == null || inTransaction ? IDLE : END_OF_BURST));
-        if (change instanceof Change.Boundary boundary) {
+        ChangeEvent change = take(log.next(reached == null || inTransaction ? IDLE : END_OF_BURST));
+        if (change instanceof ChangeEvent.Boundary boundary) {
           reached = boundary;
         }
 
@@ -157,8 +157,8 @@ final class Follower {
     return reached == null ? contents : settle(contents, reached);
   }
 
-  private @Nullable Change take(@Nullable Change change) {
-    if (change instanceof Change.Row row) {
+  private @Nullable ChangeEvent take(@Nullable ChangeEvent change) {
+    if (change instanceof ChangeEvent.Row row) {
       inTransaction = true;
       joins.change(followed[row.scan()], row.before(), row.after());
     } else if (change != null) {
@@ -168,7 +168,7 @@ final class Follower {
     return change;
   }
 
-  private Progress.Contents settle(Progress.Contents before, Change.Boundary reached) {
+  private Progress.Contents settle(Progress.Contents before, ChangeEvent.Boundary reached) {
     List<CompletableFuture<Void>> asking =
         worker.requests().stream().filter(request -> !awaited.containsKey(request)).toList();
     // Whoever asks after a source was replaced waits for the next follower.
@@ -199,7 +199,7 @@ final class Follower {
 
   /** A new file is worth a commit by itself, since the server may purge the one before. */
   private Progress.Contents store(
-      Progress.Contents before, Change.Boundary reached, boolean polled) {
+      Progress.Contents before, ChangeEvent.Boundary reached, boolean polled) {
     LogPosition position = reached.position();
     boolean newFile =
         position.fileCreated() != 0

@@ -1,6 +1,6 @@
 package io.cuboid.wide.follow;
 
-import io.cuboid.columnar.Definition;
+import io.cuboid.columnar.StoredDefinition;
 import io.cuboid.spi.change.WideQuery;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
@@ -30,7 +30,7 @@ public final class InProcess implements Worker.Task {
     if (contents != null) {
       worker.monitor().currentAsOf(contents.asOf());
     }
-    List<Definition> setup = worker.home.setup();
+    List<StoredDefinition> setup = worker.home.setup();
     WideQuery query = worker.home.query(worker.name, worker.cancellation);
     try {
       if (contents != null) {

@@ -1,13 +1,14 @@
 package io.cuboid.wide.follow;
 
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.remote.Reply;
-import io.cuboid.spi.source.Answer;
-import io.cuboid.spi.source.ReadContext;
-import io.cuboid.spi.source.Retrieval;
+import io.cuboid.spi.plan.Table;
+import io.cuboid.spi.remote.RowStream;
+import io.cuboid.spi.scan.ScanContext;
+import io.cuboid.spi.scan.ScanHandle;
+import io.cuboid.spi.scan.Splits;
+import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.source.Source;
-import io.cuboid.spi.source.Splits;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.source.SourceTable;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.BatchBuilder;
@@ -17,7 +18,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The marked wide rows as a table: their joined columns, and the id of one without a key. */
-record MarkedRows(JoinState joins, List<Column> columns) implements Table, Source, Retrieval {
+record MarkedRows(JoinState joins, List<Column> columns)
+    implements SourceTable, Source, ScanHandle {
   @Override
   public Source source() {
     return this;
@@ -40,10 +42,10 @@ record MarkedRows(JoinState joins, List<Column> columns) implements Table, Sourc
 
   /** It is only ever scanned whole. */
   @Override
-  public Answer offer(Plan plan) {
+  public PushdownResult offer(Plan plan) {
     return plan instanceof Plan.Scan
-        ? new Answer.Exact(this)
-        : new Answer.Declined("they are computed");
+        ? new PushdownResult.Exact(this)
+        : new PushdownResult.Declined("they are computed");
   }
 
   @Override
@@ -52,17 +54,17 @@ record MarkedRows(JoinState joins, List<Column> columns) implements Table, Sourc
   }
 
   @Override
-  public Splits open(ReadContext context) {
-    return Reply.asSplits(() -> new Reader(context));
+  public Splits open(ScanContext context) {
+    return RowStream.asSplits(() -> new Reader(context));
   }
 
-  private final class Reader implements Reply {
+  private final class Reader implements RowStream {
     private final Iterator<byte[]> ids = joins.marked();
     private final BatchBuilder batch =
         new BatchBuilder(columns.stream().map(Column::type).toList(), 0);
-    private final ReadContext context;
+    private final ScanContext context;
 
-    Reader(ReadContext context) {
+    Reader(ScanContext context) {
       this.context = context;
     }
 

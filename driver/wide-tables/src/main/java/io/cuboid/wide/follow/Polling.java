@@ -2,7 +2,7 @@ package io.cuboid.wide.follow;
 
 import io.cuboid.spi.type.Type;
 import io.cuboid.wide.tree.Node;
-import io.cuboid.wide.tree.Runner;
+import io.cuboid.wide.tree.PlanRunner;
 import java.math.BigInteger;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -30,7 +30,7 @@ final class Polling {
   }
 
   /** Returns whether anything changed. A table that cannot be read whole changes nothing. */
-  boolean poll(Node node, int number, Runner runner) {
+  boolean poll(Node node, int number, PlanRunner runner) {
     if (hashes.containsKey(number)
         && read(node, runner, (row, encoded) -> {}).equals(hashes.get(number))) {
       return false;
@@ -48,7 +48,7 @@ final class Polling {
   }
 
   private static BigInteger read(
-      Node node, Runner runner, BiConsumer<@Nullable Object[], byte[]> rows) {
+      Node node, PlanRunner runner, BiConsumer<@Nullable Object[], byte[]> rows) {
     MessageDigest digest = sha256();
     BigInteger[] sum = {BigInteger.ZERO};
     runner.forEachRow(

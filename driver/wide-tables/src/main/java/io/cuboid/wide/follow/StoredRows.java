@@ -7,15 +7,15 @@ import io.cuboid.columnar.StoredTable;
 import io.cuboid.columnar.Transaction;
 import io.cuboid.columnar.scan.RowIds;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.SortKey;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.plan.SortKey;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.VectorBuilder;
 import io.cuboid.wide.tree.JoinTree;
-import io.cuboid.wide.tree.Runner;
+import io.cuboid.wide.tree.PlanRunner;
 import java.math.BigInteger;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -87,7 +87,7 @@ public final class StoredRows {
   }
 
   /** Deletes the marked rows. */
-  void delete(Transaction transaction, Runner runner) {
+  void delete(Transaction transaction, PlanRunner runner) {
     List<Long> numbers = locate(transaction.base(), runner);
     Map<Long, Integer> order =
         IntStream.range(0, numbers.size())
@@ -114,7 +114,7 @@ public final class StoredRows {
   }
 
   /** Appends those of the marked rows that exist. */
-  void append(Transaction transaction, Runner runner, LocalDateTime now) {
+  void append(Transaction transaction, PlanRunner runner, LocalDateTime now) {
     List<Column> joined = new ArrayList<>(tree.joinedColumns());
     joined.add(new Column("keyless", Type.VARBINARY));
     Plan rows = new Plan.Scan(new MarkedRows(joins, joined), Hints.NONE);
@@ -130,7 +130,7 @@ public final class StoredRows {
   }
 
   /** Reads the segments that are new, and returns the number of each in their order. */
-  List<Long> locate(Snapshot snapshot, Runner runner) {
+  List<Long> locate(Snapshot snapshot, PlanRunner runner) {
     Map<String, StoredTable> current = snapshot.storedTable(tree.name()).orElseThrow().bySegment();
     List<Long> numbers = new ArrayList<>();
     current.forEach(
@@ -158,7 +158,7 @@ public final class StoredRows {
   }
 
   /** In the order of the keys, which is that of the file's pages. */
-  private void note(StoredTable segment, long number, Runner runner) {
+  private void note(StoredTable segment, long number, PlanRunner runner) {
     StoredTable table = segment.withRowIds("$row");
     Plan scan =
         new Plan.Scan(

@@ -1,8 +1,9 @@
 package io.cuboid.wide.tree;
 
 import io.cuboid.spi.change.ChangeLog;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.source.Source;
 import io.cuboid.spi.type.Coercion;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
@@ -136,7 +137,7 @@ public record JoinTree(
         Column column = node.scan().columns().get(at);
         String zone =
             column.type().equals(Type.TIMESTAMP)
-                ? " in " + node.scan().table().source().zone()
+                ? " in " + Source.of(node.scan().table()).zone()
                 : "";
         assumed.put(
             "The column " + node.table() + "." + column.name(),

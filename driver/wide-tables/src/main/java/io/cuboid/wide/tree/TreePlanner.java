@@ -3,11 +3,11 @@ package io.cuboid.wide.tree;
 import io.cuboid.spi.change.ChangeLog;
 import io.cuboid.spi.change.WideQuery;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.source.Source;
-import io.cuboid.spi.source.Table;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Names;
 import io.cuboid.spi.type.Type;
@@ -44,11 +44,11 @@ public final class TreePlanner {
   }
 
   /** Also checks the log, and that the keys are really unique. */
-  public static JoinTree check(WideQuery query, Runner runner) {
+  public static JoinTree check(WideQuery query, PlanRunner runner) {
     return new TreePlanner(query).plan(Optional.of(runner));
   }
 
-  private JoinTree plan(Optional<Runner> runner) {
+  private JoinTree plan(Optional<PlanRunner> runner) {
     Options options = Options.of(query.options(), problems::add);
     checkColumns();
     findMainKey();
@@ -223,6 +223,6 @@ public final class TreePlanner {
   }
 
   private static Source source(WideQuery.Linked table) {
-    return table.scan().table().source();
+    return Source.of(table.scan().table());
   }
 }

@@ -1,10 +1,11 @@
 package io.cuboid.wide.tree;
 
-import io.cuboid.spi.plan.Comparison;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.plan.Table;
+import io.cuboid.spi.source.Source;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.util.Arrays;
@@ -16,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Whether a linked table has at most one row for each key: by an index, or else in its rows. */
-record Uniqueness(Node node, Runner runner) {
+record Uniqueness(Node node, PlanRunner runner) {
   /** Each try reads the table. */
   private static final int MAX_TRIES = 40;
 
@@ -24,7 +25,7 @@ record Uniqueness(Node node, Runner runner) {
     Table table = node.scan().table();
     List<Integer> key = node.key().stream().map(node.scan().fields()::get).distinct().toList();
     List<List<Integer>> declared =
-        table.source().changeLog().map(log -> log.uniqueKeys(table)).orElse(List.of());
+        Source.of(table).changeLog().map(log -> log.uniqueKeys(table)).orElse(List.of());
     if (declared.stream().anyMatch(key::containsAll)) {
       return Optional.empty();
     }

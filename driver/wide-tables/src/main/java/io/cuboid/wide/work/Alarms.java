@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cuboid.columnar.FileModes;
 import io.cuboid.columnar.segment.FileFormat;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
-import io.cuboid.spi.source.Cancellation;
-import io.cuboid.spi.source.Environment;
+import io.cuboid.spi.source.EnvironmentVariables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -91,7 +91,12 @@ public record Alarms(Path folder) {
             "Cuboid, wide table " + alarm.table + ": " + alarm.message);
     try {
       Http reply =
-          Http.send("POST", Environment.fill(webhook, "It"), body, WEBHOOK_TIMEOUT, cancellation);
+          Http.send(
+              "POST",
+              EnvironmentVariables.fill(webhook, "It"),
+              body,
+              WEBHOOK_TIMEOUT,
+              cancellation);
       return reply.succeeded() ? "" : "it answered HTTP " + reply.status();
     } catch (IOException | CuboidException e) {
       return String.valueOf(e.getMessage());

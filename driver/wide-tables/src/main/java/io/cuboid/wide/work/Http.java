@@ -2,7 +2,7 @@ package io.cuboid.wide.work;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.error.Cancellation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;

@@ -1,7 +1,7 @@
 package io.cuboid.wide.work;
 
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
-import io.cuboid.spi.source.Cancellation;
 import io.cuboid.wide.tree.Options;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package io.cuboid.wide.work;
 
-import io.cuboid.columnar.Definition;
 import io.cuboid.columnar.Snapshot;
+import io.cuboid.columnar.StoredDefinition;
 import io.cuboid.columnar.Transaction;
 import io.cuboid.spi.change.LogPosition;
 import io.cuboid.spi.error.SqlState;
@@ -88,12 +88,12 @@ public record Progress(
   public static List<String> names(Snapshot snapshot) {
     return snapshot.definitions().stream()
         .filter(each -> each.kind().equals(KIND))
-        .map(Definition::name)
+        .map(StoredDefinition::name)
         .toList();
   }
 
   public void save(String name, Transaction transaction) {
-    transaction.define(new Definition(KIND, name, Json.write(this)));
+    transaction.define(new StoredDefinition(KIND, name, Json.write(this)));
   }
 
   public Progress starting(boolean flink) {

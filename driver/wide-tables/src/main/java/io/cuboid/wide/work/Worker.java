@@ -5,9 +5,9 @@ import io.cuboid.columnar.Snapshot;
 import io.cuboid.columnar.Transaction;
 import io.cuboid.columnar.WriteLock;
 import io.cuboid.columnar.segment.FileFormat;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.source.Cancellation;
 import io.cuboid.wide.tree.Options;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -46,7 +46,7 @@ public final class Worker {
   }
 
   public final String name;
-  public final Home home;
+  public final WideTableContext home;
   public final Cancellation cancellation = new Cancellation();
   private final Progress initial;
   private final WriteLock lock;
@@ -57,7 +57,7 @@ public final class Worker {
   private Duration pause = FIRST_PAUSE;
   private boolean ended;
 
-  private Worker(String name, Home home, Progress initial, WriteLock lock, Task task) {
+  private Worker(String name, WideTableContext home, Progress initial, WriteLock lock, Task task) {
     this.name = name;
     this.home = home;
     this.initial = initial;
@@ -73,7 +73,8 @@ public final class Worker {
   }
 
   /** One that has yet to {@link #start}, unless someone else keeps the table. */
-  public static Optional<Worker> claim(String name, Home home, Progress progress, Task task) {
+  public static Optional<Worker> claim(
+      String name, WideTableContext home, Progress progress, Task task) {
     Path folder = home.folder().resolve(progress.id());
     try {
       Optional<WriteLock> lock = WriteLock.acquireIfFree(FileModes.createDirectories(folder));

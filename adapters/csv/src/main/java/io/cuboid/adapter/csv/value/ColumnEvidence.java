@@ -1,6 +1,6 @@
 package io.cuboid.adapter.csv.value;
 
-import io.cuboid.spi.source.Mistyping;
+import io.cuboid.spi.plan.MistypedColumn;
 import io.cuboid.spi.type.Type;
 import java.util.List;
 import java.util.Optional;
@@ -142,7 +142,7 @@ public final class ColumnEvidence {
   }
 
   /** For such a column, given its first cells: whether it is rather one of dates or amounts. */
-  public Optional<Mistyping> mistyping(Resemblance first) {
+  public Optional<MistypedColumn> mistyping(Resemblance first) {
     Doubt noDate = first.firstNoDate();
     Doubt unread = first.firstUnreadDate();
     Doubt cell = unread != null ? unread : strayAfterDates || noDate == null ? stray : noDate;
@@ -155,14 +155,15 @@ public final class ColumnEvidence {
               ? "looks like a date, but would be compared as text; give date_format, such as 'dd.MM.yy'"
               : "is no date or time like the others, so they would be compared as text; correct it, or give null_text or footer";
       return Optional.of(
-          new Mistyping(
+          new MistypedColumn(
               cell.describe(file, name, problem + ", or make the column VARCHAR in types"),
               true,
               first.spellsOtherwise(stray)));
     }
     String problem = "makes it text, which puts 9 after 10; correct it, or give null_text or types";
     return Optional.ofNullable(first.isOfAmounts() ? (stray == null ? noDate : stray) : null)
-        .map(other -> new Mistyping(other.describe(file, name, problem), false, text -> false));
+        .map(
+            other -> new MistypedColumn(other.describe(file, name, problem), false, text -> false));
   }
 
   /** How to read the column, or an error if that takes a guess. */

@@ -3,7 +3,7 @@ package io.cuboid.adapter.jdbc.binlog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.shyiko.mysql.binlog.event.EventType;
-import io.cuboid.spi.change.Change;
+import io.cuboid.spi.change.ChangeEvent;
 import io.cuboid.spi.change.ChangeLog;
 import io.cuboid.spi.change.LogPosition;
 import io.cuboid.spi.error.CuboidException;
@@ -32,7 +32,7 @@ public final class BinlogReader implements ChangeLog.Reader {
   private final Replica replica;
   private final List<LoggedTable> tables;
   private final Runnable afterAlter;
-  private final Deque<Change> ready = new ArrayDeque<>();
+  private final Deque<ChangeEvent> ready = new ArrayDeque<>();
 
   /** By the table's number in the open transaction; empty for a table that nobody follows. */
   private final Map<Long, List<RowImages>> mapped = new HashMap<>();
@@ -53,7 +53,7 @@ public final class BinlogReader implements ChangeLog.Reader {
   }
 
   @Override
-  public @Nullable Change next(Duration patience) {
+  public @Nullable ChangeEvent next(Duration patience) {
     RawEvent event;
     while (ready.isEmpty() && (event = replica.next(patience)) != null) {
       try {
@@ -107,7 +107,7 @@ public final class BinlogReader implements ChangeLog.Reader {
         // Offsets wrap past 4 GB, so no place is known until the next file begins.
         return;
       }
-      ready.add(new Change.Boundary(position, asOf));
+      ready.add(new ChangeEvent.Boundary(position, asOf));
     }
   }
 

@@ -11,7 +11,7 @@ import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import com.github.shyiko.mysql.binlog.network.SSLMode;
 import com.github.shyiko.mysql.binlog.network.ServerException;
 import io.cuboid.spi.change.LogPosition;
-import io.cuboid.spi.change.Login;
+import io.cuboid.spi.change.ServerLogin;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.remote.Timeouts;
@@ -59,7 +59,7 @@ public final class Replica implements AutoCloseable {
 
   /** The library logs under the name of its client's class. */
   private static final class Client extends BinaryLogClient {
-    Client(Login login) {
+    Client(ServerLogin login) {
       super(login.host(), login.port(), asUtf8(login.user()), asUtf8(login.password()));
     }
 
@@ -77,7 +77,7 @@ public final class Replica implements AutoCloseable {
    */
   public Replica(
       String source,
-      Login login,
+      ServerLogin login,
       Optional<SSLContext> verifier,
       Duration silence,
       LogPosition from) {
@@ -168,7 +168,7 @@ public final class Replica implements AutoCloseable {
     return socket;
   }
 
-  private static SSLSocket secured(Socket plain, SSLContext context, Login login)
+  private static SSLSocket secured(Socket plain, SSLContext context, ServerLogin login)
       throws SocketException {
     try {
       SSLSocket secured =
@@ -176,7 +176,7 @@ public final class Replica implements AutoCloseable {
               context.getSocketFactory().createSocket(plain, login.host(), login.port(), true);
       SSLParameters parameters = secured.getSSLParameters();
       parameters.setEndpointIdentificationAlgorithm(
-          login.tls() == Login.Tls.VERIFY_IDENTITY ? "HTTPS" : null);
+          login.tls() == ServerLogin.Tls.VERIFY_IDENTITY ? "HTTPS" : null);
       secured.setSSLParameters(parameters);
       return secured;
     } catch (IOException e) {

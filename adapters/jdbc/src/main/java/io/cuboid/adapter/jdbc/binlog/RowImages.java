@@ -3,7 +3,7 @@ package io.cuboid.adapter.jdbc.binlog;
 import com.github.shyiko.mysql.binlog.event.EventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.AbstractRowsEventDataDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
-import io.cuboid.spi.change.Change;
+import io.cuboid.spi.change.ChangeEvent;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
@@ -38,7 +38,7 @@ final class RowImages extends AbstractRowsEventDataDeserializer<EventData> {
   }
 
   /** Takes the body of a rows event from its count of columns on. */
-  void read(ByteBuffer body, boolean hasBefore, boolean hasAfter, Consumer<Change> changes)
+  void read(ByteBuffer body, boolean hasBefore, boolean hasAfter, Consumer<ChangeEvent> changes)
       throws IOException {
     int columns = RawEvent.packed(body);
     BitSet all = new BitSet();
@@ -51,7 +51,8 @@ final class RowImages extends AbstractRowsEventDataDeserializer<EventData> {
     ByteArrayInputStream in = new ByteArrayInputStream(RawEvent.take(body, body.remaining()));
     while (in.available() > 0) {
       changes.accept(
-          new Change.Row(scan, hasBefore ? row(all, in) : null, hasAfter ? row(all, in) : null));
+          new ChangeEvent.Row(
+              scan, hasBefore ? row(all, in) : null, hasAfter ? row(all, in) : null));
     }
   }
 

@@ -1,8 +1,8 @@
 package io.cuboid.engine.scalar.kernel;
 
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.source.Cancellation;
 import io.cuboid.spi.type.Type;
 import java.math.BigDecimal;
 import java.time.ZoneId;

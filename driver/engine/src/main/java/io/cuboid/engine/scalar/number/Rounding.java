@@ -3,7 +3,7 @@ package io.cuboid.engine.scalar.number;
 import io.cuboid.engine.scalar.kernel.Arguments;
 import io.cuboid.engine.scalar.kernel.Kernel;
 import io.cuboid.engine.scalar.kernel.Output;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
 import java.math.RoundingMode;
 import java.util.List;

@@ -2,11 +2,11 @@ package io.cuboid.server.postgres.catalog;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cuboid.planner.parser.PostgresForm;
 import io.cuboid.server.postgres.type.ArrayText;
 import io.cuboid.server.postgres.type.PgType;
 import io.cuboid.server.postgres.type.TextFormat;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.function.PostgresForm;
 import io.cuboid.spi.function.SessionFunction;
 import io.cuboid.spi.function.SessionFunction.Arguments;
 import io.cuboid.spi.function.SessionFunction.Kind;

@@ -4,12 +4,12 @@ import static io.cuboid.server.postgres.catalog.ArrayFunctions.plain;
 import static io.cuboid.server.postgres.catalog.ArrayFunctions.seeingNulls;
 
 import io.cuboid.database.Metadata.Relation;
+import io.cuboid.planner.parser.PostgresForm;
 import io.cuboid.server.postgres.statement.SessionState;
 import io.cuboid.server.postgres.statement.Setting;
 import io.cuboid.server.postgres.type.ArrayText;
 import io.cuboid.server.postgres.type.PgType;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.function.PostgresForm;
 import io.cuboid.spi.function.SessionFunction;
 import io.cuboid.spi.function.SessionFunction.Arguments;
 import io.cuboid.spi.type.Names;

@@ -1,12 +1,12 @@
 package io.cuboid.server.postgres.catalog;
 
-import io.cuboid.spi.function.Computation;
-import io.cuboid.spi.plan.Expr;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.function.CompiledExpr;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Cursor;
-import io.cuboid.spi.source.ReadContext;
-import io.cuboid.spi.source.Retrieval;
-import io.cuboid.spi.source.Splits;
+import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.scan.ScanContext;
+import io.cuboid.spi.scan.ScanHandle;
+import io.cuboid.spi.scan.Splits;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.BatchBuilder;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a table of the catalog, making only the rows whose key passes some conditions. */
 record CatalogScan(PgCatalog catalog, Layout layout, Plan.Scan scan, List<Expr> conditions)
-    implements Retrieval {
+    implements ScanHandle {
 
   /** The same with more conditions, if they test nothing but the key. */
   Optional<CatalogScan> where(Expr condition) {
@@ -41,7 +41,7 @@ record CatalogScan(PgCatalog catalog, Layout layout, Plan.Scan scan, List<Expr> 
   }
 
   @Override
-  public Splits open(ReadContext context) {
+  public Splits open(ScanContext context) {
     Iterator<Map<String, Object>> rows = layout.rows().of(catalog, wanted(context)).iterator();
     return new Splits() {
       @Override
@@ -65,8 +65,8 @@ record CatalogScan(PgCatalog catalog, Layout layout, Plan.Scan scan, List<Expr> 
     };
   }
 
-  private LongPredicate wanted(ReadContext context) {
-    List<Computation> tests =
+  private LongPredicate wanted(ScanContext context) {
+    List<CompiledExpr> tests =
         conditions.stream()
             .map(test -> context.evaluator().compile(test.renumber(any -> 0)))
             .toList();

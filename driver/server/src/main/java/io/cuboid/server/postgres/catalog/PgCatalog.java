@@ -2,13 +2,14 @@ package io.cuboid.server.postgres.catalog;
 
 import io.cuboid.database.Extension;
 import io.cuboid.database.Metadata;
+import io.cuboid.planner.parser.PostgresForm;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.function.PostgresForm;
 import io.cuboid.spi.function.SessionFunction;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.source.Answer;
+import io.cuboid.spi.plan.Table;
+import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.source.Source;
-import io.cuboid.spi.source.Table;
+import io.cuboid.spi.source.SourceTable;
 import io.cuboid.spi.source.TableFunction;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
@@ -101,11 +102,12 @@ public final class PgCatalog implements Source {
   }
 
   @Override
-  public Answer offer(Plan plan) {
+  public PushdownResult offer(Plan plan) {
     return scan(plan)
-        .<Answer>map(Answer.Exact::new)
+        .<PushdownResult>map(PushdownResult.Exact::new)
         .orElseGet(
-            () -> new Answer.Declined("the catalog tests only the number of a row's parent"));
+            () ->
+                new PushdownResult.Declined("the catalog tests only the number of a row's parent"));
   }
 
   private Optional<CatalogScan> scan(Plan plan) {
@@ -118,7 +120,7 @@ public final class PgCatalog implements Source {
         : Optional.empty();
   }
 
-  private record CatalogTable(PgCatalog source, Layout layout) implements Table {
+  private record CatalogTable(PgCatalog source, Layout layout) implements SourceTable {
     @Override
     public String qualifiedName() {
       return NAME + "." + layout.name();

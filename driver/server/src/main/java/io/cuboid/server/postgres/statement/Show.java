@@ -1,8 +1,8 @@
 package io.cuboid.server.postgres.statement;
 
 import io.cuboid.database.Result;
-import io.cuboid.spi.plan.Expr;
-import io.cuboid.spi.source.Cancellation;
+import io.cuboid.spi.error.Cancellation;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;

@@ -1,0 +1,21 @@
+package io.cuboid.spi.scan;
+
+import java.util.List;
+import java.util.Optional;
+
+/** A source's way of computing a plan that it accepted. */
+public interface ScanHandle {
+  /** Lines for EXPLAIN, such as the exact text to be sent. Never a secret. */
+  List<String> describe();
+
+  /** Starts one run. The batches have the plan's columns and types. */
+  Splits open(ScanContext context);
+
+  /**
+   * The same retrieval, free to leave out the rows whose value in a column of the LONG layout is
+   * NULL or not among some keys. Nothing if it could save no work by that.
+   */
+  default Optional<ScanHandle> among(int column, KeySet keys) {
+    return Optional.empty();
+  }
+}

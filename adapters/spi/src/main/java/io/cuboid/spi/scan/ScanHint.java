@@ -1,0 +1,29 @@
+package io.cuboid.spi.scan;
+
+/** What a reader knows about one column, which may spare its {@link Cursor} some work. */
+public sealed interface ScanHint {
+  int column();
+
+  /** The same advice about a column at another position. */
+  ScanHint about(int column);
+
+  /** Only whether a value is NULL matters, so any other may stand in for one that is not. */
+  record NullsOnly(int column) implements ScanHint {
+    @Override
+    public ScanHint about(int other) {
+      return new NullsOnly(other);
+    }
+  }
+
+  /**
+   * Rows may be left out unless their value, in the LONG layout, is from {@code least} to {@code
+   * most}, or is NULL while {@code orNull} is set. It replaces earlier advice of this kind, and
+   * {@code least} is never above {@code most}.
+   */
+  record Within(int column, long least, long most, boolean orNull) implements ScanHint {
+    @Override
+    public ScanHint about(int other) {
+      return new Within(other, least, most, orNull);
+    }
+  }
+}

@@ -1,0 +1,16 @@
+package io.cuboid.spi.scan;
+
+/**
+ * Rows cut into numbered parts that threads read independently. Read one after another, the parts
+ * give the rows in their natural order.
+ */
+public interface Splits extends AutoCloseable {
+  int count();
+
+  /** A reader for one thread. Any thread may ask. */
+  Cursor cursor();
+
+  /** Called once, after every cursor is closed, whether or not all parts were read. */
+  @Override
+  default void close() {}
+}

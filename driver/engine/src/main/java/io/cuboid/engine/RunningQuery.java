@@ -1,0 +1,133 @@
+package io.cuboid.engine;
+
+import io.cuboid.engine.pipeline.Flow;
+import io.cuboid.engine.pipeline.Meter;
+import io.cuboid.engine.pipeline.OrderedReader;
+import io.cuboid.engine.pipeline.Workspace;
+import io.cuboid.spi.error.CuboidException;
+import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.vector.Batch;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A running query. One thread at a time reads it, and any may close it. */
+public final class RunningQuery implements AutoCloseable {
+  /**
+   * What one node of the plan did.
+   *
+   * @param rows how many it gave
+   * @param nanos the time spent in it but not in its inputs, summed over all threads
+   * @param spilledBytes how much it wrote to temporary files
+   * @param keysSent how many of a join's keys narrowed what its source was asked for
+   */
+  public record Statistics(long rows, long nanos, long spilledBytes, int keysSent) {
+    public Statistics(long rows, long nanos) {
+      this(rows, nanos, 0, 0);
+    }
+  }
+
+  private final Plan plan;
+  private final Operators operators;
+  private final Workspace workspace;
+  private final Consumer<RunningQuery> onEnd;
+  private Flow.@Nullable Reader rows;
+  private @Nullable CuboidException failure;
+  private volatile boolean reading;
+  private volatile boolean closed;
+  private boolean ended;
+
+  RunningQuery(Plan plan, Operators operators, Workspace workspace, Consumer<RunningQuery> onEnd) {
+    this.plan = plan;
+    this.operators = operators;
+    this.workspace = workspace;
+    this.onEnd = onEnd;
+  }
+
+  /**
+   * The next rows in order, never none, lent until the next call; null at the end. The end or a
+   * failure frees all that the query held.
+   */
+  public synchronized @Nullable Batch next() {
+    if (failure != null) {
+      throw failure;
+    }
+    if (ended) {
+      return null;
+    }
+    reading = true;
+    try {
+      if (closed) {
+        stop();
+      }
+      workspace.check();
+      if (rows == null) {
+        operators.fetches().startAggregations(plan, workspace);
+        rows = OrderedReader.ofAll(operators.of(plan).open(workspace), workspace);
+      }
+      Batch batch = rows.next();
+      if (batch == null) {
+        end();
+      }
+      return batch;
+    } catch (RuntimeException | Error thrown) {
+      throw fail(thrown);
+    } finally {
+      reading = false;
+    }
+  }
+
+  /** The figures of a node of the plan, found by identity. Complete once the run has ended. */
+  public Statistics statistics(Plan node) {
+    Meter meter = operators.meter(node);
+    return new Statistics(
+        meter.rows().sum(),
+        Math.max(0, meter.nanos().sum()),
+        meter.spilledBytes().sum(),
+        operators.fetches().keysSent(node));
+  }
+
+  /** Stops the work, waits for it, and gives back its memory and temporary files. */
+  @Override
+  public void close() {
+    closed = true;
+    // Cancelling makes a source ask its server to stop, which an idle reader does not need.
+    if (reading) {
+      stop();
+    }
+    synchronized (this) {
+      if (!ended) {
+        failure = SqlState.CANCELLED.error("The query was closed");
+        end();
+      }
+    }
+  }
+
+  private void stop() {
+    workspace.cancellation().cancel("The query was closed");
+  }
+
+  private CuboidException fail(Throwable thrown) {
+    RuntimeException closing = null;
+    try {
+      end();
+    } catch (RuntimeException e) {
+      closing = e;
+    }
+    failure = workspace.explain(thrown);
+    if (closing != null && closing != failure) {
+      failure.addSuppressed(closing);
+    }
+    return failure;
+  }
+
+  private void end() {
+    ended = true;
+    rows = null;
+    try {
+      workspace.close();
+    } finally {
+      onEnd.accept(this);
+    }
+  }
+}
