@@ -1,7 +1,7 @@
 package io.cuboid.cli;
 
-import io.cuboid.database.Host;
-import io.cuboid.database.Settings;
+import io.cuboid.database.session.Host;
+import io.cuboid.database.session.Settings;
 import io.cuboid.spi.error.CuboidException;
 import java.io.IOException;
 import java.nio.file.Path;

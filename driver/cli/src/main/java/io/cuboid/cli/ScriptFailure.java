@@ -1,6 +1,6 @@
 package io.cuboid.cli;
 
-import io.cuboid.database.Script;
+import io.cuboid.database.session.SqlScript;
 import java.sql.SQLException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -13,7 +13,7 @@ final class ScriptFailure {
   private ScriptFailure() {}
 
   static String describe(
-      SQLException failure, Script.Statement statement, String script, String origin) {
+      SQLException failure, SqlScript.Statement statement, String script, String origin) {
     String error = "Error " + failure.getSQLState();
     String message = String.valueOf(failure.getMessage());
     Matcher position = POSITION.matcher(message);
@@ -35,7 +35,7 @@ final class ScriptFailure {
             position.group(3));
   }
 
-  private static int indent(Script.Statement statement, String script) {
+  private static int indent(SqlScript.Statement statement, String script) {
     int start = statement.offset();
     return start - 1 - Math.max(script.lastIndexOf('\n', start), script.lastIndexOf('\r', start));
   }

@@ -2,8 +2,8 @@ package io.cuboid.cli;
 
 import io.cuboid.cli.progress.ProgressLine;
 import io.cuboid.cli.shell.Shell;
-import io.cuboid.database.Script;
-import io.cuboid.database.Session;
+import io.cuboid.database.session.Session;
+import io.cuboid.database.session.SqlScript;
 import io.cuboid.spi.error.SqlState;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -50,8 +50,8 @@ final class ScriptRunner implements Shell.Runner {
   @Override
   public boolean run(String script, String origin) throws IOException {
     cancelled = false;
-    List<Script.Statement> statements = Script.split(script);
-    for (Script.Statement statement : statements) {
+    List<SqlScript.Statement> statements = SqlScript.split(script);
+    for (SqlScript.Statement statement : statements) {
       try {
         execute(statement.sql());
       } catch (SQLException e) {

@@ -1,6 +1,6 @@
 package io.cuboid.cli;
 
-import io.cuboid.database.Settings;
+import io.cuboid.database.session.Settings;
 import io.cuboid.server.Server;
 import io.cuboid.server.Tls;
 import io.cuboid.spi.error.CuboidException;

@@ -1,6 +1,8 @@
 /**
- * A database as the driver sees it: open a {@link io.cuboid.database.Session}, prepare a command,
- * read its result. Every failure is a {@link io.cuboid.spi.error.CuboidException}.
+ * The catalog, rights, statements and sessions. Each package imports only those to its left:
+ *
+ * <pre>source, catalog, security, planning, execution, maintenance, system, statement, session
+ * </pre>
  */
 @NullMarked
 package io.cuboid.database;

@@ -1,6 +1,6 @@
 package io.cuboid.jdbc;
 
-import io.cuboid.database.Settings;
+import io.cuboid.database.session.Settings;
 import io.cuboid.jdbc.catalog.ListedRows;
 import io.cuboid.jdbc.catalog.Product;
 import io.cuboid.jdbc.remote.ServerAddress;

@@ -1,7 +1,7 @@
 package io.cuboid.jdbc;
 
-import io.cuboid.database.Result;
-import io.cuboid.database.Session;
+import io.cuboid.database.execution.Result;
+import io.cuboid.database.session.Session;
 import io.cuboid.jdbc.catalog.Listing;
 import io.cuboid.jdbc.catalog.Listings;
 import io.cuboid.jdbc.link.Link;

@@ -1,6 +1,6 @@
 package io.cuboid.jdbc;
 
-import io.cuboid.database.Expected;
+import io.cuboid.database.session.ExpectedResult;
 import io.cuboid.jdbc.link.Description;
 import io.cuboid.jdbc.value.Arguments;
 import io.cuboid.spi.error.SqlState;
@@ -81,17 +81,17 @@ final class CuboidPreparedStatement extends CuboidStatement implements Parameter
 
   @Override
   public boolean execute() throws SQLException {
-    return run(sql, boundArguments(), Expected.EITHER);
+    return run(sql, boundArguments(), ExpectedResult.EITHER);
   }
 
   @Override
-  boolean run(String sql, Expected expected) throws SQLException {
+  boolean run(String sql, ExpectedResult expected) throws SQLException {
     throw hasItsOwnSql();
   }
 
   @Override
   public ResultSet executeQuery() throws SQLException {
-    run(sql, boundArguments(), Expected.ROWS);
+    run(sql, boundArguments(), ExpectedResult.ROWS);
     return getResultSet();
   }
 
@@ -102,7 +102,7 @@ final class CuboidPreparedStatement extends CuboidStatement implements Parameter
 
   @Override
   public long executeLargeUpdate() throws SQLException {
-    run(sql, boundArguments(), Expected.COUNT);
+    run(sql, boundArguments(), ExpectedResult.COUNT);
     return updateCount;
   }
 
@@ -130,7 +130,7 @@ final class CuboidPreparedStatement extends CuboidStatement implements Parameter
     try {
       return started.await(
           cancellation -> {
-            Expected.COUNT.check(description.returnsRows());
+            ExpectedResult.COUNT.check(description.returnsRows());
             owner.link().executeBatch(sql, batch, cancellation, count -> counts.put(report(count)));
             return counts.array();
           });

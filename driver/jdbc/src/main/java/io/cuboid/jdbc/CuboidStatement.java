@@ -1,7 +1,7 @@
 package io.cuboid.jdbc;
 
-import io.cuboid.database.Expected;
-import io.cuboid.database.Result;
+import io.cuboid.database.execution.Result;
+import io.cuboid.database.session.ExpectedResult;
 import io.cuboid.jdbc.catalog.ListedRows;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
@@ -47,29 +47,29 @@ class CuboidStatement extends AvaticaStatement {
 
   @Override
   public boolean execute(String sql) throws SQLException {
-    return run(sql, Expected.EITHER);
+    return run(sql, ExpectedResult.EITHER);
   }
 
   @Override
   public ResultSet executeQuery(String sql) throws SQLException {
-    run(sql, Expected.ROWS);
+    run(sql, ExpectedResult.ROWS);
     return getResultSet();
   }
 
   @Override
   public long executeLargeUpdate(String sql) throws SQLException {
-    run(sql, Expected.COUNT);
+    run(sql, ExpectedResult.COUNT);
     return updateCount;
   }
 
   /** Runs text that came with the call. */
-  boolean run(String sql, Expected expected) throws SQLException {
+  boolean run(String sql, ExpectedResult expected) throws SQLException {
     checkSql(sql);
     return run(sql, List.of(), expected);
   }
 
   /** Replaces the current result with a statement's, and tells whether it is rows. */
-  final boolean run(String sql, List<Expr.Literal> arguments, Expected expected)
+  final boolean run(String sql, List<Expr.Literal> arguments, ExpectedResult expected)
       throws SQLException {
     Execution started = start();
     Result result =
@@ -164,7 +164,7 @@ class CuboidStatement extends AvaticaStatement {
         Result result =
             started.await(
                 cancellation ->
-                    owner.link().execute(sql, List.of(), Expected.COUNT, 0, cancellation));
+                    owner.link().execute(sql, List.of(), ExpectedResult.COUNT, 0, cancellation));
         counts[done++] = report((Result.Count) result);
       }
       return counts;

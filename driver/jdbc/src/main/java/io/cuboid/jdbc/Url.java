@@ -2,8 +2,8 @@ package io.cuboid.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.cuboid.database.Session;
-import io.cuboid.database.Settings;
+import io.cuboid.database.session.Session;
+import io.cuboid.database.session.Settings;
 import io.cuboid.jdbc.link.Link;
 import io.cuboid.jdbc.link.LocalLink;
 import io.cuboid.jdbc.remote.RemoteLink;

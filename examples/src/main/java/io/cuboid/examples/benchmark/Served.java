@@ -1,7 +1,7 @@
 package io.cuboid.examples.benchmark;
 
-import io.cuboid.database.Host;
-import io.cuboid.database.Settings;
+import io.cuboid.database.session.Host;
+import io.cuboid.database.session.Settings;
 import io.cuboid.server.http.HttpDoor;
 import java.io.IOException;
 import java.net.InetSocketAddress;

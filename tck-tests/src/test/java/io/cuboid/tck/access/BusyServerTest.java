@@ -5,7 +5,7 @@ import static io.cuboid.tck.access.Shop.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.cuboid.database.Session;
+import io.cuboid.database.session.Session;
 import io.cuboid.server.http.HttpLimits;
 import io.cuboid.server.postgres.wire.Limits;
 import io.cuboid.tck.access.Protocols.Protocol;

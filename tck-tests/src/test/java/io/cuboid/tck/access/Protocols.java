@@ -2,7 +2,7 @@ package io.cuboid.tck.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.cuboid.database.Settings;
+import io.cuboid.database.session.Settings;
 import io.cuboid.server.Server;
 import io.cuboid.tck.server.page.ApiClient;
 import java.io.IOException;

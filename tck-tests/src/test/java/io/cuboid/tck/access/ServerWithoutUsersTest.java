@@ -5,8 +5,8 @@ import static io.cuboid.tck.access.Shop.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.cuboid.database.Host;
-import io.cuboid.database.Settings;
+import io.cuboid.database.session.Host;
+import io.cuboid.database.session.Settings;
 import io.cuboid.server.Server;
 import io.cuboid.tck.access.Protocols.Protocol;
 import io.cuboid.tck.database.Sql;

@@ -2,7 +2,7 @@ package io.cuboid.tck.cube;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.cuboid.database.Script;
+import io.cuboid.database.session.SqlScript;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,7 +54,7 @@ class TutorialTest {
     try (Statement statement = connection.createStatement()) {
       for (MatchResult step : SQL_AND_TABLE.matcher(page).results().toList()) {
         String shown = "";
-        for (Script.Statement each : Script.split(step.group(1))) {
+        for (SqlScript.Statement each : SqlScript.split(step.group(1))) {
           last = each.sql();
           shown = statement.execute(last) ? table(statement.getResultSet()) : "";
         }

@@ -2,9 +2,9 @@ package io.cuboid.tck.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.cuboid.database.Result;
-import io.cuboid.database.Session;
-import io.cuboid.database.Settings;
+import io.cuboid.database.execution.Result;
+import io.cuboid.database.session.Session;
+import io.cuboid.database.session.Settings;
 import io.cuboid.engine.column.Batches;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.vector.Batch;

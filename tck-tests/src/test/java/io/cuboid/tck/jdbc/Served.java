@@ -1,7 +1,7 @@
 package io.cuboid.tck.jdbc;
 
-import io.cuboid.database.Host;
-import io.cuboid.database.Settings;
+import io.cuboid.database.session.Host;
+import io.cuboid.database.session.Settings;
 import io.cuboid.server.http.HttpDoor;
 import io.cuboid.server.http.HttpLimits;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package io.cuboid.tck.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.cuboid.database.Settings;
+import io.cuboid.database.session.Settings;
 import io.cuboid.server.Server;
 import io.cuboid.tck.database.Sql;
 import java.net.InetAddress;

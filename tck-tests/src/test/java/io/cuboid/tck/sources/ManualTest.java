@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
-import io.cuboid.database.Script;
+import io.cuboid.database.session.SqlScript;
 import io.cuboid.tck.Rows;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -164,7 +164,7 @@ class ManualTest {
     try (AutoCloseable unused = MariaDb.withUsualSettings();
         Database database = open(page)) {
       database.execute("STOP WIDE TABLE order_wide");
-      for (Script.Statement statement : Script.split(samples(page, "sql").get(0))) {
+      for (SqlScript.Statement statement : SqlScript.split(samples(page, "sql").get(0))) {
         run(database, statement.sql().replaceAll("http://[^']+", Flink.gateway()));
         Database.eventually(
             () -> database.lines("SELECT state FROM system.wide_tables").contains("running"));
@@ -194,7 +194,7 @@ class ManualTest {
   }
 
   private void run(Database database, String sample) {
-    for (Script.Statement each : Script.split(sample)) {
+    for (SqlScript.Statement each : SqlScript.split(sample)) {
       String sql =
           each.sql()
               .replaceFirst("CREATE (SOURCE|TABLE|CUBE) (?!IF)", "CREATE OR REPLACE $1 ")

@@ -3,9 +3,9 @@ package io.cuboid.tck.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.cuboid.database.Result;
-import io.cuboid.database.Session;
-import io.cuboid.database.Settings;
+import io.cuboid.database.execution.Result;
+import io.cuboid.database.session.Session;
+import io.cuboid.database.session.Settings;
 import io.cuboid.spi.error.Cancellation;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package io.cuboid.tck.wide;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.cuboid.database.Settings;
+import io.cuboid.database.session.Settings;
 import io.cuboid.server.Server;
 import io.cuboid.tck.database.Sql;
 import io.cuboid.tck.sources.Installation;

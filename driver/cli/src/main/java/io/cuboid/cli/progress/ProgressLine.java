@@ -1,6 +1,6 @@
 package io.cuboid.cli.progress;
 
-import io.cuboid.database.query.Progress;
+import io.cuboid.database.execution.QueryProgress;
 import io.cuboid.spi.source.ScanListener;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -25,7 +25,7 @@ public final class ProgressLine implements AutoCloseable {
 
   /** Starts the clock, and returns what must be shown the statement's reads. */
   public synchronized ScanListener start() {
-    Progress progress = new Progress(System::nanoTime);
+    QueryProgress progress = new QueryProgress(System::nanoTime);
     TimerTask redraw =
         new TimerTask() {
           @Override

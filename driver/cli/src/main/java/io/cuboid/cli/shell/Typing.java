@@ -1,6 +1,6 @@
 package io.cuboid.cli.shell;
 
-import io.cuboid.database.Script;
+import io.cuboid.database.session.SqlScript;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jline.reader.CompletingParsedLine;
@@ -18,7 +18,7 @@ final class Typing implements Parser {
 
   @Override
   public ParsedLine parse(String line, int cursor, ParseContext context) {
-    if (context == ParseContext.ACCEPT_LINE && !isExit(line) && !Script.isComplete(line)) {
+    if (context == ParseContext.ACCEPT_LINE && !isExit(line) && !SqlScript.isComplete(line)) {
       throw new EOFError(-1, -1, "The statement has no ; yet");
     }
     int end = Math.min(cursor, line.length());

@@ -1,4 +1,4 @@
-/** What names mean at one moment: the schemas, and the definitions and sources behind them. */
+/** What a database holds at one commit, as an immutable and indexed value, whoever asks. */
 @NullMarked
 package io.cuboid.database.catalog;
 

@@ -1,6 +1,6 @@
 package io.cuboid.jdbc.catalog;
 
-import io.cuboid.database.Result;
+import io.cuboid.database.execution.Result;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.BatchBuilder;

@@ -1,7 +1,7 @@
 package io.cuboid.jdbc.catalog;
 
-import io.cuboid.database.Metadata;
-import io.cuboid.database.Result;
+import io.cuboid.database.execution.Result;
+import io.cuboid.database.session.Metadata;
 import io.cuboid.jdbc.value.JdbcTypes;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.function.FunctionRegistry;

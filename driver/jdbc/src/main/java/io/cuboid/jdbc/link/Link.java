@@ -1,7 +1,7 @@
 package io.cuboid.jdbc.link;
 
-import io.cuboid.database.Expected;
-import io.cuboid.database.Result;
+import io.cuboid.database.execution.Result;
+import io.cuboid.database.session.ExpectedResult;
 import io.cuboid.jdbc.catalog.Listing;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.SqlState;
@@ -21,7 +21,7 @@ public interface Link extends AutoCloseable {
   Result execute(
       String sql,
       List<Expr.Literal> arguments,
-      Expected expected,
+      ExpectedResult expected,
       long maxRows,
       Cancellation cancellation);
 

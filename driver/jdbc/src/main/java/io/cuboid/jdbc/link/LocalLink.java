@@ -1,9 +1,9 @@
 package io.cuboid.jdbc.link;
 
-import io.cuboid.database.Expected;
-import io.cuboid.database.PreparedCommand;
-import io.cuboid.database.Result;
-import io.cuboid.database.Session;
+import io.cuboid.database.execution.Result;
+import io.cuboid.database.session.ExpectedResult;
+import io.cuboid.database.session.PreparedCommand;
+import io.cuboid.database.session.Session;
 import io.cuboid.jdbc.catalog.Listing;
 import io.cuboid.jdbc.catalog.Listings;
 import io.cuboid.jdbc.catalog.Product;
@@ -28,7 +28,7 @@ public record LocalLink(Session session) implements Link {
   public Result execute(
       String sql,
       List<Expr.Literal> arguments,
-      Expected expected,
+      ExpectedResult expected,
       long maxRows,
       Cancellation cancellation) {
     return session.execute(sql, arguments, expected, maxRows, cancellation);

@@ -1,7 +1,7 @@
 package io.cuboid.jdbc.remote;
 
-import io.cuboid.database.Expected;
-import io.cuboid.database.Result;
+import io.cuboid.database.execution.Result;
+import io.cuboid.database.session.ExpectedResult;
 import io.cuboid.jdbc.catalog.Listing;
 import io.cuboid.jdbc.link.Description;
 import io.cuboid.jdbc.link.Link;
@@ -55,7 +55,7 @@ public final class RemoteLink implements Link {
                   link.execute(
                       "SET threads = " + threads,
                       List.of(),
-                      Expected.COUNT,
+                      ExpectedResult.COUNT,
                       0,
                       new Cancellation()));
       return link;
@@ -78,7 +78,7 @@ public final class RemoteLink implements Link {
   public Result execute(
       String sql,
       List<Expr.Literal> arguments,
-      Expected expected,
+      ExpectedResult expected,
       long maxRows,
       Cancellation cancellation) {
     RemoteStatement statement = statement(cancellation);

@@ -1,6 +1,6 @@
 package io.cuboid.jdbc.remote;
 
-import io.cuboid.database.Result;
+import io.cuboid.database.execution.Result;
 import io.cuboid.jdbc.wire.Frame;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.vector.Batch;

@@ -1,6 +1,6 @@
 package io.cuboid.jdbc.remote;
 
-import io.cuboid.database.Settings;
+import io.cuboid.database.session.Settings;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.remote.TrustedCertificates;

@@ -1,6 +1,6 @@
 package io.cuboid.server.api;
 
-import io.cuboid.database.Host;
+import io.cuboid.database.session.Host;
 import io.cuboid.jdbc.link.Faults;
 import io.cuboid.jdbc.wire.Json;
 import io.cuboid.spi.error.CuboidException;

@@ -1,7 +1,7 @@
 package io.cuboid.server.api;
 
-import io.cuboid.database.Result;
-import io.cuboid.database.Session;
+import io.cuboid.database.execution.Result;
+import io.cuboid.database.session.Session;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Column;

@@ -2,7 +2,7 @@ package io.cuboid.server.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.cuboid.database.Result;
+import io.cuboid.database.execution.Result;
 import io.cuboid.spi.source.FileFormat;
 import io.cuboid.spi.vector.Batch;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.cuboid.server.api;
 
-import io.cuboid.database.Host;
-import io.cuboid.database.Session;
+import io.cuboid.database.session.Host;
+import io.cuboid.database.session.Session;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import java.security.SecureRandom;

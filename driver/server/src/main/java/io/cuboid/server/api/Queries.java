@@ -1,8 +1,8 @@
 package io.cuboid.server.api;
 
-import io.cuboid.database.Metadata;
-import io.cuboid.database.Result;
-import io.cuboid.database.query.Progress;
+import io.cuboid.database.execution.QueryProgress;
+import io.cuboid.database.execution.Result;
+import io.cuboid.database.session.Metadata;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.vector.Batch;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ final class Queries {
   /** A client names its own queries. */
   private record Ticket(String user, String id) {}
 
-  private final Map<Ticket, Progress> running = new ConcurrentHashMap<>();
+  private final Map<Ticket, QueryProgress> running = new ConcurrentHashMap<>();
 
   Object olap(Call call) {
     Body body = call.body().allowing("table", "request", "maxRows", "id");
@@ -45,7 +45,7 @@ final class Queries {
     String request = body.document("request");
     int maxRows = body.has("maxRows") ? body.number("maxRows", 1, MAX_ROWS) : MAX_ROWS;
     Ticket ticket = new Ticket(call.session().user(), body.text("id", ""));
-    Progress progress = new Progress(System::nanoTime);
+    QueryProgress progress = new QueryProgress(System::nanoTime);
     Queue<Plan> reads = new ConcurrentLinkedQueue<>();
     call.session()
         .setWatcher(
@@ -93,7 +93,7 @@ final class Queries {
 
   /** The rows read include those that a policy hides, so only an admin is told of them. */
   Object progress(Call call) {
-    Progress progress = running.get(new Ticket(call.session().user(), call.body().text("id")));
+    QueryProgress progress = running.get(new Ticket(call.session().user(), call.body().text("id")));
     return progress == null
         ? Map.of("running", false)
         : Map.of(

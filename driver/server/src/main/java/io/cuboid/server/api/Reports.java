@@ -1,8 +1,8 @@
 package io.cuboid.server.api;
 
 import com.fasterxml.jackson.databind.util.RawValue;
-import io.cuboid.database.Spelling;
 import io.cuboid.database.catalog.ReportVersion;
+import io.cuboid.database.session.SqlQuoting;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Names;
 import java.util.LinkedHashMap;
@@ -47,9 +47,9 @@ final class Reports {
             ? "CREATE OR REPLACE "
                 + report(call)
                 + " IF VERSION "
-                + Spelling.text(body.text("version"))
+                + SqlQuoting.text(body.text("version"))
             : "CREATE " + report(call);
-    call.execute(head + " AS " + Spelling.text(definition));
+    call.execute(head + " AS " + SqlQuoting.text(definition));
     return Map.of("version", ReportVersion.of(definition));
   }
 
@@ -60,7 +60,7 @@ final class Reports {
   static Object share(Call call) {
     Body body = call.body().allowing("name", "with", "access");
 
-    String grantee = Spelling.name(body.text("with"));
+    String grantee = SqlQuoting.name(body.text("with"));
     String on = " ON " + report(call);
     switch (body.text("access")) {
       case "view" -> {
@@ -75,6 +75,6 @@ final class Reports {
   }
 
   private static String report(Call call) {
-    return "REPORT " + Spelling.name(call.body().text("name"));
+    return "REPORT " + SqlQuoting.name(call.body().text("name"));
   }
 }

@@ -1,7 +1,7 @@
 package io.cuboid.server.api;
 
-import io.cuboid.database.Metadata;
-import io.cuboid.database.Spelling;
+import io.cuboid.database.session.Metadata;
+import io.cuboid.database.session.SqlQuoting;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Names;
@@ -66,7 +66,7 @@ final class Tables {
     String table =
         relation.schema().equals(MAIN) && PLAIN_NAME.matcher(relation.name()).matches()
             ? relation.name()
-            : Spelling.name(relation.schema()) + "." + Spelling.name(relation.name());
+            : SqlQuoting.name(relation.schema()) + "." + SqlQuoting.name(relation.name());
     String kind = relation.remarks().startsWith("Cube") ? "cube" : Names.key(relation.type());
     return new Entry(table, relation.schema(), relation.name(), kind, comment(relation.remarks()));
   }

@@ -1,6 +1,6 @@
 package io.cuboid.server.api;
 
-import io.cuboid.database.Spelling;
+import io.cuboid.database.session.SqlQuoting;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -26,10 +26,10 @@ final class WideTables {
   static Object create(Call call) {
     Body body = call.body().allowing("name", "tables", "columns", "partitionBy");
     List<Body> tables = body.list("tables");
-    String partition = " PARTITION BY " + Spelling.name(body.text("partitionBy"));
+    String partition = " PARTITION BY " + SqlQuoting.name(body.text("partitionBy"));
     String columns =
         body.list("columns").stream()
-            .map(column -> column(column) + " AS " + Spelling.name(column.text("as")))
+            .map(column -> column(column) + " AS " + SqlQuoting.name(column.text("as")))
             .collect(Collectors.joining(", "));
     String from =
         IntStream.range(0, tables.size())
@@ -37,7 +37,7 @@ final class WideTables {
             .collect(Collectors.joining());
     return call.execute(
         "CREATE WIDE TABLE "
-            + Spelling.name(body.text("name"))
+            + SqlQuoting.name(body.text("name"))
             + partition
             + " AS\n  SELECT "
             + columns
@@ -45,11 +45,11 @@ final class WideTables {
   }
 
   static Object run(String verb, Call call) {
-    return call.execute(verb + " WIDE TABLE " + Spelling.name(call.body().text("name")));
+    return call.execute(verb + " WIDE TABLE " + SqlQuoting.name(call.body().text("name")));
   }
 
   private static String table(Body table, int position) {
-    String named = Spelling.table(table.text("table")) + " " + Spelling.name(table.text("as"));
+    String named = SqlQuoting.table(table.text("table")) + " " + SqlQuoting.name(table.text("as"));
     return position == 0
         ? "\n  FROM " + named
         : "\n  LINK "
@@ -58,15 +58,15 @@ final class WideTables {
             + table.list("on").stream()
                 .map(
                     pair ->
-                        Spelling.name(table.text("as"))
+                        SqlQuoting.name(table.text("as"))
                             + "."
-                            + Spelling.name(pair.text("own"))
+                            + SqlQuoting.name(pair.text("own"))
                             + " = "
                             + column(pair))
                 .collect(Collectors.joining(" AND "));
   }
 
   private static String column(Body column) {
-    return Spelling.name(column.text("of")) + "." + Spelling.name(column.text("column"));
+    return SqlQuoting.name(column.text("of")) + "." + SqlQuoting.name(column.text("column"));
   }
 }

@@ -1,7 +1,7 @@
 package io.cuboid.server.http;
 
-import io.cuboid.database.Expected;
-import io.cuboid.database.Result;
+import io.cuboid.database.execution.Result;
+import io.cuboid.database.session.ExpectedResult;
 import io.cuboid.jdbc.catalog.Listing;
 import io.cuboid.jdbc.link.Description;
 import io.cuboid.jdbc.link.Faults;
@@ -129,7 +129,7 @@ final class ClientStatement {
   }
 
   private Reply run(Request request, long maxRows, long frameRows) {
-    Expected expected = Objects.requireNonNullElse(request.expected(), Expected.EITHER);
+    ExpectedResult expected = Objects.requireNonNullElse(request.expected(), ExpectedResult.EITHER);
     Result result = link.execute(sql(request), request.arguments(), expected, maxRows, begin());
     Reply resultSet =
         result instanceof Result.Count count

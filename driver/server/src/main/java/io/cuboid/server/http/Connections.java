@@ -1,7 +1,7 @@
 package io.cuboid.server.http;
 
-import io.cuboid.database.Host;
-import io.cuboid.database.Session;
+import io.cuboid.database.session.Host;
+import io.cuboid.database.session.Session;
 import io.cuboid.jdbc.link.LocalLink;
 import io.cuboid.jdbc.wire.Json;
 import io.cuboid.spi.error.CuboidException;

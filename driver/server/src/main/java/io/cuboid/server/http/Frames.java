@@ -1,6 +1,6 @@
 package io.cuboid.server.http;
 
-import io.cuboid.database.Result;
+import io.cuboid.database.execution.Result;
 import io.cuboid.jdbc.link.Faults;
 import io.cuboid.jdbc.wire.Frame;
 import io.cuboid.spi.error.SqlState;

@@ -1,6 +1,6 @@
 package io.cuboid.server.http;
 
-import io.cuboid.database.Host;
+import io.cuboid.database.session.Host;
 import io.cuboid.server.Door;
 import io.cuboid.server.Listener;
 import io.cuboid.server.api.Api;

@@ -1,7 +1,7 @@
 package io.cuboid.server.http;
 
 import com.fasterxml.jackson.annotation.JsonAlias;
-import io.cuboid.database.Expected;
+import io.cuboid.database.session.ExpectedResult;
 import io.cuboid.jdbc.wire.TypedValue;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
@@ -37,7 +37,7 @@ record Request(
     @Nullable String columnNamePattern,
     @Nullable List<String> typeList,
     int extensions,
-    @Nullable Expected expected,
+    @Nullable ExpectedResult expected,
     @Nullable Map<String, @Nullable String> sessionValues,
     boolean endRequest) {
 

@@ -1,7 +1,7 @@
 package io.cuboid.server.http;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import io.cuboid.database.Host;
+import io.cuboid.database.session.Host;
 import io.cuboid.jdbc.link.Faults;
 import io.cuboid.jdbc.wire.Json;
 import io.cuboid.server.api.Api;

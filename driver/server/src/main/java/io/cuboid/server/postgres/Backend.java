@@ -1,6 +1,6 @@
 package io.cuboid.server.postgres;
 
-import io.cuboid.database.Session;
+import io.cuboid.database.session.Session;
 import io.cuboid.server.Listener;
 import io.cuboid.server.postgres.catalog.Connections;
 import io.cuboid.server.postgres.statement.SessionState;

@@ -1,6 +1,6 @@
 package io.cuboid.server.postgres;
 
-import io.cuboid.database.Result;
+import io.cuboid.database.execution.Result;
 import io.cuboid.server.postgres.statement.Sql;
 import io.cuboid.server.postgres.wire.Limits;
 import io.cuboid.server.postgres.wire.Outbox;

@@ -1,7 +1,7 @@
 package io.cuboid.server.postgres;
 
-import io.cuboid.database.Host;
-import io.cuboid.database.Session;
+import io.cuboid.database.session.Host;
+import io.cuboid.database.session.Session;
 import io.cuboid.server.postgres.wire.Limits;
 import io.cuboid.server.postgres.wire.Message;
 import io.cuboid.server.postgres.wire.Outbox;

@@ -1,7 +1,7 @@
 package io.cuboid.server.postgres;
 
-import io.cuboid.database.Script;
-import io.cuboid.database.Session;
+import io.cuboid.database.session.Session;
+import io.cuboid.database.session.SqlScript;
 import io.cuboid.server.postgres.statement.SessionState;
 import io.cuboid.server.postgres.statement.Sql;
 import io.cuboid.server.postgres.statement.Statement;
@@ -124,11 +124,11 @@ final class Queries {
     inserts.commit();
     prepared.remove("");
     portals.remove("");
-    List<Script.Statement> script = Script.split(text);
+    List<SqlScript.Statement> script = SqlScript.split(text);
     if (script.isEmpty()) {
       exchange.complete("", 0);
     }
-    for (Script.Statement each : script) {
+    for (SqlScript.Statement each : script) {
       Prepared once = new Prepared(statements.read(each.sql()), List.of());
       try (Portal portal = new Portal(once, List.of(), List.of(), exchange)) {
         portal.describe();
@@ -150,7 +150,7 @@ final class Queries {
   }
 
   private Prepared prepare(String text, List<Integer> types, boolean kept) {
-    List<Script.Statement> script = Script.split(text);
+    List<SqlScript.Statement> script = SqlScript.split(text);
     if (script.size() > 1) {
       throw SqlState.SYNTAX_ERROR.error("A prepared statement is one statement, not several");
     }

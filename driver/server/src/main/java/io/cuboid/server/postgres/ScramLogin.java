@@ -2,9 +2,9 @@ package io.cuboid.server.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.cuboid.database.Host;
-import io.cuboid.database.Session;
-import io.cuboid.database.access.Scram;
+import io.cuboid.database.security.Scram;
+import io.cuboid.database.session.Host;
+import io.cuboid.database.session.Session;
 import io.cuboid.server.postgres.wire.Message;
 import io.cuboid.server.postgres.wire.Outbox;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.cuboid.tck.server.postgres;
 
-import io.cuboid.database.Host;
-import io.cuboid.database.Settings;
+import io.cuboid.database.session.Host;
+import io.cuboid.database.session.Settings;
 import io.cuboid.server.postgres.PostgresDoor;
 import io.cuboid.server.postgres.wire.Limits;
 import io.cuboid.tck.database.Sql;

@@ -3,7 +3,7 @@ package io.cuboid.server.postgres.catalog;
 import static io.cuboid.server.postgres.catalog.ArrayFunctions.plain;
 import static io.cuboid.server.postgres.catalog.ArrayFunctions.seeingNulls;
 
-import io.cuboid.database.Metadata.Relation;
+import io.cuboid.database.session.Metadata.Relation;
 import io.cuboid.planner.parser.PostgresForm;
 import io.cuboid.server.postgres.statement.SessionState;
 import io.cuboid.server.postgres.statement.Setting;

@@ -1,6 +1,6 @@
 package io.cuboid.server.postgres.catalog;
 
-import io.cuboid.database.Metadata.Relation;
+import io.cuboid.database.session.Metadata.Relation;
 import io.cuboid.server.postgres.statement.SessionState;
 import io.cuboid.server.postgres.statement.Setting;
 import io.cuboid.server.postgres.type.PgType;

@@ -1,7 +1,7 @@
 package io.cuboid.server.postgres.catalog;
 
-import io.cuboid.database.Metadata;
-import io.cuboid.database.Metadata.Relation;
+import io.cuboid.database.session.Metadata;
+import io.cuboid.database.session.Metadata.Relation;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Column;

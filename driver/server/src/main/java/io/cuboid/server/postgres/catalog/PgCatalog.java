@@ -1,7 +1,7 @@
 package io.cuboid.server.postgres.catalog;
 
-import io.cuboid.database.Extension;
-import io.cuboid.database.Metadata;
+import io.cuboid.database.session.Metadata;
+import io.cuboid.database.session.ProtocolExtension;
 import io.cuboid.planner.parser.PostgresForm;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.function.SessionFunction;
@@ -43,11 +43,11 @@ public final class PgCatalog implements Source {
     this.connections = connections;
   }
 
-  public static Extension of(Metadata metadata, Oids oids, Connections connections) {
+  public static ProtocolExtension of(Metadata metadata, Oids oids, Connections connections) {
     PgCatalog catalog = new PgCatalog(new Inventory(metadata, oids), connections);
     List<SessionFunction> functions = new ArrayList<>(ArrayFunctions.ALL);
     functions.addAll(new CatalogFunctions(catalog.inventory, connections).all());
-    return new Extension(NAME, catalog, functions);
+    return new ProtocolExtension(NAME, catalog, functions);
   }
 
   Inventory inventory() {

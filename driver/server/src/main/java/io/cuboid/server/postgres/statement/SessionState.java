@@ -1,6 +1,6 @@
 package io.cuboid.server.postgres.statement;
 
-import io.cuboid.database.Session;
+import io.cuboid.database.session.Session;
 import io.cuboid.spi.error.SqlState;
 import java.time.Duration;
 import java.util.ArrayList;

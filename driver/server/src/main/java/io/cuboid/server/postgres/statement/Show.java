@@ -1,6 +1,6 @@
 package io.cuboid.server.postgres.statement;
 
-import io.cuboid.database.Result;
+import io.cuboid.database.execution.Result;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Column;

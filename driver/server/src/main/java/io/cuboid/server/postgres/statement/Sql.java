@@ -1,9 +1,9 @@
 package io.cuboid.server.postgres.statement;
 
-import io.cuboid.database.PreparedCommand;
-import io.cuboid.database.Result;
-import io.cuboid.database.Script;
-import io.cuboid.database.Session;
+import io.cuboid.database.execution.Result;
+import io.cuboid.database.session.PreparedCommand;
+import io.cuboid.database.session.Session;
+import io.cuboid.database.session.SqlScript;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Column;
@@ -30,7 +30,7 @@ public final class Sql implements Statement {
     this.session = session;
     this.text = text;
     List<String> words =
-        Script.tokens(text)
+        SqlScript.tokens(text)
             .map(word -> word.toUpperCase(Locale.ROOT))
             .filter(word -> !word.equals("OR") && !word.equals("REPLACE"))
             .limit(2)
@@ -50,7 +50,7 @@ public final class Sql implements Statement {
 
   /** Whether it inserts rows that do not depend on those which earlier runs have inserted. */
   public boolean insertsValues() {
-    return verb.equals("INSERT") && Script.tokens(text).noneMatch("SELECT"::equalsIgnoreCase);
+    return verb.equals("INSERT") && SqlScript.tokens(text).noneMatch("SELECT"::equalsIgnoreCase);
   }
 
   public PreparedCommand prepared() {

@@ -1,8 +1,8 @@
 package io.cuboid.server.postgres.statement;
 
-import io.cuboid.database.Result;
-import io.cuboid.database.Script;
-import io.cuboid.database.Session;
+import io.cuboid.database.execution.Result;
+import io.cuboid.database.session.Session;
+import io.cuboid.database.session.SqlScript;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
@@ -37,7 +37,7 @@ public record Statements(
   }
 
   public Statement read(String text) {
-    if (Script.tokens(text).limit(1).allMatch(FIRST_WORDS.asMatchPredicate())) {
+    if (SqlScript.tokens(text).limit(1).allMatch(FIRST_WORDS.asMatchPredicate())) {
       Tokens tokens = new Tokens(text);
       Optional<Statement> control = transaction(tokens).or(() -> other(tokens));
       if (control.isPresent()) {

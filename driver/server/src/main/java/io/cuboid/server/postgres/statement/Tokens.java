@@ -1,6 +1,6 @@
 package io.cuboid.server.postgres.statement;
 
-import io.cuboid.database.Script;
+import io.cuboid.database.session.SqlScript;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import java.util.List;
@@ -16,7 +16,7 @@ final class Tokens {
   private int next;
 
   Tokens(String text) {
-    tokens = Script.tokens(text).limit(MOST).toList();
+    tokens = SqlScript.tokens(text).limit(MOST).toList();
   }
 
   boolean atEnd() {

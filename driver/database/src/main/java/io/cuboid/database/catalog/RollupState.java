@@ -1,0 +1,56 @@
+package io.cuboid.database.catalog;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.cuboid.columnar.StoredDefinition;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What is stored of a rollup. It is kept as JSON, whose keys are the components' names.
+ *
+ * @param facts those that have rows, by name
+ * @param failure why the others have none; empty if there are none
+ */
+public record RollupState(Map<String, Built> facts, String failure) {
+  public static final String KIND = "rollup state";
+  static final RollupState EMPTY = new RollupState(Map.of(), "");
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  /**
+   * The summary of one fact.
+   *
+   * @param refreshedAt when all of the fact was last read, in milliseconds since 1970
+   * @param outside whether it reads anything but stored tables
+   * @param groups how many rows it had when it last had one for each group
+   */
+  public record Built(
+      long refreshedAt, boolean outside, Map<Integer, Long> rowsBySet, long groups) {
+    /** Whether it may answer a query that does not name it. */
+    public boolean isCurrent(Optional<Duration> maxAge, Instant now) {
+      Duration age = Duration.between(Instant.ofEpochMilli(refreshedAt), now);
+      return !outside
+          || (!age.isNegative() && maxAge.filter(most -> age.compareTo(most) <= 0).isPresent());
+    }
+  }
+
+  public static RollupState of(String rollup, CatalogSnapshot definitions) {
+    try {
+      Optional<StoredDefinition> stored = definitions.find(KIND, rollup);
+      return stored.isEmpty() ? EMPTY : JSON.readValue(stored.get().sql(), RollupState.class);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public StoredDefinition definition(String rollup) {
+    try {
+      return new StoredDefinition(KIND, rollup, JSON.writeValueAsString(this));
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,97 @@
+package io.cuboid.database.maintenance;
+
+import io.cuboid.columnar.Transaction;
+import io.cuboid.database.catalog.CatalogSnapshot;
+import io.cuboid.database.catalog.DependencyGraph;
+import io.cuboid.database.execution.StatementContext;
+import io.cuboid.database.planning.StatementCatalog;
+import io.cuboid.database.source.ConfiguredSource;
+import io.cuboid.planner.statement.ObjectDefinition;
+import io.cuboid.planner.statement.ObjectKind;
+import io.cuboid.planner.statement.QualifiedName;
+import io.cuboid.planner.wide.WideBinder;
+import io.cuboid.spi.change.WideQuery;
+import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.wide.WideTables;
+import io.cuboid.wide.tree.PlanRunner;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** {@code CREATE WIDE TABLE}, and the binding of what it said. */
+public final class WideTableDefinition {
+  private static final Set<String> NOT_POLLED = Set.of("elasticsearch", "opensearch", "kylin");
+
+  private WideTableDefinition() {}
+
+  /** Returns warnings. */
+  public static List<String> create(
+      String name,
+      ObjectDefinition.WideTable blueprint,
+      Transaction transaction,
+      StatementContext context) {
+    WideTables.create(
+        bind(name, blueprint, context),
+        new PlanRunner(context.engine().functions(), context::probe),
+        transaction);
+    transaction.define(CatalogSnapshot.of(name, blueprint));
+    return List.of(
+        "The wide table '" + name + "' has no rows until START WIDE TABLE or REFRESH WIDE TABLE");
+  }
+
+  /** Over the sources themselves, past any cache. */
+  static WideQuery bind(
+      String name, ObjectDefinition.WideTable blueprint, StatementContext context) {
+    CatalogSnapshot definitions = context.schemas().definitions();
+
+    for (QualifiedName written : blueprint.reads()) {
+      QualifiedName table = definitions.resolve(written);
+      String schema = context.schemas().require(table.schema().orElseThrow());
+      Optional<DependencyGraph.Node> own =
+          definitions
+              .relation(table.name().text())
+              .filter(node -> schema.equals(StatementCatalog.MAIN));
+      if (own.filter(node -> !node.kind().isStored() || table.name().is(name)).isPresent()
+          || context.schemas().isListings(schema)) {
+        throw written
+            .name()
+            .error(
+                SqlState.INVALID_STATEMENT,
+                "A wide table links only other tables, and '" + written + "' is none");
+      }
+      definitions
+          .blueprint(ObjectKind.SOURCE, schema)
+          .map(source -> ((ObjectDefinition.Source) source).type().key())
+          .filter(NOT_POLLED::contains)
+          .ifPresent(
+              type -> {
+                throw written
+                    .name()
+                    .error(
+                        SqlState.INVALID_STATEMENT,
+                        "%s is in a source of the type %s; a wide table reads files, stored tables and JDBC sources"
+                            .formatted(table, type));
+              });
+    }
+    WideQuery query = WideBinder.bind(name, blueprint, context.schemas().planner());
+    List<WideQuery.Linked> tables =
+        query.tables().stream()
+            .map(
+                table ->
+                    new WideQuery.Linked(
+                        table.alias(),
+                        (Plan.Scan) ConfiguredSource.forAdapter(table.scan()),
+                        table.offset(),
+                        table.on()))
+            .toList();
+    return new WideQuery(
+        name,
+        tables,
+        query.values(),
+        query.names(),
+        query.partition(),
+        query.options(),
+        query.problems());
+  }
+}

@@ -1,0 +1,27 @@
+package io.cuboid.database.planning;
+
+import io.cuboid.columnar.StoredTable;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.plan.Table;
+import io.cuboid.spi.source.PushdownResult;
+import io.cuboid.spi.source.Source;
+import java.util.List;
+import java.util.Optional;
+
+/** A schema of one table: the view of it that a statement which changes it needs. */
+record DmlTargetSchema(StoredTable only) implements Source {
+  @Override
+  public List<String> tableNames() {
+    return List.of();
+  }
+
+  @Override
+  public Optional<Table> table(String name) {
+    return name.equalsIgnoreCase(only.name()) ? Optional.of(only) : Optional.empty();
+  }
+
+  @Override
+  public PushdownResult offer(Plan plan) {
+    return only.source().offer(plan);
+  }
+}

@@ -1,0 +1,113 @@
+package io.cuboid.database.planning;
+
+import io.cuboid.database.security.Rights;
+import io.cuboid.database.security.Securable;
+import io.cuboid.planner.Planner;
+import io.cuboid.planner.access.Lineage;
+import io.cuboid.planner.access.Sight;
+import io.cuboid.planner.cube.Cube;
+import io.cuboid.planner.cube.CubeBinder;
+import io.cuboid.planner.fact.Fact;
+import io.cuboid.planner.parser.Query;
+import io.cuboid.planner.statement.ObjectDefinition;
+import io.cuboid.planner.statement.ObjectKind;
+import io.cuboid.spi.type.Column;
+import io.cuboid.spi.type.Names;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * Carries restrictions through views and cubes, for one statement. A column that is built on a
+ * restricted one is closed like it, unless the reader has a grant of that very column.
+ */
+public final class InheritedRestrictions {
+  private record Key(String reader, Securable object) {}
+
+  private final Map<Key, Set<String>> known = new HashMap<>();
+
+  /** How each column stands by the restrictions alone, on the object and on all that it reads. */
+  Function<String, Sight.Standing> standing(
+      Rights reader, Securable object, StatementCatalog schemas) {
+    return closing(reader.restrictions(object), of(reader, object, schemas));
+  }
+
+  static Function<String, Sight.Standing> closing(
+      Function<String, Sight.Standing> own, Set<String> derived) {
+    return column -> {
+      Sight.Standing standing = own.apply(column);
+      return standing == Sight.Standing.OPEN && derived.contains(Names.key(column))
+          ? Sight.Standing.CLOSED
+          : standing;
+    };
+  }
+
+  /** The keys of the columns that are built on what is restricted for a reader. */
+  synchronized Set<String> of(Rights reader, Securable object, StatementCatalog schemas) {
+    if (!object.schema().equals(StatementCatalog.MAIN) || !reader.isRestrictedOutside(object)) {
+      return Set.of();
+    }
+    Key key = new Key(reader.user(), object);
+    // A definition that leads back to itself finds this empty set, and the planner refuses it.
+    Set<String> found = known.putIfAbsent(key, Set.of());
+    if (found != null) {
+      return found;
+    }
+    try {
+      found = trace(reader, object.name(), schemas);
+      return found;
+    } finally {
+      if (found == null) {
+        known.remove(key);
+      } else {
+        known.put(key, found);
+      }
+    }
+  }
+
+  private Set<String> trace(Rights reader, String name, StatementCatalog schemas) {
+    StatementCatalog inside = schemas.insideView(name);
+    LineageCatalog catalog =
+        new LineageCatalog(inside, object -> standing(reader, object, schemas));
+    Planner real = inside.planner();
+    Planner planner = new Planner(catalog, real.functions(), real.evaluator(), real.options());
+    Lineage lineage = new Lineage(catalog::restrictedIn);
+    Optional<Query> view = schemas.view(StatementCatalog.MAIN, name);
+    if (view.isPresent()) {
+      return keys(
+          lineage.of(planner.draft(view.get(), List.of()).plan()),
+          planner.prepare(view.get()).columns());
+    }
+
+    Optional<ObjectDefinition.Storable> blueprint =
+        schemas.definitions().blueprint(ObjectKind.CUBE, name);
+    if (blueprint.isEmpty()) {
+      return Set.of();
+    }
+    Cube cube = (Cube) schemas.model(StatementCatalog.MAIN, name).orElseThrow();
+    Cube traced =
+        CubeBinder.bind(
+            name, (ObjectDefinition.Cube) blueprint.get(), planner, schemas.guard()::discreet);
+    BitSet derived = lineage.of(traced);
+    if (!factNames(traced).containsAll(factNames(cube))) {
+      // Nothing is known of a fact that could not be traced.
+      derived.set(0, traced.width());
+    }
+    return keys(derived, traced.columns());
+  }
+
+  private static List<String> factNames(Cube cube) {
+    return cube.facts().stream().map(Fact::name).toList();
+  }
+
+  private static Set<String> keys(BitSet fields, List<Column> columns) {
+    return fields.stream()
+        .mapToObj(field -> Names.key(columns.get(field).name()))
+        .collect(Collectors.toUnmodifiableSet());
+  }
+}

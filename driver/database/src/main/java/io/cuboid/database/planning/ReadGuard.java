@@ -1,0 +1,271 @@
+package io.cuboid.database.planning;
+
+import io.cuboid.columnar.StoredTable;
+import io.cuboid.database.security.Rights;
+import io.cuboid.database.security.Securable;
+import io.cuboid.database.security.SecurityContext;
+import io.cuboid.database.security.StoredRules;
+import io.cuboid.planner.access.RowPolicy;
+import io.cuboid.planner.access.Sight;
+import io.cuboid.planner.algebra.Logic;
+import io.cuboid.planner.catalog.Guard;
+import io.cuboid.planner.parser.Query;
+import io.cuboid.planner.rollup.Rollup;
+import io.cuboid.planner.statement.AccessChange.Privilege;
+import io.cuboid.planner.statement.Name;
+import io.cuboid.planner.statement.QualifiedName;
+import io.cuboid.planner.statement.Quoting;
+import io.cuboid.spi.error.Cancellation;
+import io.cuboid.spi.error.CuboidException;
+import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.plan.Table;
+import io.cuboid.spi.type.Column;
+import io.cuboid.spi.type.Names;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * Where rights are enforced on reads. Grants are those of the text's author, who inside a view or a
+ * cube is its creator. Policies are always those of the user who asks, and {@link
+ * InheritedRestrictions} holds each reader to their own restrictions.
+ */
+public record ReadGuard(StatementCatalog schemas, Rights author, SecurityContext asker)
+    implements Guard {
+  @Override
+  public void admit(List<String> names) {
+    int last = names.size() - 1;
+    QualifiedName written =
+        new QualifiedName(
+            Optional.of(String.join(".", names.subList(0, last)))
+                .filter(schema -> last > 0)
+                .map(schema -> new Name(schema, 0, 0)),
+            new Name(names.get(last), 0, 0));
+    Securable object = object(written);
+    if (schemas.isListings(object.schema())) {
+      return;
+    }
+    boolean readable = author.may(Privilege.SELECT, object);
+    // The statement that changes a table was admitted as a whole.
+    if (!readable
+        && !written
+            .schema()
+            .filter(schema -> schemas.isChanging(schema.text(), object.name()))
+            .isPresent()) {
+      throw unknownOrDenied(written, author, "read");
+    }
+    Rights asking = asker.rights();
+    if (!asking.opens(object)
+        || !asking.seesAllColumns(object, schemas.definitions())
+        || asking.policies(object).isPresent()) {
+      asker.conceal();
+    }
+  }
+
+  /** Whoever has any right on a table may see its columns. */
+  public void admitDescribing(QualifiedName name) {
+    Securable object = object(name);
+    if (!schemas.isListings(object.schema()) && !author.sees(object)) {
+      throw unknownOrDenied(name, author, "read");
+    }
+    asker.conceal();
+  }
+
+  /** One error for both, so that it does not tell which names exist. */
+  public static CuboidException unknownOrDenied(QualifiedName name, Rights rights, String deed) {
+    List<String> granted =
+        rights
+            .grants()
+            .map(grant -> grant.on().name())
+            .filter(each -> !name.name().is(each))
+            .toList();
+    return SqlState.DENIED.error(
+        "There is no table '%s' that the user '%s' may %s%s"
+            .formatted(name, rights.user(), deed, Names.suggestion(name.name().text(), granted)));
+  }
+
+  @Override
+  public void requireAdmin(String deed) {
+    author.requireAdmin(deed);
+    asker.conceal();
+  }
+
+  @Override
+  public boolean lists(String schema, String name) {
+    return asker.rights().isAdmin()
+        || schemas.isListings(schema)
+        || asker.rights().sees(object(QualifiedName.of(schema, name)));
+  }
+
+  @Override
+  public Plan rows(String schema, String name, Plan.Scan scan) {
+    if (schema.isEmpty() || (author.isAdmin() && asker.rights().isAdmin())) {
+      return scan;
+    }
+    Securable object = object(QualifiedName.of(schema, name));
+    if (!author.isAdmin()) {
+      refuseNamesakes(object.schema(), name, schemas);
+    }
+    Optional<Expr> policy =
+        scan.table() instanceof Rollup ? Optional.empty() : policy(object, scan.table());
+    Function<String, Sight.Standing> standing = standing(object);
+    Plan rows =
+        new Sight(
+                column ->
+                    isRowId(schema, scan, column) ? Sight.Standing.GRANTED : standing.apply(column),
+                policy)
+            .apply(scan);
+    if (new Sight(standing, policy).hidesWholeCube(scan.table())) {
+      throw allClosed(object);
+    }
+    noteHidden(object, scan.columns(), rows.columns());
+    return rows;
+  }
+
+  /** A source may tell tables apart by case. Rights do not, so a grant of one would open both. */
+  public static void refuseNamesakes(String schema, String name, StatementCatalog schemas) {
+    if (!schema.equals(StatementCatalog.MAIN)
+        && !schemas.isListings(schema)
+        && schemas.schema(schema).stream()
+                .flatMap(source -> source.tableNames().stream())
+                .filter(name::equalsIgnoreCase)
+                .count()
+            > 1) {
+      throw SqlState.DENIED.error(
+          "Several tables of %s differ from '%s' only by case, and would share their rights; an admin can grant a view of one"
+              .formatted(schema, name));
+    }
+  }
+
+  /** What a DELETE reads in any case. */
+  private static boolean isRowId(String schema, Plan.Scan scan, String column) {
+    List<Column> columns = scan.columns();
+    return schema.equals(StatementCatalog.CHANGING)
+        && column.startsWith("$row")
+        && columns.get(columns.size() - 1).name().equals(column);
+  }
+
+  /** What each row must meet that the user writes to a stored table, if anything. */
+  public Optional<Expr> policyOnWrites(StoredTable table) {
+    return policy(object(QualifiedName.of(StatementCatalog.MAIN, table.name())), table);
+  }
+
+  /** The columns of a table that listings show. */
+  public List<Integer> fields(String schema, String name, Table table) {
+    if (!author.isAdmin()) {
+      refuseNamesakes(Names.key(schema), name, schemas);
+    }
+    return new Sight(standing(object(QualifiedName.of(schema, name))), Optional.empty())
+        .fields(table);
+  }
+
+  @Override
+  public Query columns(String view, Query query) {
+    Securable object = Securable.of(StatementCatalog.MAIN, view);
+    if (author.seesAllColumns(object, schemas.definitions()) && derived(object).isEmpty()) {
+      return query;
+    }
+    Function<String, Sight.Standing> standing = standing(object);
+    List<Column> all = schemas.insideView(view).planner().prepare(query).columns();
+    List<Column> shown =
+        all.stream()
+            .filter(column -> standing.apply(column.name()) != Sight.Standing.CLOSED)
+            .toList();
+    if (shown.isEmpty()) {
+      throw allClosed(object);
+    }
+    noteHidden(object, all, shown);
+    return query.showing(names(all), names(shown));
+  }
+
+  @Override
+  public boolean lendsGrants() {
+    Rights asking = asker.rights();
+    return !asking.isAdmin() && (author.isAdmin() || !author.user().equals(asking.user()));
+  }
+
+  @Override
+  public boolean conceals() {
+    return asker.isConcealed();
+  }
+
+  @Override
+  public CuboidException explain(CuboidException failure) {
+    return asker.explain(failure);
+  }
+
+  /** How each column stands for the author. */
+  Function<String, Sight.Standing> standing(Securable object) {
+    return InheritedRestrictions.closing(author.columns(object), derived(object));
+  }
+
+  private Set<String> derived(Securable object) {
+    return schemas.derivedColumns().of(author, object, schemas);
+  }
+
+  private CuboidException allClosed(Securable object) {
+    return SqlState.DENIED.error(
+        "Each column of %s is restricted for the user '%s', or built on one that is; an admin can grant columns by name"
+            .formatted(object, author.user()));
+  }
+
+  private Securable object(QualifiedName name) {
+    boolean changing =
+        name.schema().filter(schema -> schema.is(StatementCatalog.CHANGING)).isPresent();
+    Securable object =
+        changing
+            ? Securable.of(StatementCatalog.MAIN, name.name().text())
+            : Securable.of(name, schemas);
+    asker.uses(object, author);
+    return object;
+  }
+
+  private Optional<Expr> policy(Securable object, Table table) {
+    return asker
+        .rights()
+        .policies(object)
+        .map(
+            policies -> {
+              asker.used(object, policies);
+              return Logic.or(policies.stream().map(policy -> bind(policy, table)).toList());
+            });
+  }
+
+  /** A policy reads other tables with an admin's rights, so its errors are not for the user. */
+  private Expr bind(StoredRules.Policy policy, Table table) {
+    try {
+      return RowPolicy.bind(policy.condition(), table, schemas.unguarded().planner());
+    } catch (CuboidException e) {
+      Cancellation.current().check();
+      throw e.state()
+          .error(
+              "The policy '%s' on %s cannot be applied, so no row is shown. An admin sees why by creating it again"
+                  .formatted(policy.name(), policy.on()));
+    }
+  }
+
+  private void noteHidden(Securable object, List<Column> all, List<Column> shown) {
+    if (!author.opens(object)) {
+      return;
+    }
+    List<String> withheld = author.withheld(object, schemas.definitions());
+    for (String column : names(all)) {
+      if (!names(shown).contains(column)) {
+        asker.hid(
+            column,
+            withheld.contains(author.rules().key(object, column))
+                ? "'%s' is restricted; ask for it with CALL request_access(%s, %s, 'your reason')"
+                    .formatted(column, Quoting.text(object.toString()), Quoting.text(column))
+                : "'%s' is built on a restricted column; an admin can grant it by name, and system.restricted lists those that you may request"
+                    .formatted(column));
+      }
+    }
+  }
+
+  private static List<String> names(List<Column> columns) {
+    return columns.stream().map(Column::name).toList();
+  }
+}

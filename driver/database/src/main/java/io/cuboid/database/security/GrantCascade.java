@@ -1,0 +1,172 @@
+package io.cuboid.database.security;
+
+import io.cuboid.columnar.Transaction;
+import io.cuboid.database.catalog.CatalogSnapshot;
+import io.cuboid.database.catalog.DependencyGraph;
+import io.cuboid.database.planning.StatementCatalog;
+import io.cuboid.planner.statement.AccessChange;
+import io.cuboid.planner.statement.Command;
+import io.cuboid.planner.statement.ObjectDefinition;
+import io.cuboid.planner.statement.ObjectKind;
+import io.cuboid.planner.statement.TableChange;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * Keeps the rules with their objects as those are made, renamed and dropped, in the same commit.
+ */
+public final class GrantCascade {
+  private final StoredRules rules;
+
+  private GrantCascade(StoredRules rules) {
+    this.rules = rules;
+  }
+
+  /** Takes the schemas that the statement ran in. */
+  public static void after(
+      Command.Write command, Transaction transaction, StatementCatalog schemas) {
+    CatalogSnapshot before = schemas.definitions();
+    boolean defines =
+        command instanceof Command.Create
+            || command instanceof Command.Drop
+            || command instanceof Command.Alter
+            || (command instanceof AccessChange change && !change.touchesOnlyRules());
+    Rights creator = schemas.asker().rights();
+    if (!defines || (StoredRules.textIn(before).isEmpty() && !creator.isConfined())) {
+      return;
+    }
+    CatalogSnapshot after = new CatalogSnapshot(transaction.preview());
+    GrantCascade following =
+        new GrantCascade(StoredRules.copyIn(command instanceof AccessChange ? after : before));
+
+    if (command instanceof Command.Create create) {
+      following.created(create, before, creator);
+    } else if (command instanceof Command.Alter alter) {
+      following.altered(
+          Securable.of(StatementCatalog.MAIN, alter.table().name().text()), alter.change());
+    }
+    following.shadowFiles(before, after);
+    following.forgetAllBut(after);
+    following.rules.saveIn(transaction);
+  }
+
+  private void created(Command.Create create, CatalogSnapshot before, Rights creator) {
+    ObjectKind kind = create.definition().kind();
+    String name = create.name().name().text();
+    // A report reads with its viewer's rights, so an edit need not take it from its owner.
+    if (before.spelling(kind, name).isPresent()
+        && (create.ifPresent() == Command.IfPresent.KEEP || kind == ObjectKind.REPORT)) {
+      return;
+    }
+    Securable object =
+        switch (kind) {
+          case REPORT -> Securable.report(name);
+          case SOURCE -> Securable.source(name);
+          default -> Securable.of(StatementCatalog.MAIN, name);
+        };
+    rules.owners().removeIf(owner -> owner.of().equals(object));
+    if (!creator.isAdmin()) {
+      rules.owners().add(new StoredRules.Owner(object, creator.user()));
+    } else if (creator.isConfined() && !kind.isStored() && kind != ObjectKind.REPORT) {
+      rules.owners().add(new StoredRules.Owner(object, StoredRules.Owner.GUEST));
+    }
+  }
+
+  private void altered(Securable table, TableChange change) {
+    if (change instanceof TableChange.Rename rename) {
+      move(
+          table,
+          Securable.of(StatementCatalog.MAIN, rename.to().name().text()),
+          UnaryOperator.identity());
+    } else if (change instanceof TableChange.RenameColumn rename) {
+      move(table, table, column -> rename.column().is(column) ? rename.to().key() : column);
+    } else if (change instanceof TableChange.DropColumn drop) {
+      // Its restriction stays, for a column of that name that is added again.
+      rules
+          .grants()
+          .removeIf(grant -> grant.on().equals(table) && drop.column().is(grant.column()));
+    }
+  }
+
+  /**
+   * The old name keeps its restrictions and policies, since a view would otherwise show all of
+   * whatever takes that name next.
+   */
+  private void move(Securable from, Securable to, UnaryOperator<String> column) {
+    rules
+        .owners()
+        .replaceAll(each -> each.of().equals(from) ? new StoredRules.Owner(to, each.user()) : each);
+    rules
+        .grants()
+        .replaceAll(
+            each ->
+                each.on().equals(from)
+                    ? new StoredRules.Grant(
+                        to, each.privilege(), column.apply(each.column()), each.to())
+                    : each);
+
+    copyLimits(from, to, column);
+  }
+
+  /**
+   * A view that read a file by its bare name reads a new table of that name under the same limits.
+   */
+  private void shadowFiles(CatalogSnapshot before, CatalogSnapshot after) {
+    Stream.concat(
+            rules.restrictions().stream().map(StoredRules.Restriction::on),
+            rules.policies().stream().map(StoredRules.Policy::on))
+        .filter(file -> file.schema().equals(StatementCatalog.FILES))
+        .filter(
+            file ->
+                before.relation(file.name()).isEmpty()
+                    && after.tables().table(file.name()).isPresent())
+        .distinct()
+        .toList()
+        .forEach(
+            file -> {
+              Securable table = Securable.of(StatementCatalog.MAIN, file.name());
+              if (new DependencyGraph(before).isRead(table.qualified())) {
+                copyLimits(file, table, UnaryOperator.identity());
+              }
+            });
+  }
+
+  private void copyLimits(Securable from, Securable to, UnaryOperator<String> column) {
+    for (String restricted : rules.restrictedIn(from)) {
+      StoredRules.addOnce(
+          rules.restrictions(), new StoredRules.Restriction(to, column.apply(restricted)));
+    }
+    for (StoredRules.Policy policy : rules.policiesOn(from)) {
+      rules.policies().removeIf(kept -> kept.on().equals(to) && kept.name().equals(policy.name()));
+      rules
+          .policies()
+          .add(new StoredRules.Policy(policy.name(), to, policy.to(), policy.condition()));
+    }
+  }
+
+  /**
+   * A later object of the same name starts with no rules, but for the restrictions and policies of
+   * a name that a definition still reads.
+   */
+  private void forgetAllBut(CatalogSnapshot remaining) {
+    Predicate<Securable> gone =
+        object ->
+            switch (object.schema()) {
+              case StatementCatalog.MAIN -> remaining.relation(object.name()).isEmpty();
+              case StatementCatalog.FILES -> false;
+              case ObjectDefinition.Report.SCHEMA ->
+                  remaining.spelling(ObjectKind.REPORT, object.name()).isEmpty();
+              default -> remaining.spelling(ObjectKind.SOURCE, object.schema()).isEmpty();
+            };
+    rules.owners().removeIf(each -> gone.test(each.of()));
+    rules.grants().removeIf(each -> gone.test(each.on()));
+    DependencyGraph dependencies = new DependencyGraph(remaining);
+    Predicate<Securable> unread = gone.and(object -> !dependencies.isRead(object.qualified()));
+    rules.restrictions().removeIf(each -> unread.test(each.on()));
+    rules.policies().removeIf(each -> unread.test(each.on()));
+    rules
+        .requests()
+        .removeIf(each -> gone.test(each.on()) && each.state().equals(StoredRules.Request.PENDING));
+  }
+}

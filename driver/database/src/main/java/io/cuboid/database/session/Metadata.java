@@ -1,0 +1,130 @@
+package io.cuboid.database.session;
+
+import io.cuboid.database.planning.RollupUsage;
+import io.cuboid.database.planning.StatementCatalog;
+import io.cuboid.database.statement.procedure.Operation;
+import io.cuboid.database.statement.procedure.Reconciliation;
+import io.cuboid.database.system.CubeSystemTables;
+import io.cuboid.database.system.SystemTable;
+import io.cuboid.planner.statement.ObjectDefinition;
+import io.cuboid.planner.statement.ObjectKind;
+import io.cuboid.planner.statement.QualifiedName;
+import io.cuboid.spi.error.CuboidException;
+import io.cuboid.spi.function.FunctionRegistry;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.source.FileFormat;
+import io.cuboid.spi.type.Column;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What a database holds at one moment, for tools that browse it. Lists are in name order. */
+public final class Metadata {
+  private final StatementCatalog schemas;
+
+  Metadata(StatementCatalog schemas) {
+    this.schemas = schemas;
+  }
+
+  /**
+   * A table or a view.
+   *
+   * @param type as JDBC names it: TABLE, VIEW or SYSTEM TABLE
+   */
+  public record Relation(String schema, String name, String type, String remarks) {}
+
+  /** A table's name, with its schema. */
+  public record Place(String schema, String name) {}
+
+  /** What {@code CALL} can run. */
+  public record Procedure(String name, List<Column> parameters, String remarks) {}
+
+  public List<String> schemas() {
+    return schemas.schemaNames();
+  }
+
+  /** Fails if the schema is a source that cannot be reached. */
+  public List<Relation> tables(String schema) {
+    return schemas.relations(schema).stream()
+        .map(
+            relation ->
+                new Relation(
+                    relation.schema(),
+                    relation.name(),
+                    relation.type(),
+                    relation.schema().equals(StatementCatalog.MAIN)
+                        ? new CubeSystemTables(schemas).remarks(relation.name())
+                        : ""))
+        .toList();
+  }
+
+  /** Where a query looks for a table that is given as {@code olap} takes it. */
+  public Place resolve(String table) {
+    QualifiedName name = schemas.definitions().resolve(QualifiedName.parse(table));
+    return new Place(name.schema().orElseThrow().text(), name.name().text());
+  }
+
+  /** In the table's order. Fails for a malformed file, and for a view that no longer works. */
+  public List<Column> columns(String schema, String table) {
+    return schemas.columns(schema, table);
+  }
+
+  /** One for each column of a cube, and none for any other table. */
+  public List<String> columnRemarks(String schema, String table) {
+    return schema.equals(StatementCatalog.MAIN)
+        ? new CubeSystemTables(schemas).columnRemarks(table)
+        : List.of();
+  }
+
+  /** Absent for a table, and for a view whose text the user may not see. */
+  public Optional<String> viewText(String schema, String view) {
+    return schema.equals(StatementCatalog.MAIN) && schemas.asker().rights().controls(view)
+        ? schemas
+            .definitions()
+            .blueprint(ObjectKind.VIEW, view)
+            .map(found -> ((ObjectDefinition.View) found).text())
+        : Optional.empty();
+  }
+
+  /** Warns the statement that reads this of what a listing had to pass over. */
+  public void leaveOut(String name, CuboidException failure) {
+    schemas.leaveOut(name, failure);
+  }
+
+  /** Whether the user may do anything, as anyone may until a user exists. */
+  public boolean isAdmin() {
+    return schemas.asker().rights().isAdmin();
+  }
+
+  /** The rollups that a plan reads. */
+  public List<String> rollupsIn(Plan plan) {
+    return RollupUsage.rollupsIn(plan, schemas.definitions());
+  }
+
+  /** What writes files of a type, such as {@code csv}. */
+  public Optional<FileFormat> fileFormat(String type) {
+    return schemas.sources().fileFormat(type);
+  }
+
+  public FunctionRegistry functions() {
+    return schemas.planner().functions();
+  }
+
+  public List<Procedure> procedures() {
+    return Stream.of(
+            io.cuboid.database.statement.procedure.Procedure.ALL.stream()
+                .map(each -> procedure(each.name(), each.parameters(), each.remarks())),
+            Operation.ALL.stream()
+                .map(each -> procedure(each.name(), each.parameters(), each.remarks())),
+            Stream.of(
+                procedure(Reconciliation.NAME, Reconciliation.PARAMETERS, Reconciliation.REMARKS)))
+        .flatMap(each -> each)
+        .sorted(Comparator.comparing(Procedure::name))
+        .toList();
+  }
+
+  private static Procedure procedure(String name, List<String> parameters, String remarks) {
+    return new Procedure(name, SystemTable.texts(parameters.toArray(String[]::new)), remarks);
+  }
+}

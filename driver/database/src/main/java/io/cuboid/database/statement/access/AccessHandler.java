@@ -1,0 +1,128 @@
+package io.cuboid.database.statement.access;
+
+import io.cuboid.columnar.Transaction;
+import io.cuboid.database.catalog.CatalogSnapshot;
+import io.cuboid.database.catalog.DependencyGraph;
+import io.cuboid.database.execution.Result;
+import io.cuboid.database.execution.WriteHandler;
+import io.cuboid.database.planning.StatementCatalog;
+import io.cuboid.database.security.AccountEditor;
+import io.cuboid.database.security.StoredRules;
+import io.cuboid.planner.statement.AccessChange;
+import io.cuboid.planner.statement.AccessChange.Kind;
+import io.cuboid.planner.statement.Name;
+import io.cuboid.planner.statement.ObjectKind;
+import io.cuboid.planner.statement.Quoting;
+import io.cuboid.spi.expr.Expr;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Runs a statement about users, roles or rights. */
+public record AccessHandler(AccessChange change, StatementCatalog schemas) implements WriteHandler {
+  @Override
+  public Result.Count apply(Transaction transaction, List<Expr.Literal> arguments) {
+    StoredRules rules = StoredRules.copyIn(schemas.definitions());
+    AccountEditor accounts = new AccountEditor(rules, schemas.definitions());
+    GrantEditor grants = new GrantEditor(rules, schemas, new ArrayList<>());
+    if (change instanceof AccessChange.CreateUser create) {
+      accounts.create(create);
+    } else if (change instanceof AccessChange.SetPassword set) {
+      accounts.setPassword(set);
+    } else if (change instanceof AccessChange.SetLocked set) {
+      accounts.setLocked(set);
+    } else if (change instanceof AccessChange.Reassign reassign) {
+      accounts.reassign(reassign);
+    } else if (change instanceof AccessChange.CreateRole create) {
+      accounts.create(create);
+    } else if (change instanceof AccessChange.GrantRole membership) {
+      accounts.change(membership);
+    } else if (change instanceof AccessChange.Grant granting) {
+      grants.change(granting);
+    } else if (change instanceof AccessChange.Restrict restricting) {
+      grants.change(restricting);
+    } else if (change instanceof AccessChange.CreatePolicy create) {
+      grants.create(create);
+    } else {
+      remove((AccessChange.Remove) change, accounts, grants);
+    }
+    rules.saveIn(transaction);
+    return new Result.Count(0, grants.warnings());
+  }
+
+  /** Binds a new policy's condition, which {@link #apply} takes on trust, and gives warnings. */
+  public static List<String> tryOut(AccessChange.CreatePolicy create, StatementCatalog schemas) {
+    GrantEditor trial =
+        new GrantEditor(StoredRules.copyIn(schemas.definitions()), schemas, new ArrayList<>());
+    if (trial.create(create)) {
+      trial.bindCondition(create);
+    }
+    return trial.warnings();
+  }
+
+  private static void remove(
+      AccessChange.Remove remove, AccountEditor accounts, GrantEditor grants) {
+    StoredRules rules = accounts.rules();
+    AccessChange.Named named = remove.named();
+    Name name = named.name();
+    boolean wanted = !remove.ifExists();
+    if (named.kind() == Kind.USER && (wanted || rules.user(name.text()).isPresent())) {
+      accounts.dropUser(name, remove.cascade());
+    } else if (named.kind() == Kind.ROLE && (wanted || rules.hasRole(name))) {
+      accounts.dropRole(name);
+    } else if (named.kind() == Kind.POLICY && (wanted || grants.findPolicy(named).isPresent())) {
+      rules.policies().remove(grants.policy(named));
+    }
+  }
+
+  /** What a user owns, if there is such a user. */
+  public static List<DependencyGraph.Node> ownedBy(Name user, CatalogSnapshot definitions) {
+    StoredRules rules = StoredRules.copyIn(definitions);
+    return rules.owners().stream()
+        .filter(
+            owner ->
+                rules
+                    .user(user.text())
+                    .map(StoredRules.User::name)
+                    .equals(Optional.of(owner.user())))
+        .map(StoredRules.Owner::of)
+        .flatMap(
+            owned ->
+                owned.isReport()
+                    ? definitions
+                        .spelling(ObjectKind.REPORT, owned.name())
+                        .map(name -> new DependencyGraph.Node(ObjectKind.REPORT, name))
+                        .stream()
+                    : definitions.relation(owned.name()).stream())
+        .toList();
+  }
+
+  /** What {@code SHOW CREATE} gives. */
+  public static String statement(AccessChange.Named named, StatementCatalog schemas) {
+    StoredRules rules = schemas.asker().rights().rules();
+    AccountEditor accounts = new AccountEditor(rules, schemas.definitions());
+    String body =
+        switch (named.kind()) {
+          case USER -> {
+            StoredRules.User user = accounts.user(named.name());
+            yield Quoting.name(user.name())
+                + " PASSWORD '***'"
+                + (user.admin() ? " ADMIN" : "")
+                + (user.trusted() ? " TRUSTED" : "");
+          }
+          case ROLE -> Quoting.name(accounts.role(named.name()));
+          case POLICY -> {
+            StoredRules.Policy policy = new GrantEditor(rules, schemas, List.of()).policy(named);
+            String to = policy.to().stream().map(Quoting::name).collect(Collectors.joining(", "));
+            yield Quoting.name(policy.name())
+                + " ON "
+                + policy.on().qualified().quoted()
+                + (to.isEmpty()
+                    ? " TO PUBLIC USING (FALSE)"
+                    : " TO " + to + " USING " + policy.condition());
+          }
+        };
+    return "CREATE " + named.kind() + " " + body;
+  }
+}

@@ -1,0 +1,52 @@
+package io.cuboid.database.statement.ddl;
+
+import io.cuboid.columnar.Transaction;
+import io.cuboid.database.catalog.CatalogSnapshot;
+import io.cuboid.database.catalog.DependencyGraph;
+import io.cuboid.database.planning.StatementCatalog;
+import io.cuboid.spi.error.Cancellation;
+import io.cuboid.spi.error.CuboidException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Finds the views, cubes and rollups that no longer work since an object changed. */
+public record DependencyValidator(StatementCatalog before, DependencyGraph.Node changed) {
+  /**
+   * Each one's error. A source that is down ends the search, since each try could wait out a
+   * time-out.
+   */
+  public Map<DependencyGraph.Node, CuboidException> in(StatementCatalog after) {
+    Map<DependencyGraph.Node, CuboidException> broken = new LinkedHashMap<>();
+    for (DependencyGraph.Node user : new DependencyGraph(before.definitions()).usersOf(changed)) {
+      try {
+        after.unguarded().over(after.definitions()).columns(StatementCatalog.MAIN, user.name());
+      } catch (CuboidException e) {
+        Cancellation.current().check();
+        if (e.state().code().startsWith("08")) {
+          break;
+        }
+        broken.put(user, e);
+      }
+    }
+    return broken;
+  }
+
+  /** After a transaction's changes so far. */
+  public Map<DependencyGraph.Node, CuboidException> in(Transaction transaction) {
+    return in(before.over(new CatalogSnapshot(transaction.preview())));
+  }
+
+  public static List<String> warnings(Map<DependencyGraph.Node, CuboidException> broken) {
+    return broken.entrySet().stream()
+        .map(
+            each -> {
+              String cause = String.valueOf(each.getValue().getMessage());
+              String opening =
+                  "The %s '%s' no longer works"
+                      .formatted(each.getKey().kind().noun(), each.getKey().name());
+              return cause.startsWith(opening) ? cause : opening + ": " + cause;
+            })
+        .toList();
+  }
+}

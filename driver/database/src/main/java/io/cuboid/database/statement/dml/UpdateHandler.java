@@ -1,0 +1,67 @@
+package io.cuboid.database.statement.dml;
+
+import io.cuboid.columnar.TableWriter;
+import io.cuboid.columnar.Transaction;
+import io.cuboid.database.execution.ParameterValues;
+import io.cuboid.database.execution.Result;
+import io.cuboid.database.execution.StatementContext;
+import io.cuboid.database.execution.WriteHandler;
+import io.cuboid.planner.PreparedQuery;
+import io.cuboid.planner.statement.Command;
+import io.cuboid.planner.statement.TargetRows;
+import io.cuboid.spi.error.CuboidException;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.type.Column;
+import io.cuboid.spi.type.Type;
+import io.cuboid.spi.vector.Batch;
+import java.util.List;
+
+/** {@code UPDATE}: deletes each chosen row, and appends it again with its new values. */
+public final class UpdateHandler implements WriteHandler {
+  private final DmlTarget subject;
+  private final List<Column> columnsAndId;
+  private final PreparedQuery rows;
+
+  public UpdateHandler(Command.Update command, StatementContext context) {
+    subject = DmlTarget.named(command.rows().table(), context);
+    List<Integer> assigned = subject.fields(command.columns());
+    DmlTarget identified = subject.withRowIds();
+    List<TargetRows.Value> values =
+        identified.fields().stream()
+            .map(
+                field ->
+                    assigned.contains(field)
+                        ? command.values().get(assigned.indexOf(field))
+                        : identified.value(field))
+            .toList();
+    columnsAndId = identified.columns();
+    rows = identified.select(command.rows(), values, columnsAndId);
+  }
+
+  @Override
+  public List<Type> parameters() {
+    return rows.parameters();
+  }
+
+  @Override
+  public Result.Count apply(Transaction transaction, List<Expr.Literal> arguments) {
+    StatementContext context = subject.context();
+    TableWriter writer = transaction.append(subject.name());
+    int id = subject.columns().size();
+    Plan plan = ParameterValues.bind(rows, arguments);
+    try {
+      long count =
+          context.forEachBatch(
+              TableLoader.inOrder(context.offer(plan), subject.table()),
+              batch -> {
+                transaction.delete(subject.name(), batch.column(id));
+                writer.write(new Batch(batch.columns().subList(0, id), batch.size()));
+              });
+      PolicyCheck.run(subject, transaction);
+      return new Result.Count(count, rows.warnings());
+    } catch (CuboidException e) {
+      throw new BadRowFinder(columnsAndId, subject.name(), context).explain(e, plan);
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package io.cuboid.database.system;
+
+import io.cuboid.database.planning.StatementCatalog;
+import io.cuboid.database.planning.StatementCatalog.Relation;
+import io.cuboid.database.system.SystemTable.Row;
+import io.cuboid.planner.statement.Command;
+import io.cuboid.spi.error.Cancellation;
+import io.cuboid.spi.error.CuboidException;
+import io.cuboid.spi.source.FileSummary;
+import io.cuboid.spi.type.Column;
+import io.cuboid.spi.type.Names;
+import io.cuboid.spi.type.Type;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** {@code system.files}: how each file was understood, or why it was not. */
+final class FilesSystemTable {
+  private static final List<Column> COLUMNS =
+      List.of(
+          new Column(SchemaWalk.SCHEMA, Type.VARCHAR, false),
+          new Column(SchemaWalk.TABLE, Type.VARCHAR, false),
+          new Column("options", Type.VARCHAR),
+          new Column("error", Type.VARCHAR),
+          new Column("file", Type.VARCHAR),
+          new Column("bytes", Type.BIGINT),
+          new Column("rows", Type.BIGINT),
+          new Column("encoding", Type.VARCHAR),
+          new Column("delimiter", Type.VARCHAR),
+          new Column("header_row", Type.BIGINT),
+          new Column("decimal", Type.VARCHAR),
+          new Column("date_order", Type.VARCHAR),
+          new Column("columns", Type.VARCHAR));
+
+  private final StatementCatalog schemas;
+  private final Map<String, Map<String, Command.SetOptions>> optionsBySchema = new HashMap<>();
+
+  private FilesSystemTable(StatementCatalog schemas) {
+    this.schemas = schemas;
+  }
+
+  static SystemTable of(StatementCatalog schemas) {
+    return new SystemTable("files", COLUMNS, wanted -> new FilesSystemTable(schemas).rows(wanted));
+  }
+
+  private Stream<Row> rows(SystemTable.Wanted wanted) {
+    return new SchemaWalk(schemas, wanted)
+        .relations(schemas.schemaNames().stream().filter(schemas::holdsFiles).toList())
+        .flatMap(table -> row(table).stream());
+  }
+
+  /** None for a file that has just gone. */
+  private Optional<Row> row(Relation table) {
+    try {
+      return schemas
+          .schema(table.schema())
+          .flatMap(source -> source.file(table.name()))
+          .map(file -> understood(table, file));
+    } catch (CuboidException e) {
+      Cancellation.current().check();
+      @Nullable Object[] known = {table.schema(), table.name(), options(table), e.getMessage()};
+      return Optional.of(Row.of(Arrays.copyOf(known, COLUMNS.size())));
+    }
+  }
+
+  private Row understood(Relation table, FileSummary file) {
+    return Row.of(
+        table.schema(),
+        table.name(),
+        options(table),
+        null,
+        file.file(),
+        file.bytes(),
+        file.rows(),
+        file.encoding(),
+        file.delimiter(),
+        file.headerRow(),
+        file.decimal(),
+        file.dateOrder(),
+        String.join(", ", file.columns().stream().map(FilesSystemTable::declaration).toList()));
+  }
+
+  private @Nullable String options(Relation table) {
+    Command.SetOptions set =
+        optionsBySchema
+            .computeIfAbsent(table.schema(), schemas.definitions()::fileOptions)
+            .get(Names.key(table.name()));
+    return set == null ? null : set.list();
+  }
+
+  /** As the option {@code types} takes it. */
+  private static String declaration(Column column) {
+    String name = column.name();
+    return (name.matches("\\w+") ? name : '"' + name.replace("\"", "\"\"") + '"')
+        + " "
+        + column.type();
+  }
+}
