@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
 
 /**
  * A fact's tables, joins and expressions, found by binding its definition as a GROUP BY query and
@@ -37,18 +38,15 @@ record BoundFact(
     List<Expr> measures,
     boolean repeatable) {
   static BoundFact of(FactDefinition syntax, Planner planner) {
-    syntax
-        .expressions()
-        .flatMap(value -> Syntax.nodes(value, node -> true).stream())
-        .filter(node -> node.isA(SqlKind.QUERY) || node.getKind() == SqlKind.OVER)
-        .findFirst()
-        .ifPresent(
-            node -> {
-              throw Positions.error(
-                  SqlState.INVALID_STATEMENT,
-                  node.getParserPosition(),
-                  "A fact's expressions take no subquery or window function; put it in a view, and read that");
-            });
+    for (SqlNode node :
+        syntax.expressions().flatMap(value -> Syntax.nodes(value, all -> true).stream()).toList()) {
+      if (node.isA(SqlKind.QUERY) || node.getKind() == SqlKind.OVER) {
+        throw Positions.error(
+            SqlState.INVALID_STATEMENT,
+            node.getParserPosition(),
+            "A fact's expressions take no subquery or window function; put it in a view, and read that");
+      }
+    }
     Planner.Draft draft = planner.draftOfFact(syntax.query());
     if (draft
         .plan()

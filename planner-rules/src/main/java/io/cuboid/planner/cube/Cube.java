@@ -128,7 +128,7 @@ public record Cube(
   }
 
   /** A dimension or a measure as an expression, or a metric's formula. */
-  Expr column(int column) {
+  public Expr column(int column) {
     return attributes.get(column).formula();
   }
 
@@ -142,6 +142,19 @@ public record Cube(
 
   public List<Hierarchy> hierarchies() {
     return metadata.hierarchies();
+  }
+
+  boolean hasTime(Fact fact) {
+    return time().isPresent() && fact.dimensions().containsKey(time().getAsInt());
+  }
+
+  /** The time dimension over the star join of a fact that has it. */
+  Expr timeOf(Fact fact) {
+    return fact.rewrite(column(time().orElseThrow()));
+  }
+
+  String timeName() {
+    return nameOf(time().orElseThrow());
   }
 
   /** The columns of a hierarchy's levels, from the coarsest. */
@@ -161,12 +174,16 @@ public record Cube(
     return column < width() && !isDimension(column);
   }
 
+  public OptionalInt firstMeasureIn(BitSet columns) {
+    return columns.stream().filter(this::isMeasureOrMetric).findFirst();
+  }
+
   /**
    * The periods that a fact does not define, but inherits from other facts because it has the time
    * dimension.
    */
   List<Integer> inheritedPeriods(Fact fact) {
-    return time().stream().anyMatch(fact.dimensions()::containsKey)
+    return hasTime(fact)
         ? periods().stream().filter(period -> !fact.dimensions().containsKey(period)).toList()
         : List.of();
   }
@@ -181,13 +198,13 @@ public record Cube(
 
   /** The facts of the measures and metrics in a formula. */
   List<Fact> factsReadBy(Expr formula) {
-    return facts.stream()
-        .filter(
-            fact ->
-                formula.references().stream()
-                    .filter(this::isMeasureOrMetric)
-                    .anyMatch(column -> factsOf(column).contains(fact)))
-        .toList();
+    List<Fact> read =
+        formula.references().stream()
+            .filter(this::isMeasureOrMetric)
+            .boxed()
+            .flatMap(column -> factsOf(column).stream())
+            .toList();
+    return facts.stream().filter(read::contains).toList();
   }
 
   /** The facts that have a dimension, the one that has a measure, or those that a metric reads. */

@@ -4,7 +4,6 @@ import io.cuboid.planner.Planner;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.DateTruncation;
 import io.cuboid.planner.fact.Fact;
-import io.cuboid.planner.fact.StarJoin;
 import io.cuboid.planner.parser.Limits;
 import io.cuboid.planner.period.TimeAxis;
 import io.cuboid.planner.statement.CubeMember;
@@ -29,6 +28,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
@@ -41,6 +41,7 @@ import java.util.stream.Stream;
 public final class CubeBinder {
   private final Planner planner;
   private final List<Cube.Attribute> attributes = new ArrayList<>();
+  private final Map<String, Integer> columnsByName = new HashMap<>();
 
   private CubeBinder(Planner planner) {
     this.planner = planner;
@@ -73,19 +74,12 @@ public final class CubeBinder {
       binder.add(column.name(), Cube.Role.DIMENSION, column.type(), "");
     }
     Fact fact = binder.fact(bound, columns);
-    fact.measures()
-        .forEach(
-            (measure, value) ->
-                binder
-                    .attributes
-                    .get(measure)
-                    .dependencies()
-                    .or(
-                        Plans.read(
-                            value.references().stream()
-                                .mapToObj(fact.calls()::get)
-                                .flatMap(AggregateCall::expressions)
-                                .toList())));
+    for (Map.Entry<Integer, Expr> measure : fact.measures().entrySet()) {
+      Stream<AggregateCall> calls =
+          measure.getValue().references().stream().mapToObj(fact.calls()::get);
+      BitSet read = Plans.read(calls.flatMap(AggregateCall::expressions).toList());
+      binder.attributes.get(measure.getKey()).dependencies().or(read);
+    }
     return new Cube(
         new Cube.Metadata(
             table.name().text(), "", OptionalInt.empty(), List.of(), List.of(), List.of()),
@@ -100,11 +94,9 @@ public final class CubeBinder {
         definition.hierarchies().stream().map(ObjectDefinition.Cube.Hierarchy::name),
         "hierarchies");
     Set<String> shared = new HashSet<>();
-    definition
-        .facts()
-        .forEach(
-            fact ->
-                requireDistinct(fact.dimensions().stream().map(CubeMember::name), "dimensions"));
+    for (FactDefinition fact : definition.facts()) {
+      requireDistinct(fact.dimensions().stream().map(CubeMember::name), "dimensions");
+    }
     requireDistinct(
         Stream.of(
                 definition.facts().stream()
@@ -188,36 +180,34 @@ public final class CubeBinder {
    */
   private void shareComputed(int period, int time, List<Fact> facts) {
     Function<Fact, Expr> timeOf = fact -> fact.rewrite(attributes.get(time).formula());
-    facts.stream()
-        .filter(owner -> owner.dimensions().keySet().containsAll(List.of(period, time)))
-        .findFirst()
-        .flatMap(
-            owner ->
-                new TimeAxis(owner, timeOf.apply(owner), StarJoin.empty(owner.star().width()))
-                    .overDay(owner.rewrite(attributes.get(period).formula())))
-        .ifPresent(
-            ofDay ->
-                facts.stream()
-                    .filter(fact -> fact.dimensions().containsKey(time))
-                    .forEach(
-                        fact ->
-                            fact.dimensions()
-                                .putIfAbsent(
-                                    period,
-                                    ofDay.substitute(day -> timeOf.apply(fact).as(Type.DATE)))));
+    List<Fact> timed = facts.stream().filter(fact -> fact.dimensions().containsKey(time)).toList();
+    Fact owner =
+        timed.stream()
+            .filter(fact -> fact.dimensions().containsKey(period))
+            .findFirst()
+            .orElse(null);
+    if (owner == null) {
+      return;
+    }
+    Optional<Expr> ofDay =
+        new TimeAxis(owner, timeOf.apply(owner))
+            .overDay(owner.rewrite(attributes.get(period).formula()));
+    for (Fact fact : timed) {
+      Expr day = timeOf.apply(fact).as(Type.DATE);
+      ofDay.ifPresent(
+          value -> fact.dimensions().putIfAbsent(period, value.substitute(only -> day)));
+    }
   }
 
   private static void requireDistinct(Stream<Name> names, String what) {
     Set<String> seen = new HashSet<>();
-    names
-        .filter(name -> !seen.add(name.key()))
-        .findFirst()
-        .ifPresent(
-            name -> {
-              throw name.error(
-                  SqlState.AMBIGUOUS_NAME,
-                  "The cube would have two %s named '%s'; rename one".formatted(what, name.text()));
-            });
+    for (Name name : names.toList()) {
+      if (!seen.add(name.key())) {
+        throw name.error(
+            SqlState.AMBIGUOUS_NAME,
+            "The cube would have two %s named '%s'; rename one".formatted(what, name.text()));
+      }
+    }
   }
 
   private void addDimensions(FactDefinition fact, IntFunction<Type> types) {
@@ -277,6 +267,7 @@ public final class CubeBinder {
   }
 
   private void add(String name, Cube.Role role, Type type, String comment) {
+    columnsByName.putIfAbsent(Names.key(name), attributes.size());
     attributes.add(
         new Cube.Attribute(
             name, role, new Expr.ColumnRef(attributes.size(), type), comment, new BitSet()));
@@ -326,6 +317,6 @@ public final class CubeBinder {
   }
 
   private int indexOf(Name name) {
-    return attributes.stream().map(each -> Names.key(each.name())).toList().indexOf(name.key());
+    return columnsByName.getOrDefault(name.key(), -1);
   }
 }

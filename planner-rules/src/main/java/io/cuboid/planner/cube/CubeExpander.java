@@ -163,11 +163,7 @@ public record CubeExpander(Function<Cube, FactReader> readers) {
           default -> Optional.empty();
         };
     if (call.distinct() || !call.order().isEmpty() || formula.isEmpty()) {
-      int measure =
-          Plans.read(call.expressions().toList()).stream()
-              .filter(cube::isMeasureOrMetric)
-              .findFirst()
-              .orElseThrow();
+      int measure = cube.firstMeasureIn(Plans.read(call.expressions().toList())).orElseThrow();
       throw SqlState.MISUSED_MEASURE.error(
           "The measure '%1$s' is aggregated already, so this %2$s would be wrong; write MEASURE(%1$s) and compute outside it, or aggregate a subquery that groups"
               .formatted(cube.nameOf(measure), call.function().toUpperCase(Locale.ROOT)));

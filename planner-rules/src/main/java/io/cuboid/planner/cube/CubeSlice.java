@@ -82,32 +82,18 @@ record CubeSlice(
                     filter.references().stream().allMatch(levels::contains)
                         || (ofTime && readsTime.test(filter)))
             .toList();
-    List<StarJoin.Link> links =
-        star.links().stream()
-            .map(
-                link ->
-                    link.kind().showsRight()
-                        ? new StarJoin.Link(Plan.Join.Kind.LEFT, link.table(), link.conditions())
-                        : link.disabled())
-            .toList();
-    return new CubeSlice(
-        cube, new StarJoin(star.centerWidth(), links, filters), otherKeys, List.of(), hints);
+    StarJoin joins = star.mapLinks(StarJoin.Link::keepingAllRows).withFilters(filters);
+    return new CubeSlice(cube, joins, otherKeys, List.of(), hints);
   }
 
   /** This slice without the keys, joins and filters that read the ignored dimensions. */
   CubeSlice ignoring(BitSet ignored) {
     Map<Integer, Expr> kept = new TreeMap<>(keys);
     kept.values().removeIf(key -> isDropped(List.of(key), ignored));
-    List<StarJoin.Link> links =
-        star.links().stream()
-            .map(link -> isDropped(link.conditions(), ignored) ? link.disabled() : link)
-            .toList();
-    return new CubeSlice(
-        cube,
-        new StarJoin(star.centerWidth(), links, without(star.filters(), ignored)),
-        kept,
-        sets,
-        hints);
+    StarJoin joins =
+        star.mapLinks(link -> isDropped(link.conditions(), ignored) ? link.disabled() : link)
+            .withFilters(without(star.filters(), ignored));
+    return new CubeSlice(cube, joins, kept, sets, hints);
   }
 
   List<Expr> without(List<Expr> conditions, BitSet ignored) {
@@ -130,17 +116,14 @@ record CubeSlice(
     if (!read.intersects(ignored)) {
       return false;
     }
-    read.stream()
-        .filter(
-            column -> cube.isDimension(column) && !ignored.get(column) && !isAlwaysGrouped(column))
-        .findFirst()
-        .ifPresent(
-            other -> {
-              read.and(ignored);
-              throw SqlState.MISUSED_MEASURE.error(
-                  "IGNORING cannot take '%1$s' out of an expression that also reads '%2$s'; use them apart, or group by '%2$s'"
-                      .formatted(cube.nameOf(read.nextSetBit(0)), cube.nameOf(other)));
-            });
+    for (int other : read.stream().toArray()) {
+      if (cube.isDimension(other) && !ignored.get(other) && !isAlwaysGrouped(other)) {
+        read.and(ignored);
+        throw SqlState.MISUSED_MEASURE.error(
+            "IGNORING cannot take '%1$s' out of an expression that also reads '%2$s'; use them apart, or group by '%2$s'"
+                .formatted(cube.nameOf(read.nextSetBit(0)), cube.nameOf(other)));
+      }
+    }
     return true;
   }
 
@@ -196,7 +179,7 @@ record CubeSlice(
     }
     List<Column> columns = new ArrayList<>(List.of(new Column("day", Type.DATE)));
     inherited.stream().map(cube.columns()::get).forEach(columns::add);
-    Expr day = fact.rewrite(cube.column(cube.time().orElseThrow())).as(Type.DATE);
+    Expr day = cube.timeOf(fact).as(Type.DATE);
     Expr on = new Expr.Compare(Comparison.EQUAL, day, new Expr.ColumnRef(width, Type.DATE));
     StarJoin.Link link =
         new StarJoin.Link(Plan.Join.Kind.LEFT, new Plan.Rows(columns, List.of()), List.of(on));

@@ -6,6 +6,7 @@ import io.cuboid.planner.fact.SymmetricAggregates;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Hints;
 import java.util.Objects;
+import java.util.OptionalInt;
 
 /**
  * Refuses a measure that aggregates a joined table's rows without {@code PER}, if the join repeats
@@ -21,18 +22,12 @@ public record DoubleCountingCheck(Cube cube, FactReader facts, Hints hints) {
 
   private void checkMeasure(int measure) {
     Fact fact = cube.factsOf(measure).get(0);
-    SymmetricAggregates.substitute(
-        Objects.requireNonNull(fact.measures().get(measure)),
-        (call, per) -> {
-          SymmetricAggregates.onlyLink(fact.star(), fact.calls().get(call)).stream()
-              .filter(
-                  link -> per.isEmpty() && new SymmetricAggregates(fact, link).occurs(facts, hints))
-              .findFirst()
-              .ifPresent(
-                  link -> {
-                    throw new SuggestedFixes(cube, facts.queries()).repeated(fact, measure, link);
-                  });
-          return new Expr.ColumnRef(call, fact.calls().get(call).type());
-        });
+    Expr value = Objects.requireNonNull(fact.measures().get(measure));
+    for (int call : SymmetricAggregates.callsWithoutPer(value).toArray()) {
+      OptionalInt link = SymmetricAggregates.onlyLink(fact.star(), fact.calls().get(call));
+      if (link.isPresent() && new SymmetricAggregates(fact, link.getAsInt()).occurs(facts, hints)) {
+        throw new SuggestedFixes(cube, facts.queries()).repeated(fact, measure, link.getAsInt());
+      }
+    }
   }
 }

@@ -2,6 +2,7 @@ package io.cuboid.planner.cube;
 
 import io.cuboid.planner.algebra.Literals;
 import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.fact.AggregateRequest;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.AggregateCall;
@@ -31,8 +32,6 @@ import java.util.function.Predicate;
 final class FactSubqueryJoin {
   /** The slot for the index of a row's grouping set. */
   static final Expr SET = new Expr.ColumnRef(0, Type.INTEGER);
-
-  private static final AggregateCall COUNT = new AggregateCall("count", List.of(), Type.BIGINT);
 
   private final CubeSlice slice;
   private final FactSubqueryPlanner subqueries;
@@ -220,14 +219,10 @@ final class FactSubqueryJoin {
             return;
           }
           List<Expr> keys = new ArrayList<>();
-          slice
-              .keys()
-              .forEach(
-                  (position, key) ->
-                      keys.add(
-                          subquery.keys().contains(position)
-                              ? own.get(subquery.keys().indexOf(position))
-                              : new Expr.Literal(null, key.type())));
+          for (Map.Entry<Integer, Expr> key : slice.keys().entrySet()) {
+            int at = subquery.keys().indexOf(key.getKey());
+            keys.add(at >= 0 ? own.get(at) : new Expr.Literal(null, key.getValue().type()));
+          }
           List<Expr> set = own.subList(subquery.keys().size(), own.size());
           Plan inSets =
               Plans.project(
@@ -244,7 +239,8 @@ final class FactSubqueryJoin {
     }
     List<Expr> any = List.copyOf(filters);
     AggregateCall passing =
-        COUNT.where(any.size() == 1 ? any.get(0).conjuncts() : List.of(new Expr.Or(any)));
+        AggregateRequest.COUNT_ROWS.where(
+            any.size() == 1 ? any.get(0).conjuncts() : List.of(new Expr.Or(any)));
     Plan answer =
         subqueries.answer(subquery, Plans.concat(calls, List.of(passing)), Optional.empty());
     Expr count = Plans.columns(answer).get(subquery.keys().size() + calls.size());

@@ -140,7 +140,7 @@ final class FactSubqueryPlanner {
       AggregateRequest request,
       TimeAxis axis,
       String measure) {
-    String day = cube.nameOf(cube.time().orElseThrow());
+    String day = cube.timeName();
     if (!axis.hasSeparateJoins()
         || !used.stream()
             .allMatch(value -> axis.isFunctionOfDay(value) || axis.isTimeIndependent(value))) {
@@ -166,7 +166,7 @@ final class FactSubqueryPlanner {
    * Whether an expression of a slice changes with a fact's time, as far as the definition tells.
    */
   boolean readsTime(Expr value, CubeSlice slice, Fact fact) {
-    return cube.time().stream().anyMatch(fact.dimensions()::containsKey)
+    return cube.hasTime(fact)
         && (cube.periods().stream().anyMatch(value.references()::get)
             || !time.axis(fact, slice.on(fact).star())
                 .isTimeIndependent(slice.rewrite(value, fact)));

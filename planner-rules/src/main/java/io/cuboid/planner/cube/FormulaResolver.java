@@ -1,6 +1,7 @@
 package io.cuboid.planner.cube;
 
 import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.TimeGrain;
 import io.cuboid.planner.parser.Syntax;
 import io.cuboid.planner.period.TimeStep;
@@ -12,6 +13,7 @@ import java.time.LocalDate;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -22,15 +24,12 @@ import java.util.stream.Stream;
 record FormulaResolver(Cube cube) {
   Expr checked(Expr formula) {
     check(formula);
-    named(formula).stream()
-        .filter(cube.hidden()::get)
-        .findFirst()
-        .ifPresent(
-            column -> {
-              throw SqlState.DENIED.error(
-                  "The dimension '%s' of '%s' is restricted"
-                      .formatted(cube.nameOf(column), cube.name()));
-            });
+    for (int column : named(formula).stream().toArray()) {
+      if (cube.hidden().get(column)) {
+        throw SqlState.DENIED.error(
+            "The dimension '%s' of '%s' is restricted".formatted(cube.nameOf(column), cube.name()));
+      }
+    }
     return formula;
   }
 
@@ -74,34 +73,26 @@ record FormulaResolver(Cube cube) {
   }
 
   void checkCondition(Expr condition) {
-    condition.references().stream()
-        .filter(cube::isMeasureOrMetric)
-        .findFirst()
-        .ifPresent(
-            column -> {
-              throw SqlState.MISUSED_MEASURE.error(
-                  "FILTER tests dimensions, and '%s' is a measure; write a CASE"
-                      .formatted(cube.nameOf(column)));
-            });
+    OptionalInt measure = cube.firstMeasureIn(condition.references());
+    if (measure.isPresent()) {
+      throw SqlState.MISUSED_MEASURE.error(
+          "FILTER tests dimensions, and '%s' is a measure; write a CASE"
+              .formatted(cube.nameOf(measure.getAsInt())));
+    }
   }
 
   private void checkTime(Expr period) {
-    int time =
-        cube.time()
-            .orElseThrow(
-                () ->
-                    SqlState.MISUSED_MEASURE.error(
-                        CubeFunctions.spelling(period)
-                            + " needs the cube to name its TIME dimension"));
-    cube.factsReadBy(period).stream()
-        .filter(fact -> !fact.dimensions().containsKey(time))
-        .findFirst()
-        .ifPresent(
-            fact -> {
-              throw SqlState.MISUSED_MEASURE.error(
-                  "%s needs the time dimension '%s', which the fact '%s' lacks"
-                      .formatted(CubeFunctions.spelling(period), cube.nameOf(time), fact.name()));
-            });
+    String function = CubeFunctions.spelling(period);
+    if (cube.time().isEmpty()) {
+      throw SqlState.MISUSED_MEASURE.error(function + " needs the cube to name its TIME dimension");
+    }
+    for (Fact fact : cube.factsReadBy(period)) {
+      if (!cube.hasTime(fact)) {
+        throw SqlState.MISUSED_MEASURE.error(
+            "%s needs the time dimension '%s', which the fact '%s' lacks"
+                .formatted(function, cube.timeName(), fact.name()));
+      }
+    }
   }
 
   /**

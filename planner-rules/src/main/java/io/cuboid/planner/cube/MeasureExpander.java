@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -66,14 +67,12 @@ final class MeasureExpander {
     BitSet read = Plans.read(call.expressions().toList()).get(0, cube.width());
     cube.requireFactsOf(read);
     read.or(slice.dimensions());
-    cube.missingFrom(fact, read).stream()
-        .findFirst()
-        .ifPresent(
-            dimension -> {
-              throw SqlState.MISUSED_MEASURE.error(
-                  "COUNT(*) and sums of dimensions go over the rows of the first fact, '%s', which lacks '%s'; use a measure of a fact that has it"
-                      .formatted(fact.name(), cube.nameOf(dimension)));
-            });
+    int missing = cube.missingFrom(fact, read).nextSetBit(0);
+    if (missing >= 0) {
+      throw SqlState.MISUSED_MEASURE.error(
+          "COUNT(*) and sums of dimensions go over the rows of the first fact, '%s', which lacks '%s'; use a measure of a fact that has it"
+              .formatted(fact.name(), cube.nameOf(missing)));
+    }
     return slot(
         new FactSubqueryPlanner.MeasureInput(FactSubqueryPlanner.plain(slice, fact), List.of()),
         call.map(value -> slice.rewrite(value, fact)),
@@ -163,15 +162,10 @@ final class MeasureExpander {
     }
     List<Fact> sourceFacts = cube.factsReadBy(measure);
     lookUp.putAll(higher);
-    CubeSlice byLevels =
-        context
-            .slice()
-            .byLevels(
-                lookUp,
-                levels,
-                value ->
-                    sourceFacts.stream()
-                        .anyMatch(fact -> subqueries.readsTime(value, context.slice(), fact)));
+    CubeSlice own = context.slice();
+    Predicate<Expr> readsTime =
+        value -> sourceFacts.stream().anyMatch(fact -> subqueries.readsTime(value, own, fact));
+    CubeSlice byLevels = own.byLevels(lookUp, levels, readsTime);
     Expr known = join.hasParents(new ParentLevels(byLevels, keys.size(), sourceFacts));
     return Plans.onlyIf(known, value(measure, above));
   }
@@ -206,14 +200,12 @@ final class MeasureExpander {
   }
 
   private void requireDimensions(Fact fact, String measure, BitSet dimensions) {
-    cube.missingFrom(fact, dimensions).stream()
-        .findFirst()
-        .ifPresent(
-            dimension -> {
-              throw SqlState.MISUSED_MEASURE.error(
-                  "The measure '%1$s' cannot be grouped or filtered by '%2$s', which its fact '%3$s' lacks; leave '%2$s' out, or write MEASURE(%1$s IGNORING (%2$s))"
-                      .formatted(measure, cube.nameOf(dimension), fact.name()));
-            });
+    int missing = cube.missingFrom(fact, dimensions).nextSetBit(0);
+    if (missing >= 0) {
+      throw SqlState.MISUSED_MEASURE.error(
+          "The measure '%1$s' cannot be grouped or filtered by '%2$s', which its fact '%3$s' lacks; leave '%2$s' out, or write MEASURE(%1$s IGNORING (%2$s))"
+              .formatted(measure, cube.nameOf(missing), fact.name()));
+    }
   }
 
   private Expr slot(
@@ -239,16 +231,11 @@ final class MeasureExpander {
             .star()
             .conditions()
             .anyMatch(each -> !kept.contains(each) && subqueries.readsTime(each, slice, fact));
+    Predicate<Integer> isTimeKey =
+        key -> subqueries.readsTime(Objects.requireNonNull(own.keys().get(key)), slice, fact);
     return context.sets().stream()
         .filter(set -> own.keysOf(set).equals(slice.keysOf(set)))
-        .filter(
-            set ->
-                !pastTimeFilter
-                    || own.keysOf(set).stream()
-                        .noneMatch(
-                            key ->
-                                subqueries.readsTime(
-                                    Objects.requireNonNull(own.keys().get(key)), slice, fact)))
+        .filter(set -> !pastTimeFilter || own.keysOf(set).stream().noneMatch(isTimeKey))
         .toList();
   }
 }

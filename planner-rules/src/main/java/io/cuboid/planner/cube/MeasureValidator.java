@@ -103,14 +103,13 @@ final class MeasureValidator {
           window.calls().stream().flatMap(call -> call.call().arguments().stream()),
           "A window function cannot take the measure '%1$s'; group the query, and give it MEASURE(%1$s)");
     }
-    Plans.aggregation(node)
-        .filter(aggregate -> !aggregate.calls().isEmpty())
-        .ifPresent(
-            aggregate ->
-                refuse(
-                    measures,
-                    aggregate.keys().stream(),
-                    "A query cannot group by the measure '%1$s'; compute MEASURE(%1$s) in a subquery, and group by that"));
+    Plan.Aggregate aggregate = Plans.aggregation(node).orElse(null);
+    if (aggregate != null && !aggregate.calls().isEmpty()) {
+      refuse(
+          measures,
+          aggregate.keys().stream(),
+          "A query cannot group by the measure '%1$s'; compute MEASURE(%1$s) in a subquery, and group by that");
+    }
     List<Expr> added =
         calls(node)
             .filter(call -> ADDING.contains(call.function()))
@@ -142,32 +141,29 @@ final class MeasureValidator {
   }
 
   private static void refuse(Map<Integer, String> measures, Stream<Expr> values, String message) {
-    first(measures, values)
-        .ifPresent(
-            name -> {
-              throw SqlState.MISUSED_MEASURE.error(message.replace("%1$s", name));
-            });
+    Optional<String> measure = first(measures, values);
+    if (measure.isPresent()) {
+      throw SqlState.MISUSED_MEASURE.error(message.replace("%1$s", measure.get()));
+    }
   }
 
   /**
    * Refuses MEASURE and its modifiers in a plan that reads no cube, or whose cubes are expanded.
    */
   static void refuseOutsideCubes(Plan plan) {
-    plan.walk()
-        .forEach(
-            node -> {
-              if (calls(node).anyMatch(call -> call.function().equals(CubeFunctions.MEASURE))) {
-                throw SqlState.MISUSED_MEASURE.error(
-                    "MEASURE takes a measure or a metric of a cube. A table, and a subquery that groups or limits, give plain numbers: write SUM or another aggregate");
-              }
-              Plans.expressions(node).stream()
-                  .flatMap(value -> Plans.nodes(value).stream())
-                  .filter(CubeFunctions::isModifier)
-                  .findFirst()
-                  .ifPresent(
-                      modifier -> {
-                        throw misplaced(modifier);
-                      });
-            });
+    for (Plan node : plan.walk().toList()) {
+      if (calls(node).anyMatch(call -> call.function().equals(CubeFunctions.MEASURE))) {
+        throw SqlState.MISUSED_MEASURE.error(
+            "MEASURE takes a measure or a metric of a cube. A table, and a subquery that groups or limits, give plain numbers: write SUM or another aggregate");
+      }
+      Optional<Expr> modifier =
+          Plans.expressions(node).stream()
+              .flatMap(value -> Plans.nodes(value).stream())
+              .filter(CubeFunctions::isModifier)
+              .findFirst();
+      if (modifier.isPresent()) {
+        throw misplaced(modifier.get());
+      }
+    }
   }
 }

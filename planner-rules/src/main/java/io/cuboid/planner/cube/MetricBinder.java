@@ -66,9 +66,7 @@ final class MetricBinder {
   }
 
   private Expr column(int index) {
-    return index < cube.width()
-        ? cube.attributes().get(index).formula()
-        : formula(metrics.get(index - cube.width()));
+    return index < cube.width() ? cube.column(index) : formula(metrics.get(index - cube.width()));
   }
 
   private Expr formula(CubeMember metric) {

@@ -16,7 +16,6 @@ import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Hints;
-import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -45,12 +44,12 @@ final class TimeDimensions {
 
   FactDays factDays(Fact fact) {
     return daysByFact.computeIfAbsent(
-        fact.name(), name -> new FactDays(facts, fact, time(fact), hints));
+        fact.name(), name -> new FactDays(facts, fact, cube.timeOf(fact), hints));
   }
 
   /** The axis that the definition alone gives, without reading data. */
   TimeAxis axis(Fact fact, StarJoin query) {
-    return new TimeAxis(fact, time(fact), query);
+    return new TimeAxis(fact, cube.timeOf(fact), query);
   }
 
   /**
@@ -74,7 +73,7 @@ final class TimeDimensions {
       Expr value = slice.rewrite(cube.column(dimension), fact);
       boolean settled =
           value.references().isEmpty()
-              || value.equals(time(fact))
+              || value.equals(cube.timeOf(fact))
               || written.isFunctionOfDay(value);
       if (cube.inheritedPeriods(fact).contains(dimension)) {
         fromData.put(value, inherited(dimension, fact, yearsSpanned));
@@ -85,13 +84,14 @@ final class TimeDimensions {
       }
     }
     boolean withinDays =
-        time(fact).type().equals(Type.TIMESTAMP)
-            && Stream.concat(request.keys().stream(), request.star().conditions())
+        cube.timeOf(fact).type().equals(Type.TIMESTAMP)
+            && request
+                .keysAndConditions()
                 .anyMatch(
                     value -> !written.isFunctionOfDay(value) && !written.isTimeIndependent(value));
     return new TimeAxis(
         fact,
-        time(fact),
+        cube.timeOf(fact),
         request.star(),
         fromData,
         withinDays && factDays(fact).hasOnlyMidnights());
@@ -120,7 +120,7 @@ final class TimeDimensions {
     if (byDay) {
       throw SqlState.MISUSED_MEASURE.error(
           "A time metric cannot move the fact's own weekday '%1$s' along with single days; leave it out, or use DAYNAME(%2$s)"
-              .formatted(cube.nameOf(dimension), cube.nameOf(cube.time().orElseThrow())));
+              .formatted(cube.nameOf(dimension), cube.timeName()));
     }
     return false;
   }
@@ -131,7 +131,7 @@ final class TimeDimensions {
         "The data shows '%s' to be a period of '%s', so a time metric must move it with the days. Declare it in the cube's PERIODS%s"
             .formatted(
                 name,
-                cube.nameOf(cube.time().orElseThrow()),
+                cube.timeName(),
                 new SuggestedFixes(cube, facts.queries())
                     .withClause("PERIODS (" + Quoting.name(name) + ")")));
   }
@@ -141,7 +141,7 @@ final class TimeDimensions {
     for (Fact fact : cube.facts()) {
       for (int period : cube.periods()) {
         if (fact.dimensions().containsKey(period)
-            && fact.dimensions().containsKey(cube.time().orElseThrow())
+            && cube.hasTime(fact)
             && !isFunctionOfDay(period, fact)) {
           own(period, fact);
         }
@@ -150,7 +150,7 @@ final class TimeDimensions {
   }
 
   private boolean isFunctionOfDay(int dimension, Fact fact) {
-    return axis(fact, StarJoin.empty(fact.star().width()))
+    return new TimeAxis(fact, cube.timeOf(fact))
         .isFunctionOfDay(fact.rewrite(cube.column(dimension)));
   }
 
@@ -161,10 +161,7 @@ final class TimeDimensions {
             () ->
                 SqlState.MISUSED_MEASURE.error(
                     "'%s' is no period: the fact '%s' has several of its values on one day. Take it out of PERIODS, or compute it from '%s'"
-                        .formatted(
-                            cube.nameOf(dimension),
-                            fact.name(),
-                            cube.nameOf(cube.time().orElseThrow()))));
+                        .formatted(cube.nameOf(dimension), fact.name(), cube.timeName())));
   }
 
   /** An inherited period, as the first fact that has it and the time dimension defines it. */
@@ -172,11 +169,7 @@ final class TimeDimensions {
     cube.requireFactsOf(cube.column(period).references());
     Fact owner =
         cube.facts().stream()
-            .filter(
-                fact ->
-                    fact.dimensions()
-                        .keySet()
-                        .containsAll(List.of(period, cube.time().orElseThrow())))
+            .filter(fact -> fact.dimensions().containsKey(period) && cube.hasTime(fact))
             .findFirst()
             .orElseThrow(
                 () ->
@@ -186,7 +179,7 @@ final class TimeDimensions {
     if (!isFunctionOfDay(period, owner)) {
       return own(period, owner);
     }
-    TimeAxis axis = axis(owner, StarJoin.empty(owner.star().width()));
+    TimeAxis axis = new TimeAxis(owner, cube.timeOf(owner));
     Expr value = axis.overSpine(owner.rewrite(cube.column(period)));
     return new DateSpine(factDays(target), axis, yearsSpanned, List.of(value)).periods(value);
   }
@@ -202,24 +195,17 @@ final class TimeDimensions {
     BitSet read =
         Plans.read(Stream.concat(request.values().stream(), star.conditions()).toList())
             .get(star.start(0) + 1, star.start(1));
+    if (read.isEmpty()) {
+      return request;
+    }
+    List<Optional<Periods>> periods = new ArrayList<>();
+    for (int period : inherited) {
+      periods.add(
+          read.get(periods.size()) ? Optional.of(inherited(period, fact, 0)) : Optional.empty());
+    }
     List<StarJoin.Link> links = new ArrayList<>(star.links());
     StarJoin.Link link = links.get(0);
-    if (!read.isEmpty()) {
-      List<Optional<Periods>> periods =
-          inherited.stream()
-              .map(
-                  period ->
-                      Optional.of(period)
-                          .filter(wanted -> read.get(inherited.indexOf(wanted)))
-                          .map(wanted -> inherited(wanted, fact, 0)))
-              .toList();
-      Plan table = factDays(fact).table(link.table().columns(), periods);
-      links.set(0, new StarJoin.Link(link.kind(), table, link.conditions()));
-    }
+    links.set(0, link.withTable(factDays(fact).table(link.table().columns(), periods)));
     return request.withStar(new StarJoin(star.centerWidth(), links, star.filters()));
-  }
-
-  private Expr time(Fact fact) {
-    return fact.rewrite(cube.column(cube.time().orElseThrow()));
   }
 }

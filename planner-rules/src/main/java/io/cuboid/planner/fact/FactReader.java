@@ -107,15 +107,10 @@ public record FactReader(
 
   private StarJoin.Joined joined(AggregateRequest request) {
     Fact fact = request.fact();
-    List<StarJoin.Link> links =
-        fact.star().links().stream()
-            .map(
-                link ->
-                    new StarJoin.Link(
-                        link.kind(), link.table().hinted(request.hints()), link.conditions()))
-            .toList();
     StarJoin star =
-        new StarJoin(fact.star().centerWidth(), links, fact.star().filters()).then(request.star());
+        fact.star()
+            .mapLinks(link -> link.withTable(link.table().hinted(request.hints())))
+            .then(request.star());
     Plan center = fact.center().hinted(request.hints());
     StarJoin needed = star.prunedFor(request.values());
     return queries.conceals()

@@ -40,9 +40,7 @@ final class FactSecurityBarrier {
           Expr.allOf(
               fact.star().filters().stream().filter(each -> !RowPolicyBarrier.is(each)).toList());
       guarded =
-          new StarJoin(
-              star.centerWidth(),
-              star.links(),
+          star.withFilters(
               Plans.concat(
                   star.filters(), List.of(RowPolicyBarrier.of(own), OptimizationFence.MARK)));
     }

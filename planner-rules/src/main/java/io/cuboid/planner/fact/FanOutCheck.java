@@ -8,7 +8,6 @@ import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.algebra.RowPolicyBarrier;
 import io.cuboid.planner.explain.ExprPrinter;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Comparison;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
@@ -18,6 +17,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -28,7 +28,6 @@ import java.util.stream.IntStream;
  * fact itself is not read.
  */
 public record FanOutCheck(PlanningQueries queries) {
-  private static final AggregateCall COUNT = new AggregateCall("count", List.of(), Type.BIGINT);
 
   /** Joins a star to a fact's rows, or to a rollup's, after checking that it does not fan out. */
   public StarJoin.Joined join(String fact, Plan center, StarJoin star) {
@@ -98,17 +97,10 @@ public record FanOutCheck(PlanningQueries queries) {
     Plan distinct =
         Plans.aggregate(
             Plans.filter(center, ofCenter.getOrDefault(true, List.of())), keys, List.of());
+    IntUnaryOperator position =
+        column -> column < width ? read.get(0, column).cardinality() : column - width + keys.size();
     Plan joined =
-        rest.rewritten(
-                keys.size(),
-                value ->
-                    value.renumber(
-                        column ->
-                            column < width
-                                ? read.get(0, column).cardinality()
-                                : column - width + keys.size()))
-            .joinTo(distinct)
-            .plan();
+        rest.rewritten(keys.size(), value -> value.renumber(position)).joinTo(distinct).plan();
     Optional<List<Expr.Literal>> repeated = firstRepeated(joined, Plans.columns(distinct));
     if (repeated.isPresent()) {
       String where =
@@ -137,10 +129,14 @@ public record FanOutCheck(PlanningQueries queries) {
 
   /** The values of some key that occurs more than once, followed by its count. */
   private Optional<List<Expr.Literal>> firstRepeated(Plan rows, List<Expr> keys) {
-    Expr twice =
-        new Expr.Compare(
-            Comparison.GREATER, new Expr.ColumnRef(keys.size(), Type.BIGINT), Literals.bigint(1));
-    Plan repeated = new Plan.Filter(Plans.aggregate(rows, keys, List.of(COUNT)), twice);
+    return firstRepeated(Plans.aggregate(rows, keys, List.of(AggregateRequest.COUNT_ROWS)));
+  }
+
+  /** Some row of an aggregation whose last column, a count, is more than 1. */
+  Optional<List<Expr.Literal>> firstRepeated(Plan counts) {
+    Expr count = new Expr.ColumnRef(Plans.width(counts) - 1, Type.BIGINT);
+    Plan repeated =
+        new Plan.Filter(counts, new Expr.Compare(Comparison.GREATER, count, Literals.bigint(1)));
     return queries.rows(new Plan.Limit(repeated, 0, 1)).stream().findFirst();
   }
 }

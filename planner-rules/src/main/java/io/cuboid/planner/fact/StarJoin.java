@@ -23,6 +23,19 @@ public record StarJoin(int centerWidth, List<Link> links, List<Expr> filters) {
     public Link disabled() {
       return new Link(Plan.Join.Kind.LEFT, table, List.of());
     }
+
+    /** This link with the columns that it adds, but without dropping any of the center's rows. */
+    public Link keepingAllRows() {
+      return kind.showsRight() ? new Link(Plan.Join.Kind.LEFT, table, conditions) : disabled();
+    }
+
+    public Link withTable(Plan other) {
+      return new Link(kind, other, conditions);
+    }
+
+    Link withConditions(List<Expr> others) {
+      return new Link(kind, table, others);
+    }
   }
 
   /**
@@ -55,6 +68,19 @@ public record StarJoin(int centerWidth, List<Link> links, List<Expr> filters) {
     return link;
   }
 
+  /** The columns before a link's own that its conditions read. */
+  public BitSet joinedOn(int link) {
+    return Plans.read(links.get(link).conditions()).get(0, start(link));
+  }
+
+  public StarJoin mapLinks(UnaryOperator<Link> change) {
+    return new StarJoin(centerWidth, links.stream().map(change).toList(), filters);
+  }
+
+  public StarJoin withFilters(List<Expr> others) {
+    return new StarJoin(centerWidth, links, others);
+  }
+
   /** The conditions of its links, and its filters. */
   public Stream<Expr> conditions() {
     return Stream.concat(
@@ -66,7 +92,7 @@ public record StarJoin(int centerWidth, List<Link> links, List<Expr> filters) {
     return new StarJoin(
         newCenterWidth,
         links.stream()
-            .map(link -> new Link(link.kind(), link.table(), Plans.map(link.conditions(), rewrite)))
+            .map(link -> link.withConditions(Plans.map(link.conditions(), rewrite)))
             .toList(),
         Plans.map(filters, rewrite));
   }
@@ -88,9 +114,7 @@ public record StarJoin(int centerWidth, List<Link> links, List<Expr> filters) {
       if (last >= 0 && links.get(last).kind() == Plan.Join.Kind.INNER) {
         Link link = newLinks.get(last);
         newLinks.set(
-            last,
-            new Link(
-                link.kind(), link.table(), Plans.concat(link.conditions(), List.of(condition))));
+            last, link.withConditions(Plans.concat(link.conditions(), List.of(condition))));
       } else if (!condition.equals(Expr.Literal.TRUE)) {
         newFilters.add(condition);
       }

@@ -1,5 +1,7 @@
 package io.cuboid.planner.fact;
 
+import static io.cuboid.planner.fact.AggregateRequest.COUNT_ROWS;
+
 import io.cuboid.planner.algebra.Literals;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.parser.Syntax;
@@ -8,7 +10,6 @@ import io.cuboid.spi.expr.Comparison;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -25,7 +26,6 @@ import java.util.stream.IntStream;
  * {@code SUM(x) PER alias} counts each row once in a group.
  */
 public record SymmetricAggregates(Fact fact, int link) {
-  private static final AggregateCall COUNT = new AggregateCall("count", List.of(), Type.BIGINT);
 
   /**
    * Aggregates that ignore duplicate rows, besides those of {@link AggregateCall#ignoresRepeats}.
@@ -63,6 +63,16 @@ public record SymmetricAggregates(Fact fact, int link) {
         : measure.mapOperands(operand -> substitute(operand, replacement));
   }
 
+  /** The indexes of the calls that a measure reads without a {@code PER}. */
+  public static IntStream callsWithoutPer(Expr measure) {
+    if (measure instanceof Expr.ColumnRef call) {
+      return IntStream.of(call.index());
+    }
+    return measure instanceof Expr.Call call && call.function().equals(Syntax.PER)
+        ? IntStream.empty()
+        : measure.operands().stream().flatMapToInt(SymmetricAggregates::callsWithoutPer);
+  }
+
   /** Whether a measure has a {@code PER} on a joined table, which rollups cannot store. */
   public static boolean isPerLink(Expr measure) {
     return measure
@@ -95,27 +105,19 @@ public record SymmetricAggregates(Fact fact, int link) {
    * joined through it alone.
    */
   public static boolean determines(StarJoin star, int link, BitSet columns) {
-    return columns.stream()
-        .map(star::linkOf)
-        .allMatch(
-            other ->
-                other == link
-                    || (other >= 0
-                        && determines(
-                            star,
-                            link,
-                            Plans.read(star.links().get(other).conditions())
-                                .get(0, star.start(other)))));
+    for (int other : columns.stream().map(star::linkOf).filter(each -> each != link).toArray()) {
+      if (other < 0 || !determines(star, link, star.joinedOn(other))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Whether the data has a row of the joined table that several fact rows match. */
   public boolean occurs(FactReader facts, Hints hints) {
-    Plan counts =
-        facts.answer(AggregateRequest.of(fact, identity(), List.of(COUNT), hints).where(matched()));
-    Expr count = new Expr.ColumnRef(identity().size(), Type.BIGINT);
-    Plan repeated =
-        new Plan.Filter(counts, new Expr.Compare(Comparison.GREATER, count, Literals.bigint(1)));
-    return !facts.queries().rows(new Plan.Limit(repeated, 0, 1)).isEmpty();
+    AggregateRequest counts =
+        AggregateRequest.of(fact, identity(), List.of(COUNT_ROWS), hints).where(matched());
+    return new FanOutCheck(facts.queries()).firstRepeated(facts.answer(counts)).isPresent();
   }
 
   /** The conditions under which a fact row has a match in the table; none for an inner join. */
@@ -137,7 +139,10 @@ public record SymmetricAggregates(Fact fact, int link) {
     int keys = request.keys().size();
     List<Integer> more = IntStream.range(keys, keys + read.cardinality()).boxed().toList();
     List<AggregateCall> counts =
-        request.calls().stream().map(call -> COUNT.where(call.conditions())).distinct().toList();
+        request.calls().stream()
+            .map(call -> COUNT_ROWS.where(call.conditions()))
+            .distinct()
+            .toList();
     Plan distinct =
         answers.apply(
             request
@@ -149,7 +154,7 @@ public record SymmetricAggregates(Fact fact, int link) {
     List<Expr> at = Plans.columns(distinct);
     List<AggregateCall> calls = new ArrayList<>();
     for (AggregateCall call : request.calls()) {
-      Expr count = at.get(keys + more.size() + counts.indexOf(COUNT.where(call.conditions())));
+      Expr count = at.get(keys + more.size() + counts.indexOf(COUNT_ROWS.where(call.conditions())));
       calls.add(
           unfiltered(call)
               .map(value -> value.renumber(column -> keys + read.get(0, column).cardinality()))

@@ -190,9 +190,8 @@ record SqlFragment(SqlNode syntax, String sql) {
   }
 
   SqlFragment as(String alias) {
-    SqlFragment name = name(location(), alias);
     return new SqlFragment(
-        SqlStdOperatorTable.AS.createCall(ZERO, syntax, name.syntax), sql + " AS " + name.sql);
+        Syntax.as(syntax, alias, position()), sql + " AS " + SqlEscaping.name(alias));
   }
 
   SqlFragment sorted(boolean descending) {

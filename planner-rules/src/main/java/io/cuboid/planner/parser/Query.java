@@ -7,8 +7,6 @@ import java.util.function.Function;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
@@ -69,9 +67,8 @@ public final class Query {
         names -> names.stream().<SqlNode>map(name -> new SqlIdentifier(name, nowhere)).toList();
     List<SqlNode> aliased = new ArrayList<>(List.of(syntax, new SqlIdentifier("whole", nowhere)));
     aliased.addAll(identifiers.apply(all));
-    SqlSelect select = (SqlSelect) Parser.query("SELECT * FROM t");
-    select.setSelectList(new SqlNodeList(identifiers.apply(shown), nowhere));
-    select.setFrom(SqlStdOperatorTable.AS.createCall(nowhere, aliased));
-    return of(select);
+    return of(
+        Syntax.select(
+            identifiers.apply(shown), SqlStdOperatorTable.AS.createCall(nowhere, aliased)));
   }
 }

@@ -27,6 +27,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.SqlSpecialOperator;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
@@ -334,6 +335,35 @@ public final class Syntax {
       }
       default -> call;
     };
+  }
+
+  /** {@code SELECT items FROM from [WHERE where] [GROUP BY groupBy]}. */
+  public static SqlSelect select(
+      List<SqlNode> items, SqlNode from, @Nullable SqlNode where, @Nullable SqlNodeList groupBy) {
+    SqlParserPos position = from.getParserPosition();
+    return new SqlSelect(
+        position,
+        null,
+        new SqlNodeList(items, position),
+        from,
+        where,
+        groupBy,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null,
+        new SqlNodeList(position));
+  }
+
+  public static SqlSelect select(List<SqlNode> items, SqlNode from) {
+    return select(items, from, null, null);
+  }
+
+  /** {@code table AS alias}, or {@code value AS alias}. */
+  public static SqlNode as(SqlNode node, String alias, SqlParserPos position) {
+    return SqlStdOperatorTable.AS.createCall(position, node, new SqlIdentifier(alias, position));
   }
 
   /** The condition is a list of names for USING, and absent for a cross or natural join. */

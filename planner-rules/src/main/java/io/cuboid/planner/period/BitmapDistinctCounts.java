@@ -64,15 +64,12 @@ record BitmapDistinctCounts(int groups, FunctionRegistry functions) {
     List<Expr> outputs = new ArrayList<>(Plans.columns(counted));
     List<Expr> place = Plans.references(places().types(), outputs.size());
     Expr on = new Expr.Compare(Comparison.EQUAL, outputs.set(0, place.get(0)), place.get(1));
-    outputs
-        .subList(1 + otherKeys, 1 + otherKeys + calls.size())
-        .replaceAll(
-            counts ->
-                functions
-                    .bindScalar(
-                        "split_part",
-                        List.of(counts, new Expr.Literal(",", Type.VARCHAR), place.get(2)))
-                    .as(Type.BIGINT));
+    for (int at = 1 + otherKeys; at <= otherKeys + calls.size(); at++) {
+      // A block's counts come as one text, separated by commas.
+      List<Expr> arguments =
+          List.of(outputs.get(at), new Expr.Literal(",", Type.VARCHAR), place.get(2));
+      outputs.set(at, functions.bindScalar("split_part", arguments).as(Type.BIGINT));
+    }
     return Plans.project(Plans.join(Plan.Join.Kind.INNER, counted, places(), List.of(on)), outputs);
   }
 

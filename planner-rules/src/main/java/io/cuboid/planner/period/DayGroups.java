@@ -72,18 +72,14 @@ final class DayGroups {
     List<Expr> own = without(keys, late);
     List<List<Expr.Literal>> labels = new ArrayList<>();
     List<RoaringBitmap> sets = new ArrayList<>();
-    moved(own, periods, late.isEmpty() ? wanted : label -> true)
-        .forEach(
-            (label, read) ->
-                spine
-                    .split(late, read)
-                    .forEach(
-                        (rest, part) -> {
-                          List<Expr> order = Plans.concat(own, late);
-                          List<Expr.Literal> values = Plans.concat(label, rest);
-                          labels.add(keys.stream().map(order::indexOf).map(values::get).toList());
-                          sets.add(part);
-                        }));
+    List<Expr> order = Plans.concat(own, late);
+    for (var group : moved(own, periods, late.isEmpty() ? wanted : label -> true).entrySet()) {
+      for (var part : spine.split(late, group.getValue()).entrySet()) {
+        List<Expr.Literal> values = Plans.concat(group.getKey(), part.getKey());
+        labels.add(keys.stream().map(order::indexOf).map(values::get).toList());
+        sets.add(part.getValue());
+      }
+    }
     List<RoaringBitmap> read = mapping.apply(sets, moves, end, false);
     Map<List<Expr.Literal>, RoaringBitmap> groups = new LinkedHashMap<>();
     IntStream.range(0, labels.size()).forEach(at -> groups.put(labels.get(at), read.get(at)));

@@ -2,6 +2,7 @@ package io.cuboid.planner.period;
 
 import io.cuboid.planner.fact.TimeGrain;
 import io.cuboid.spi.error.Cancellation;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.UnaryOperator;
@@ -38,12 +39,9 @@ final class DayMapping {
       boolean stillWeeks =
           weeks && steps.subList(from, step).stream().allMatch(TimeStep::isAdditive);
       UnaryOperator<RoaringBitmap> mapping = mapping(step, mapped, stillWeeks);
-      mapped =
-          mapped.stream()
-              .map(
-                  days ->
-                      days.isEmpty() ? days : RoaringBitmap.and(mapping.apply(days), spine.days()))
-              .toList();
+      mapped = new ArrayList<>(mapped);
+      mapped.replaceAll(
+          days -> days.isEmpty() ? days : RoaringBitmap.and(mapping.apply(days), spine.days()));
     }
     return mapped;
   }

@@ -42,6 +42,11 @@ public final class TimeAxis {
   /** The spine's columns that can be filled. */
   private final BitSet known = new BitSet();
 
+  /** The axis of a fact by itself. */
+  public TimeAxis(Fact fact, Expr time) {
+    this(fact, time, StarJoin.empty(fact.star().width()));
+  }
+
   /** The axis that the definition alone gives, without reading data. */
   public TimeAxis(Fact fact, Expr time, StarJoin query) {
     this(fact, time, query, Map.of(), false);
@@ -76,7 +81,7 @@ public final class TimeAxis {
 
   private void classify(int link) {
     List<Expr> conditions = star.links().get(link).conditions();
-    BitSet joinedOn = Plans.read(conditions).get(0, star.start(link));
+
     boolean onDay =
         Plans.read(Plans.map(conditions, this::overSpine)).get(0, start(link)).stream()
             .allMatch(known::get);
@@ -85,7 +90,7 @@ public final class TimeAxis {
     }
     if (onDay
         ? !conditions.stream().allMatch(this::isTimeIndependent)
-        : joinedOn.stream().allMatch(timeDependent::get)) {
+        : star.joinedOn(link).stream().allMatch(timeDependent::get)) {
       timeDependent.set(star.start(link), star.start(link + 1));
     }
   }
@@ -160,12 +165,7 @@ public final class TimeAxis {
     List<StarJoin.Link> links = new ArrayList<>();
     for (int at : queryLinks().toArray()) {
       StarJoin.Link link = query.links().get(at - factLinks);
-      links.add(
-          !isOnDay(at)
-              ? link
-              : link.kind().showsRight()
-                  ? new StarJoin.Link(Plan.Join.Kind.LEFT, link.table(), link.conditions())
-                  : link.disabled());
+      links.add(isOnDay(at) ? link.keepingAllRows() : link);
     }
     return new StarJoin(
         query.centerWidth(),

@@ -267,12 +267,8 @@ public final class TimeMetricAggregation {
     if (!all.isEmpty()) {
       for (TimeGrain grain :
           List.of(TimeGrain.MONTH, TimeGrain.WEEK, TimeGrain.QUARTER, TimeGrain.YEAR)) {
-        Expr period =
-            facts
-                .functions()
-                .bindScalar(
-                    "date_trunc",
-                    List.of(new Expr.Literal(grain.toString(), Type.VARCHAR), axis.day()));
+        Expr unit = new Expr.Literal(grain.toString(), Type.VARCHAR);
+        Expr period = facts.functions().bindScalar("date_trunc", List.of(unit, axis.day()));
         byPeriod(table, period)
             .ifPresent(rows -> candidates.add(bridge(rows, period, range(all, grain))));
       }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Splits a request's aggregates in two phases: partial aggregates by the request's keys, and a
@@ -34,18 +35,16 @@ record TwoPhaseAggregation(
         .filter(AggregateCall::distinct)
         .forEach(call -> overKeys.put(call, over(keys, call)));
     List<AggregateCall> partials = new ArrayList<>();
+    Function<AggregateCall, Optional<AggregateCall>> merging =
+        part -> {
+          if (part.distinct()) {
+            return Optional.of(Objects.requireNonNull(overKeys.get(part)));
+          }
+          Expr column = Plans.shift(Plans.slot(partials, part, part.type()), keys.size());
+          return Optional.of(AggregateDecomposition.over(part, column, functions));
+        };
     Optional<AggregateDecomposition> merge =
-        AggregateDecomposition.of(
-            request.calls(),
-            functions,
-            part ->
-                Optional.of(
-                    part.distinct()
-                        ? Objects.requireNonNull(overKeys.get(part))
-                        : AggregateDecomposition.over(
-                            part,
-                            Plans.shift(Plans.slot(partials, part, part.type()), keys.size()),
-                            functions)));
+        AggregateDecomposition.of(request.calls(), functions, merging);
     if (merge.isPresent()) {
       return new TwoPhaseAggregation(
           request.groupedBy(keys, List.of()).withCalls(partials), true, merge.get());

@@ -1,7 +1,5 @@
 package io.cuboid.planner.rollup;
 
-import static java.util.stream.Collectors.joining;
-
 import io.cuboid.planner.Planner;
 import io.cuboid.planner.algebra.AggregateDecomposition;
 import io.cuboid.planner.algebra.Plans;
@@ -9,13 +7,13 @@ import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.cube.CubeBinder;
 import io.cuboid.planner.cube.CubeFunctions;
 import io.cuboid.planner.explain.ExprPrinter;
+import io.cuboid.planner.fact.AggregateRequest;
 import io.cuboid.planner.fact.DateTruncation;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.StarJoinView;
 import io.cuboid.planner.fact.SymmetricAggregates;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.planner.statement.ObjectDefinition;
-import io.cuboid.planner.statement.Quoting;
 import io.cuboid.planner.statement.TargetRows;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
@@ -31,7 +29,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -51,13 +51,10 @@ public record RollupBinder(Name name, ObjectDefinition.Rollup definition, Planne
     }
     Cube cube = cubeOf(scan.table());
     List<Expr> keys = Plans.map(grouping.keys(), rows::rewrite);
-    Plans.read(keys).stream()
-        .filter(cube::isMeasureOrMetric)
-        .findFirst()
-        .ifPresent(
-            column -> {
-              throw error("cannot group by the measure '" + cube.nameOf(column) + "'");
-            });
+    OptionalInt measure = cube.firstMeasureIn(Plans.read(keys));
+    if (measure.isPresent()) {
+      throw error("cannot group by the measure '" + cube.nameOf(measure.getAsInt()) + "'");
+    }
     List<List<Integer>> sets =
         Plans.sets(top.center()).isEmpty()
             ? List.of(IntStream.range(0, keys.size()).boxed().toList())
@@ -66,9 +63,7 @@ public record RollupBinder(Name name, ObjectDefinition.Rollup definition, Planne
     List<Integer> measures =
         IntStream.range(0, cube.width())
             .filter(
-                column ->
-                    cube.isMeasureOrMetric(column)
-                        && isHeld(cube.attributes().get(column).formula(), summaries))
+                column -> cube.isMeasureOrMetric(column) && isHeld(cube.column(column), summaries))
             .boxed()
             .toList();
     List<Expr> groupingColumns = Plans.map(top.columns(), column -> column.renumber(set -> 0));
@@ -84,22 +79,15 @@ public record RollupBinder(Name name, ObjectDefinition.Rollup definition, Planne
 
   /** The {@code MEASURES} clause of a rollup on a table that is defined without one. */
   public static String defaultMeasures(List<Column> columns) {
-    Stream<String> ofNumbers =
-        columns.stream()
-            .filter(column -> column.type().isNumeric())
-            .map(Column::name)
-            .flatMap(
-                column ->
-                    Stream.of("sum", "count", "min", "max")
-                        .map(
-                            function ->
-                                "%s(%s) AS %s"
-                                    .formatted(
-                                        function,
-                                        Quoting.name(column),
-                                        Quoting.name(function + "_" + column))));
-    return Stream.concat(Stream.of("count(*) AS row_count"), ofNumbers)
-        .collect(joining(", ", "MEASURES (", ")"));
+    StringJoiner measures =
+        new StringJoiner(", ", "MEASURES (", ")").add(RollupCandidate.ROW_COUNT);
+    for (Column column : columns) {
+      if (column.type().isNumeric()) {
+        Stream.of("sum", "count", "min", "max")
+            .forEach(function -> measures.add(RollupCandidate.measure(function, false, column)));
+      }
+    }
+    return measures.toString();
   }
 
   /** The condition of a {@code REFRESH ... WHERE}, over the columns of the cube or table. */
@@ -165,14 +153,7 @@ public record RollupBinder(Name name, ObjectDefinition.Rollup definition, Planne
               + fact.name()
               + "', which reads the clock, the session or a random value");
     }
-    List<Expr> own =
-        IntStream.range(0, keys.size())
-            .mapToObj(
-                key ->
-                    sets.values().stream().anyMatch(set -> set.contains(key))
-                        ? fact.rewrite(keys.get(key))
-                        : new Expr.Literal(null, keys.get(key).type()))
-            .toList();
+    List<Expr> own = SummaryTable.keysUsedBy(sets.values(), Plans.map(keys, fact::rewrite));
     Stream<AggregateCall> parts =
         fact.calls().stream()
             .flatMap(call -> AggregateDecomposition.parts(call, planner.functions()).stream());
@@ -180,7 +161,7 @@ public record RollupBinder(Name name, ObjectDefinition.Rollup definition, Planne
         fact,
         sets,
         own,
-        Stream.concat(Stream.of(SummaryTable.ROWS), parts.filter(SummaryTable::canHold))
+        Stream.concat(Stream.of(AggregateRequest.COUNT_ROWS), parts.filter(SummaryTable::canHold))
             .distinct()
             .toList());
   }
@@ -207,13 +188,11 @@ public record RollupBinder(Name name, ObjectDefinition.Rollup definition, Planne
     columns.add(new Column("grouping__id", Type.BIGINT));
     columns.add(new Column("group_id", Type.VARCHAR));
     Set<String> seen = new HashSet<>();
-    columns.stream()
-        .filter(column -> !seen.add(Names.key(column.name())))
-        .findFirst()
-        .ifPresent(
-            column -> {
-              throw error("would have two columns named '" + column.name() + "'");
-            });
+    for (Column column : columns) {
+      if (!seen.add(Names.key(column.name()))) {
+        throw error("would have two columns named '" + column.name() + "'");
+      }
+    }
     return columns;
   }
 

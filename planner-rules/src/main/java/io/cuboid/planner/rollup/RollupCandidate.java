@@ -35,6 +35,8 @@ import java.util.stream.Collectors;
  * @param measures for a table, the aggregates that it needs, in SQL
  */
 public record RollupCandidate(String target, Map<String, Unit> keys, Set<String> measures) {
+  static final String ROW_COUNT = "count(*) AS row_count";
+
   /** The grain of a key, from the coarsest. VALUE is the column itself. */
   public enum Unit {
     MONTH,
@@ -49,8 +51,7 @@ public record RollupCandidate(String target, Map<String, Unit> keys, Set<String>
       Table target, AggregateRequest request, FunctionRegistry functions) {
     List<Column> columns = target.columns();
     Fact fact = request.fact();
-    List<Expr> values = new ArrayList<>(request.keys());
-    request.star().conditions().forEach(values::add);
+    List<Expr> values = new ArrayList<>(request.keysAndConditions().toList());
     Set<String> measures = new TreeSet<>();
     for (AggregateCall call : request.calls()) {
       List<AggregateCall> parts = AggregateDecomposition.parts(call, functions);
@@ -118,26 +119,20 @@ public record RollupCandidate(String target, Map<String, Unit> keys, Set<String>
       return Optional.empty();
     }
     Map<Integer, Unit> keys = new TreeMap<>();
-    Map.copyOf(held).keySet().stream()
-        .sorted()
-        .forEachOrdered(
-            column -> {
-              Expr value = Objects.requireNonNull(held.remove(column));
-              for (Unit unit : units(value)) {
-                if (covers(fact, held, values)) {
-                  return;
-                }
-                keys.put(column, unit);
-                held.put(
-                    column,
-                    unit == Unit.VALUE
-                        ? value
-                        : functions.bindScalar(
-                            "date_trunc",
-                            List.of(
-                                new Expr.Literal(Names.key(unit.name()), Type.VARCHAR), value)));
-              }
-            });
+    for (int column : List.copyOf(held.keySet())) {
+      // Try without the dimension, and then with it at ever finer grains.
+      Expr value = Objects.requireNonNull(held.remove(column));
+      for (Unit unit : units(value)) {
+        if (covers(fact, held, values)) {
+          break;
+        }
+        keys.put(column, unit);
+        Expr name = new Expr.Literal(Names.key(unit.name()), Type.VARCHAR);
+        held.put(
+            column,
+            unit == Unit.VALUE ? value : functions.bindScalar("date_trunc", List.of(name, value)));
+      }
+    }
     return Optional.of(keys);
   }
 
@@ -157,14 +152,20 @@ public record RollupCandidate(String target, Map<String, Unit> keys, Set<String>
 
   private static String sql(AggregateCall call, List<Column> columns) {
     if (call.arguments().isEmpty()) {
-      return "count(*) AS row_count";
+      return ROW_COUNT;
     }
-    String column = columns.get(((Expr.ColumnRef) call.arguments().get(0)).index()).name();
+    Column column = columns.get(((Expr.ColumnRef) call.arguments().get(0)).index());
+    return measure(call.function(), call.distinct(), column);
+  }
+
+  /** One item of a {@code MEASURES} clause, such as {@code sum("x") AS "sum_x"}. */
+  static String measure(String function, boolean distinct, Column column) {
+    String alias = (distinct ? "distinct" : function) + "_" + column.name();
     return "%s(%s%s) AS %s"
         .formatted(
-            call.function(),
-            call.distinct() ? "DISTINCT " : "",
-            Quoting.name(column),
-            Quoting.name((call.distinct() ? "distinct" : call.function()) + "_" + column));
+            function,
+            distinct ? "DISTINCT " : "",
+            Quoting.name(column.name()),
+            Quoting.name(alias));
   }
 }

@@ -15,7 +15,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 
 /**
  * A grouping set of a summary table that can answer a request, and how to merge its partial
@@ -41,8 +40,7 @@ record RollupMatch(int set, RollupCatalog.StoredSummary contents, AggregateDecom
       SummaryTable summary,
       ExpressionRewriter rewriter,
       FunctionRegistry functions) {
-    return Stream.concat(request.keys().stream(), request.star().conditions())
-            .allMatch(rewriter::covers)
+    return request.keysAndConditions().allMatch(rewriter::covers)
         ? AggregateDecomposition.of(
             request.calls(), functions, part -> merging(part, summary, rewriter, functions))
         : Optional.empty();

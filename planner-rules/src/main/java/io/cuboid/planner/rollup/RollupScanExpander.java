@@ -58,29 +58,18 @@ public record RollupScanExpander(
     for (int index = 0; index < starts.size(); index++) {
       SummaryTable summary = rollup.summaries().get(index);
       List<Expr> calls = callValues(summary, starts.get(index));
-      summary
-          .fact()
-          .measures()
-          .forEach(
-              (column, value) ->
-                  measures.put(
-                      column,
-                      Plans.onlyIf(
-                          Plans.isAmong(set, summary.sets().keySet()),
-                          SymmetricAggregates.substitute(value, (call, per) -> calls.get(call)))));
+      Expr inSummary = Plans.isAmong(set, summary.sets().keySet());
+      for (Map.Entry<Integer, Expr> measure : summary.fact().measures().entrySet()) {
+        Expr value =
+            SymmetricAggregates.substitute(measure.getValue(), (call, per) -> calls.get(call));
+        measures.put(measure.getKey(), Plans.onlyIf(inSummary, value));
+      }
     }
     List<Expr> columns = new ArrayList<>(drillAcross.groups().subList(1, keys));
-    rollup
-        .measures()
-        .forEach(
-            column ->
-                columns.add(
-                    rollup
-                        .cube()
-                        .attributes()
-                        .get(column)
-                        .formula()
-                        .substitute(measure -> Objects.requireNonNull(measures.get(measure)))));
+    for (int column : rollup.measures()) {
+      Expr formula = rollup.cube().column(column);
+      columns.add(formula.substitute(measure -> Objects.requireNonNull(measures.get(measure))));
+    }
     rollup.groupingColumns().forEach(column -> columns.add(column.substitute(number -> set)));
     return new Plan.Project(
         Plans.filter(drillAcross.rows(), shown(rollup, set)),
@@ -116,15 +105,12 @@ public record RollupScanExpander(
   private static List<Expr> shown(Rollup rollup, Expr set) {
     Set<Integer> hidden = new TreeSet<>();
     for (SummaryTable summary : rollup.summaries()) {
-      summary
-          .sets()
-          .forEach(
-              (number, keys) -> {
-                if (Plans.read(keys.stream().map(rollup.keys()::get).toList())
-                    .intersects(rollup.cube().hidden())) {
-                  hidden.add(number);
-                }
-              });
+      for (int number : summary.sets().keySet()) {
+        List<Expr> keys = summary.keysOf(number).stream().map(rollup.keys()::get).toList();
+        if (Plans.read(keys).intersects(rollup.cube().hidden())) {
+          hidden.add(number);
+        }
+      }
     }
     return hidden.isEmpty() ? List.of() : List.of(new Expr.Not(Plans.isAmong(set, hidden)));
   }

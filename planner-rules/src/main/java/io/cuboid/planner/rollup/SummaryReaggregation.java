@@ -38,19 +38,15 @@ public record SummaryReaggregation(SummaryTable summary, FunctionRegistry functi
    * The stored rows of {@code sets} for which {@code range}, a condition on the fact, is not true.
    */
   public Plan outside(Table stored, List<Integer> sets, Expr range) {
-    List<Expr> kept =
-        sets.stream()
-            .<Expr>map(
-                set ->
-                    new Expr.And(
-                        List.of(
-                            Plans.isAmong(SummaryTable.SET, List.of(set)),
-                            new Expr.Not(
-                                new Expr.Compare(
-                                    Comparison.NOT_DISTINCT,
-                                    summary.rewriterFor(set).apply(range),
-                                    Expr.Literal.TRUE)))))
-            .toList();
+    List<Expr> kept = new ArrayList<>();
+    for (int set : sets) {
+      Expr inside =
+          new Expr.Compare(
+              Comparison.NOT_DISTINCT, summary.rewriterFor(set).apply(range), Expr.Literal.TRUE);
+      kept.add(
+          new Expr.And(
+              List.of(Plans.isAmong(SummaryTable.SET, List.of(set)), new Expr.Not(inside))));
+    }
     return new Plan.Filter(
         new Plan.Scan(stored, Hints.NONE), kept.size() == 1 ? kept.get(0) : new Expr.Or(kept));
   }
@@ -74,16 +70,9 @@ public record SummaryReaggregation(SummaryTable summary, FunctionRegistry functi
    * row when there is no input.
    */
   Plan stored(Plan rows, List<Expr> keys, List<Integer> sets, List<AggregateCall> calls) {
-    List<Expr> needed =
-        IntStream.range(0, keys.size())
-            .mapToObj(
-                key ->
-                    sets.stream().anyMatch(set -> summary.keysOf(set).contains(key))
-                        ? keys.get(key)
-                        : new Expr.Literal(null, keys.get(key).type()))
-            .toList();
+    List<List<Integer>> groupingSets = sets.stream().map(summary::keysOf).toList();
     Plan grouped =
-        Plans.aggregate(rows, needed, sets.stream().map(summary::keysOf).toList(), calls);
+        Plans.aggregate(rows, SummaryTable.keysUsedBy(groupingSets, keys), groupingSets, calls);
     List<Expr> columns = new ArrayList<>(Plans.columns(grouped));
     Expr hasRows =
         new Expr.Compare(

@@ -10,6 +10,7 @@ import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +30,6 @@ import java.util.Objects;
 public record SummaryTable(
     Fact fact, Map<Integer, List<Integer>> sets, List<Expr> keys, List<AggregateCall> partials) {
   static final Expr SET = new Expr.ColumnRef(0, Type.INTEGER);
-  static final AggregateCall ROWS = new AggregateCall("count", List.of(), Type.BIGINT);
 
   public List<Column> columns() {
     List<Column> columns = new ArrayList<>(List.of(new Column("set", Type.INTEGER)));
@@ -74,6 +74,13 @@ public record SummaryTable(
   boolean holds(AggregateCall call, FunctionRegistry functions) {
     List<AggregateCall> parts = AggregateDecomposition.parts(call, functions);
     return !parts.isEmpty() && partials.containsAll(parts);
+  }
+
+  /** The keys, with NULL in place of each that none of the grouping sets uses. */
+  static List<Expr> keysUsedBy(Collection<List<Integer>> sets, List<Expr> keys) {
+    List<Expr> used = new ArrayList<>(Plans.map(keys, key -> new Expr.Literal(null, key.type())));
+    sets.forEach(set -> set.forEach(key -> used.set(key, keys.get(key))));
+    return List.copyOf(used);
   }
 
   /** Whether a partial aggregate can be stored. Of distinct ones, only a count of one value can. */

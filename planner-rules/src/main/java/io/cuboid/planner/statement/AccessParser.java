@@ -4,17 +4,11 @@ import io.cuboid.planner.parser.generated.ParseException;
 import io.cuboid.planner.statement.AccessChange.Kind;
 import io.cuboid.planner.statement.AccessChange.Privilege;
 import io.cuboid.planner.statement.Command.IfPresent;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** The grammar of the statements about users, roles and rights. */
-final class AccessParser {
-  private final TokenStream tokens;
-
-  AccessParser(TokenStream tokens) {
-    this.tokens = tokens;
-  }
+record AccessParser(TokenStream tokens) {
 
   /** Reads nothing unless the statement is one of these. */
   Optional<Command> command() throws ParseException {
@@ -123,10 +117,7 @@ final class AccessParser {
       tokens.expect(preposition);
       return new AccessChange.GrantRole(granted, roles, names());
     }
-    List<AccessChange.Right> rights = new ArrayList<>();
-    do {
-      rights.add(right());
-    } while (tokens.accept(","));
+    List<AccessChange.Right> rights = tokens.commaSeparated(this::right);
     boolean ofReport =
         tokens.at("ON", "REPORT")
             && !tokens.at("ON", "REPORT", preposition)
@@ -158,11 +149,7 @@ final class AccessParser {
         Optional.of(new Name(ObjectDefinition.Report.SCHEMA, 0, 0)), tokens.name());
   }
 
-  private List<Name> names() {
-    List<Name> names = new ArrayList<>();
-    do {
-      names.add(tokens.name());
-    } while (tokens.accept(","));
-    return names;
+  private List<Name> names() throws ParseException {
+    return tokens.commaSeparated(tokens::name);
   }
 }

@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The grammar of statements. Queries within them are the generated parser's. */
+/**
+ * Chooses a statement's grammar by its first words, and reads those that need no parser of their
+ * own.
+ */
 final class CommandParser {
   private static final List<String> FIRST_WORDS =
       List.of(
@@ -71,13 +74,7 @@ final class CommandParser {
       return new Command.Check(table());
     }
     if (tokens.accept("BACKUP")) {
-      tokens.expect("TO");
-      String folder = tokens.text().orElseThrow(() -> tokens.expected("a folder in single quotes"));
-      boolean withSecrets = tokens.accept("WITH");
-      if (withSecrets) {
-        tokens.expect("SECRETS");
-      }
-      return new Command.Backup(folder, withSecrets);
+      return backup();
     }
     if (tokens.accept("COPY")) {
       return copy();
@@ -98,17 +95,8 @@ final class CommandParser {
     if (tokens.accept("VERIFY")) {
       return new Command.Verify(planned("a query or CALL"));
     }
-    if (tokens.accept("REFRESH", "ROLLUP")) {
-      QualifiedName rollup = tokens.qualifiedName();
-      Optional<TargetRows.Value> range =
-          tokens.accept("WHERE") ? Optional.of(tokens.value()) : Optional.empty();
-      return new Command.RefreshRollup(new TargetRows(rollup, Optional.empty(), range));
-    }
     if (tokens.accept("REFRESH")) {
-      if (!tokens.accept("SOURCE")) {
-        throw tokens.expected("SOURCE, ROLLUP or WIDE TABLE");
-      }
-      return new Command.RefreshSource(tokens.qualifiedName());
+      return refresh();
     }
     if (tokens.accept("EXPLAIN")) {
       boolean analyze = tokens.accept("ANALYZE");
@@ -149,6 +137,27 @@ final class CommandParser {
         : Optional.of(tokens.constant().orElseThrow(() -> tokens.expected("text in quotes or ?")));
   }
 
+  private Command refresh() throws ParseException {
+    if (tokens.accept("ROLLUP")) {
+      return new Command.RefreshRollup(
+          new TargetRows(tokens.qualifiedName(), Optional.empty(), tokens.where()));
+    }
+    if (tokens.accept("SOURCE")) {
+      return new Command.RefreshSource(tokens.qualifiedName());
+    }
+    throw tokens.expected("SOURCE, ROLLUP or WIDE TABLE");
+  }
+
+  private Command backup() {
+    tokens.expect("TO");
+    String folder = tokens.expectText("a folder");
+    boolean withSecrets = tokens.accept("WITH");
+    if (withSecrets) {
+      tokens.expect("SECRETS");
+    }
+    return new Command.Backup(folder, withSecrets);
+  }
+
   private Command copy() throws ParseException {
     Query rows;
     if (tokens.accept("(")) {
@@ -160,7 +169,7 @@ final class CommandParser {
     }
     tokens.expect("TO");
     tokens.refuseUnsupported("COPY ... TO", List.of("STDOUT", "PROGRAM"));
-    String file = tokens.text().orElseThrow(() -> tokens.expected("a file in single quotes"));
+    String file = tokens.expectText("a file");
     boolean listed = tokens.accept("WITH") || tokens.accept("OPTIONS") || tokens.at("(");
     return new Command.Copy(rows, file, listed ? tokens.options() : Map.of());
   }

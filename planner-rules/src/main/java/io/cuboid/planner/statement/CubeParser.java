@@ -1,7 +1,7 @@
 package io.cuboid.planner.statement;
 
-import io.cuboid.planner.parser.Parser;
 import io.cuboid.planner.parser.Query;
+import io.cuboid.planner.parser.Syntax;
 import io.cuboid.planner.parser.generated.CuboidParser;
 import io.cuboid.planner.parser.generated.ParseException;
 import io.cuboid.spi.error.SqlState;
@@ -16,7 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** The bodies of {@code CREATE CUBE} and {@code CREATE ROLLUP}. */
 record CubeParser(TokenStream tokens) {
@@ -104,9 +104,7 @@ record CubeParser(TokenStream tokens) {
   }
 
   private String comment() {
-    return tokens.accept("COMMENT")
-        ? tokens.text().orElseThrow(() -> tokens.expected("a comment in single quotes"))
-        : "";
+    return tokens.accept("COMMENT") ? tokens.expectText("a comment") : "";
   }
 
   ObjectDefinition rollup() throws ParseException {
@@ -117,9 +115,15 @@ record CubeParser(TokenStream tokens) {
     if (!tokens.at("GROUP")) {
       throw tokens.expected("GROUP BY");
     }
-    SqlSelect grouping = (SqlSelect) Parser.query("SELECT grouping__id, grouping_name() FROM t");
-    grouping.setFrom(target.identifier());
-    grouping.setGroupBy(tokens.read(CuboidParser::Groups));
+    SqlParserPos position = tokens.peek(1).position();
+    SqlNode grouping =
+        Syntax.select(
+            List.of(
+                new SqlIdentifier("grouping__id", position),
+                Syntax.call("grouping_name", position)),
+            target.identifier(),
+            null,
+            tokens.read(CuboidParser::Groups));
     List<CubeMember> measures = new ArrayList<>();
     Optional<Duration> maxAge = Optional.empty();
     Optional<Duration> every = Optional.empty();

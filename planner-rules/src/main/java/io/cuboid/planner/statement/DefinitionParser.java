@@ -13,15 +13,9 @@ import java.util.Optional;
  * The grammar of {@code CREATE} and {@code DROP}: the shared prefix, and a body for each kind of
  * object.
  */
-final class DefinitionParser {
+record DefinitionParser(TokenStream tokens) {
   private static final List<String> KINDS_NOT_BUILT =
       List.of("SCHEMA", "INDEX", "TEMP", "TEMPORARY", "EXTERNAL TABLE", "MATERIALIZED VIEW");
-
-  private final TokenStream tokens;
-
-  DefinitionParser(TokenStream tokens) {
-    this.tokens = tokens;
-  }
 
   Command create() throws ParseException {
     boolean replace = tokens.accept("OR", "REPLACE");
@@ -113,14 +107,10 @@ final class DefinitionParser {
   private ObjectDefinition report(boolean replace) {
     Optional<String> version =
         replace && tokens.accept("IF", "VERSION")
-            ? Optional.of(text("a version"))
+            ? Optional.of(tokens.expectText("a version"))
             : Optional.empty();
     tokens.expect("AS");
-    return new ObjectDefinition.Report(text("JSON"), version);
-  }
-
-  private String text(String what) {
-    return tokens.text().orElseThrow(() -> tokens.expected(what + " in single quotes"));
+    return new ObjectDefinition.Report(tokens.expectText("JSON"), version);
   }
 
   private ObjectDefinition source() {

@@ -1,12 +1,10 @@
 package io.cuboid.planner.statement;
 
-import io.cuboid.planner.parser.Parser;
 import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.parser.Syntax;
 import io.cuboid.spi.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -14,7 +12,6 @@ import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlSelect;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,21 +28,14 @@ public record FactDefinition(
     List<CubeMember> measures) {
   /** The query of its dimensions and then its measures, grouped by the dimensions. */
   public Query query() {
-    SqlSelect select = (SqlSelect) Parser.query("SELECT 1 FROM t GROUP BY ()");
-    select.setSelectList(new SqlNodeList(values().toList(), name.position()));
-    select.setFrom(from);
-    select.setWhere(where);
-    if (!dimensions.isEmpty()) {
-      List<SqlNode> positions =
-          IntStream.range(0, dimensions.size())
-              .mapToObj(
-                  index ->
-                      Syntax.number(
-                          dimensions.get(index).name().position(), Integer.toString(index + 1)))
-              .toList();
-      select.setGroupBy(new SqlNodeList(positions, name.position()));
+    SqlNodeList groupBy = new SqlNodeList(name.position());
+    for (CubeMember dimension : dimensions) {
+      groupBy.add(Syntax.number(dimension.name().position(), Integer.toString(groupBy.size() + 1)));
     }
-    return Query.of(select);
+    if (dimensions.isEmpty()) {
+      groupBy.add(Syntax.call(Syntax.ROW, name.position()));
+    }
+    return Query.of(Syntax.select(values().toList(), from, where, groupBy));
   }
 
   /** This fact with no dimensions and only the given measure. */

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import io.cuboid.planner.parser.Query;
 import io.cuboid.spi.type.Column;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,6 +34,10 @@ public sealed interface ObjectDefinition {
     default String sql(String name) {
       return "CREATE " + kind() + " " + Quoting.name(name) + " " + body();
     }
+  }
+
+  private static String optionsClause(Map<String, String> options) {
+    return options.isEmpty() ? "" : " OPTIONS (" + Quoting.options(options) + ")";
   }
 
   /** An empty table. */
@@ -101,19 +104,12 @@ public sealed interface ObjectDefinition {
 
     @Override
     public String body() {
-      String list = " OPTIONS (" + Quoting.options(options) + ")";
-      return "PARTITION BY "
-          + Quoting.name(partition)
-          + (options.isEmpty() ? "" : list)
-          + " AS "
-          + text;
+      return "PARTITION BY " + Quoting.name(partition) + optionsClause(options) + " AS " + text;
     }
 
     @Override
     public WideTable masked() {
-      Map<String, String> shown = new LinkedHashMap<>(options);
-      shown.replaceAll(SecretMask::mask);
-      return new WideTable(partition, shown, query, text);
+      return new WideTable(partition, SecretMask.mask(options), query, text);
     }
   }
 
@@ -182,15 +178,12 @@ public sealed interface ObjectDefinition {
 
     @Override
     public String body() {
-      String list = " OPTIONS (" + Quoting.options(options) + ")";
-      return "TYPE " + type.key() + (options.isEmpty() ? "" : list);
+      return "TYPE " + type.key() + optionsClause(options);
     }
 
     @Override
     public Source masked() {
-      Map<String, String> shown = new LinkedHashMap<>(options);
-      shown.replaceAll(SecretMask::mask);
-      return new Source(type, shown);
+      return new Source(type, SecretMask.mask(options));
     }
 
     @Override

@@ -2,12 +2,11 @@ package io.cuboid.planner.statement;
 
 import io.cuboid.planner.parser.Parser;
 import io.cuboid.planner.parser.Query;
+import io.cuboid.planner.parser.Syntax;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** The name of an object, with or without its schema. */
@@ -30,10 +29,7 @@ public record QualifiedName(Optional<Name> schema, Name name) {
 
   /** {@code SELECT * FROM} this. */
   public Query selectAll() {
-    SqlSelect select = (SqlSelect) Parser.query("SELECT * FROM t");
-    select.setSelectList(SqlNodeList.of(SqlIdentifier.star(SqlParserPos.ZERO)));
-    select.setFrom(identifier());
-    return Query.of(select);
+    return Query.of(Syntax.select(List.of(SqlIdentifier.star(SqlParserPos.ZERO)), identifier()));
   }
 
   public SqlIdentifier identifier() {

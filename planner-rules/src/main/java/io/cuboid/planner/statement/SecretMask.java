@@ -1,5 +1,7 @@
 package io.cuboid.planner.statement;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -61,6 +63,12 @@ public final class SecretMask {
       masked.append(literal ? "'***'" : lexeme.isBlank() ? " " : lexeme.in(sql));
     }
     return masked.toString();
+  }
+
+  static Map<String, String> mask(Map<String, String> options) {
+    Map<String, String> shown = new LinkedHashMap<>(options);
+    shown.replaceAll(SecretMask::mask);
+    return shown;
   }
 
   static String mask(String option, String value) {

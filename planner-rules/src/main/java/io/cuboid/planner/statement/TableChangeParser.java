@@ -6,12 +6,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The grammar of statements that change a table, after their first word. */
-final class TableChangeParser {
-  private final TokenStream tokens;
-
-  TableChangeParser(TokenStream tokens) {
-    this.tokens = tokens;
-  }
+record TableChangeParser(TokenStream tokens) {
 
   Command insert() throws ParseException {
     tokens.expect("INTO");
@@ -32,7 +27,7 @@ final class TableChangeParser {
     QualifiedName table = tokens.qualifiedName();
     tokens.refuseUnsupported("DELETE ...", List.of("USING"));
     Optional<Name> alias = alias("WHERE");
-    return new Command.Delete(new TargetRows(table, alias, where()));
+    return new Command.Delete(new TargetRows(table, alias, tokens.where()));
   }
 
   Command update() throws ParseException {
@@ -47,7 +42,7 @@ final class TableChangeParser {
       values.add(tokens.value());
     } while (tokens.accept(","));
     tokens.refuseUnsupported("UPDATE ...", List.of("FROM"));
-    return new Command.Update(new TargetRows(table, alias, where()), columns, values);
+    return new Command.Update(new TargetRows(table, alias, tokens.where()), columns, values);
   }
 
   Command alter() throws ParseException {
@@ -96,7 +91,7 @@ final class TableChangeParser {
 
   private ReplaceClause replacing(QualifiedName table) throws ParseException {
     if (tokens.at("WHERE")) {
-      return new ReplaceClause.Where(new TargetRows(table, Optional.empty(), where()));
+      return new ReplaceClause.Where(new TargetRows(table, Optional.empty(), tokens.where()));
     }
     boolean unique = tokens.accept("ON");
     if (!unique && !tokens.accept("PARTITIONS")) {
@@ -108,9 +103,5 @@ final class TableChangeParser {
   private Optional<Name> alias(String nextClause) {
     boolean named = tokens.accept("AS") || !(tokens.atEnd() || tokens.at(nextClause));
     return named ? Optional.of(tokens.name()) : Optional.empty();
-  }
-
-  private Optional<TargetRows.Value> where() throws ParseException {
-    return tokens.accept("WHERE") ? Optional.of(tokens.value()) : Optional.empty();
   }
 }

@@ -1,14 +1,11 @@
 package io.cuboid.planner.statement;
 
-import io.cuboid.planner.parser.Parser;
 import io.cuboid.planner.parser.Query;
+import io.cuboid.planner.parser.Syntax;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** The rows of a table that a statement changes: those that pass its WHERE, or all. */
@@ -33,23 +30,17 @@ public record TargetRows(QualifiedName table, Optional<Name> alias, Optional<Val
   /** A query for {@code values} in these rows, which looks the table up in {@code schema}. */
   public Query select(List<Value> values, String schema) {
     SqlParserPos position = table.name().position();
-    SqlSelect select = (SqlSelect) Parser.query("SELECT * FROM t");
-    select.setSelectList(
-        new SqlNodeList(values.stream().map(value -> value.syntax).toList(), position));
-    select.setFrom(
-        SqlStdOperatorTable.AS.createCall(
-            position,
-            new SqlIdentifier(List.of(schema, table.name().text()), position),
-            new SqlIdentifier(alias.orElse(table.name()).text(), position)));
-    condition.ifPresent(where -> select.setWhere(where.syntax));
-    return Query.of(select);
+    SqlNode from = new SqlIdentifier(List.of(schema, table.name().text()), position);
+    return Query.of(
+        Syntax.select(
+            values.stream().map(value -> value.syntax).toList(),
+            Syntax.as(from, alias.orElse(table.name()).text(), position),
+            condition.map(where -> where.syntax).orElse(null),
+            null));
   }
 
   /** A query for the condition's value in each row of another table. */
   public Query testOn(QualifiedName other) {
-    SqlSelect select = (SqlSelect) Parser.query("SELECT * FROM t");
-    select.setSelectList(SqlNodeList.of(condition.orElseThrow().syntax));
-    select.setFrom(other.identifier());
-    return Query.of(select);
+    return Query.of(Syntax.select(List.of(condition.orElseThrow().syntax), other.identifier()));
   }
 }

@@ -141,6 +141,10 @@ final class TokenStream {
         : Optional.empty();
   }
 
+  String expectText(String what) {
+    return text().orElseThrow(() -> expected(what + " in single quotes"));
+  }
+
   /** Consumes a text, a number, TRUE or FALSE, if one is next. */
   Optional<String> constant() {
     if (at("TRUE") || at("FALSE")) {
@@ -180,21 +184,32 @@ final class TokenStream {
     return Query.of(parser.QueryExpression());
   }
 
+  /** Consumes a WHERE clause, if one is next. */
+  Optional<TargetRows.Value> where() throws ParseException {
+    return accept("WHERE") ? Optional.of(value()) : Optional.empty();
+  }
+
   TargetRows.Value value() throws ParseException {
     return new TargetRows.Value(parser.ValueExpression());
+  }
+
+  /** One or more parts, between commas. */
+  <T> List<T> commaSeparated(Part<T> part) throws ParseException {
+    List<T> parts = new ArrayList<>();
+    do {
+      parts.add(part.read());
+    } while (accept(","));
+    return List.copyOf(parts);
   }
 
   /** One or more parts, between commas and within parentheses. */
   <T> List<T> list(Part<T> part) throws ParseException {
     expect("(");
-    List<T> parts = new ArrayList<>();
-    do {
-      parts.add(part.read());
-    } while (accept(","));
+    List<T> parts = commaSeparated(part);
     if (!accept(")")) {
       throw expected("',' or ')'");
     }
-    return List.copyOf(parts);
+    return parts;
   }
 
   /**

@@ -40,8 +40,7 @@ record WideParser(TokenStream tokens) {
       return new WideCommand.Start(table);
     }
     tokens.expect("FLINK");
-    String gateway =
-        tokens.text().orElseThrow(() -> tokens.expected("the SQL Gateway's URL in single quotes"));
+    String gateway = tokens.expectText("the SQL Gateway's URL");
     tokens.expect("INTO");
     Name source = tokens.name();
     tokens.expect(".");
@@ -67,10 +66,7 @@ record WideParser(TokenStream tokens) {
   private WideTableSelect query() throws ParseException {
     tokens.expect("SELECT");
     String unsupportedClause = tokens.accept("DISTINCT") ? "DISTINCT" : "";
-    List<WideTableSelect.Item> items = new ArrayList<>();
-    do {
-      items.add(item());
-    } while (tokens.accept(","));
+    List<WideTableSelect.Item> items = tokens.commaSeparated(this::item);
     List<WideTableSelect.Link> tables = new ArrayList<>();
     for (boolean more = tokens.accept("FROM"); more; more = tokens.accept("LINK")) {
       tables.add(link(!tables.isEmpty()));

@@ -4,7 +4,7 @@
  *
  * <p>Queries and expressions are left to the generated parser. The rest is recursive descent over
  * the same tokens, and begins in {@code CommandParser}. To add a statement, add its record to
- * {@code Command} and its leading keywords to {@code CommandParser.GRAMMAR}.
+ * {@code Command} and its first words to {@code CommandParser.command}.
  */
 @NullMarked
 package io.cuboid.planner.statement;

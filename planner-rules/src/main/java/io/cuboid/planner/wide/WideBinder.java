@@ -2,7 +2,6 @@ package io.cuboid.planner.wide;
 
 import io.cuboid.planner.Planner;
 import io.cuboid.planner.algebra.Plans;
-import io.cuboid.planner.parser.Parser;
 import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.parser.Syntax;
 import io.cuboid.planner.statement.Name;
@@ -26,9 +25,6 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /**
@@ -206,29 +202,18 @@ public final class WideBinder {
    */
   private Flat flat(List<SqlNode> selected) {
     SqlParserPos nowhere = SqlParserPos.ZERO;
-    SqlSelect select = (SqlSelect) Parser.query("SELECT 1 FROM t");
-    if (!selected.isEmpty()) {
-      select.setSelectList(new SqlNodeList(selected, nowhere));
-    }
-    select.setFrom(
+    SqlNode always = SqlLiteral.createBoolean(true, nowhere);
+    SqlNode from =
         syntax.tables().stream()
-            .<SqlNode>map(
+            .map(
                 link ->
-                    SqlStdOperatorTable.AS.createCall(
-                        nowhere,
-                        link.table().identifier(),
-                        new SqlIdentifier(link.alias().text(), link.alias().position())))
+                    Syntax.as(
+                        link.table().identifier(), link.alias().text(), link.alias().position()))
             .reduce(
-                (left, right) ->
-                    Syntax.join(
-                        nowhere,
-                        left,
-                        false,
-                        JoinType.FULL,
-                        right,
-                        SqlLiteral.createBoolean(true, nowhere)))
-            .orElseThrow());
-    Planner.Draft draft = planner.draft(Query.of(select), List.of());
+                (left, right) -> Syntax.join(nowhere, left, false, JoinType.FULL, right, always))
+            .orElseThrow();
+    Query query = Query.of(Syntax.select(selected.isEmpty() ? List.of(always) : selected, from));
+    Planner.Draft draft = planner.draft(query, List.of());
     if (!draft.repeatable()) {
       problems.add(
           "It reads the clock or a function whose result varies, so its rows would change without their sources");
