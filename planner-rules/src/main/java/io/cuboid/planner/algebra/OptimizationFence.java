@@ -41,26 +41,4 @@ public final class OptimizationFence {
   public static Plan closed(Plan rows) {
     return new Plan.Limit(rows, 0, Plan.Limit.ALL);
   }
-
-  /** Closes each fence that lies under a condition that can fail, and removes the others. */
-  public static Plan resolve(Plan plan) {
-    return resolve(plan, false, false);
-  }
-
-  private static Plan resolve(Plan node, boolean underCondition, boolean underFailure) {
-    if (is(node)) {
-      Plan rows = node.inputs().get(0);
-      return underFailure && isNeededBy(rows)
-          ? closed(resolve(rows))
-          : resolve(rows, underCondition, underFailure);
-    }
-    if (node instanceof Plan.Aggregate || node instanceof Plan.GroupingSets) {
-      // A condition on keys has been pushed beneath it, and any other waits for whole groups.
-      return node.mapInputs(OptimizationFence::resolve);
-    }
-    boolean conditional =
-        underCondition || node instanceof Plan.Filter || node instanceof Plan.Join;
-    boolean failing = underFailure || (conditional && stops(Plans.expressions(node).stream()));
-    return node.mapInputs(input -> resolve(input, conditional, failing));
-  }
 }

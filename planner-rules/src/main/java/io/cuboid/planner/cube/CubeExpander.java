@@ -38,7 +38,8 @@ public record CubeExpander(Function<Cube, FactReader> readers) {
       // Pruning tells which measures are still read from the rows of a cube or a rollup.
       expanded =
           new CubeScanExpander(readers)
-              .expand(PruneColumns.apply(Plans.everywhere(plan, this::expandAggregation)), false);
+              .expand(
+                  new PruneColumns().apply(Plans.everywhere(plan, this::expandAggregation)), false);
     }
     MeasureValidator.refuseOutsideCubes(expanded);
     return expanded;

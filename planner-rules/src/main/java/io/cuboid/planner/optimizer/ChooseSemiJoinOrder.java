@@ -3,18 +3,17 @@ package io.cuboid.planner.optimizer;
 import io.cuboid.spi.plan.Plan;
 
 /**
- * The sides of a SEMI or ANTI join cannot change places. Where the left is much the smaller, it is
- * read first, so that its keys narrow the side that goes into memory.
+ * Has a SEMI or ANTI join read its left side first where that is much the smaller. The sides cannot
+ * change places, but the left keys can then filter the right side, which is held in memory.
  */
-final class ChooseSemiJoinOrder {
+record ChooseSemiJoinOrder(Statistics statistics) implements Rule.BottomUp {
   private static final int LEAST_FACTOR = 3;
 
-  private final StatisticsEstimator estimates = new StatisticsEstimator();
-
-  Plan apply(Plan node) {
+  @Override
+  public Plan rewrite(Plan node) {
     return node instanceof Plan.Join join
             && !join.kind().showsRight()
-            && LEAST_FACTOR * estimates.rows(join.left()) < estimates.rows(join.right())
+            && LEAST_FACTOR * statistics.rows(join.left()) < statistics.rows(join.right())
         ? new Plan.Join(join.kind(), join.left(), join.right(), join.keys(), join.condition(), true)
         : node;
   }

@@ -10,11 +10,10 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * Makes a key of each equality between the two sides of a join. It runs last: other rules know no
- * keys.
+ * Makes a hash key of each equality between the two sides of a join. The rules that come before it
+ * expect a join's keys among its conditions.
  */
-final class ExtractJoinKeys {
-  private ExtractJoinKeys() {}
+final class ExtractJoinKeys implements Rule.BottomUp {
 
   static boolean isEquality(Expr condition) {
     return condition instanceof Expr.Compare compare
@@ -23,7 +22,8 @@ final class ExtractJoinKeys {
         && compare.isDeterministic();
   }
 
-  static Plan apply(Plan node) {
+  @Override
+  public Plan rewrite(Plan node) {
     if (!(node instanceof Plan.Join join)) {
       return node;
     }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** The part of {@link PushDownFilters} that shares conditions out between a join and its sides. */
+/** The part of {@link PushDownFilters} that divides conditions between a join and its two sides. */
 final class JoinFilterPushdown {
   /** Functions that give NULL for any NULL argument. */
   private static final Set<String> STRICT =
@@ -33,13 +33,13 @@ final class JoinFilterPushdown {
   }
 
   Plan apply(List<Expr> filters) {
-    Kind kind = strengthened(filters);
+    Kind kind = simplifiedKind(filters);
     boolean padsLeft = kind.padsLeft();
     boolean padsRight = kind.padsRight();
     boolean keepsUnmatchedLeft = padsRight || kind == Kind.ANTI;
     List<Expr> on = rule.simplifier().conjuncts(join.condition());
-    List<Expr> inJoin = share(on, !keepsUnmatchedLeft, !padsLeft);
-    List<Expr> above = share(filters, !padsLeft, !padsRight);
+    List<Expr> inJoin = distribute(on, !keepsUnmatchedLeft, !padsLeft);
+    List<Expr> above = distribute(filters, !padsLeft, !padsRight);
     if (kind == Kind.INNER) {
       inJoin.addAll(above);
       above.clear();
@@ -50,7 +50,7 @@ final class JoinFilterPushdown {
     for (Expr condition : inJoin) {
       implied.addAll(acrossEquality(condition, known));
     }
-    share(implied, !keepsUnmatchedLeft, !padsLeft);
+    distribute(implied, !keepsUnmatchedLeft, !padsLeft);
     Plan left = rule.push(join.left(), toLeft);
     Plan right =
         rule.push(
@@ -58,8 +58,8 @@ final class JoinFilterPushdown {
     return Plans.filter(Plans.join(kind, left, right, inJoin), above);
   }
 
-  /** Gives the sides that may take them the conditions that are theirs, and returns the others. */
-  private List<Expr> share(List<Expr> conditions, boolean left, boolean right) {
+  /** Hands each side, if allowed, the conditions that read only it, and returns the others. */
+  private List<Expr> distribute(List<Expr> conditions, boolean left, boolean right) {
     List<Expr> others = new ArrayList<>();
     for (Expr condition : conditions) {
       if (left && condition.isDeterministic() && isLeft(condition)) {
@@ -69,8 +69,8 @@ final class JoinFilterPushdown {
       } else {
         others.add(condition);
         if (condition instanceof Expr.Or or) {
-          toLeft.addAll(left ? weakened(or, this::isLeft) : List.of());
-          toRight.addAll(right ? weakened(or, this::isRight) : List.of());
+          toLeft.addAll(left ? impliedForSide(or, this::isLeft) : List.of());
+          toRight.addAll(right ? impliedForSide(or, this::isRight) : List.of());
         }
       }
     }
@@ -86,7 +86,7 @@ final class JoinFilterPushdown {
   }
 
   /** What an OR over both sides says of one side alone, if each of its branches says something. */
-  private static List<Expr> weakened(Expr.Or or, Predicate<Expr> ofSide) {
+  private static List<Expr> impliedForSide(Expr.Or or, Predicate<Expr> ofSide) {
     Expr weak =
         Logic.or(
             Plans.map(
@@ -120,8 +120,8 @@ final class JoinFilterPushdown {
     return implied;
   }
 
-  /** An outer join need not make rows that a filter is sure to drop. */
-  private Kind strengthened(List<Expr> filters) {
+  /** An outer join becomes inner on each side whose NULL-padded rows a filter would drop. */
+  private Kind simplifiedKind(List<Expr> filters) {
     boolean needsLeft = filters.stream().anyMatch(filter -> rejectsNulls(filter, this::isLeft));
     boolean needsRight = filters.stream().anyMatch(filter -> rejectsNulls(filter, this::isRight));
     return switch (join.kind()) {

@@ -17,14 +17,16 @@ import java.util.stream.IntStream;
  * Inner joins taken apart: their inputs side by side, and the conditions over all those columns.
  */
 final class JoinGraph {
+  private static final double NON_EQUI_SELECTIVITY = 0.3;
+
   private final List<Plan> inputs = new ArrayList<>();
   private final List<Integer> offsets = new ArrayList<>();
   private final List<Integer> owners = new ArrayList<>();
   private final List<Expr> conditions = new ArrayList<>();
   private final List<Expr> outputs;
 
-  /** Some inputs that conditions tie together, and the share of their combinations that pass. */
-  record Edge(BitSet inputs, double share) {}
+  /** Some inputs that conditions tie together, and the fraction of their combinations that pass. */
+  record Edge(BitSet inputs, double selectivity) {}
 
   /** Takes a join apart, and has a rule applied to each of the inputs. */
   JoinGraph(Plan.Join join, UnaryOperator<Plan> rule) {
@@ -36,15 +38,15 @@ final class JoinGraph {
   }
 
   /** Whether a plan is inner joins, under projections that only pick columns. */
-  private static boolean opens(Plan plan) {
+  private static boolean isJoinTree(Plan plan) {
     return isInnerJoin(plan)
         || (plan instanceof Plan.Project project
             && project.expressions().stream().allMatch(Expr.Leaf.class::isInstance)
-            && opens(project.input()));
+            && isJoinTree(project.input()));
   }
 
   private List<Expr> add(Plan plan, UnaryOperator<Plan> rule) {
-    if (!opens(plan)) {
+    if (!isJoinTree(plan)) {
       List<Expr> columns = Plans.references(plan.types(), owners.size());
       offsets.add(owners.size());
       owners.addAll(Collections.nCopies(columns.size(), inputs.size()));
@@ -82,7 +84,7 @@ final class JoinGraph {
     return IntStream.range(offsets.get(input), end).boxed().toList();
   }
 
-  /** One that varies by itself, as with random(), must wait for every input. */
+  /** The inputs that an expression reads. A non-deterministic one must wait for them all. */
   BitSet inputsOf(Expr expression) {
     BitSet read = new BitSet();
     read.set(0, expression.isDeterministic() ? 0 : inputs.size());
@@ -90,18 +92,18 @@ final class JoinGraph {
     return read;
   }
 
-  List<Edge> edges(StatisticsEstimator estimates) {
+  List<Edge> edges(Statistics statistics) {
     List<Edge> edges = new ArrayList<>();
     Map<BitSet, List<Expr>> equalities = new LinkedHashMap<>();
     for (Expr condition : conditions) {
       if (isEquality(condition)) {
         equalities.computeIfAbsent(inputsOf(condition), pair -> new ArrayList<>()).add(condition);
       } else {
-        edges.add(new Edge(inputsOf(condition), StatisticsEstimator.shareOfPairs()));
+        edges.add(new Edge(inputsOf(condition), NON_EQUI_SELECTIVITY));
       }
     }
     equalities.forEach(
-        (pair, keys) -> edges.add(new Edge(pair, 1 / distinctKeys(keys, estimates))));
+        (pair, keys) -> edges.add(new Edge(pair, 1 / distinctKeys(keys, statistics))));
     return edges;
   }
 
@@ -111,12 +113,12 @@ final class JoinGraph {
   }
 
   /** The columns of a key of several are rarely independent: there are no more keys than rows. */
-  private double distinctKeys(List<Expr> equalities, StatisticsEstimator estimates) {
+  private double distinctKeys(List<Expr> equalities, Statistics statistics) {
     double[] each =
-        equalities.stream().mapToDouble(equality -> distinctValues(equality, estimates)).toArray();
+        equalities.stream().mapToDouble(equality -> distinctValues(equality, statistics)).toArray();
     double fewerRows =
         equalities.get(0).operands().stream()
-            .mapToDouble(side -> domain(side, estimates).rows())
+            .mapToDouble(side -> valuesOf(side, statistics).tableRows())
             .min()
             .orElseThrow();
     return Math.max(
@@ -125,24 +127,24 @@ final class JoinGraph {
   }
 
   /** Without statistics, a key is taken to be that of the smallest table to which it is tied. */
-  private double distinctValues(Expr equality, StatisticsEstimator estimates) {
-    List<StatisticsEstimator.Domain> sides =
-        equality.operands().stream().map(side -> domain(side, estimates)).toList();
-    if (sides.stream().allMatch(StatisticsEstimator.Domain::known)) {
-      return Math.max(sides.get(0).distinct(), sides.get(1).distinct());
+  private double distinctValues(Expr equality, Statistics statistics) {
+    List<Statistics.DistinctValues> sides =
+        equality.operands().stream().map(side -> valuesOf(side, statistics)).toList();
+    if (sides.stream().allMatch(Statistics.DistinctValues::known)) {
+      return Math.max(sides.get(0).count(), sides.get(1).count());
     }
     return conditions.stream()
         .filter(
             other ->
                 isEquality(other) && !Collections.disjoint(other.operands(), equality.operands()))
         .flatMap(other -> other.operands().stream())
-        .mapToDouble(side -> domain(side, estimates).distinct())
+        .mapToDouble(side -> valuesOf(side, statistics).count())
         .min()
         .orElseThrow();
   }
 
-  private StatisticsEstimator.Domain domain(Expr side, StatisticsEstimator estimates) {
+  private Statistics.DistinctValues valuesOf(Expr side, Statistics statistics) {
     int input = inputsOf(side).nextSetBit(0);
-    return estimates.domain(inputs.get(input), Plans.shift(side, -offsets.get(input)));
+    return statistics.distinctValues(inputs.get(input), Plans.shift(side, -offsets.get(input)));
   }
 }

@@ -10,14 +10,9 @@ import java.util.List;
  * Writes a projection into the projection or aggregation above it, and drops one that changes
  * nothing. An aggregation then stands right on its filter and scan, where a source can take it.
  */
-final class MergeProjections {
-  private MergeProjections() {}
-
-  static Plan apply(Plan plan) {
-    return Plans.everywhere(plan, MergeProjections::merge);
-  }
-
-  private static Plan merge(Plan node) {
+final class MergeProjections implements Rule.BottomUp {
+  @Override
+  public Plan rewrite(Plan node) {
     boolean aggregates = node instanceof Plan.Aggregate || node instanceof Plan.GroupingSets;
     if (!aggregates && !(node instanceof Plan.Project)) {
       return node;
@@ -26,7 +21,7 @@ final class MergeProjections {
     if (node instanceof Plan.Project project
         && project.expressions().equals(Plans.columns(input))) {
       return input instanceof Plan.Project || input instanceof Plan.Aggregate
-          ? NameOutputColumns.apply(input, project.names())
+          ? new NameOutputColumns(project.names()).apply(input)
           : input;
     }
     if (!(input instanceof Plan.Project below)) {
@@ -37,7 +32,7 @@ final class MergeProjections {
         || !(aggregates || ProjectionInlining.isFree(readers, below.expressions()))) {
       return node;
     }
-    return merge(
+    return rewrite(
         Plans.mapExpressions(node, reader -> reader.substitute(below.expressions()::get))
             .mapInputs(merged -> below.input()));
   }

@@ -4,11 +4,10 @@ import io.cuboid.planner.algebra.Plans;
 import io.cuboid.spi.plan.Plan;
 import java.util.List;
 
-/** Gives a plan's columns their names, where it can without one more node. */
-final class NameOutputColumns {
-  private NameOutputColumns() {}
-
-  static Plan apply(Plan plan, List<String> names) {
+/** Names the result's columns. It adds a projection only where no node at the top has names. */
+record NameOutputColumns(List<String> names) implements Rule {
+  @Override
+  public Plan apply(Plan plan) {
     if (Plans.names(plan).equals(names)) {
       return plan;
     }
@@ -19,7 +18,7 @@ final class NameOutputColumns {
       return new Plan.Aggregate(aggregate.input(), aggregate.keys(), aggregate.calls(), names);
     }
     if (plan instanceof Plan.Sort || plan instanceof Plan.Limit) {
-      return plan.mapInputs(input -> apply(input, names));
+      return plan.mapInputs(this::apply);
     }
     return new Plan.Project(plan, Plans.columns(plan), names);
   }

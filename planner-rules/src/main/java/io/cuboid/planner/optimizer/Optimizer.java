@@ -1,28 +1,46 @@
 package io.cuboid.planner.optimizer;
 
 import io.cuboid.planner.algebra.ConstantFolder;
-import io.cuboid.planner.algebra.OptimizationFence;
-import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.algebra.Simplifier;
 import io.cuboid.spi.plan.Plan;
 import java.util.List;
 
-/** Applies the rules, in order, to a plan without subqueries. */
+/** Applies the rules, in order, to a plan that has no subqueries and reads no cube. */
 public final class Optimizer {
   private Optimizer() {}
 
-  public static Plan optimize(Plan translated, List<String> names, ConstantFolder folding) {
-    Simplifier simplifier = new Simplifier(folding);
-    Plan plan = OptimizationFence.resolve(new PushDownFilters(simplifier, false).apply(translated));
-    plan = new ReorderJoins().apply(Plans.everywhere(plan, PushDownSemiJoins::apply));
-    // Merging makes COUNT's argument a column, and counting rows instead frees that column.
-    plan = MergeProjections.apply(PruneColumns.apply(plan));
-    plan =
-        Plans.everywhere(
-            plan,
-            node -> SimplifyCountOfNonNull.apply(Plans.mapExpressions(node, simplifier::simplify)));
-    plan = MergeProjections.apply(PruneColumns.apply(plan));
-    plan = Plans.everywhere(plan, ExtractJoinKeys::apply);
-    return NameOutputColumns.apply(Plans.everywhere(plan, new ChooseSemiJoinOrder()::apply), names);
+  /** The optimized plan, whose columns have these names. */
+  public static Plan optimize(Plan plan, List<String> names, ConstantFolder folder) {
+    Rule rules = rules(new Simplifier(folder), new StatisticsEstimator());
+    return new NameOutputColumns(names).apply(rules.apply(plan));
+  }
+
+  static Rule rules(Simplifier simplifier, Statistics statistics) {
+    return new Sequence(
+        List.of(
+            new PushDownFilters(simplifier),
+            new ResolveFences(),
+            new PushDownSemiJoins(),
+            new ReorderJoins(statistics),
+            new PruneColumns(),
+            new MergeProjections(),
+            new SimplifyExpressions(simplifier),
+            // Merging has made COUNT's argument a column, which may now be needed no more.
+            new SimplifyCountOfNonNull(statistics),
+            new PruneColumns(),
+            new MergeProjections(),
+            new ExtractJoinKeys(),
+            new ChooseSemiJoinOrder(statistics)));
+  }
+
+  private record Sequence(List<Rule> rules) implements Rule {
+    @Override
+    public Plan apply(Plan plan) {
+      Plan rewritten = plan;
+      for (Rule rule : rules) {
+        rewritten = rule.apply(rewritten);
+      }
+      return rewritten;
+    }
   }
 }

@@ -7,8 +7,7 @@ import java.util.BitSet;
 import java.util.List;
 
 /** Drops the columns, expressions and aggregates that nothing reads. */
-public final class PruneColumns {
-  private PruneColumns() {}
+public final class PruneColumns implements Rule {
 
   /** A plan with only some of the columns that it had, in their order. */
   private record Pruned(Plan plan, BitSet kept) {
@@ -16,13 +15,14 @@ public final class PruneColumns {
       return expression.renumber(column -> kept.get(0, column).cardinality());
     }
 
-    /** A node that stood on the unpruned plan, now on this one. */
+    /** A parent of the unpruned plan, with this one as its input. */
     Plan under(Plan node) {
       return Plans.mapExpressions(node, this::rebase).mapInputs(unpruned -> plan);
     }
   }
 
-  public static Plan apply(Plan plan) {
+  @Override
+  public Plan apply(Plan plan) {
     return prune(plan, range(0, Plans.width(plan))).plan();
   }
 
@@ -41,7 +41,7 @@ public final class PruneColumns {
     }
     if (plan instanceof Plan.Project project) {
       return new Pruned(
-          overJustWhatItReads(
+          pruneInput(
               new Plan.Project(
                   project.input(),
                   pick(project.expressions(), needed),
@@ -54,15 +54,14 @@ public final class PruneColumns {
       return new Pruned(
           kept.isEmpty()
               ? new Plan.Rows(List.of(), List.of(List.of()))
-              : overJustWhatItReads(narrow(aggregate, kept)),
+              : pruneInput(narrow(aggregate, kept)),
           kept);
     }
     if (plan instanceof Plan.GroupingSets sets) {
       BitSet kept = union(needed, range(0, sets.finest().keys().size()));
       kept.set(sets.finest().names().size());
       return new Pruned(
-          overJustWhatItReads(new Plan.GroupingSets(narrow(sets.finest(), kept), sets.sets())),
-          kept);
+          pruneInput(new Plan.GroupingSets(narrow(sets.finest(), kept), sets.sets())), kept);
     }
     if (plan instanceof Plan.UnionAll) {
       return new Pruned(plan.mapInputs(input -> exactly(input, needed).plan()), needed);
@@ -87,7 +86,7 @@ public final class PruneColumns {
         needed);
   }
 
-  private static Plan overJustWhatItReads(Plan.Unary node) {
+  private static Plan pruneInput(Plan.Unary node) {
     return prune(node.input(), Plans.read(Plans.expressions(node))).under(node);
   }
 

@@ -17,15 +17,20 @@ import java.util.stream.Collectors;
 /**
  * Moves each conjunct of a filter or a join as near to the scans as its meaning allows.
  *
- * @param fenced whether the conditions have passed a {@link OptimizationFence}, and so must stay
+ * @param fenced whether the conditions have passed an {@link OptimizationFence}, and so must stay
  *     unable to fail
  */
-record PushDownFilters(Simplifier simplifier, boolean fenced) {
-  Plan apply(Plan plan) {
+record PushDownFilters(Simplifier simplifier, boolean fenced) implements Rule {
+  PushDownFilters(Simplifier simplifier) {
+    this(simplifier, false);
+  }
+
+  @Override
+  public Plan apply(Plan plan) {
     return push(plan, List.of());
   }
 
-  /** The rows of a plan for which some conditions hold. */
+  /** The plan, filtered by some more conditions. */
   Plan push(Plan plan, List<Expr> written) {
     List<Expr> conditions = written.isEmpty() ? written : simplifier.conjuncts(Expr.allOf(written));
     if (conditions.contains(Expr.Literal.FALSE)) {
@@ -73,7 +78,7 @@ record PushDownFilters(Simplifier simplifier, boolean fenced) {
     return Plans.filter(plan.mapInputs(this::apply), conditions);
   }
 
-  /** The fenced rows' own conditions are placed first, as freely as any. */
+  /** Pushes the filters inside a fence first, then the outer conditions that cannot fail. */
   private Plan throughFence(Plan rows, List<Expr> conditions) {
     Map<Boolean, List<Expr>> safe =
         conditions.stream().collect(Collectors.partitioningBy(Fallibility::cannotFail));
@@ -84,7 +89,7 @@ record PushDownFilters(Simplifier simplifier, boolean fenced) {
   }
 
   /**
-   * Pushes below a node the conditions that read only its passable columns.
+   * Pushes below a node the conditions that read only the columns that pass through it.
    *
    * @param sources what each of those columns is, in terms of the node's input
    */
@@ -112,7 +117,7 @@ record PushDownFilters(Simplifier simplifier, boolean fenced) {
     return Plans.filter(stopped ? OptimizationFence.closed(rows) : rows, above);
   }
 
-  /** Past its barrier, a policy is a condition like any other. */
+  /** Unwraps each {@link RowPolicyBarrier}, and guards the other conditions with its policy. */
   private List<Expr> shielded(List<Expr> conditions) {
     List<Expr> policies = RowPolicyBarrier.policies(conditions);
     if (policies.isEmpty()) {

@@ -8,11 +8,13 @@ import io.cuboid.spi.plan.Plan.Join.Kind;
 import java.util.BitSet;
 import java.util.List;
 
-/** {@code key IN (query)} filters the one table that has the key, before that table is joined. */
-final class PushDownSemiJoins {
-  private PushDownSemiJoins() {}
-
-  static Plan apply(Plan node) {
+/**
+ * Moves a semi join on equalities below an inner join, to the side that has its keys. {@code key IN
+ * (query)} then filters one table before that table is joined.
+ */
+final class PushDownSemiJoins implements Rule.BottomUp {
+  @Override
+  public Plan rewrite(Plan node) {
     if (!(node instanceof Plan.Join semi
             && semi.kind() == Kind.SEMI
             && semi.left() instanceof Plan.Join inner
@@ -32,7 +34,7 @@ final class PushDownSemiJoins {
           semi.condition().renumber(index -> index < width ? index : index - width + leftWidth);
       return Plans.join(
           Kind.INNER,
-          apply(Plans.join(Kind.SEMI, inner.left(), semi.right(), List.of(condition))),
+          rewrite(Plans.join(Kind.SEMI, inner.left(), semi.right(), List.of(condition))),
           inner.right(),
           on);
     }
@@ -41,7 +43,7 @@ final class PushDownSemiJoins {
       return Plans.join(
           Kind.INNER,
           inner.left(),
-          apply(Plans.join(Kind.SEMI, inner.right(), semi.right(), List.of(condition))),
+          rewrite(Plans.join(Kind.SEMI, inner.right(), semi.right(), List.of(condition))),
           on);
     }
     return node;

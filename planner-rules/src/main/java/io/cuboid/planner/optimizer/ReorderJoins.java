@@ -17,13 +17,13 @@ import java.util.stream.IntStream;
  * Orders inner joins greedily, always making the smallest result next and a cross product only when
  * no condition is left to use. The smaller input of any join goes on the right, into memory.
  */
-final class ReorderJoins {
-  private final StatisticsEstimator estimates = new StatisticsEstimator();
+record ReorderJoins(Statistics statistics) implements Rule {
 
   /** Some inputs of a graph, joined; {@code columns} are the graph's, in the plan's order. */
   private record Part(Plan plan, BitSet inputs, List<Integer> columns, double rows) {}
 
-  Plan apply(Plan plan) {
+  @Override
+  public Plan apply(Plan plan) {
     if (JoinGraph.isInnerJoin(plan)) {
       return order(new JoinGraph((Plan.Join) plan, this::apply));
     }
@@ -32,7 +32,8 @@ final class ReorderJoins {
   }
 
   private Plan smallerOnTheRight(Plan.Join join) {
-    if (!join.kind().showsRight() || estimates.rows(join.left()) >= estimates.rows(join.right())) {
+    if (!join.kind().showsRight()
+        || statistics.rows(join.left()) >= statistics.rows(join.right())) {
       return join;
     }
     Plan.Join.Kind mirrored =
@@ -59,9 +60,9 @@ final class ReorderJoins {
     for (Plan input : graph.inputs()) {
       BitSet alone = new BitSet();
       alone.set(parts.size());
-      parts.add(new Part(input, alone, graph.columnsOf(parts.size()), estimates.rows(input)));
+      parts.add(new Part(input, alone, graph.columnsOf(parts.size()), statistics.rows(input)));
     }
-    List<JoinGraph.Edge> edges = graph.edges(estimates);
+    List<JoinGraph.Edge> edges = graph.edges(statistics);
     List<Expr> conditions = new ArrayList<>(graph.conditions());
     while (parts.size() > 1) {
       Candidate best = best(parts, edges);
@@ -81,7 +82,7 @@ final class ReorderJoins {
   private record Candidate(int first, int second, double rows) {}
 
   private static Candidate best(List<Part> parts, List<JoinGraph.Edge> edges) {
-    Map<List<Integer>, Double> shares = new LinkedHashMap<>();
+    Map<List<Integer>, Double> selectivities = new LinkedHashMap<>();
     for (JoinGraph.Edge edge : edges) {
       List<Integer> touched =
           IntStream.range(0, parts.size())
@@ -89,11 +90,11 @@ final class ReorderJoins {
               .boxed()
               .toList();
       if (touched.size() == 2) {
-        shares.merge(touched, edge.share(), (a, b) -> a * b);
+        selectivities.merge(touched, edge.selectivity(), (a, b) -> a * b);
       }
     }
-    if (shares.isEmpty()) {
-      shares.put(
+    if (selectivities.isEmpty()) {
+      selectivities.put(
           IntStream.range(0, parts.size())
               .boxed()
               .sorted(Comparator.comparingDouble(part -> parts.get(part).rows()))
@@ -102,7 +103,7 @@ final class ReorderJoins {
               .toList(),
           1.0);
     }
-    return shares.entrySet().stream()
+    return selectivities.entrySet().stream()
         .map(
             pair -> {
               int first = pair.getKey().get(0);
@@ -126,12 +127,9 @@ final class ReorderJoins {
         condition -> graph.inputsOf(condition).stream().allMatch(inputs::get);
     List<Expr> taken = Plans.map(conditions.stream().filter(decidable).toList(), rebase(columns));
     conditions.removeIf(decidable);
-    return new Part(
-        estimates.remember(
-            Plans.join(Plan.Join.Kind.INNER, left.plan(), right.plan(), taken), rows),
-        inputs,
-        columns,
-        rows);
+    Plan join = Plans.join(Plan.Join.Kind.INNER, left.plan(), right.plan(), taken);
+    statistics.setRows(join, rows);
+    return new Part(join, inputs, columns, rows);
   }
 
   private static UnaryOperator<Expr> rebase(List<Integer> columns) {

@@ -1,37 +1,30 @@
 package io.cuboid.planner.optimizer;
 
 import io.cuboid.spi.expr.AggregateCall;
-import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.type.Column;
 import java.util.List;
-import java.util.function.Predicate;
 
-/** COUNT of what is never NULL counts rows, and so need not read it. */
-final class SimplifyCountOfNonNull {
-  private SimplifyCountOfNonNull() {}
-
-  static Plan apply(Plan node) {
+/**
+ * Turns {@code COUNT(x)} into {@code COUNT(*)} where x is never NULL, so that x need not be read.
+ */
+record SimplifyCountOfNonNull(Statistics statistics) implements Rule.BottomUp {
+  @Override
+  public Plan rewrite(Plan node) {
     if (node instanceof Plan.GroupingSets sets) {
-      return new Plan.GroupingSets(rewrite(sets.finest()), sets.sets());
+      return new Plan.GroupingSets(simplify(sets.finest()), sets.sets());
     }
-    return node instanceof Plan.Aggregate aggregate ? rewrite(aggregate) : node;
+    return node instanceof Plan.Aggregate aggregate ? simplify(aggregate) : node;
   }
 
-  private static Plan.Aggregate rewrite(Plan.Aggregate aggregate) {
-    List<Column> columns = aggregate.input().columns();
-    Predicate<Expr> neverNull =
-        value ->
-            value instanceof Expr.ColumnRef column
-                ? !columns.get(column.index()).nullable()
-                : value instanceof Expr.Literal literal && literal.value() != null;
+  private Plan.Aggregate simplify(Plan.Aggregate aggregate) {
     List<AggregateCall> calls =
         aggregate.calls().stream()
             .map(
                 call ->
                     call.function().equals("count")
                             && !call.distinct()
-                            && call.arguments().stream().allMatch(neverNull)
+                            && call.arguments().stream()
+                                .allMatch(value -> statistics.isNeverNull(aggregate.input(), value))
                         ? new AggregateCall(
                             "count", List.of(), false, call.filter(), List.of(), call.type())
                         : call)

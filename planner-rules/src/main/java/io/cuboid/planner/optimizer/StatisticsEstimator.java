@@ -9,26 +9,19 @@ import java.util.IdentityHashMap;
 import java.util.OptionalLong;
 
 /**
- * Guesses the sizes of plans from what their tables tell. The guesses steer only the join order.
+ * Derives statistics from what the tables tell, and from fixed selectivities. One serves one query.
  */
-public final class StatisticsEstimator {
+final class StatisticsEstimator implements Statistics {
   /** A table that does not know its size is taken to be large, and so is streamed. */
   private static final double UNKNOWN_ROWS = 1_000_000;
 
-  private static final double EQUALITY_SHARE = 0.1;
-  private static final double OTHER_SHARE = 0.3;
+  private static final double EQUALITY_SELECTIVITY = 0.1;
+  private static final double OTHER_SELECTIVITY = 0.3;
 
   private final IdentityHashMap<Plan, Double> rows = new IdentityHashMap<>();
   private final IdentityHashMap<Table, Double> tableRows = new IdentityHashMap<>();
 
-  /**
-   * The values of an expression before any filter.
-   *
-   * @param distinct how many there are, if {@code known}, and otherwise how many at most
-   * @param rows of the table that they come from
-   */
-  record Domain(double distinct, boolean known, double rows) {}
-
+  @Override
   public double rows(Plan plan) {
     Double known = rows.get(plan);
     if (known == null) {
@@ -38,10 +31,16 @@ public final class StatisticsEstimator {
     return known;
   }
 
-  /** Keeps what the join order found, which knows more than one join does. */
-  Plan remember(Plan plan, double count) {
+  @Override
+  public void setRows(Plan plan, double count) {
     rows.put(plan, count);
-    return plan;
+  }
+
+  @Override
+  public boolean isNeverNull(Plan plan, Expr value) {
+    return value instanceof Expr.ColumnRef column
+        ? !plan.columns().get(column.index()).nullable()
+        : value instanceof Expr.Literal literal && literal.value() != null;
   }
 
   private double count(Plan plan) {
@@ -54,12 +53,12 @@ public final class StatisticsEstimator {
       return written.rows().size();
     }
     if (plan instanceof Plan.Filter filter) {
-      return rows(filter.input()) * share(filter.input(), filter.condition());
+      return rows(filter.input()) * selectivity(filter.input(), filter.condition());
     }
     if (plan instanceof Plan.Aggregate aggregate) {
       double groups =
           aggregate.keys().stream()
-              .mapToDouble(key -> domain(aggregate.input(), key).distinct())
+              .mapToDouble(key -> distinctValues(aggregate.input(), key).count())
               .reduce(1, (a, b) -> a * b);
       return Math.min(groups, rows(aggregate.input()));
     }
@@ -68,7 +67,7 @@ public final class StatisticsEstimator {
     }
     if (plan instanceof Plan.Join join) {
       return switch (join.kind()) {
-        case SEMI, ANTI -> rows(join.left()) * OTHER_SHARE;
+        case SEMI, ANTI -> rows(join.left()) * OTHER_SELECTIVITY;
         case LEFT -> rows(join.left());
         case RIGHT -> rows(join.right());
         case INNER, FULL -> Math.max(rows(join.left()), rows(join.right()));
@@ -77,43 +76,39 @@ public final class StatisticsEstimator {
     return plan.inputs().stream().mapToDouble(this::rows).sum();
   }
 
-  private double share(Plan input, Expr condition) {
+  private double selectivity(Plan input, Expr condition) {
     if (condition instanceof Expr.And and) {
       return and.operands().stream()
-          .mapToDouble(operand -> share(input, operand))
+          .mapToDouble(operand -> selectivity(input, operand))
           .reduce(1, (a, b) -> a * b);
     }
     if (condition instanceof Expr.Or or) {
       return Math.min(
-          1, or.operands().stream().mapToDouble(operand -> share(input, operand)).sum());
+          1, or.operands().stream().mapToDouble(operand -> selectivity(input, operand)).sum());
     }
     if (condition instanceof Expr.Not not) {
-      return Math.max(EQUALITY_SHARE, 1 - share(input, not.operand()));
+      return Math.max(EQUALITY_SELECTIVITY, 1 - selectivity(input, not.operand()));
     }
     if (condition instanceof Expr.In in) {
-      return Math.min(1, in.values().size() * shareOfOne(input, in.operand()));
+      return Math.min(1, in.values().size() * equalitySelectivity(input, in.operand()));
     }
     if (condition instanceof Expr.Compare compare) {
       return switch (compare.comparison()) {
-        case EQUAL, NOT_DISTINCT -> shareOfOne(input, compare.left());
-        case NOT_EQUAL -> 1 - EQUALITY_SHARE;
-        default -> OTHER_SHARE;
+        case EQUAL, NOT_DISTINCT -> equalitySelectivity(input, compare.left());
+        case NOT_EQUAL -> 1 - EQUALITY_SELECTIVITY;
+        default -> OTHER_SELECTIVITY;
       };
     }
-    return EQUALITY_SHARE;
+    return EQUALITY_SELECTIVITY;
   }
 
-  private double shareOfOne(Plan input, Expr value) {
-    Domain domain = domain(input, value);
-    return domain.known() ? 1 / domain.distinct() : EQUALITY_SHARE;
+  private double equalitySelectivity(Plan input, Expr value) {
+    DistinctValues values = distinctValues(input, value);
+    return values.known() ? 1 / values.count() : EQUALITY_SELECTIVITY;
   }
 
-  /** The share of pairs that pass a join condition other than an equality. */
-  static double shareOfPairs() {
-    return OTHER_SHARE;
-  }
-
-  Domain domain(Plan plan, Expr value) {
+  @Override
+  public DistinctValues distinctValues(Plan plan, Expr value) {
     BitSet columns = value.references();
     if (columns.cardinality() != 1) {
       return unknown(plan);
@@ -122,30 +117,30 @@ public final class StatisticsEstimator {
     if (plan instanceof Plan.Scan scan) {
       OptionalLong distinct = scan.table().estimatedDistinctValues(scan.fields().get(column));
       return distinct.isPresent()
-          ? new Domain((double) Math.max(1, distinct.getAsLong()), true, rows(scan))
+          ? new DistinctValues((double) Math.max(1, distinct.getAsLong()), true, rows(scan))
           : unknown(scan);
     }
     if (plan instanceof Plan.Project project) {
-      return domain(project.input(), project.expressions().get(column));
+      return distinctValues(project.input(), project.expressions().get(column));
     }
     if (plan instanceof Plan.Aggregate aggregate) {
       return column < aggregate.keys().size()
-          ? domain(aggregate.input(), aggregate.keys().get(column))
+          ? distinctValues(aggregate.input(), aggregate.keys().get(column))
           : unknown(plan);
     }
     if (plan instanceof Plan.Join join) {
       int leftWidth = Plans.width(join.left());
       return column < leftWidth
-          ? domain(join.left(), value)
-          : domain(join.right(), Plans.shift(value, -leftWidth));
+          ? distinctValues(join.left(), value)
+          : distinctValues(join.right(), Plans.shift(value, -leftWidth));
     }
     if (plan instanceof Plan.Filter || plan instanceof Plan.Sort || plan instanceof Plan.Limit) {
-      return domain(plan.inputs().get(0), value);
+      return distinctValues(plan.inputs().get(0), value);
     }
     return unknown(plan);
   }
 
-  private Domain unknown(Plan plan) {
-    return new Domain(rows(plan), false, rows(plan));
+  private DistinctValues unknown(Plan plan) {
+    return new DistinctValues(rows(plan), false, rows(plan));
   }
 }

@@ -1,6 +1,6 @@
 /**
- * Rewrites of a plan that keep its answer, one to a class. {@link
- * io.cuboid.planner.optimizer.Optimizer} has their order.
+ * The rules that make a plan cheaper, one to a class. {@link io.cuboid.planner.optimizer.Optimizer}
+ * lists them in order.
  */
 @NullMarked
 package io.cuboid.planner.optimizer;
