@@ -1,7 +1,7 @@
 package io.cuboid.columnar;
 
 import io.cuboid.columnar.scan.LiveRows;
-import io.cuboid.columnar.segment.FileFormat;
+import io.cuboid.columnar.segment.StoreFormat;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.SqlState;
 import java.io.IOException;
@@ -63,7 +63,7 @@ public final class Backup {
           copy(entry, snapshot.files().get(entry), draft);
         }
         draft.initialize(
-            new Root(FileFormat.VERSION, definitions(draft, warnings), snapshot.root().tables()));
+            new Root(StoreFormat.VERSION, definitions(draft, warnings), snapshot.root().tables()));
         warnings.addAll(draft.renameTo(directory));
       } catch (Throwable e) {
         draft.delete();
@@ -73,7 +73,7 @@ public final class Backup {
         throw e;
       }
     } catch (IOException e) {
-      throw FileFormat.failure("back up to", directory, e);
+      throw StoreFormat.failure("back up to", directory, e);
     }
     // Only now, when none of them can be renamed into place any more.
     try {
@@ -113,7 +113,7 @@ public final class Backup {
     target.write(entry.file(), rows.segment().checkedBytes());
     SegmentEntry.Deleted deleted = entry.deleted();
     if (deleted != null) {
-      target.write(deleted.file(), TableDraft.encode(rows.deleted()));
+      target.write(deleted.file(), PendingTable.encode(rows.deleted()));
     }
   }
 }

@@ -2,7 +2,7 @@ package io.cuboid.columnar;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.cuboid.columnar.segment.FileFormat;
+import io.cuboid.columnar.segment.StoreFormat;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -19,13 +19,13 @@ record ChecksummedFile(String magic) {
     int start = Math.min(file.length, header(new byte[0]).length);
     byte[] body = Arrays.copyOfRange(file, start, file.length);
     if (!Arrays.equals(Arrays.copyOf(file, start), header(body))) {
-      throw FileFormat.damaged(path, "it fails its checksum");
+      throw StoreFormat.damaged(path, "it fails its checksum");
     }
     return body;
   }
 
   private byte[] header(byte[] body) {
-    int checksum = FileFormat.checksum(ByteBuffer.wrap(body));
+    int checksum = StoreFormat.checksum(ByteBuffer.wrap(body));
     return (magic + " " + HexFormat.of().toHexDigits(checksum) + "\n").getBytes(UTF_8);
   }
 }

@@ -3,7 +3,7 @@ package io.cuboid.columnar;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.cuboid.columnar.segment.FileFormat;
+import io.cuboid.columnar.segment.StoreFormat;
 import io.cuboid.spi.error.CuboidException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -51,7 +51,7 @@ record DefinitionEntry(
     } catch (NoSuchFileException e) {
       failure = file + " is missing, as from a backup that was not made WITH SECRETS";
     } catch (IOException e) {
-      failure = FileFormat.failure("read", file, e).getMessage();
+      failure = StoreFormat.failure("read", file, e).getMessage();
     } catch (CuboidException damaged) {
       failure = damaged.getMessage();
     }

@@ -2,7 +2,7 @@ package io.cuboid.columnar;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.cuboid.columnar.segment.FileFormat;
+import io.cuboid.columnar.segment.StoreFormat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  * JSON, whose keys are the components' names.
  */
 record Root(int version, List<DefinitionEntry> definitions, List<TableEntry> tables) {
-  static final Root EMPTY = new Root(FileFormat.VERSION, List.of(), List.of());
+  static final Root EMPTY = new Root(StoreFormat.VERSION, List.of(), List.of());
 
   private static final ChecksummedFile FILE = new ChecksummedFile("CUBOID-ROOT");
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -35,7 +35,7 @@ record Root(int version, List<DefinitionEntry> definitions, List<TableEntry> tab
 
   static Root decode(Path path, byte[] file) throws IOException {
     JsonNode tree = JSON.readTree(FILE.decode(path, file));
-    FileFormat.checkVersion(path, tree.path("version").asInt());
+    StoreFormat.checkVersion(path, tree.path("version").asInt());
     return JSON.treeToValue(tree, Root.class);
   }
 }

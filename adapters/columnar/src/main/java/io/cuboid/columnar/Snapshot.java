@@ -16,15 +16,15 @@ public final class Snapshot implements Source {
   /** Starts the name of a table that the database keeps for itself, and that no query can name. */
   public static final String INTERNAL = "$$";
 
-  static final Snapshot EMPTY = new Snapshot(Root.EMPTY, List.of(), OpenFiles.NONE);
+  static final Snapshot EMPTY = new Snapshot(Root.EMPTY, List.of(), OpenSegments.NONE);
 
   private final Root root;
   private final List<StoredDefinition> definitions;
-  private final OpenFiles files;
+  private final OpenSegments files;
   private final Map<String, StoredTable> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   /** The definitions are those of the root's entries, in their order. */
-  Snapshot(Root root, List<StoredDefinition> definitions, OpenFiles files) {
+  Snapshot(Root root, List<StoredDefinition> definitions, OpenSegments files) {
     this.root = root;
     this.definitions = definitions;
     this.files = files;
@@ -76,7 +76,7 @@ public final class Snapshot implements Source {
     return root;
   }
 
-  OpenFiles files() {
+  OpenSegments files() {
     return files;
   }
 }

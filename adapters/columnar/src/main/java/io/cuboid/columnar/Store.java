@@ -1,7 +1,7 @@
 package io.cuboid.columnar;
 
-import io.cuboid.columnar.segment.FileFormat;
 import io.cuboid.columnar.segment.Segment;
+import io.cuboid.columnar.segment.StoreFormat;
 import io.cuboid.spi.error.Cancellation;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -57,7 +57,8 @@ public final class Store implements AutoCloseable {
           return latest;
         }
         Root state = Root.decode(folder.rootFile(), root);
-        OpenFiles files = new OpenFiles(folder.path(), state.segments().toList(), latest.files());
+        OpenSegments files =
+            new OpenSegments(folder.path(), state.segments().toList(), latest.files());
         List<StoredDefinition> definitions =
             state.definitions().stream().map(entry -> entry.read(folder)).toList();
         latest = new Snapshot(state, definitions, files);
@@ -71,7 +72,7 @@ public final class Store implements AutoCloseable {
         }
       }
     } catch (IOException e) {
-      throw FileFormat.failure("read", folder.rootFile(), e);
+      throw StoreFormat.failure("read", folder.rootFile(), e);
     }
   }
 
@@ -81,7 +82,7 @@ public final class Store implements AutoCloseable {
       folder.create();
       return begin(WriteLock.acquire(folder.path(), cancellation));
     } catch (IOException e) {
-      throw FileFormat.failure("write to", folder.path(), e);
+      throw StoreFormat.failure("write to", folder.path(), e);
     }
   }
 
@@ -102,7 +103,7 @@ public final class Store implements AutoCloseable {
         throw e;
       }
     } catch (IOException e) {
-      throw FileFormat.failure("write to", folder.path(), e);
+      throw StoreFormat.failure("write to", folder.path(), e);
     }
   }
 
@@ -113,7 +114,7 @@ public final class Store implements AutoCloseable {
       Optional<WriteLock> lock = WriteLock.acquireIfFree(folder.path());
       return lock.isEmpty() ? Optional.empty() : Optional.of(begin(lock.get()));
     } catch (IOException e) {
-      throw FileFormat.failure("write to", folder.path(), e);
+      throw StoreFormat.failure("write to", folder.path(), e);
     }
   }
 

@@ -6,7 +6,7 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import io.cuboid.columnar.segment.FileFormat;
+import io.cuboid.columnar.segment.StoreFormat;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -55,7 +55,7 @@ record StoreFolder(Path path) {
       if (Files.exists(rootFile())) {
         return readRoot(); // the first writer came in between
       }
-      throw FileFormat.damaged(path, "it has segments but no root file");
+      throw StoreFormat.damaged(path, "it has segments but no root file");
     }
   }
 

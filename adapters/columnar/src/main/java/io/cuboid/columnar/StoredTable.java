@@ -21,11 +21,11 @@ import java.util.stream.IntStream;
 public final class StoredTable implements SourceTable {
   private final Snapshot snapshot;
   private final TableEntry entry;
-  private final OpenFiles files;
+  private final OpenSegments files;
   private final List<Column> columns;
   private final List<Integer> slots;
 
-  StoredTable(Snapshot snapshot, TableEntry entry, OpenFiles files) {
+  StoredTable(Snapshot snapshot, TableEntry entry, OpenSegments files) {
     this.snapshot = snapshot;
     this.entry = entry;
     this.files = files;

@@ -1,7 +1,7 @@
 package io.cuboid.columnar;
 
-import io.cuboid.columnar.segment.FileFormat;
 import io.cuboid.columnar.segment.SegmentWriter;
+import io.cuboid.columnar.segment.StoreFormat;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
@@ -108,7 +108,7 @@ public final class TableWriter {
         closeSegment();
       }
     } catch (IOException e) {
-      throw FileFormat.failure("write", folder.path().resolve(file), e);
+      throw StoreFormat.failure("write", folder.path().resolve(file), e);
     }
   }
 

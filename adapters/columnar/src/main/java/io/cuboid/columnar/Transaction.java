@@ -1,6 +1,6 @@
 package io.cuboid.columnar;
 
-import io.cuboid.columnar.segment.FileFormat;
+import io.cuboid.columnar.segment.StoreFormat;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Column;
@@ -24,9 +24,9 @@ public final class Transaction implements AutoCloseable {
   private final Snapshot base;
   private final List<StoredDefinition> definitions;
   private final Map<StoredDefinition, DefinitionEntry> entries;
-  private final Map<String, TableDraft> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<String, PendingTable> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private @Nullable WriteLock rootLock;
-  private OpenFiles files;
+  private OpenSegments files;
   private boolean closed;
 
   /** An amendment has only the lock on the root. */
@@ -59,7 +59,7 @@ public final class Transaction implements AutoCloseable {
       try {
         rootLock = WriteLock.acquireForRoot(folder.path(), cancellation);
       } catch (IOException e) {
-        throw FileFormat.failure("write to", folder.path(), e);
+        throw StoreFormat.failure("write to", folder.path(), e);
       }
       store.snapshot().definitions().stream()
           .filter(
@@ -92,7 +92,7 @@ public final class Transaction implements AutoCloseable {
     dropTable(name);
     TableEntry table = TableEntry.create(name, columns, orderBy);
     put(table);
-    return new StoredTable(base, table, OpenFiles.NONE);
+    return new StoredTable(base, table, OpenSegments.NONE);
   }
 
   /** Keeps a new table's columns from the position {@code first} on out of every query's sight. */
@@ -102,7 +102,7 @@ public final class Transaction implements AutoCloseable {
 
   public void dropTable(String name) {
     refuseInAmendment();
-    TableDraft dropped = tables.remove(name);
+    PendingTable dropped = tables.remove(name);
     if (dropped != null) {
       dropped.abandon();
     }
@@ -110,7 +110,7 @@ public final class Transaction implements AutoCloseable {
 
   /** Gives a table a name that no other has. */
   public void renameTable(String name, String newName) {
-    TableDraft table = draft(name);
+    PendingTable table = draft(name);
     tables.remove(name);
     table.alter(entry -> entry.withName(newName));
     if (tables.putIfAbsent(newName, table) != null) {
@@ -137,12 +137,12 @@ public final class Transaction implements AutoCloseable {
 
   /** Just the rows appended to a table so far, to check them or to find the ones they replace. */
   public StoredTable appended(String table) {
-    TableDraft draft = draft(table);
+    PendingTable draft = draft(table);
     List<SegmentEntry> segments = draft.appender().finish();
     return new StoredTable(
         base,
         draft.entry().withSegments(segments),
-        new OpenFiles(folder.path(), segments, OpenFiles.NONE));
+        new OpenSegments(folder.path(), segments, OpenSegments.NONE));
   }
 
   /** Deletes rows of the base's table, by the ids of {@link StoredTable#withRowIds}. */
@@ -159,11 +159,11 @@ public final class Transaction implements AutoCloseable {
   public Snapshot preview() {
     try {
       Root root = finish();
-      files = new OpenFiles(folder.path(), root.segments().toList(), files);
+      files = new OpenSegments(folder.path(), root.segments().toList(), files);
       root.tables().forEach(this::put);
       return new Snapshot(root, List.copyOf(definitions), files);
     } catch (IOException e) {
-      throw FileFormat.failure("write to", folder.path(), e);
+      throw StoreFormat.failure("write to", folder.path(), e);
     }
   }
 
@@ -181,7 +181,7 @@ public final class Transaction implements AutoCloseable {
       catchUp(new Cancellation());
       return folder.commit(finish());
     } catch (IOException e) {
-      throw FileFormat.failure("commit to", folder.path(), e);
+      throw StoreFormat.failure("commit to", folder.path(), e);
     } finally {
       close();
     }
@@ -196,7 +196,7 @@ public final class Transaction implements AutoCloseable {
     closed = true;
     try (lock;
         WriteLock held = rootLock) {
-      tables.values().forEach(TableDraft::abandon);
+      tables.values().forEach(PendingTable::abandon);
       // An amendment cannot tell litter from a running write's files, so only a write tidies up.
       if (lock != null) {
         try (WriteLock unused =
@@ -212,7 +212,7 @@ public final class Transaction implements AutoCloseable {
 
   private Root finish() throws IOException {
     List<TableEntry> finished = new ArrayList<>();
-    for (TableDraft table : tables.values()) {
+    for (PendingTable table : tables.values()) {
       finished.add(table.finish());
     }
     // Not only the new ones: a root of format 1 has its secrets in it.
@@ -223,7 +223,7 @@ public final class Transaction implements AutoCloseable {
         entries.put(definition, entry);
       }
     }
-    return new Root(FileFormat.VERSION, definitions.stream().map(entries::get).toList(), finished);
+    return new Root(StoreFormat.VERSION, definitions.stream().map(entries::get).toList(), finished);
   }
 
   /** A running write would undo any other change, since {@link #catchUp} does not take it on. */
@@ -234,12 +234,12 @@ public final class Transaction implements AutoCloseable {
   }
 
   private void put(TableEntry table) {
-    tables.put(table.name(), new TableDraft(folder, files, table));
+    tables.put(table.name(), new PendingTable(folder, files, table));
   }
 
-  private TableDraft draft(String name) {
+  private PendingTable draft(String name) {
     refuseInAmendment();
-    TableDraft table = tables.get(name);
+    PendingTable table = tables.get(name);
     if (table == null) {
       throw SqlState.UNKNOWN_TABLE.error("Table '" + name + "' does not exist");
     }

@@ -10,7 +10,7 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** CSV with a header. NULL is an empty field, and empty text is {@code ""}. */
-record CsvOutput(Writer out, boolean escapeFormulas) implements Output {
+record CsvOutput(Writer out, boolean escapeFormulas) implements OutputFormat {
   @Override
   public long write(ResultSet result) throws SQLException {
     List<Heading> headings = Heading.of(result);

@@ -64,7 +64,7 @@ final class DemoCommand implements Callable<Integer> {
       GROUP BY e.region ORDER BY e.region
       """;
 
-  private final Terminal terminal;
+  private final StandardStreams terminal;
 
   @Parameters(
       arity = "0..1",
@@ -75,7 +75,7 @@ final class DemoCommand implements Callable<Integer> {
   @Option(names = "--rows", paramLabel = "N", description = "How many customers. Default: 1000000.")
   int rows = 1_000_000;
 
-  DemoCommand(Terminal terminal) {
+  DemoCommand(StandardStreams terminal) {
     this.terminal = terminal;
   }
 

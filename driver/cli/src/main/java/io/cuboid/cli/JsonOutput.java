@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** An array of objects, one a line. Numbers keep every digit. */
-record JsonOutput(Writer out) implements Output {
+record JsonOutput(Writer out) implements OutputFormat {
   private static final JsonFactory JSON =
       new JsonFactoryBuilder()
           .rootValueSeparator("")

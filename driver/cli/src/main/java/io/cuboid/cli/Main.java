@@ -22,11 +22,11 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    System.exit(run(Terminal.ofProcess(), arguments));
+    System.exit(run(StandardStreams.ofProcess(), arguments));
   }
 
   /** Runs one command, and returns 0 if it is done, 1 if it failed and 2 for wrong usage. */
-  public static int run(Terminal terminal, String... arguments) {
+  public static int run(StandardStreams terminal, String... arguments) {
     // The JVM decodes arguments by the locale, which under cron is often ASCII.
     if (Arrays.stream(arguments).anyMatch(argument -> argument.indexOf(UNDECODED) >= 0)) {
       terminal.say(
@@ -52,7 +52,7 @@ public final class Main {
     return status;
   }
 
-  private static int report(Terminal terminal, Exception failure) throws Exception {
+  private static int report(StandardStreams terminal, Exception failure) throws Exception {
     if (failure instanceof SQLException sql) {
       terminal.sayFailure(sql);
     } else if (failure instanceof IOException) {

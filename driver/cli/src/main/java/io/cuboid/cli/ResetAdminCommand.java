@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
     name = "reset-admin",
     description = "Give an admin a new password, from CUBOID_PASSWORD, a prompt or standard input.")
 final class ResetAdminCommand implements Callable<Integer> {
-  private final Terminal terminal;
+  private final StandardStreams terminal;
 
   @Parameters(index = "0", paramLabel = "DIR", description = "The database's folder.")
   Path folder = Path.of("");
@@ -25,7 +25,7 @@ final class ResetAdminCommand implements Callable<Integer> {
   @Parameters(index = "1", paramLabel = "NAME", description = "The admin.")
   String name = "";
 
-  ResetAdminCommand(Terminal terminal) {
+  ResetAdminCommand(StandardStreams terminal) {
     this.terminal = terminal;
   }
 

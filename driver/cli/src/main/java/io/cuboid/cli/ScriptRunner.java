@@ -24,12 +24,13 @@ import org.jspecify.annotations.Nullable;
 /** Runs statements one after another, and shows what each gives. */
 final class ScriptRunner implements Shell.Runner {
   private final Connection connection;
-  private final Function<Writer, Output> format;
-  private final Terminal terminal;
+  private final Function<Writer, OutputFormat> format;
+  private final StandardStreams terminal;
   private volatile @Nullable Statement running;
   private volatile boolean cancelled;
 
-  ScriptRunner(Connection connection, Function<Writer, Output> format, Terminal terminal) {
+  ScriptRunner(
+      Connection connection, Function<Writer, OutputFormat> format, StandardStreams terminal) {
     this.connection = connection;
     this.format = format;
     this.terminal = terminal;

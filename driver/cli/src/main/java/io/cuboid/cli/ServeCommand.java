@@ -32,7 +32,7 @@ final class ServeCommand implements Callable<Integer> {
   private static final int LAST_PORT = 65_535;
   private static final int CLOSED = -1;
 
-  private final Terminal terminal;
+  private final StandardStreams terminal;
 
   @Parameters(paramLabel = "DIR", description = "The database's folder.")
   Path folder = Path.of("");
@@ -87,7 +87,7 @@ final class ServeCommand implements Callable<Integer> {
       description = "Set threads, memory_limit, temp_directory, read_only or create.")
   Map<String, String> properties = new LinkedHashMap<>();
 
-  ServeCommand(Terminal terminal) {
+  ServeCommand(StandardStreams terminal) {
     this.terminal = terminal;
   }
 

@@ -31,7 +31,7 @@ import picocli.CommandLine.Parameters;
 final class SqlCommand implements Callable<Integer> {
   private static final String PASSWORD_VARIABLE = "CUBOID_PASSWORD";
 
-  private final Terminal terminal;
+  private final StandardStreams terminal;
 
   @Parameters(paramLabel = "DIR|URL", description = "The database's folder, or its JDBC URL.")
   String database = "";
@@ -68,7 +68,7 @@ final class SqlCommand implements Callable<Integer> {
     JSON
   }
 
-  SqlCommand(Terminal terminal) {
+  SqlCommand(StandardStreams terminal) {
     this.terminal = terminal;
   }
 
@@ -157,7 +157,7 @@ final class SqlCommand implements Callable<Integer> {
         .map(String::new);
   }
 
-  private Output output(Writer out) {
+  private OutputFormat output(Writer out) {
     return switch (format) {
       case TABLE -> new TableOutput(out);
       case CSV -> new CsvOutput(out, escapeFormulas);

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import org.jline.utils.WCWidth;
 
 /** Aligned columns, for people. Later rows that are wider than the first ones stick out. */
-record TableOutput(Writer out) implements Output {
+record TableOutput(Writer out) implements OutputFormat {
   private static final int MEASURED_ROWS = 1_000;
 
   /** One long value must not widen every row. */

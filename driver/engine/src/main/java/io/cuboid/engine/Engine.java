@@ -3,8 +3,8 @@ package io.cuboid.engine;
 import io.cuboid.engine.expression.ExpressionCompiler;
 import io.cuboid.engine.memory.MemoryBudget;
 import io.cuboid.engine.memory.SpillFile;
-import io.cuboid.engine.pipeline.Meter;
-import io.cuboid.engine.pipeline.Workspace;
+import io.cuboid.engine.pipeline.OperatorContext;
+import io.cuboid.engine.pipeline.OperatorMetrics;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.function.Evaluator;
 import io.cuboid.spi.function.FunctionRegistry;
@@ -27,7 +27,7 @@ import java.util.concurrent.Executors;
  * that state, and offers the result as new splits.
  */
 public final class Engine implements AutoCloseable {
-  private final FunctionTable functions;
+  private final EngineFunctions functions;
   private final Evaluator evaluator;
   private final ZoneId zone;
 
@@ -46,12 +46,12 @@ public final class Engine implements AutoCloseable {
    */
   public Engine(long memoryLimit, Path tempDirectory) {
     this(
-        FunctionTable.load(),
+        EngineFunctions.load(),
         new MemoryBudget(memoryLimit),
         new SpillFile.Directory(tempDirectory));
   }
 
-  Engine(FunctionTable functions, MemoryBudget budget, SpillFile.Folder tempFolder) {
+  Engine(EngineFunctions functions, MemoryBudget budget, SpillFile.Folder tempFolder) {
     this.functions = functions;
     evaluator = new ExpressionCompiler(functions.scalars());
     zone = ZoneOffset.UTC;
@@ -61,7 +61,7 @@ public final class Engine implements AutoCloseable {
     running = ConcurrentHashMap.newKeySet();
   }
 
-  private Engine(Engine base, FunctionTable functions, ZoneId zone) {
+  private Engine(Engine base, EngineFunctions functions, ZoneId zone) {
     this.functions = functions;
     this.zone = zone;
     evaluator = new ExpressionCompiler(functions.scalars()).in(zone);
@@ -75,7 +75,7 @@ public final class Engine implements AutoCloseable {
   public Engine with(List<SessionFunction> added) {
     return new Engine(
         this,
-        new FunctionTable(
+        new EngineFunctions(
             functions.scalars().with(added), functions.aggregates(), functions.windows()),
         zone);
   }
@@ -101,13 +101,14 @@ public final class Engine implements AutoCloseable {
       if (pool.isShutdown()) {
         throw SqlState.CONNECTION_CLOSED.error("The database is closed");
       }
-      Workspace.Shared shared =
-          new Workspace.Shared(
+      OperatorContext.Shared shared =
+          new OperatorContext.Shared(
               evaluator, pool, budget, tempFolder, options.threads(), options.batchRows());
-      Workspace workspace = Workspace.within(options.cancellation(), shared, new Meter());
+      OperatorContext workspace =
+          OperatorContext.within(options.cancellation(), shared, new OperatorMetrics());
       RunningQuery run =
           new RunningQuery(
-              plan, new Operators(functions, options.watcher()), workspace, running::remove);
+              plan, new OperatorFactory(functions, options.watcher()), workspace, running::remove);
       running.add(run);
       return run;
     }

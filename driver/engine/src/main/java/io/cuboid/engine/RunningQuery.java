@@ -1,9 +1,9 @@
 package io.cuboid.engine;
 
-import io.cuboid.engine.pipeline.Flow;
-import io.cuboid.engine.pipeline.Meter;
+import io.cuboid.engine.pipeline.OperatorContext;
+import io.cuboid.engine.pipeline.OperatorMetrics;
+import io.cuboid.engine.pipeline.OperatorOutput;
 import io.cuboid.engine.pipeline.OrderedReader;
-import io.cuboid.engine.pipeline.Workspace;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Plan;
@@ -28,16 +28,20 @@ public final class RunningQuery implements AutoCloseable {
   }
 
   private final Plan plan;
-  private final Operators operators;
-  private final Workspace workspace;
+  private final OperatorFactory operators;
+  private final OperatorContext workspace;
   private final Consumer<RunningQuery> onEnd;
-  private Flow.@Nullable Reader rows;
+  private OperatorOutput.@Nullable Reader rows;
   private @Nullable CuboidException failure;
   private volatile boolean reading;
   private volatile boolean closed;
   private boolean ended;
 
-  RunningQuery(Plan plan, Operators operators, Workspace workspace, Consumer<RunningQuery> onEnd) {
+  RunningQuery(
+      Plan plan,
+      OperatorFactory operators,
+      OperatorContext workspace,
+      Consumer<RunningQuery> onEnd) {
     this.plan = plan;
     this.operators = operators;
     this.workspace = workspace;
@@ -79,7 +83,7 @@ public final class RunningQuery implements AutoCloseable {
 
   /** The figures of a node of the plan, found by identity. Complete once the run has ended. */
   public Statistics statistics(Plan node) {
-    Meter meter = operators.meter(node);
+    OperatorMetrics meter = operators.meter(node);
     return new Statistics(
         meter.rows().sum(),
         Math.max(0, meter.nanos().sum()),

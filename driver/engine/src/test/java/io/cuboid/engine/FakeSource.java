@@ -1,7 +1,7 @@
 package io.cuboid.engine;
 
 import io.cuboid.engine.column.Batches;
-import io.cuboid.engine.pipeline.Flow;
+import io.cuboid.engine.pipeline.OperatorOutput;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.plan.Table;
@@ -31,7 +31,7 @@ final class FakeSource {
 
   /** Makes the reader of one split. */
   interface Part {
-    Flow.Reader read(int split, ScanContext context);
+    OperatorOutput.Reader read(int split, ScanContext context);
   }
 
   private record NamedTable(List<Column> columns) implements SourceTable, Source {
@@ -78,7 +78,8 @@ final class FakeSource {
           @Override
           public Splits open(ScanContext context) {
             open.incrementAndGet();
-            return new Flow(splits, 1, () -> cursor(parts, context), open::decrementAndGet);
+            return new OperatorOutput(
+                splits, 1, () -> cursor(parts, context), open::decrementAndGet);
           }
         };
     return new Plan.Fetch(scan, retrieval, List.of());
@@ -92,7 +93,8 @@ final class FakeSource {
         (split, context) -> counting(split * rowsPerSplit, rowsPerSplit, context, given));
   }
 
-  static Flow.Reader counting(long first, long count, ScanContext context, LongAdder given) {
+  static OperatorOutput.Reader counting(
+      long first, long count, ScanContext context, LongAdder given) {
     AtomicLong done = new AtomicLong();
     return () -> {
       int size = (int) Math.min(context.batchRows(), count - done.get());
@@ -110,7 +112,7 @@ final class FakeSource {
     open.incrementAndGet();
     cursors.incrementAndGet();
     return new Cursor() {
-      private Flow.Reader reader;
+      private OperatorOutput.Reader reader;
 
       @Override
       public void start(int split) {

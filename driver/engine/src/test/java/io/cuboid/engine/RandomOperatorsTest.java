@@ -58,7 +58,7 @@ class RandomOperatorsTest {
 
   @TempDir Path temp;
 
-  private final FunctionTable functions = FunctionTable.load();
+  private final EngineFunctions functions = EngineFunctions.load();
   private final Model model = new Model(new ExpressionCompiler());
   private final FakeSource source = new FakeSource();
   private List<Setting> settings = SETTINGS;

@@ -1,6 +1,6 @@
 package io.cuboid.engine;
 
-import io.cuboid.engine.pipeline.Flow;
+import io.cuboid.engine.pipeline.OperatorOutput;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
@@ -82,7 +82,7 @@ record RandomTable(List<Type> types, List<List<Object>> rows) {
                 context.batchRows()));
   }
 
-  private final class Delivery implements Flow.Reader {
+  private final class Delivery implements OperatorOutput.Reader {
     private final Random random;
     private final int end;
     private final int batchRows;

@@ -1,8 +1,8 @@
 package io.cuboid.jdbc;
 
 import io.cuboid.database.session.Settings;
-import io.cuboid.jdbc.catalog.ListedRows;
-import io.cuboid.jdbc.catalog.Product;
+import io.cuboid.jdbc.catalog.MetadataRows;
+import io.cuboid.jdbc.catalog.ProductInfo;
 import io.cuboid.jdbc.remote.ServerAddress;
 import io.cuboid.spi.error.SqlState;
 import java.sql.Connection;
@@ -31,14 +31,14 @@ import org.jspecify.annotations.Nullable;
 final class AvaticaDriver extends UnregisteredDriver {
   @Override
   protected String getConnectStringPrefix() {
-    return Url.PREFIX;
+    return JdbcUrl.PREFIX;
   }
 
   @Override
   protected DriverVersion createDriverVersion() {
-    String version = Product.VERSION;
-    int major = Product.major(version);
-    int minor = Product.minor(version);
+    String version = ProductInfo.VERSION;
+    int major = ProductInfo.major(version);
+    int minor = ProductInfo.minor(version);
     return new DriverVersion(
         "Cuboid JDBC Driver", version, "Cuboid", version, false, major, minor, major, minor);
   }
@@ -50,13 +50,13 @@ final class AvaticaDriver extends UnregisteredDriver {
 
   @Override
   public Meta createMeta(AvaticaConnection connection) {
-    return new BypassedMeta(connection);
+    return new ListingOnlyMeta(connection);
   }
 
   @Override
   public boolean acceptsURL(@Nullable String url) throws SQLException {
     if (url == null) {
-      throw Failures.of(SqlState.BAD_ARGUMENT, "The URL is null");
+      throw SqlExceptions.of(SqlState.BAD_ARGUMENT, "The URL is null");
     }
     return super.acceptsURL(url);
   }
@@ -109,9 +109,9 @@ final class AvaticaDriver extends UnregisteredDriver {
     public AvaticaConnection newConnection(
         UnregisteredDriver driver, AvaticaFactory factory, String text, Properties info)
         throws SQLException {
-      return Failures.guard(
+      return SqlExceptions.guard(
           () -> {
-            Url url = Url.parse(text);
+            JdbcUrl url = JdbcUrl.parse(text);
             return new CuboidConnection(driver, factory, url.shown(), url.open(asText(info)));
           });
     }
@@ -141,7 +141,7 @@ final class AvaticaDriver extends UnregisteredDriver {
         int concurrency,
         int holdability)
         throws SQLException {
-      throw Failures.unsupported("Preparing a statement through Avatica");
+      throw SqlExceptions.unsupported("Preparing a statement through Avatica");
     }
 
     /** Only the listings that are always empty come this way. */
@@ -153,13 +153,13 @@ final class AvaticaDriver extends UnregisteredDriver {
         TimeZone zone,
         Meta.Frame frame)
         throws SQLException {
-      return ((CuboidStatement) statement).show(ListedRows.none(signature.columns));
+      return ((CuboidStatement) statement).show(MetadataRows.none(signature.columns));
     }
 
     @Override
     public ResultSetMetaData newResultSetMetaData(
         AvaticaStatement statement, Meta.Signature signature) {
-      return Signatures.metaData(statement, signature);
+      return ResultSignatures.metaData(statement, signature);
     }
   }
 }

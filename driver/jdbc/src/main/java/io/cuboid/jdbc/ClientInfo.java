@@ -1,6 +1,6 @@
 package io.cuboid.jdbc;
 
-import io.cuboid.jdbc.link.Link;
+import io.cuboid.jdbc.session.DriverSession;
 import io.cuboid.spi.error.SqlState;
 import java.util.Properties;
 import java.util.Set;
@@ -13,11 +13,11 @@ final class ClientInfo {
   private static final Set<String> STANDARD =
       Set.of("ApplicationName", "ClientUser", "ClientHostname");
 
-  private final Link link;
+  private final DriverSession link;
   private final Consumer<String> warn;
   private final Properties values = new Properties();
 
-  ClientInfo(Link link, Consumer<String> warn) {
+  ClientInfo(DriverSession link, Consumer<String> warn) {
     this.link = link;
     this.warn = warn;
   }

@@ -2,10 +2,10 @@ package io.cuboid.jdbc;
 
 import io.cuboid.database.execution.Result;
 import io.cuboid.database.session.Session;
-import io.cuboid.jdbc.catalog.Listing;
-import io.cuboid.jdbc.catalog.Listings;
-import io.cuboid.jdbc.link.Link;
-import io.cuboid.jdbc.link.LocalLink;
+import io.cuboid.jdbc.catalog.MetadataLister;
+import io.cuboid.jdbc.catalog.MetadataRequest;
+import io.cuboid.jdbc.session.DriverSession;
+import io.cuboid.jdbc.session.LocalSession;
 import io.cuboid.spi.error.SqlState;
 import java.sql.Array;
 import java.sql.Blob;
@@ -38,15 +38,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A link to a database, here or on a server, as a JDBC connection. */
 final class CuboidConnection extends AvaticaConnection {
-  private final Link link;
-  private final Warnings warnings = new Warnings();
+  private final DriverSession link;
+  private final WarningChain warnings = new WarningChain();
   private final ClientInfo clientInfo;
   // Its thread starts with the first timeout.
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(1, CuboidConnection::timerThread);
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  CuboidConnection(UnregisteredDriver driver, AvaticaFactory factory, String url, Link link) {
+  CuboidConnection(
+      UnregisteredDriver driver, AvaticaFactory factory, String url, DriverSession link) {
     // Avatica is shown no properties, so none of its own can change an answer.
     super(driver, factory, url, new Properties());
     this.link = link;
@@ -60,7 +61,7 @@ final class CuboidConnection extends AvaticaConnection {
     return thread;
   }
 
-  Link link() {
+  DriverSession link() {
     return link;
   }
 
@@ -70,8 +71,8 @@ final class CuboidConnection extends AvaticaConnection {
   }
 
   /** What it has to leave out becomes a warning on this connection. */
-  ResultSet list(Listing listing) throws SQLException {
-    Result.Rows rows = Failures.guard(() -> link.list(listing));
+  ResultSet list(MetadataRequest listing) throws SQLException {
+    Result.Rows rows = SqlExceptions.guard(() -> link.list(listing));
     rows.warnings().forEach(warnings::add);
     return show(rows);
   }
@@ -83,14 +84,14 @@ final class CuboidConnection extends AvaticaConnection {
     return holder.show(rows);
   }
 
-  Execution newExecution(int timeoutSeconds) {
-    return new Execution(timer, timeoutSeconds);
+  StatementExecution newExecution(int timeoutSeconds) {
+    return new StatementExecution(timer, timeoutSeconds);
   }
 
   @Override
   protected void checkOpen() throws SQLException {
     if (closed.get()) {
-      throw Failures.of(SqlState.CONNECTION_CLOSED, "The connection is closed");
+      throw SqlExceptions.of(SqlState.CONNECTION_CLOSED, "The connection is closed");
     }
   }
 
@@ -101,7 +102,7 @@ final class CuboidConnection extends AvaticaConnection {
 
   @Override
   public boolean isValid(int seconds) throws SQLException {
-    Failures.checkNotNegative("The timeout", seconds);
+    SqlExceptions.checkNotNegative("The timeout", seconds);
     return !closed.get() && link.answersWithin(Duration.ofSeconds(seconds));
   }
 
@@ -113,10 +114,10 @@ final class CuboidConnection extends AvaticaConnection {
   @Override
   public void abort(@Nullable Executor executor) throws SQLException {
     if (executor == null) {
-      throw Failures.of(SqlState.BAD_ARGUMENT, "The executor is null");
+      throw SqlExceptions.of(SqlState.BAD_ARGUMENT, "The executor is null");
     }
     if (closed.compareAndSet(false, true)) {
-      Failures.run(() -> executor.execute(this::release));
+      SqlExceptions.run(() -> executor.execute(this::release));
     }
   }
 
@@ -130,7 +131,7 @@ final class CuboidConnection extends AvaticaConnection {
 
   @Override
   public void setNetworkTimeout(Executor executor, int milliseconds) throws SQLException {
-    Failures.checkNotNegative("The timeout", milliseconds);
+    SqlExceptions.checkNotNegative("The timeout", milliseconds);
     super.setNetworkTimeout(executor, milliseconds);
     link.setNetworkTimeout(Duration.ofMillis(milliseconds));
   }
@@ -138,7 +139,7 @@ final class CuboidConnection extends AvaticaConnection {
   @Override
   public DatabaseMetaData getMetaData() throws SQLException {
     checkOpen();
-    return Facade.of(
+    return CheckedProxy.of(
         DatabaseMetaData.class,
         metaData,
         (method, arguments) -> {
@@ -160,7 +161,7 @@ final class CuboidConnection extends AvaticaConnection {
       throws SQLException {
     checkResultKind(type, concurrency);
     CuboidStatement.checkSql(sql);
-    return new CuboidPreparedStatement(this, sql, Failures.guard(() -> link.describe(sql)));
+    return new CuboidPreparedStatement(this, sql, SqlExceptions.guard(() -> link.describe(sql)));
   }
 
   @Override
@@ -182,12 +183,12 @@ final class CuboidConnection extends AvaticaConnection {
   @Override
   public CallableStatement prepareCall(String sql, int type, int concurrency, int holdability)
       throws SQLException {
-    return Facade.of(
+    return CheckedProxy.of(
         CallableStatement.class,
         prepareStatement(sql, type, concurrency, holdability),
         (method, arguments) -> {
           if (method.getDeclaringClass() == CallableStatement.class) {
-            throw Failures.unsupported("A named or OUT parameter (" + method.getName() + ")");
+            throw SqlExceptions.unsupported("A named or OUT parameter (" + method.getName() + ")");
           }
         });
   }
@@ -215,34 +216,34 @@ final class CuboidConnection extends AvaticaConnection {
   @Override
   public void setAutoCommit(boolean autoCommit) throws SQLException {
     checkOpen();
-    Failures.run(() -> link.setAutoCommit(autoCommit));
+    SqlExceptions.run(() -> link.setAutoCommit(autoCommit));
   }
 
   @Override
   public void commit() throws SQLException {
     checkOpen();
-    Failures.run(link::endTransaction);
+    SqlExceptions.run(link::endTransaction);
   }
 
   /** A pool calls this before it lends the connection to someone else. */
   @Override
   public void endRequest() throws SQLException {
     if (!isClosed()) {
-      Failures.run(clientInfo::endRequest);
+      SqlExceptions.run(clientInfo::endRequest);
     }
   }
 
   @Override
   public void rollback() throws SQLException {
     checkOpen();
-    Failures.run(link::rollBack);
+    SqlExceptions.run(link::rollBack);
   }
 
   @Override
   public void setTransactionIsolation(int level) throws SQLException {
     checkOpen();
     if (level > TRANSACTION_READ_COMMITTED) {
-      throw Failures.unsupported("Isolation that spans statements");
+      throw SqlExceptions.unsupported("Isolation that spans statements");
     }
   }
 
@@ -255,7 +256,7 @@ final class CuboidConnection extends AvaticaConnection {
   @Override
   public void setReadOnly(boolean readOnly) throws SQLException {
     checkOpen();
-    Failures.run(() -> link.setReadOnly(readOnly));
+    SqlExceptions.run(() -> link.setReadOnly(readOnly));
   }
 
   /** There are no catalogs, and JDBC asks that the request then be ignored. */
@@ -267,14 +268,14 @@ final class CuboidConnection extends AvaticaConnection {
   @Override
   public String getSchema() throws SQLException {
     checkOpen();
-    return Listings.SCHEMA;
+    return MetadataLister.SCHEMA;
   }
 
   @Override
   public void setSchema(@Nullable String schema) throws SQLException {
     checkOpen();
-    if (schema != null && !schema.equalsIgnoreCase(Listings.SCHEMA)) {
-      throw Failures.unsupported("A default schema other than " + Listings.SCHEMA);
+    if (schema != null && !schema.equalsIgnoreCase(MetadataLister.SCHEMA)) {
+      throw SqlExceptions.unsupported("A default schema other than " + MetadataLister.SCHEMA);
     }
   }
 
@@ -283,7 +284,7 @@ final class CuboidConnection extends AvaticaConnection {
   public void setHoldability(int holdability) throws SQLException {
     checkOpen();
     if (holdability != ResultSet.HOLD_CURSORS_OVER_COMMIT) {
-      throw Failures.unsupported("Holdability other than HOLD_CURSORS_OVER_COMMIT");
+      throw SqlExceptions.unsupported("Holdability other than HOLD_CURSORS_OVER_COMMIT");
     }
   }
 
@@ -321,7 +322,7 @@ final class CuboidConnection extends AvaticaConnection {
   private void changeClientInfo(Runnable change) throws SQLClientInfoException {
     try {
       checkOpen();
-      Failures.run(change);
+      SqlExceptions.run(change);
     } catch (SQLException e) {
       throw new SQLClientInfoException(e.getMessage(), e.getSQLState(), Map.of(), e);
     }
@@ -340,97 +341,97 @@ final class CuboidConnection extends AvaticaConnection {
 
   @Override
   public <T> T unwrap(Class<T> type) throws SQLException {
-    return Failures.unwrap(wrapped(type), type);
+    return SqlExceptions.unwrap(wrapped(type), type);
   }
 
   /** The session is for Cuboid's own command line, and no part of the public surface. */
   private Object wrapped(Class<?> type) {
-    return type == Session.class && link instanceof LocalLink local ? local.session() : this;
+    return type == Session.class && link instanceof LocalSession local ? local.session() : this;
   }
 
   @Override
   public void setTypeMap(Map<String, Class<?>> map) throws SQLException {
-    throw Failures.unsupported("A user-defined type");
+    throw SqlExceptions.unsupported("A user-defined type");
   }
 
   @Override
   public PreparedStatement prepareStatement(String sql, int[] keyColumns) throws SQLException {
-    throw Failures.unsupported("A generated key");
+    throw SqlExceptions.unsupported("A generated key");
   }
 
   @Override
   public PreparedStatement prepareStatement(String sql, String[] keyColumns) throws SQLException {
-    throw Failures.unsupported("A generated key");
+    throw SqlExceptions.unsupported("A generated key");
   }
 
   @Override
   public Savepoint setSavepoint() throws SQLException {
-    throw Failures.unsupported("A savepoint");
+    throw SqlExceptions.unsupported("A savepoint");
   }
 
   @Override
   public Savepoint setSavepoint(String name) throws SQLException {
-    throw Failures.unsupported("A savepoint");
+    throw SqlExceptions.unsupported("A savepoint");
   }
 
   @Override
   public void rollback(Savepoint savepoint) throws SQLException {
-    throw Failures.unsupported("A savepoint");
+    throw SqlExceptions.unsupported("A savepoint");
   }
 
   @Override
   public void releaseSavepoint(Savepoint savepoint) throws SQLException {
-    throw Failures.unsupported("A savepoint");
+    throw SqlExceptions.unsupported("A savepoint");
   }
 
   @Override
   public Clob createClob() throws SQLException {
-    throw Failures.unsupported("CLOB");
+    throw SqlExceptions.unsupported("CLOB");
   }
 
   @Override
   public NClob createNClob() throws SQLException {
-    throw Failures.unsupported("NCLOB");
+    throw SqlExceptions.unsupported("NCLOB");
   }
 
   @Override
   public Blob createBlob() throws SQLException {
-    throw Failures.unsupported("BLOB");
+    throw SqlExceptions.unsupported("BLOB");
   }
 
   @Override
   public SQLXML createSQLXML() throws SQLException {
-    throw Failures.unsupported("XML");
+    throw SqlExceptions.unsupported("XML");
   }
 
   @Override
   public Array createArrayOf(String typeName, Object[] elements) throws SQLException {
-    throw Failures.unsupported("ARRAY");
+    throw SqlExceptions.unsupported("ARRAY");
   }
 
   @Override
   public Struct createStruct(String typeName, Object[] attributes) throws SQLException {
-    throw Failures.unsupported("STRUCT");
+    throw SqlExceptions.unsupported("STRUCT");
   }
 
   @Override
   public void setShardingKey(ShardingKey key) throws SQLException {
-    throw Failures.unsupported("Sharding");
+    throw SqlExceptions.unsupported("Sharding");
   }
 
   @Override
   public void setShardingKey(ShardingKey key, ShardingKey superKey) throws SQLException {
-    throw Failures.unsupported("Sharding");
+    throw SqlExceptions.unsupported("Sharding");
   }
 
   @Override
   public boolean setShardingKeyIfValid(ShardingKey key, int seconds) throws SQLException {
-    throw Failures.unsupported("Sharding");
+    throw SqlExceptions.unsupported("Sharding");
   }
 
   @Override
   public boolean setShardingKeyIfValid(ShardingKey key, ShardingKey superKey, int seconds)
       throws SQLException {
-    throw Failures.unsupported("Sharding");
+    throw SqlExceptions.unsupported("Sharding");
   }
 }

@@ -70,8 +70,8 @@ public final class CuboidDataSource implements DataSource {
     String target = url;
     Connection connection = target == null ? null : driver.connect(target, properties);
     if (connection == null) {
-      throw Failures.of(
-          SqlState.BAD_ARGUMENT, "The data source needs a url that starts with " + Url.PREFIX);
+      throw SqlExceptions.of(
+          SqlState.BAD_ARGUMENT, "The data source needs a url that starts with " + JdbcUrl.PREFIX);
     }
     return connection;
   }
@@ -83,7 +83,7 @@ public final class CuboidDataSource implements DataSource {
 
   @Override
   public void setLoginTimeout(int seconds) throws SQLException {
-    Failures.checkNotNegative("The timeout", seconds);
+    SqlExceptions.checkNotNegative("The timeout", seconds);
     loginTimeout = seconds;
   }
 
@@ -105,7 +105,7 @@ public final class CuboidDataSource implements DataSource {
 
   @Override
   public <T> T unwrap(Class<T> type) throws SQLException {
-    return Failures.unwrap(this, type);
+    return SqlExceptions.unwrap(this, type);
   }
 
   @Override

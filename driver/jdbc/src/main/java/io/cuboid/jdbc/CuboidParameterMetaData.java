@@ -9,7 +9,7 @@ import java.util.List;
 /** The types of a statement's parameters. */
 record CuboidParameterMetaData(List<Type> types) implements ParameterMetaData {
   private Type type(int index) throws SQLException {
-    Failures.checkIndex("parameter", index, types.size());
+    SqlExceptions.checkIndex("parameter", index, types.size());
     return types.get(index - 1);
   }
 
@@ -20,7 +20,7 @@ record CuboidParameterMetaData(List<Type> types) implements ParameterMetaData {
 
   @Override
   public int isNullable(int index) throws SQLException {
-    Failures.checkIndex("parameter", index, types.size());
+    SqlExceptions.checkIndex("parameter", index, types.size());
     return parameterNullableUnknown;
   }
 
@@ -56,13 +56,13 @@ record CuboidParameterMetaData(List<Type> types) implements ParameterMetaData {
 
   @Override
   public int getParameterMode(int index) throws SQLException {
-    Failures.checkIndex("parameter", index, types.size());
+    SqlExceptions.checkIndex("parameter", index, types.size());
     return parameterModeIn;
   }
 
   @Override
   public <T> T unwrap(Class<T> type) throws SQLException {
-    return Failures.unwrap(this, type);
+    return SqlExceptions.unwrap(this, type);
   }
 
   @Override

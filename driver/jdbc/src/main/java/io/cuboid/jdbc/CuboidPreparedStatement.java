@@ -1,8 +1,8 @@
 package io.cuboid.jdbc;
 
 import io.cuboid.database.session.ExpectedResult;
-import io.cuboid.jdbc.link.Description;
-import io.cuboid.jdbc.value.Arguments;
+import io.cuboid.jdbc.session.StatementDescription;
+import io.cuboid.jdbc.value.ParameterValues;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Column;
@@ -23,11 +23,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class CuboidPreparedStatement extends CuboidStatement implements ParameterSetters {
   private final String sql;
-  private final Description description;
+  private final StatementDescription description;
   private final Expr.@Nullable Literal[] arguments;
   private final List<List<Expr.Literal>> batch = new ArrayList<>();
 
-  CuboidPreparedStatement(CuboidConnection owner, String sql, Description description)
+  CuboidPreparedStatement(CuboidConnection owner, String sql, StatementDescription description)
       throws SQLException {
     super(owner, null);
     this.sql = sql;
@@ -38,26 +38,29 @@ final class CuboidPreparedStatement extends CuboidStatement implements Parameter
 
   @Override
   public void setObject(int index, @Nullable Object value) throws SQLException {
-    bind(index, () -> Arguments.literal(value, owner::zone));
+    bind(index, () -> ParameterValues.literal(value, owner::zone));
   }
 
   @Override
   public void setObject(int index, @Nullable Object value, int jdbcType) throws SQLException {
-    bind(index, () -> Arguments.literal(value, jdbcType, owner::zone));
+    bind(index, () -> ParameterValues.literal(value, jdbcType, owner::zone));
   }
 
   @Override
   public void setObject(int index, @Nullable Object value, int jdbcType, int scale)
       throws SQLException {
-    bind(index, () -> Arguments.rounded(Arguments.literal(value, jdbcType, owner::zone), scale));
+    bind(
+        index,
+        () ->
+            ParameterValues.rounded(ParameterValues.literal(value, jdbcType, owner::zone), scale));
   }
 
-  private void bind(int index, Failures.Work<Expr.Literal> conversion) throws SQLException {
+  private void bind(int index, SqlExceptions.Work<Expr.Literal> conversion) throws SQLException {
     checkOpen();
-    Failures.checkIndex("parameter", index, arguments.length);
+    SqlExceptions.checkIndex("parameter", index, arguments.length);
     // A value that is refused must not leave the one before it in force.
     arguments[index - 1] = null;
-    arguments[index - 1] = Failures.guard(conversion);
+    arguments[index - 1] = SqlExceptions.guard(conversion);
   }
 
   @Override
@@ -71,7 +74,7 @@ final class CuboidPreparedStatement extends CuboidStatement implements Parameter
     List<Expr.Literal> bound = new ArrayList<>(arguments.length);
     for (Expr.Literal argument : arguments) {
       if (argument == null) {
-        throw Failures.of(
+        throw SqlExceptions.of(
             SqlState.UNBOUND_PARAMETER, "Parameter " + (bound.size() + 1) + " has no value");
       }
       bound.add(argument);
@@ -126,7 +129,7 @@ final class CuboidPreparedStatement extends CuboidStatement implements Parameter
   public long[] executeLargeBatch() throws SQLException {
     // Made beforehand, so that a full heap cannot hide what was committed.
     LongBuffer counts = LongBuffer.allocate(batch.size());
-    Execution started = start();
+    StatementExecution started = start();
     try {
       return started.await(
           cancellation -> {
@@ -145,7 +148,7 @@ final class CuboidPreparedStatement extends CuboidStatement implements Parameter
   public @Nullable ResultSetMetaData getMetaData() throws SQLException {
     checkOpen();
     List<Column> columns = description.columns();
-    return columns.isEmpty() ? null : Signatures.metaData(this, Signatures.of(columns));
+    return columns.isEmpty() ? null : ResultSignatures.metaData(this, ResultSignatures.of(columns));
   }
 
   @Override
@@ -155,6 +158,6 @@ final class CuboidPreparedStatement extends CuboidStatement implements Parameter
   }
 
   private static SQLException hasItsOwnSql() {
-    return Failures.of(SqlState.WRONG_STATE, "A prepared statement takes no other SQL text");
+    return SqlExceptions.of(SqlState.WRONG_STATE, "A prepared statement takes no other SQL text");
   }
 }

@@ -2,7 +2,7 @@ package io.cuboid.jdbc;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.cuboid.jdbc.value.Cell;
+import io.cuboid.jdbc.value.JdbcValue;
 import io.cuboid.jdbc.value.LegacyTimes;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.type.Type;
@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The getters by column number. Numbers and text are read straight from the vectors; the rarer
- * conversions go through a {@link Cell}.
+ * conversions go through a {@link JdbcValue}.
  */
 final class CuboidResultSet extends LabelledResultSet {
   /** Up to here a {@code long} is an exact {@code double}, so one division rounds correctly. */
@@ -51,7 +51,7 @@ final class CuboidResultSet extends LabelledResultSet {
   private boolean wasNull;
 
   CuboidResultSet(CuboidStatement statement, RowCursor rows) throws SQLException {
-    super(statement, Signatures.of(rows.columns()));
+    super(statement, ResultSignatures.of(rows.columns()));
     this.rows = rows;
     zone = statement.owner::zone;
   }
@@ -123,12 +123,12 @@ final class CuboidResultSet extends LabelledResultSet {
     FlatVector vector = locate(index);
     try {
       Object value = vector.get(position);
-      return value == null ? null : new Cell(value, vector.type()).as(type, zone);
+      return value == null ? null : new JdbcValue(value, vector.type()).as(type, zone);
     } catch (CuboidException e) {
       String column = rows.columns().get(index - 1).name();
-      throw Failures.of(e.state(), "Column '" + column + "': " + e.getMessage());
+      throw SqlExceptions.of(e.state(), "Column '" + column + "': " + e.getMessage());
     } catch (RuntimeException e) {
-      throw Failures.translate(e);
+      throw SqlExceptions.translate(e);
     }
   }
 

@@ -2,7 +2,7 @@ package io.cuboid.jdbc;
 
 import io.cuboid.database.execution.Result;
 import io.cuboid.database.session.ExpectedResult;
-import io.cuboid.jdbc.catalog.ListedRows;
+import io.cuboid.jdbc.catalog.MetadataRows;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
 import java.sql.BatchUpdateException;
@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 class CuboidStatement extends AvaticaStatement {
   final CuboidConnection owner;
 
-  private final Warnings warnings = new Warnings();
+  private final WarningChain warnings = new WarningChain();
   private final List<String> batch = new ArrayList<>();
-  private volatile @Nullable Execution execution;
+  private volatile @Nullable StatementExecution execution;
   private int timeoutSeconds;
   private boolean poolable;
 
@@ -41,7 +41,7 @@ class CuboidStatement extends AvaticaStatement {
 
   static void checkSql(@Nullable String sql) throws SQLException {
     if (sql == null) {
-      throw Failures.of(SqlState.BAD_ARGUMENT, "The SQL text is null");
+      throw SqlExceptions.of(SqlState.BAD_ARGUMENT, "The SQL text is null");
     }
   }
 
@@ -71,7 +71,7 @@ class CuboidStatement extends AvaticaStatement {
   /** Replaces the current result with a statement's, and tells whether it is rows. */
   final boolean run(String sql, List<Expr.Literal> arguments, ExpectedResult expected)
       throws SQLException {
-    Execution started = start();
+    StatementExecution started = start();
     Result result =
         started.await(
             cancellation ->
@@ -95,16 +95,16 @@ class CuboidStatement extends AvaticaStatement {
     return open(rows, start());
   }
 
-  final synchronized Execution start() throws SQLException {
+  final synchronized StatementExecution start() throws SQLException {
     checkOpen();
     discardResult();
     warnings.clear();
-    Execution started = owner.newExecution(timeoutSeconds);
+    StatementExecution started = owner.newExecution(timeoutSeconds);
     execution = started;
     return started;
   }
 
-  private CuboidResultSet open(Result.Rows rows, Execution started) throws SQLException {
+  private CuboidResultSet open(Result.Rows rows, StatementExecution started) throws SQLException {
     try {
       RowCursor cursor = new RowCursor(rows, started, warnings::add);
       synchronized (this) {
@@ -114,7 +114,7 @@ class CuboidStatement extends AvaticaStatement {
       }
     } catch (SQLException | RuntimeException e) {
       rows.close();
-      throw Failures.translate(e);
+      throw SqlExceptions.translate(e);
     }
   }
 
@@ -134,7 +134,7 @@ class CuboidStatement extends AvaticaStatement {
   public boolean getMoreResults(int current) throws SQLException {
     checkOpen();
     if (current == KEEP_CURRENT_RESULT) {
-      throw Failures.unsupported("Keeping several results of one statement open");
+      throw SqlExceptions.unsupported("Keeping several results of one statement open");
     }
     discardResult();
     return false;
@@ -156,7 +156,7 @@ class CuboidStatement extends AvaticaStatement {
   /** Each statement commits by itself, and the first that fails ends the batch. */
   @Override
   public long[] executeLargeBatch() throws SQLException {
-    Execution started = start();
+    StatementExecution started = start();
     long[] counts = new long[batch.size()];
     int done = 0;
     try {
@@ -195,7 +195,7 @@ class CuboidStatement extends AvaticaStatement {
   }
 
   private void stopWork() {
-    Execution current = execution;
+    StatementExecution current = execution;
     if (current != null) {
       current.cancel();
     }
@@ -205,7 +205,7 @@ class CuboidStatement extends AvaticaStatement {
   protected final void checkOpen() throws SQLException {
     owner.checkOpen();
     if (closed) {
-      throw Failures.of(SqlState.WRONG_STATE, "The statement is closed");
+      throw SqlExceptions.of(SqlState.WRONG_STATE, "The statement is closed");
     }
   }
 
@@ -218,19 +218,19 @@ class CuboidStatement extends AvaticaStatement {
   @Override
   public void setQueryTimeout(int seconds) throws SQLException {
     checkOpen();
-    Failures.checkNotNegative("The timeout", seconds);
+    SqlExceptions.checkNotNegative("The timeout", seconds);
     timeoutSeconds = seconds;
   }
 
   @Override
   public void setLargeMaxRows(long rows) throws SQLException {
-    Failures.checkNotNegative("The most rows", rows);
+    SqlExceptions.checkNotNegative("The most rows", rows);
     super.setLargeMaxRows(rows);
   }
 
   @Override
   public void setFetchSize(int rows) throws SQLException {
-    Failures.checkNotNegative("The fetch size", rows);
+    SqlExceptions.checkNotNegative("The fetch size", rows);
     super.setFetchSize(rows);
   }
 
@@ -238,7 +238,7 @@ class CuboidStatement extends AvaticaStatement {
   public void setMaxFieldSize(int bytes) throws SQLException {
     checkOpen();
     if (bytes != 0) {
-      throw Failures.unsupported("Cutting values short");
+      throw SqlExceptions.unsupported("Cutting values short");
     }
   }
 
@@ -276,7 +276,7 @@ class CuboidStatement extends AvaticaStatement {
   @Override
   public ResultSet getGeneratedKeys() throws SQLException {
     checkOpen();
-    return owner.show(ListedRows.none(List.of()));
+    return owner.show(MetadataRows.none(List.of()));
   }
 
   @Override
@@ -296,41 +296,41 @@ class CuboidStatement extends AvaticaStatement {
 
   @Override
   public <T> T unwrap(Class<T> type) throws SQLException {
-    return Failures.unwrap(this, type);
+    return SqlExceptions.unwrap(this, type);
   }
 
   @Override
   public boolean execute(String sql, int[] keyColumns) throws SQLException {
-    throw Failures.unsupported("A generated key");
+    throw SqlExceptions.unsupported("A generated key");
   }
 
   @Override
   public boolean execute(String sql, String[] keyColumns) throws SQLException {
-    throw Failures.unsupported("A generated key");
+    throw SqlExceptions.unsupported("A generated key");
   }
 
   @Override
   public int executeUpdate(String sql, int[] keyColumns) throws SQLException {
-    throw Failures.unsupported("A generated key");
+    throw SqlExceptions.unsupported("A generated key");
   }
 
   @Override
   public int executeUpdate(String sql, String[] keyColumns) throws SQLException {
-    throw Failures.unsupported("A generated key");
+    throw SqlExceptions.unsupported("A generated key");
   }
 
   @Override
   public long executeLargeUpdate(String sql, int[] keyColumns) throws SQLException {
-    throw Failures.unsupported("A generated key");
+    throw SqlExceptions.unsupported("A generated key");
   }
 
   @Override
   public long executeLargeUpdate(String sql, String[] keyColumns) throws SQLException {
-    throw Failures.unsupported("A generated key");
+    throw SqlExceptions.unsupported("A generated key");
   }
 
   @Override
   public void setCursorName(String name) throws SQLException {
-    throw Failures.unsupported("A named cursor");
+    throw SqlExceptions.unsupported("A named cursor");
   }
 }

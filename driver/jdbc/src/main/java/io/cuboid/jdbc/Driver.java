@@ -56,6 +56,6 @@ public final class Driver implements java.sql.Driver {
 
   @Override
   public Logger getParentLogger() throws SQLFeatureNotSupportedException {
-    throw Failures.unsupported("Logging");
+    throw SqlExceptions.unsupported("Logging");
   }
 }

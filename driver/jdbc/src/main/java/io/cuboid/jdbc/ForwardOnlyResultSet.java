@@ -20,7 +20,7 @@ abstract class ForwardOnlyResultSet extends ReadOnlyResultSet {
   }
 
   private static SQLException forwardOnly() {
-    return Failures.unsupported("Scrolling a forward-only result set");
+    return SqlExceptions.unsupported("Scrolling a forward-only result set");
   }
 
   @Override
@@ -73,98 +73,98 @@ abstract class ForwardOnlyResultSet extends ReadOnlyResultSet {
 
   @Override
   public String getCursorName() throws SQLException {
-    throw Failures.unsupported("A named cursor");
+    throw SqlExceptions.unsupported("A named cursor");
   }
 
   @Override
   public Array getArray(int index) throws SQLException {
-    throw Failures.unsupported("ARRAY");
+    throw SqlExceptions.unsupported("ARRAY");
   }
 
   @Override
   public Array getArray(String label) throws SQLException {
-    throw Failures.unsupported("ARRAY");
+    throw SqlExceptions.unsupported("ARRAY");
   }
 
   @Override
   public Blob getBlob(int index) throws SQLException {
-    throw Failures.unsupported("BLOB");
+    throw SqlExceptions.unsupported("BLOB");
   }
 
   @Override
   public Blob getBlob(String label) throws SQLException {
-    throw Failures.unsupported("BLOB");
+    throw SqlExceptions.unsupported("BLOB");
   }
 
   @Override
   public Clob getClob(int index) throws SQLException {
-    throw Failures.unsupported("CLOB");
+    throw SqlExceptions.unsupported("CLOB");
   }
 
   @Override
   public Clob getClob(String label) throws SQLException {
-    throw Failures.unsupported("CLOB");
+    throw SqlExceptions.unsupported("CLOB");
   }
 
   @Override
   public NClob getNClob(int index) throws SQLException {
-    throw Failures.unsupported("NCLOB");
+    throw SqlExceptions.unsupported("NCLOB");
   }
 
   @Override
   public NClob getNClob(String label) throws SQLException {
-    throw Failures.unsupported("NCLOB");
+    throw SqlExceptions.unsupported("NCLOB");
   }
 
   @Override
   public Ref getRef(int index) throws SQLException {
-    throw Failures.unsupported("REF");
+    throw SqlExceptions.unsupported("REF");
   }
 
   @Override
   public Ref getRef(String label) throws SQLException {
-    throw Failures.unsupported("REF");
+    throw SqlExceptions.unsupported("REF");
   }
 
   @Override
   public RowId getRowId(int index) throws SQLException {
-    throw Failures.unsupported("ROWID");
+    throw SqlExceptions.unsupported("ROWID");
   }
 
   @Override
   public RowId getRowId(String label) throws SQLException {
-    throw Failures.unsupported("ROWID");
+    throw SqlExceptions.unsupported("ROWID");
   }
 
   @Override
   public SQLXML getSQLXML(int index) throws SQLException {
-    throw Failures.unsupported("XML");
+    throw SqlExceptions.unsupported("XML");
   }
 
   @Override
   public SQLXML getSQLXML(String label) throws SQLException {
-    throw Failures.unsupported("XML");
+    throw SqlExceptions.unsupported("XML");
   }
 
   @Override
   public URL getURL(int index) throws SQLException {
-    throw Failures.unsupported("DATALINK");
+    throw SqlExceptions.unsupported("DATALINK");
   }
 
   @Override
   public URL getURL(String label) throws SQLException {
-    throw Failures.unsupported("DATALINK");
+    throw SqlExceptions.unsupported("DATALINK");
   }
 
   @Override
   @SuppressWarnings("deprecation")
   public InputStream getUnicodeStream(int index) throws SQLException {
-    throw Failures.unsupported("getUnicodeStream");
+    throw SqlExceptions.unsupported("getUnicodeStream");
   }
 
   @Override
   @SuppressWarnings("deprecation")
   public InputStream getUnicodeStream(String label) throws SQLException {
-    throw Failures.unsupported("getUnicodeStream");
+    throw SqlExceptions.unsupported("getUnicodeStream");
   }
 }

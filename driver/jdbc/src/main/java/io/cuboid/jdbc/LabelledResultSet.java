@@ -39,7 +39,7 @@ abstract class LabelledResultSet extends ForwardOnlyResultSet {
         return index;
       }
     }
-    throw Failures.of(
+    throw SqlExceptions.of(
         SqlState.UNKNOWN_COLUMN,
         "The result has no column '"
             + label

@@ -204,81 +204,81 @@ interface ParameterSetters extends PreparedStatement {
   @Override
   @SuppressWarnings("deprecation")
   default void setUnicodeStream(int index, InputStream value, int length) throws SQLException {
-    throw Failures.unsupported("setUnicodeStream");
+    throw SqlExceptions.unsupported("setUnicodeStream");
   }
 
   @Override
   default void setBlob(int index, Blob value) throws SQLException {
-    throw Failures.unsupported("BLOB");
+    throw SqlExceptions.unsupported("BLOB");
   }
 
   @Override
   default void setBlob(int index, InputStream value) throws SQLException {
-    throw Failures.unsupported("BLOB");
+    throw SqlExceptions.unsupported("BLOB");
   }
 
   @Override
   default void setBlob(int index, InputStream value, long length) throws SQLException {
-    throw Failures.unsupported("BLOB");
+    throw SqlExceptions.unsupported("BLOB");
   }
 
   @Override
   default void setClob(int index, Clob value) throws SQLException {
-    throw Failures.unsupported("CLOB");
+    throw SqlExceptions.unsupported("CLOB");
   }
 
   @Override
   default void setClob(int index, Reader value) throws SQLException {
-    throw Failures.unsupported("CLOB");
+    throw SqlExceptions.unsupported("CLOB");
   }
 
   @Override
   default void setClob(int index, Reader value, long length) throws SQLException {
-    throw Failures.unsupported("CLOB");
+    throw SqlExceptions.unsupported("CLOB");
   }
 
   @Override
   default void setNClob(int index, NClob value) throws SQLException {
-    throw Failures.unsupported("NCLOB");
+    throw SqlExceptions.unsupported("NCLOB");
   }
 
   @Override
   default void setNClob(int index, Reader value) throws SQLException {
-    throw Failures.unsupported("NCLOB");
+    throw SqlExceptions.unsupported("NCLOB");
   }
 
   @Override
   default void setNClob(int index, Reader value, long length) throws SQLException {
-    throw Failures.unsupported("NCLOB");
+    throw SqlExceptions.unsupported("NCLOB");
   }
 
   @Override
   default void setArray(int index, Array value) throws SQLException {
-    throw Failures.unsupported("ARRAY");
+    throw SqlExceptions.unsupported("ARRAY");
   }
 
   @Override
   default void setRef(int index, Ref value) throws SQLException {
-    throw Failures.unsupported("REF");
+    throw SqlExceptions.unsupported("REF");
   }
 
   @Override
   default void setRowId(int index, RowId value) throws SQLException {
-    throw Failures.unsupported("ROWID");
+    throw SqlExceptions.unsupported("ROWID");
   }
 
   @Override
   default void setSQLXML(int index, SQLXML value) throws SQLException {
-    throw Failures.unsupported("XML");
+    throw SqlExceptions.unsupported("XML");
   }
 
   @Override
   default void setURL(int index, URL value) throws SQLException {
-    throw Failures.unsupported("DATALINK");
+    throw SqlExceptions.unsupported("DATALINK");
   }
 
   private static byte[] readBytes(InputStream in, long length) throws SQLException {
-    Failures.checkNotNegative("A stream's length", length);
+    SqlExceptions.checkNotNegative("A stream's length", length);
     try {
       return in.readNBytes((int) Math.min(length, Integer.MAX_VALUE));
     } catch (IOException e) {
@@ -287,7 +287,7 @@ interface ParameterSetters extends PreparedStatement {
   }
 
   private static String readText(Reader in, long length) throws SQLException {
-    Failures.checkNotNegative("A stream's length", length);
+    SqlExceptions.checkNotNegative("A stream's length", length);
     StringBuilder text = new StringBuilder();
     char[] buffer = new char[8192];
     try {
@@ -303,7 +303,7 @@ interface ParameterSetters extends PreparedStatement {
   }
 
   private static SQLException unreadable(IOException cause) {
-    return Failures.translate(
+    return SqlExceptions.translate(
         SqlState.IO_ERROR.error("A parameter's stream cannot be read: " + cause, cause));
   }
 }

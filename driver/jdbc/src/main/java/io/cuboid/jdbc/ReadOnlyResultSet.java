@@ -31,7 +31,7 @@ abstract class ReadOnlyResultSet extends AvaticaResultSet {
         statement,
         null,
         signature,
-        Signatures.metaData(statement, signature),
+        ResultSignatures.metaData(statement, signature),
         TimeZone.getTimeZone(ZoneOffset.UTC),
         null);
   }
@@ -50,17 +50,17 @@ abstract class ReadOnlyResultSet extends AvaticaResultSet {
   @Override
   protected final void checkOpen() throws SQLException {
     if (closed) {
-      throw Failures.of(SqlState.WRONG_STATE, "The result set is closed");
+      throw SqlExceptions.of(SqlState.WRONG_STATE, "The result set is closed");
     }
   }
 
   @Override
   public <T> T unwrap(Class<T> type) throws SQLException {
-    return Failures.unwrap(this, type);
+    return SqlExceptions.unwrap(this, type);
   }
 
   private static SQLException readOnly() {
-    return Failures.unsupported("Changing rows through a result set");
+    return SqlExceptions.unsupported("Changing rows through a result set");
   }
 
   @Override

@@ -16,7 +16,7 @@ final class RowCursor {
   private static final Batch NO_ROWS = new Batch(List.of(), 0);
 
   private final Result.Rows rows;
-  private final Execution execution;
+  private final StatementExecution execution;
   private final Consumer<String> warn;
   private int warningsTold;
   private Batch batch = NO_ROWS;
@@ -28,7 +28,8 @@ final class RowCursor {
   private volatile boolean waiting;
 
   /** Waits for the first rows, so that most failures surface when the statement is executed. */
-  RowCursor(Result.Rows rows, Execution execution, Consumer<String> warn) throws SQLException {
+  RowCursor(Result.Rows rows, StatementExecution execution, Consumer<String> warn)
+      throws SQLException {
     this.warn = warn;
     this.rows = rows;
     this.execution = execution;
@@ -67,11 +68,11 @@ final class RowCursor {
   /** A column of the current batch, numbered from 1. */
   Vector vector(int index) throws SQLException {
     if (row < 0) {
-      throw Failures.of(
+      throw SqlExceptions.of(
           SqlState.NO_CURRENT_ROW,
           isBeforeFirst() ? "Call next() before reading a row" : "There are no more rows");
     }
-    Failures.checkIndex("column", index, vectors.length);
+    SqlExceptions.checkIndex("column", index, vectors.length);
     return vectors[index - 1];
   }
 

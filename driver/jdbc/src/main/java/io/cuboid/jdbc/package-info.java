@@ -3,8 +3,8 @@
  * io.cuboid.jdbc.CuboidDataSource} are public.
  *
  * <p>Avatica supplies the frame: the driver, and the state of connections and statements. These run
- * over a {@link io.cuboid.jdbc.link.Link}, to a session in this process or to a server, and result
- * sets read its batches in place.
+ * over a {@link io.cuboid.jdbc.session.DriverSession}, to a session in this process or to a server,
+ * and result sets read its batches in place.
  */
 @NullMarked
 package io.cuboid.jdbc;

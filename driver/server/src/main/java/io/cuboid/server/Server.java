@@ -2,10 +2,12 @@ package io.cuboid.server;
 
 import io.cuboid.database.session.Host;
 import io.cuboid.database.session.Settings;
-import io.cuboid.server.http.HttpDoor;
-import io.cuboid.server.http.HttpLimits;
-import io.cuboid.server.postgres.PostgresDoor;
-import io.cuboid.server.postgres.wire.Limits;
+import io.cuboid.server.http.HttpProtocolServer;
+import io.cuboid.server.net.HttpLimits;
+import io.cuboid.server.net.ProtocolServer;
+import io.cuboid.server.net.SocketListener;
+import io.cuboid.server.postgres.PostgresProtocolServer;
+import io.cuboid.server.postgres.wire.PostgresLimits;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.SqlState;
 import java.io.IOException;
@@ -30,10 +32,10 @@ public final class Server implements AutoCloseable {
   private static final int SECONDS_TO_STOP = 10;
 
   private final Host host;
-  private final Map<Protocol, Door> doors = new EnumMap<>(Protocol.class);
+  private final Map<Protocol, ProtocolServer> doors = new EnumMap<>(Protocol.class);
   private final Cancellation stopping = new Cancellation();
   private final ScheduledExecutorService refresher =
-      Executors.newScheduledThreadPool(2, work -> Listener.daemon("cuboid-refresh", work));
+      Executors.newScheduledThreadPool(2, work -> SocketListener.daemon("cuboid-refresh", work));
 
   /** What is spoken at a door. */
   public enum Protocol {
@@ -102,9 +104,10 @@ public final class Server implements AutoCloseable {
           port.getKey(),
           switch (port.getKey()) {
             case HTTP ->
-                HttpDoor.open(
+                HttpProtocolServer.open(
                     host, address, options.tls(), HttpLimits.DEFAULT, options.pageHosts());
-            case POSTGRES -> PostgresDoor.open(host, address, options.tls(), Limits.DEFAULT);
+            case POSTGRES ->
+                PostgresProtocolServer.open(host, address, options.tls(), PostgresLimits.DEFAULT);
           });
     }
     refresher.scheduleWithFixedDelay(
@@ -160,7 +163,7 @@ public final class Server implements AutoCloseable {
     stopping.cancel("The server is stopping");
     refresher.shutdown();
     try (host) {
-      doors.values().forEach(Door::close);
+      doors.values().forEach(ProtocolServer::close);
       refresher.awaitTermination(SECONDS_TO_STOP, TimeUnit.SECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -7,15 +7,15 @@ import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.plan.Table;
 import io.cuboid.wide.flink.FlinkSql;
-import io.cuboid.wide.flink.Sink;
+import io.cuboid.wide.flink.SinkSchema;
 import io.cuboid.wide.follow.StoredRows;
 import io.cuboid.wide.tree.JoinTree;
+import io.cuboid.wide.tree.JoinTreePlanner;
 import io.cuboid.wide.tree.RowDiff;
-import io.cuboid.wide.tree.TreePlanner;
-import io.cuboid.wide.work.Alarms;
-import io.cuboid.wide.work.Progress;
-import io.cuboid.wide.work.Status;
+import io.cuboid.wide.work.AlarmLog;
 import io.cuboid.wide.work.WideTableContext;
+import io.cuboid.wide.work.WideTableState;
+import io.cuboid.wide.work.WorkerStatus;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param local the status of a table that this process keeps, by its id
  */
-public record WideTableReports(WideTableContext home, Function<String, Optional<Status>> local) {
+public record WideTableReports(
+    WideTableContext home, Function<String, Optional<WorkerStatus>> local) {
   /**
    * One table's condition.
    *
@@ -48,27 +49,27 @@ public record WideTableReports(WideTableContext home, Function<String, Optional<
       @Nullable String target) {}
 
   public List<Summary> summaries(Snapshot snapshot) {
-    return Progress.names(snapshot).stream()
-        .map(name -> summary(name, Progress.require(name, snapshot)))
+    return WideTableState.names(snapshot).stream()
+        .map(name -> summary(name, WideTableState.require(name, snapshot)))
         .toList();
   }
 
-  private Summary summary(String name, Progress progress) {
-    Optional<Status> live =
+  private Summary summary(String name, WideTableState progress) {
+    Optional<WorkerStatus> live =
         local
             .apply(progress.id())
             .or(
                 () ->
-                    Status.in(home.folder().resolve(progress.id()))
+                    WorkerStatus.in(home.folder().resolve(progress.id()))
                         .filter(status -> progress.started()));
     String state =
         !progress.failure().isEmpty()
             ? "failed"
-            : live.map(Status::state)
+            : live.map(WorkerStatus::state)
                 .orElse(
                     !progress.started() ? "stopped" : progress.onFlink() ? "unwatched" : "waiting");
     String error =
-        Stream.concat(Stream.of(progress.failure()), live.stream().map(Status::error))
+        Stream.concat(Stream.of(progress.failure()), live.stream().map(WorkerStatus::error))
             .filter(text -> !text.isEmpty())
             .findFirst()
             .orElse(null);
@@ -76,20 +77,20 @@ public record WideTableReports(WideTableContext home, Function<String, Optional<
         error == null
             ? null
             : live.filter(status -> status.error().equals(error))
-                .map(Status::errorAt)
+                .map(WorkerStatus::errorAt)
                 .or(() -> lastFailure(name))
                 .map(Instant::ofEpochMilli)
                 .orElse(null);
     if (progress.onFlink()) {
-      Progress.Job job = progress.requireJob();
+      WideTableState.Job job = progress.requireJob();
       return new Summary(
           name, state, null, error, errorAt, job.id().isEmpty() ? null : job.id(), job.target());
     }
-    Progress.Contents contents = progress.contents();
+    WideTableState.Contents contents = progress.contents();
     if (contents == null) {
       return new Summary(name, state, null, error, errorAt, null, null);
     }
-    long asOf = Math.max(contents.asOf(), live.map(Status::asOf).orElse(0L));
+    long asOf = Math.max(contents.asOf(), live.map(WorkerStatus::asOf).orElse(0L));
     return new Summary(
         name,
         state,
@@ -103,19 +104,19 @@ public record WideTableReports(WideTableContext home, Function<String, Optional<
   private Optional<Long> lastFailure(String name) {
     return alarms().stream()
         .filter(alarm -> alarm.table().equalsIgnoreCase(name) && alarm.kind().equals("error"))
-        .map(Alarms.Alarm::at)
+        .map(AlarmLog.Alarm::at)
         .max(Long::compare);
   }
 
-  public List<Alarms.Alarm> alarms() {
-    return new Alarms(home.folder()).all();
+  public List<AlarmLog.Alarm> alarms() {
+    return new AlarmLog(home.folder()).all();
   }
 
   /** The join tree, its steps and the Flink SQL, which is the stored one if there is one. */
   public List<String> explain(String name, Cancellation cancellation) {
-    JoinTree tree = TreePlanner.plan(home.query(name, cancellation));
-    Progress progress = Progress.require(name, home.store().snapshot());
-    Progress.Job job = progress.job();
+    JoinTree tree = JoinTreePlanner.plan(home.query(name, cancellation));
+    WideTableState progress = WideTableState.require(name, home.store().snapshot());
+    WideTableState.Job job = progress.job();
     List<String> lines = new ArrayList<>(tree.describe());
     if (job != null && !job.steps().isEmpty()) {
       lines.add("Publishing to " + job.gateway());
@@ -144,17 +145,17 @@ public record WideTableReports(WideTableContext home, Function<String, Optional<
 
   /** Of the stored rows or, for a table that was last started on Flink, of the job's. */
   public List<RowDiff.Difference> differences(String name, Cancellation cancellation) {
-    JoinTree tree = TreePlanner.plan(home.query(name, cancellation));
+    JoinTree tree = JoinTreePlanner.plan(home.query(name, cancellation));
     Snapshot snapshot = home.store().snapshot();
-    Progress progress = Progress.require(name, snapshot);
+    WideTableState progress = WideTableState.require(name, snapshot);
     Plan kept =
         progress.onFlink()
-            ? Sink.of(tree).keyed(tree, filled(progress.requireJob()))
+            ? SinkSchema.of(tree).keyed(tree, filled(progress.requireJob()))
             : StoredRows.keyed(tree, snapshot);
     return RowDiff.between(tree, kept, home.runner(cancellation));
   }
 
-  private Table filled(Progress.Job job) {
+  private Table filled(WideTableState.Job job) {
     return home.source(job.source())
         .table(job.table())
         .orElseThrow(

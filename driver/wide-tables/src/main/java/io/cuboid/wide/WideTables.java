@@ -7,15 +7,15 @@ import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.source.Source;
-import io.cuboid.wide.flink.OnFlink;
-import io.cuboid.wide.follow.InProcess;
+import io.cuboid.wide.flink.FlinkTask;
+import io.cuboid.wide.follow.InProcessTask;
 import io.cuboid.wide.follow.StoredRows;
-import io.cuboid.wide.tree.Options;
+import io.cuboid.wide.tree.JoinTreePlanner;
 import io.cuboid.wide.tree.PlanRunner;
-import io.cuboid.wide.tree.TreePlanner;
-import io.cuboid.wide.work.Progress;
+import io.cuboid.wide.tree.WideTableOptions;
 import io.cuboid.wide.work.WideTableContext;
-import io.cuboid.wide.work.Worker;
+import io.cuboid.wide.work.WideTableState;
+import io.cuboid.wide.work.WideTableWorker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,11 +32,11 @@ import java.util.function.UnaryOperator;
  */
 public final class WideTables implements AutoCloseable {
   private final WideTableContext home;
-  private final Workers workers;
+  private final WorkerRegistry workers;
 
   public WideTables(WideTableContext home) {
     this.home = home;
-    workers = new Workers(home);
+    workers = new WorkerRegistry(home);
   }
 
   public WideTableReports reports() {
@@ -46,24 +46,24 @@ public final class WideTables implements AutoCloseable {
 
   /** Checks a definition, and makes its table without rows. */
   public static void create(WideQuery query, PlanRunner runner, Transaction transaction) {
-    StoredRows.create(TreePlanner.check(query, runner), transaction);
-    Progress.fresh().save(query.name(), transaction);
+    StoredRows.create(JoinTreePlanner.check(query, runner), transaction);
+    WideTableState.fresh().save(query.name(), transaction);
   }
 
   public static void drop(String name, Transaction transaction) {
     transaction.dropTable(name);
-    transaction.undefine(Progress.KIND, name);
+    transaction.undefine(WideTableState.KIND, name);
   }
 
   public synchronized void start(String name, Cancellation cancellation) {
-    Progress progress = inProcess(name);
+    WideTableState progress = inProcess(name);
     if (!progress.started()
         || !progress.failure().isEmpty()
         || workers.atWork(progress.id()).isEmpty()) {
       workers.launch(
           name,
           progress,
-          new InProcess(false),
+          new InProcessTask(false),
           cancellation,
           worker -> update(name, cancellation, now -> now.starting(false)));
     }
@@ -71,13 +71,13 @@ public final class WideTables implements AutoCloseable {
 
   public synchronized void startOnFlink(
       String name, String gateway, String source, String table, Cancellation cancellation) {
-    Progress progress = progress(name);
-    Progress.Job wanted =
-        new Progress.Job(
+    WideTableState progress = progress(name);
+    WideTableState.Job wanted =
+        new WideTableState.Job(
             gateway.replaceFirst("/$", ""), source, table, List.of(), Map.of(), "", "");
-    Progress.Job last = progress.job();
+    WideTableState.Job last = progress.job();
     if (progress.started() && progress.failure().isEmpty()) {
-      if (!progress.onFlink() || !OnFlink.isSamePlace(progress.requireJob(), wanted)) {
+      if (!progress.onFlink() || !FlinkTask.isSamePlace(progress.requireJob(), wanted)) {
         throw SqlState.WRONG_STATE.error(
             "The wide table '" + name + "' is started elsewhere; STOP it first");
       }
@@ -85,34 +85,36 @@ public final class WideTables implements AutoCloseable {
       return;
     }
     PlanRunner runner = home.runner(cancellation);
-    Progress.Job job =
-        OnFlink.plan(
+    WideTableState.Job job =
+        FlinkTask.plan(
             home,
-            TreePlanner.check(home.query(name, cancellation), runner),
+            JoinTreePlanner.check(home.query(name, cancellation), runner),
             progress,
             wanted,
             runner);
     if (last != null && !last.target().equals(job.target())) {
-      OnFlink.release(progress.id(), last, home.source(last.source()), cancellation);
+      FlinkTask.release(progress.id(), last, home.source(last.source()), cancellation);
     }
     workers.launch(
         name,
         progress,
-        new OnFlink(),
+        new FlinkTask(),
         cancellation,
         worker -> update(name, cancellation, now -> now.with(job).starting(true)));
   }
 
   /** Once it returns, no process commits another change. */
   public synchronized void stop(String name, Cancellation cancellation) {
-    Progress before = progress(name);
-    update(name, cancellation, Progress::stopped);
+    WideTableState before = progress(name);
+    update(name, cancellation, WideTableState::stopped);
     workers.halt(before.id());
     if (before.started() && before.onFlink()) {
       try {
-        Progress.Job job =
-            OnFlink.stop(
-                progress(name), Options.of(home.options(name), problem -> {}), cancellation);
+        WideTableState.Job job =
+            FlinkTask.stop(
+                progress(name),
+                WideTableOptions.of(home.options(name), problem -> {}),
+                cancellation);
         update(name, new Cancellation(), now -> now.with(job));
       } catch (CuboidException e) {
         update(name, new Cancellation(), now -> now.starting(true).failing(before.failure()));
@@ -125,7 +127,7 @@ public final class WideTables implements AutoCloseable {
   /** Returns once the table holds all that its sources held at the call. */
   public void refresh(String name, boolean full, Cancellation cancellation) {
     CompletableFuture<Void> caughtUp = new CompletableFuture<>();
-    Worker worker = request(name, full, caughtUp, cancellation);
+    WideTableWorker worker = request(name, full, caughtUp, cancellation);
     try (Cancellation.Registration unused =
         cancellation.whenCancelled(() -> caughtUp.cancel(false))) {
       caughtUp.join();
@@ -144,7 +146,7 @@ public final class WideTables implements AutoCloseable {
    * Builds a table anew where it is kept: here, or on Flink, which the caller does not wait for.
    */
   public void repair(String name, Cancellation cancellation) {
-    Progress progress = progress(name);
+    WideTableState progress = progress(name);
     if (!progress.onFlink()) {
       refresh(name, true, cancellation);
       return;
@@ -153,7 +155,7 @@ public final class WideTables implements AutoCloseable {
       workers.launch(
           name,
           progress,
-          new OnFlink(),
+          new FlinkTask(),
           cancellation,
           worker ->
               update(
@@ -161,17 +163,17 @@ public final class WideTables implements AutoCloseable {
     }
   }
 
-  private synchronized Worker request(
+  private synchronized WideTableWorker request(
       String name, boolean full, CompletableFuture<Void> caughtUp, Cancellation cancellation) {
-    Progress progress = inProcess(name);
-    Optional<Worker> running = workers.atWork(progress.id());
+    WideTableState progress = inProcess(name);
+    Optional<WideTableWorker> running = workers.atWork(progress.id());
     if (!full && running.isPresent() && running.get().request(caughtUp)) {
       return running.get();
     }
     return workers.launch(
         name,
         progress,
-        new InProcess(full),
+        new InProcessTask(full),
         cancellation,
         worker -> {
           worker.request(caughtUp);
@@ -184,8 +186,8 @@ public final class WideTables implements AutoCloseable {
   /** Takes on each table that is started, has not failed, and that no process keeps. */
   public synchronized void resumeAll() {
     Snapshot snapshot = home.store().snapshot();
-    Progress.names(snapshot)
-        .forEach(name -> workers.resume(name, Progress.of(name, snapshot).orElseThrow()));
+    WideTableState.names(snapshot)
+        .forEach(name -> workers.resume(name, WideTableState.of(name, snapshot).orElseThrow()));
   }
 
   /**
@@ -197,16 +199,16 @@ public final class WideTables implements AutoCloseable {
   public List<String> release(
       Snapshot before, Function<String, Source> sources, Cancellation cancellation) {
     List<String> warnings = new ArrayList<>();
-    for (String name : Progress.names(before)) {
-      Progress was = Progress.of(name, before).orElseThrow();
-      if (Progress.of(name, home.store().snapshot())
+    for (String name : WideTableState.names(before)) {
+      WideTableState was = WideTableState.of(name, before).orElseThrow();
+      if (WideTableState.of(name, home.store().snapshot())
           .filter(now -> now.id().equals(was.id()))
           .isEmpty()) {
         try {
           workers.forget(was.id());
-          Progress.Job job = was.job();
+          WideTableState.Job job = was.job();
           if (job != null) {
-            OnFlink.release(was.id(), job, sources.apply(job.source()), cancellation);
+            FlinkTask.release(was.id(), job, sources.apply(job.source()), cancellation);
           }
         } catch (CuboidException e) {
           warnings.add(
@@ -223,8 +225,8 @@ public final class WideTables implements AutoCloseable {
     workers.close();
   }
 
-  private Progress inProcess(String name) {
-    Progress progress = progress(name);
+  private WideTableState inProcess(String name) {
+    WideTableState progress = progress(name);
     if (progress.started() && progress.onFlink()) {
       throw SqlState.WRONG_STATE.error(
           "The wide table '" + name + "' runs on Flink; STOP it first");
@@ -232,14 +234,15 @@ public final class WideTables implements AutoCloseable {
     return progress;
   }
 
-  private Progress progress(String name) {
-    return Progress.require(name, home.store().snapshot());
+  private WideTableState progress(String name) {
+    return WideTableState.require(name, home.store().snapshot());
   }
 
-  private void update(String name, Cancellation cancellation, UnaryOperator<Progress> change) {
+  private void update(
+      String name, Cancellation cancellation, UnaryOperator<WideTableState> change) {
     home.write(
         cancellation,
         transaction ->
-            change.apply(Progress.require(name, transaction.base())).save(name, transaction));
+            change.apply(WideTableState.require(name, transaction.base())).save(name, transaction));
   }
 }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cuboid.cli.Main;
-import io.cuboid.cli.Terminal;
+import io.cuboid.cli.StandardStreams;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -113,7 +113,7 @@ class LoadingScriptsTest {
     err.reset();
     List<String> arguments = new ArrayList<>(List.of("sql", folder.toString()));
     arguments.addAll(List.of(options));
-    Terminal terminal = Terminal.of(InputStream.nullInputStream(), out, err);
+    StandardStreams terminal = StandardStreams.of(InputStream.nullInputStream(), out, err);
     return Main.run(terminal, arguments.toArray(String[]::new));
   }
 }

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cuboid.database.session.Session;
-import io.cuboid.server.http.HttpLimits;
-import io.cuboid.server.postgres.wire.Limits;
+import io.cuboid.server.net.HttpLimits;
+import io.cuboid.server.postgres.wire.PostgresLimits;
 import io.cuboid.tck.access.Protocols.Protocol;
 import io.cuboid.tck.database.Sql;
 import io.cuboid.tck.jdbc.Served;
@@ -177,7 +177,7 @@ class BusyServerTest {
             Served.of(folder, Optional.empty(), new HttpLimits(1, patience, patience, patience));
         PostgresServer postgres =
             new PostgresServer(
-                folder, Optional.empty(), new Limits(1, patience, patience, patience));
+                folder, Optional.empty(), new PostgresLimits(1, patience, patience, patience));
         Connection first = DriverManager.getConnection(http.url(), "ann", "ann word");
         Connection second = postgres.connect("user=ann", "password=ann+word")) {
       assertThatThrownBy(() -> DriverManager.getConnection(http.url(), "ann", "ann word"))

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cuboid.cli.Main;
-import io.cuboid.cli.Terminal;
+import io.cuboid.cli.StandardStreams;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -30,11 +30,11 @@ public record Outcome(int status, String out, String err) {
     return at(input, UnaryOperator.identity(), arguments);
   }
 
-  static Outcome at(String input, UnaryOperator<Terminal> setUp, String... arguments) {
+  static Outcome at(String input, UnaryOperator<StandardStreams> setUp, String... arguments) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     InputStream in = new ByteArrayInputStream(input.getBytes(UTF_8));
-    int status = Main.run(setUp.apply(Terminal.of(in, out, err)), arguments);
+    int status = Main.run(setUp.apply(StandardStreams.of(in, out, err)), arguments);
     return new Outcome(status, out.toString(UTF_8), err.toString(UTF_8));
   }
 

@@ -3,8 +3,8 @@ package io.cuboid.tck.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.cuboid.cli.Terminal;
-import io.cuboid.cli.shell.Keyboard;
+import io.cuboid.cli.StandardStreams;
+import io.cuboid.cli.shell.InteractiveInput;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -51,8 +51,8 @@ class ShellTest {
   }
 
   private Outcome type(String keys) {
-    Keyboard keyboard =
-        new Keyboard(() -> device(keys, new ByteArrayOutputStream()), Optional.of(history));
+    InteractiveInput keyboard =
+        new InteractiveInput(() -> device(keys, new ByteArrayOutputStream()), Optional.of(history));
     return Outcome.at(
         "",
         terminal -> terminal.attended(Optional.of(keyboard), Set.of()),
@@ -167,11 +167,11 @@ class ShellTest {
         Outcome.at(
             "",
             plain ->
-                new Terminal(
+                new StandardStreams(
                     plain.in(),
                     plain.out(),
                     new PrintWriter(screen, true),
-                    Optional.of(new Keyboard(() -> device, Optional.empty())),
+                    Optional.of(new InteractiveInput(() -> device, Optional.empty())),
                     Set.of(SystemStream.values())),
             "sql",
             folder.toString(),

@@ -3,7 +3,7 @@ package io.cuboid.tck.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cuboid.cli.Main;
-import io.cuboid.cli.Terminal;
+import io.cuboid.cli.StandardStreams;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -171,8 +171,8 @@ class SqlCommandTest {
   void outputThatCannotBeWrittenIsAFailure() throws IOException {
     OutputStream closed = OutputStream.nullOutputStream();
     closed.close();
-    Terminal terminal =
-        Terminal.of(InputStream.nullInputStream(), closed, new ByteArrayOutputStream());
+    StandardStreams terminal =
+        StandardStreams.of(InputStream.nullInputStream(), closed, new ByteArrayOutputStream());
 
     assertThat(Main.run(terminal, "sql", "jdbc:cuboid:", "-e", "SELECT 1")).isEqualTo(1);
   }

@@ -5,7 +5,7 @@ import static io.cuboid.tck.jdbc.JdbcTest.first;
 import static io.cuboid.tck.jdbc.StatementTest.ENDLESS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.cuboid.server.http.HttpLimits;
+import io.cuboid.server.net.HttpLimits;
 import io.cuboid.tck.sources.Proxy;
 import io.cuboid.tck.sources.SelfSigned;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package io.cuboid.tck.jdbc;
 
 import io.cuboid.database.session.Host;
 import io.cuboid.database.session.Settings;
-import io.cuboid.server.http.HttpDoor;
-import io.cuboid.server.http.HttpLimits;
+import io.cuboid.server.http.HttpProtocolServer;
+import io.cuboid.server.net.HttpLimits;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -17,7 +17,7 @@ import java.util.Optional;
 import javax.net.ssl.SSLContext;
 
 /** A folder behind an HTTP door on loopback. */
-public record Served(Path folder, Host host, HttpDoor door) implements AutoCloseable {
+public record Served(Path folder, Host host, HttpProtocolServer door) implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
   public static Served of(Path folder) throws IOException {
@@ -27,7 +27,7 @@ public record Served(Path folder, Host host, HttpDoor door) implements AutoClose
   public static Served of(Path folder, Optional<SSLContext> tls, HttpLimits limits)
       throws IOException {
     Host host = Host.open(folder, Settings.of(Map.of(), Map.of()), 16);
-    return new Served(folder, host, HttpDoor.open(host, loopback(0), tls, limits));
+    return new Served(folder, host, HttpProtocolServer.open(host, loopback(0), tls, limits));
   }
 
   @SuppressWarnings("AddressSelection") // It is a literal.

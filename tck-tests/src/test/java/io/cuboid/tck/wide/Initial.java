@@ -2,7 +2,6 @@ package io.cuboid.tck.wide;
 
 import io.cuboid.spi.extension.ScalarFunction;
 import io.cuboid.spi.type.Type;
-import io.cuboid.wide.flink.OnFlink;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

@@ -11,7 +11,7 @@ import java.util.List;
  * leaves room for more than that does it look at the rows' lengths.
  */
 final class BatchSizer {
-  private final Selection selection;
+  private final SelectionBitmap selection;
   private final List<ColumnReader> columns;
   private final long fixedBytes;
 
@@ -26,7 +26,7 @@ final class BatchSizer {
   private int next;
   private int end;
 
-  BatchSizer(Selection selection, List<ColumnReader> columns) {
+  BatchSizer(SelectionBitmap selection, List<ColumnReader> columns) {
     this.selection = selection;
     this.columns = columns;
     fixedBytes = Batch.fixedBytes(columns.stream().map(ColumnReader::type).toList());

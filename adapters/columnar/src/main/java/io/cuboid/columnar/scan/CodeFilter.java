@@ -1,6 +1,6 @@
 package io.cuboid.columnar.scan;
 
-import io.cuboid.columnar.segment.Chunk;
+import io.cuboid.columnar.segment.ColumnChunk;
 import io.cuboid.columnar.segment.ColumnReader;
 import io.cuboid.columnar.segment.PackedReader;
 import io.cuboid.spi.error.CuboidException;
@@ -37,7 +37,7 @@ final class CodeFilter {
 
   /** Whether the column's current chunk can be filtered on its codes. */
   boolean prepare() {
-    if (!(column.chunk() instanceof Chunk.Coded)) {
+    if (!(column.chunk() instanceof ColumnChunk.Coded)) {
       return false;
     }
     if (dictionary != column.dictionary()) {

@@ -1,6 +1,6 @@
 package io.cuboid.columnar.scan;
 
-import io.cuboid.columnar.segment.Chunk;
+import io.cuboid.columnar.segment.ColumnChunk;
 import io.cuboid.columnar.segment.ColumnReader;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.scan.ScanContext;
@@ -18,11 +18,11 @@ import java.util.Map;
 final class RowGroupFilter {
   private final Map<Integer, CodeFilter> codeFilters = new LinkedHashMap<>();
   private final List<ValueFilter> valueFilters = new ArrayList<>();
-  private final SliceMatcher slices = new SliceMatcher();
+  private final BitSliceMatcher slices = new BitSliceMatcher();
   private final List<ColumnReader> columns;
 
   /** By column, the values that the scan's reader still has a use for. */
-  private final Map<Integer, Range> advised = new LinkedHashMap<>();
+  private final Map<Integer, ValueRange> advised = new LinkedHashMap<>();
 
   // What is left to do for the current row group.
   private final BitSet settledColumns = new BitSet();
@@ -57,7 +57,7 @@ final class RowGroupFilter {
   /**
    * Starts on the row group that the columns are at, and drops the rows it can without decoding.
    */
-  void narrow(Selection selection) {
+  void narrow(SelectionBitmap selection) {
     if (!chooseFilters()) {
       selection.clear();
       return;
@@ -68,16 +68,16 @@ final class RowGroupFilter {
   }
 
   /** From now on, drops the rows outside a range where that is cheap: in plain chunks. */
-  void advise(int column, Range range) {
+  void advise(int column, ValueRange range) {
     advised.put(column, range);
   }
 
   /** Keeps, in place, those of the narrowed rows that pass the remaining conditions. */
   int keep(int[] rows, int count) {
     int left = count;
-    for (Map.Entry<Integer, Range> advice : advised.entrySet()) {
+    for (Map.Entry<Integer, ValueRange> advice : advised.entrySet()) {
       ColumnReader column = columns.get(advice.getKey());
-      if (left > 0 && column.chunk() instanceof Chunk.Plain) {
+      if (left > 0 && column.chunk() instanceof ColumnChunk.Plain) {
         left = advice.getValue().keep(column, rows, left);
       }
     }
@@ -96,8 +96,8 @@ final class RowGroupFilter {
     onSlices.clear();
     onCodes.clear();
     onValues.clear();
-    for (Map.Entry<Integer, Range> advice : advised.entrySet()) {
-      if (columns.get(advice.getKey()).chunk() instanceof Chunk.Plain chunk
+    for (Map.Entry<Integer, ValueRange> advice : advised.entrySet()) {
+      if (columns.get(advice.getKey()).chunk() instanceof ColumnChunk.Plain chunk
           && advice.getValue().coverage(chunk) == Coverage.NONE) {
         return false;
       }

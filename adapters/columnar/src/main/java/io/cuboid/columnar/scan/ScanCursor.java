@@ -1,7 +1,7 @@
 package io.cuboid.columnar.scan;
 
+import io.cuboid.columnar.segment.BlockReader;
 import io.cuboid.columnar.segment.ColumnReader;
-import io.cuboid.columnar.segment.SegmentAccess;
 import io.cuboid.spi.scan.Cursor;
 import io.cuboid.spi.scan.ScanContext;
 import io.cuboid.spi.scan.ScanHint;
@@ -20,13 +20,13 @@ final class ScanCursor implements Cursor {
   private final List<TableScan.Part> parts;
   private final ScanContext context;
   private final List<ColumnReader> columns;
-  private final List<KeyFilter> keyFilters;
+  private final List<JoinKeyFilter> keyFilters;
   private final RowGroupFilter filter;
-  private final Selection selection = new Selection();
+  private final SelectionBitmap selection = new SelectionBitmap();
   private final BatchSizer sizer;
   private final int[] rows;
   private final BitSet nullsOnly = new BitSet();
-  private @Nullable SegmentAccess access;
+  private @Nullable BlockReader access;
 
   ScanCursor(TableScan scan, List<TableScan.Part> parts, ScanContext context) {
     this.scan = scan;
@@ -42,7 +42,7 @@ final class ScanCursor implements Cursor {
             .toList();
     keyFilters =
         scan.keys().stream()
-            .map(keys -> new KeyFilter(columns.get(keys.column()), keys.values()))
+            .map(keys -> new JoinKeyFilter(columns.get(keys.column()), keys.values()))
             .toList();
     filter = new RowGroupFilter(scan.conditions(), columns, context);
     sizer = new BatchSizer(selection, columns);
@@ -54,7 +54,7 @@ final class ScanCursor implements Cursor {
     TableScan.Part part = parts.get(split);
     if (access == null || access.segment() != part.file().segment()) {
       closeAccess();
-      access = new SegmentAccess(part.file().segment(), scan.scan().hints().external());
+      access = new BlockReader(part.file().segment(), scan.scan().hints().external());
     }
     for (ColumnReader column : columns) {
       column.moveTo(access, part.group(), part.firstRowId());
@@ -62,7 +62,7 @@ final class ScanCursor implements Cursor {
     sizer.start(rows.length);
     selection.selectAll(part.group().rows());
     selection.remove(part.file().deleted(), RowIds.position(part.firstRowId()));
-    if (keyFilters.stream().allMatch(KeyFilter::start)) {
+    if (keyFilters.stream().allMatch(JoinKeyFilter::start)) {
       filter.narrow(selection);
     } else {
       selection.clear();
@@ -73,7 +73,7 @@ final class ScanCursor implements Cursor {
   public @Nullable Batch next() {
     for (int candidates; (candidates = sizer.take(rows)) > 0; ) {
       context.cancellation().check();
-      for (KeyFilter keys : keyFilters) {
+      for (JoinKeyFilter keys : keyFilters) {
         candidates = keys.keep(rows, candidates);
       }
       int passed = filter.keep(rows, candidates);
@@ -100,7 +100,7 @@ final class ScanCursor implements Cursor {
   public void advise(ScanHint advice) {
     int column = scan.outputs().get(advice.column());
     if (advice instanceof ScanHint.Within within) {
-      filter.advise(column, new Range(within.least(), within.most(), within.orNull()));
+      filter.advise(column, new ValueRange(within.least(), within.most(), within.orNull()));
     } else if (advice instanceof ScanHint.NullsOnly) {
       nullsOnly.set(advice.column());
     }

@@ -1,6 +1,6 @@
 package io.cuboid.columnar.scan;
 
-import io.cuboid.columnar.segment.Footer;
+import io.cuboid.columnar.segment.SegmentFooter;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.scan.Cursor;
@@ -37,7 +37,7 @@ public record TableScan(
   public record Keys(int column, KeySet values) {}
 
   /** A row group and its file. */
-  record Part(LiveRows file, Footer.RowGroup group, long firstRowId) {}
+  record Part(LiveRows file, SegmentFooter.RowGroup group, long firstRowId) {}
 
   /** Whether a plan is a scan with at most a filter, and a choice of its columns. */
   public static boolean takes(Plan plan) {
@@ -84,7 +84,7 @@ public record TableScan(
       LiveRows file = contents.segments().get(number);
       file.segment().checkIntact();
       int position = 0;
-      for (Footer.RowGroup group : file.segment().footer().rowGroups()) {
+      for (SegmentFooter.RowGroup group : file.segment().footer().rowGroups()) {
         parts.add(new Part(file, group, RowIds.of(number, position)));
         position += group.rows();
       }

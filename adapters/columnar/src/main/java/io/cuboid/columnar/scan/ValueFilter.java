@@ -1,6 +1,6 @@
 package io.cuboid.columnar.scan;
 
-import io.cuboid.columnar.segment.Chunk;
+import io.cuboid.columnar.segment.ColumnChunk;
 import io.cuboid.columnar.segment.ColumnReader;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.function.CompiledExpr;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class ValueFilter {
   private final Expr condition;
   private final int soleColumn;
-  private final @Nullable Range range;
+  private final @Nullable ValueRange range;
   private final List<ColumnReader> inputs;
   private final CompiledExpr computation;
   private final int[] passing;
@@ -24,7 +24,7 @@ final class ValueFilter {
   ValueFilter(Expr condition, List<ColumnReader> columns, ScanContext context) {
     this.condition = condition;
     soleColumn = soleColumn(condition);
-    range = soleColumn >= 0 ? Range.of(condition) : null;
+    range = soleColumn >= 0 ? ValueRange.of(condition) : null;
     List<Integer> used = condition.references().stream().boxed().toList();
     inputs = used.stream().map(columns::get).toList();
     Expr overInputs =
@@ -45,14 +45,14 @@ final class ValueFilter {
   }
 
   Coverage coverage() {
-    return soleColumn >= 0 && inputs.get(0).chunk() instanceof Chunk.Plain chunk
-        ? Bounds.coverage(condition, chunk)
+    return soleColumn >= 0 && inputs.get(0).chunk() instanceof ColumnChunk.Plain chunk
+        ? ZoneMap.coverage(condition, chunk)
         : Coverage.SOME;
   }
 
   /** Keeps, in place, the rows that pass, and returns their number. */
   int keep(int[] rows, int count) {
-    if (range != null && inputs.get(0).chunk() instanceof Chunk.Plain) {
+    if (range != null && inputs.get(0).chunk() instanceof ColumnChunk.Plain) {
       return range.keep(inputs.get(0), rows, count);
     }
     List<Vector> values = new ArrayList<>(inputs.size());

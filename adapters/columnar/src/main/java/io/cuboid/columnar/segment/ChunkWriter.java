@@ -1,6 +1,6 @@
 package io.cuboid.columnar.segment;
 
-import static io.cuboid.columnar.segment.Packed.ZEROS;
+import static io.cuboid.columnar.segment.PackedIntegers.ZEROS;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.cuboid.spi.error.SqlState;
@@ -43,23 +43,24 @@ final class ChunkWriter implements AutoCloseable {
     return written;
   }
 
-  Chunk.Coded coded(long[] codes, int rows) throws IOException {
-    return new Chunk.Coded(pack(codes, null, rows));
+  ColumnChunk.Coded coded(long[] codes, int rows) throws IOException {
+    return new ColumnChunk.Coded(pack(codes, null, rows));
   }
 
-  Chunk.Plain plain(FlatVector vector) throws IOException {
+  ColumnChunk.Plain plain(FlatVector vector) throws IOException {
     int rows = vector.size();
     long[] nulls = vector.nulls();
-    Packed flags =
+    PackedIntegers flags =
         nulls == null ? ZEROS : pack(each(rows, row -> vector.isNull(row) ? 1 : 0), null, rows);
     if (vector instanceof BytesVector text) {
-      return new Chunk.Plain(flags, pack(each(rows, text::length), null, rows), ZEROS, pages(text));
+      return new ColumnChunk.Plain(
+          flags, pack(each(rows, text::length), null, rows), ZEROS, pages(text));
     }
     if (vector instanceof WideVector wide) {
-      Packed lows = pack(wide.lows(), nulls, rows);
-      return new Chunk.Plain(flags, lows, pack(wide.highs(), nulls, rows), List.of());
+      PackedIntegers lows = pack(wide.lows(), nulls, rows);
+      return new ColumnChunk.Plain(flags, lows, pack(wide.highs(), nulls, rows), List.of());
     }
-    return new Chunk.Plain(flags, pack(integers(vector), nulls, rows), ZEROS, List.of());
+    return new ColumnChunk.Plain(flags, pack(integers(vector), nulls, rows), ZEROS, List.of());
   }
 
   /** The values of a vector of longs or doubles, as integers that keep every bit. */
@@ -67,7 +68,7 @@ final class ChunkWriter implements AutoCloseable {
     if (vector instanceof DoubleVector doubles) {
       return each(
           vector.size(),
-          row -> Chunk.Plain.flipNegative(Double.doubleToRawLongBits(doubles.values()[row])));
+          row -> ColumnChunk.Plain.flipNegative(Double.doubleToRawLongBits(doubles.values()[row])));
     }
     return ((LongVector) vector).values();
   }
@@ -81,7 +82,7 @@ final class ChunkWriter implements AutoCloseable {
   }
 
   /** Packs integers. A NULL row is stored as the minimum, so that it widens nothing. */
-  private Packed pack(long[] values, long @Nullable [] nulls, int rows) throws IOException {
+  private PackedIntegers pack(long[] values, long @Nullable [] nulls, int rows) throws IOException {
     long min = Long.MAX_VALUE;
     long max = Long.MIN_VALUE;
     for (int row = 0; row < rows; row++) {
@@ -100,12 +101,14 @@ final class ChunkWriter implements AutoCloseable {
     for (int row = 0; row < rows; row++) {
       distances[row] = Bitmaps.get(nulls, row) ? 0 : values[row] - min;
     }
-    int bits = Packed.bitsFor(min, max);
-    return new Packed(
+    int bits = PackedIntegers.bitsFor(min, max);
+    return new PackedIntegers(
         min,
         max,
-        bits > 0 && bits <= Packed.MAX_SLICED_BITS ? slices(bits, rows) : Block.ABSENT,
-        bits >= Packed.MIN_ALIGNED_BITS ? aligned(Packed.bytesFor(bits), rows) : Block.ABSENT);
+        bits > 0 && bits <= PackedIntegers.MAX_SLICED_BITS ? slices(bits, rows) : Block.ABSENT,
+        bits >= PackedIntegers.MIN_ALIGNED_BITS
+            ? aligned(PackedIntegers.bytesFor(bits), rows)
+            : Block.ABSENT);
   }
 
   private Block slices(int bits, int rows) throws IOException {
@@ -123,7 +126,7 @@ final class ChunkWriter implements AutoCloseable {
   }
 
   private Block aligned(int width, int rows) throws IOException {
-    ByteBuffer out = startBlock(rows * width + Packed.PADDING);
+    ByteBuffer out = startBlock(rows * width + PackedIntegers.PADDING);
     for (int row = 0; row < rows; row++) {
       out.putLong(row * width, distances[row]);
     }
@@ -137,12 +140,12 @@ final class ChunkWriter implements AutoCloseable {
     int first = text.offsets()[0];
     // Looking for repeats is most of the work, and finds none in digits or hashes.
     Deflater chosen =
-        end - first > PAGES_WORTH_A_TRIAL * Chunk.Plain.PAGE_BYTES
+        end - first > PAGES_WORTH_A_TRIAL * ColumnChunk.Plain.PAGE_BYTES
                 && compress(withoutRepeats, text, first, end)
                     <= compress(deflater, text, first, end)
             ? withoutRepeats
             : deflater;
-    for (long start = first; start < end; start += Chunk.Plain.PAGE_BYTES) {
+    for (long start = first; start < end; start += ColumnChunk.Plain.PAGE_BYTES) {
       compress(chosen, text, (int) start, end);
       pages.add(endBlock());
     }
@@ -152,10 +155,10 @@ final class ChunkWriter implements AutoCloseable {
   /** Starts a block with one page of text, and returns its length. */
   private int compress(Deflater with, BytesVector text, int start, int end) {
     with.reset();
-    with.setInput(text.data(), start, Math.min(Chunk.Plain.PAGE_BYTES, end - start));
+    with.setInput(text.data(), start, Math.min(ColumnChunk.Plain.PAGE_BYTES, end - start));
     with.finish();
     // Bytes that do not compress grow by far less than this.
-    ByteBuffer out = startBlock(2 * Chunk.Plain.PAGE_BYTES);
+    ByteBuffer out = startBlock(2 * ColumnChunk.Plain.PAGE_BYTES);
     while (!with.finished()) {
       with.deflate(out);
     }
@@ -174,7 +177,7 @@ final class ChunkWriter implements AutoCloseable {
     if (length > MAX_BYTES - written) {
       throw SqlState.LIMIT_EXCEEDED.error("The rows of one batch are too large to store");
     }
-    Block stored = new Block(written, length, FileFormat.checksum(block));
+    Block stored = new Block(written, length, StoreFormat.checksum(block));
     file.write(block.array(), 0, length);
     written += length;
     return stored;

@@ -28,7 +28,7 @@ public final class ColumnReader implements AutoCloseable {
   private int[] codeBuffer = {};
   private int[] zeros = {};
 
-  private record Position(SegmentAccess access, Chunk chunk, int rows) {}
+  private record Position(BlockReader access, ColumnChunk chunk, int rows) {}
 
   public ColumnReader(int slot, Type type) {
     this.slot = slot;
@@ -36,14 +36,14 @@ public final class ColumnReader implements AutoCloseable {
     this.plain = new PlainReader(type);
   }
 
-  public void moveTo(SegmentAccess access, Footer.RowGroup group, long firstRowId) {
+  public void moveTo(BlockReader access, SegmentFooter.RowGroup group, long firstRowId) {
     if (position == null || position.access() != access) {
       dictionary = null;
     }
-    Chunk chunk = slot == ROW_ID ? rowIds(firstRowId, group.rows()) : group.chunk(slot);
+    ColumnChunk chunk = slot == ROW_ID ? rowIds(firstRowId, group.rows()) : group.chunk(slot);
     position = new Position(access, chunk, group.rows());
     plainInPlace = false;
-    if (position.chunk() instanceof Chunk.Coded coded) {
+    if (position.chunk() instanceof ColumnChunk.Coded coded) {
       codes.moveTo(access, coded.codes(), group.rows());
     }
   }
@@ -52,7 +52,7 @@ public final class ColumnReader implements AutoCloseable {
     return type;
   }
 
-  public Chunk chunk() {
+  public ColumnChunk chunk() {
     return position().chunk();
   }
 
@@ -71,7 +71,7 @@ public final class ColumnReader implements AutoCloseable {
 
   /** The first {@code count} of {@code rows}, which ascend. Lent until the next read. */
   public Vector read(int[] rows, int count) {
-    if (chunk() instanceof Chunk.Plain chunk) {
+    if (chunk() instanceof ColumnChunk.Plain chunk) {
       if (slot == ROW_ID) {
         long[] ids = new long[count];
         Arrays.setAll(ids, i -> chunk.values().min() + rows[i]);
@@ -88,7 +88,7 @@ public final class ColumnReader implements AutoCloseable {
 
   /** The same rows with their NULLs, but with arbitrary values, which need not be fetched. */
   public Vector readNulls(int[] rows, int count) {
-    if (chunk() instanceof Chunk.Plain chunk) {
+    if (chunk() instanceof ColumnChunk.Plain chunk) {
       return plain(chunk).readNulls(rows, count);
     }
     if (dictionary().nulls() != null) {
@@ -103,8 +103,8 @@ public final class ColumnReader implements AutoCloseable {
     if (type.layout() != Layout.BYTES) {
       return 0;
     }
-    Chunk.Plain lengths =
-        chunk() instanceof Chunk.Plain chunk
+    ColumnChunk.Plain lengths =
+        chunk() instanceof ColumnChunk.Plain chunk
             ? chunk
             : position().access().segment().footer().dictionaries().get(slot).entries();
     return lengths.values().max();
@@ -112,7 +112,7 @@ public final class ColumnReader implements AutoCloseable {
 
   /** Fetches the lengths of some rows of a text column, without reading plain text. */
   public void lengths(int[] rows, int count, int[] into) {
-    if (chunk() instanceof Chunk.Plain chunk) {
+    if (chunk() instanceof ColumnChunk.Plain chunk) {
       plain(chunk).lengths(rows, count, into);
       return;
     }
@@ -123,7 +123,7 @@ public final class ColumnReader implements AutoCloseable {
     }
   }
 
-  private PlainReader plain(Chunk.Plain chunk) {
+  private PlainReader plain(ColumnChunk.Plain chunk) {
     if (!plainInPlace) {
       plain.moveTo(position().access(), chunk, position().rows());
       plainInPlace = true;
@@ -131,14 +131,17 @@ public final class ColumnReader implements AutoCloseable {
     return plain;
   }
 
-  private static Chunk rowIds(long first, int rows) {
-    return new Chunk.Plain(
-        Packed.ZEROS, Packed.bounds(first, first + rows - 1), Packed.ZEROS, List.of());
+  private static ColumnChunk rowIds(long first, int rows) {
+    return new ColumnChunk.Plain(
+        PackedIntegers.ZEROS,
+        PackedIntegers.bounds(first, first + rows - 1),
+        PackedIntegers.ZEROS,
+        List.of());
   }
 
   private FlatVector loadDictionary() {
-    SegmentAccess access = position().access();
-    Footer.Dictionary stored = access.segment().footer().dictionaries().get(slot);
+    BlockReader access = position().access();
+    SegmentFooter.Dictionary stored = access.segment().footer().dictionaries().get(slot);
     int[] all = IntStream.range(0, stored.size()).toArray();
     plain.moveTo(access, stored.entries(), stored.size());
     return plain.read(all, all.length).select(all, all.length);

@@ -23,7 +23,7 @@ public final class ColumnSummary {
   public static ColumnSummary of(List<Segment> segments, int slot, Type type) {
     ColumnSummary summary = new ColumnSummary(type.layout());
     for (Segment segment : segments) {
-      Footer footer = segment.footer();
+      SegmentFooter footer = segment.footer();
       if (slot < footer.dictionaries().size()) {
         summary.add(footer.dictionaries().get(slot));
         footer.rowGroups().forEach(group -> summary.add(group.chunk(slot)));
@@ -51,22 +51,22 @@ public final class ColumnSummary {
     return (long) distinctValues;
   }
 
-  private void add(Footer.Dictionary dictionary) {
+  private void add(SegmentFooter.Dictionary dictionary) {
     bytes += dictionary.entries().bytes();
     holdsValues |= dictionary.size() > 0 && dictionary.entries().nulls().min() == 0;
     distinctValues = Math.max(distinctValues, dictionary.size());
   }
 
-  private void add(Chunk chunk) {
+  private void add(ColumnChunk chunk) {
     bytes += chunk.bytes();
-    if (chunk instanceof Chunk.Plain plain) {
+    if (chunk instanceof ColumnChunk.Plain plain) {
       encodings.add(layout == Layout.BYTES ? "compressed text" : "frame of reference");
       holdsValues |= plain.nulls().min() == 0;
       min = Math.min(min, plain.values().min());
       max = Math.max(max, plain.values().max());
       double span = layout == Layout.LONG ? (double) max - (double) min + 1 : Double.MAX_VALUE;
       distinctValues = Math.max(distinctValues, span);
-    } else if (chunk instanceof Chunk.Coded coded) {
+    } else if (chunk instanceof ColumnChunk.Coded coded) {
       encodings.add(coded.codes().isSliced() ? "bit-sliced dictionary" : "dictionary");
     }
   }

@@ -22,59 +22,61 @@ final class FooterCodec {
 
   private FooterCodec() {}
 
-  static byte[] encode(Footer footer) throws IOException {
+  static byte[] encode(SegmentFooter footer) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     DataOutputStream out = new DataOutputStream(bytes);
     out.writeInt(footer.dictionaries().size());
-    for (Footer.Dictionary dictionary : footer.dictionaries()) {
+    for (SegmentFooter.Dictionary dictionary : footer.dictionaries()) {
       out.writeInt(dictionary.size());
       write(out, dictionary.entries());
     }
     out.writeInt(footer.rowGroups().size());
-    for (Footer.RowGroup group : footer.rowGroups()) {
+    for (SegmentFooter.RowGroup group : footer.rowGroups()) {
       out.writeInt(group.rows());
-      for (Chunk chunk : group.chunks()) {
-        if (chunk instanceof Chunk.Coded coded) {
+      for (ColumnChunk chunk : group.chunks()) {
+        if (chunk instanceof ColumnChunk.Coded coded) {
           out.writeByte(CODED);
           write(out, coded.codes());
         } else {
           out.writeByte(PLAIN);
-          write(out, (Chunk.Plain) chunk);
+          write(out, (ColumnChunk.Plain) chunk);
         }
       }
     }
     out.writeInt(out.size());
-    out.writeInt(FileFormat.VERSION);
-    out.writeInt(FileFormat.checksum(ByteBuffer.wrap(bytes.toByteArray())));
+    out.writeInt(StoreFormat.VERSION);
+    out.writeInt(StoreFormat.checksum(ByteBuffer.wrap(bytes.toByteArray())));
     out.writeLong(MAGIC);
     return bytes.toByteArray();
   }
 
-  static Footer decode(Path path, ByteBuffer file) {
+  static SegmentFooter decode(Path path, ByteBuffer file) {
     int trailer = file.limit() - TRAILER_BYTES;
     if (trailer < 0 || file.getLong(file.limit() - Long.BYTES) != MAGIC) {
-      throw FileFormat.damaged(path, "it does not end as a segment does");
+      throw StoreFormat.damaged(path, "it does not end as a segment does");
     }
     int length = file.getInt(trailer);
     if (length < 0
         || length > trailer
-        || FileFormat.checksum(file.slice(trailer - length, length + CHECKED_TRAILER_BYTES))
+        || StoreFormat.checksum(file.slice(trailer - length, length + CHECKED_TRAILER_BYTES))
             != file.getInt(trailer + CHECKED_TRAILER_BYTES)) {
-      throw FileFormat.damaged(path, "its footer fails its checksum");
+      throw StoreFormat.damaged(path, "its footer fails its checksum");
     }
-    FileFormat.checkVersion(path, file.getInt(trailer + Integer.BYTES));
+    StoreFormat.checkVersion(path, file.getInt(trailer + Integer.BYTES));
 
     ByteBuffer in = file.slice(trailer - length, length);
-    List<Footer.Dictionary> dictionaries =
-        list(in.getInt(), () -> new Footer.Dictionary(in.getInt(), plain(in)));
-    Supplier<Chunk> chunk = () -> in.get() == CODED ? new Chunk.Coded(packed(in)) : plain(in);
-    return new Footer(
+    List<SegmentFooter.Dictionary> dictionaries =
+        list(in.getInt(), () -> new SegmentFooter.Dictionary(in.getInt(), plain(in)));
+    Supplier<ColumnChunk> chunk =
+        () -> in.get() == CODED ? new ColumnChunk.Coded(packed(in)) : plain(in);
+    return new SegmentFooter(
         dictionaries,
         list(
-            in.getInt(), () -> new Footer.RowGroup(in.getInt(), list(dictionaries.size(), chunk))));
+            in.getInt(),
+            () -> new SegmentFooter.RowGroup(in.getInt(), list(dictionaries.size(), chunk))));
   }
 
-  private static void write(DataOutputStream out, Chunk.Plain chunk) throws IOException {
+  private static void write(DataOutputStream out, ColumnChunk.Plain chunk) throws IOException {
     write(out, chunk.nulls());
     write(out, chunk.values());
     write(out, chunk.highs());
@@ -84,7 +86,7 @@ final class FooterCodec {
     }
   }
 
-  private static void write(DataOutputStream out, Packed packed) throws IOException {
+  private static void write(DataOutputStream out, PackedIntegers packed) throws IOException {
     out.writeLong(packed.min());
     out.writeLong(packed.max());
     write(out, packed.slices());
@@ -97,14 +99,15 @@ final class FooterCodec {
     out.writeInt(block.checksum());
   }
 
-  private static Chunk.Plain plain(ByteBuffer in) {
-    return new Chunk.Plain(packed(in), packed(in), packed(in), list(in.getInt(), () -> block(in)));
+  private static ColumnChunk.Plain plain(ByteBuffer in) {
+    return new ColumnChunk.Plain(
+        packed(in), packed(in), packed(in), list(in.getInt(), () -> block(in)));
   }
 
-  private static Packed packed(ByteBuffer in) {
-    Packed packed = new Packed(in.getLong(), in.getLong(), block(in), block(in));
+  private static PackedIntegers packed(ByteBuffer in) {
+    PackedIntegers packed = new PackedIntegers(in.getLong(), in.getLong(), block(in), block(in));
     // Most are, and the footers of a wide table stay in memory.
-    return packed.min() == 0 && packed.max() == 0 ? Packed.ZEROS : packed;
+    return packed.min() == 0 && packed.max() == 0 ? PackedIntegers.ZEROS : packed;
   }
 
   private static Block block(ByteBuffer in) {

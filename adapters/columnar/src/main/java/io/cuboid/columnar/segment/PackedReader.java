@@ -13,17 +13,17 @@ public final class PackedReader {
 
   private final Unpacker decoder = new Unpacker();
   private int[] narrow = {};
-  private final SegmentAccess.Scratch scratch = new SegmentAccess.Scratch();
-  private final long[][] slices = new long[Packed.MAX_SLICED_BITS][0];
-  private @Nullable SegmentAccess access;
-  private Packed packed = Packed.ZEROS;
+  private final BlockReader.Scratch scratch = new BlockReader.Scratch();
+  private final long[][] slices = new long[PackedIntegers.MAX_SLICED_BITS][0];
+  private @Nullable BlockReader access;
+  private PackedIntegers packed = PackedIntegers.ZEROS;
   private int words;
   private boolean slicesLoaded;
   private @Nullable ByteBuffer aligned;
 
   PackedReader() {}
 
-  void moveTo(SegmentAccess access, Packed packed, int rows) {
+  void moveTo(BlockReader access, PackedIntegers packed, int rows) {
     this.access = access;
     this.packed = packed;
     words = Bitmaps.words(rows);
@@ -31,7 +31,7 @@ public final class PackedReader {
     aligned = null;
   }
 
-  public Packed packed() {
+  public PackedIntegers packed() {
     return packed;
   }
 
@@ -92,12 +92,13 @@ public final class PackedReader {
       return;
     }
     int span = rows[count - 1] - rows[0] + 1;
-    if (span == count && bits < Packed.MIN_ALIGNED_BITS && rows[0] % Byte.SIZE == 0) {
+    if (span == count && bits < PackedIntegers.MIN_ALIGNED_BITS && rows[0] % Byte.SIZE == 0) {
       decoder.spreadRun(slices(), bits, rows[0], count, into);
       return;
     }
     // Slices that a filter has read are in the cache, so for few rows they beat going to memory.
-    if (bits < Packed.MIN_ALIGNED_BITS || (slicesLoaded && (long) count * bits * SPARSE < span)) {
+    if (bits < PackedIntegers.MIN_ALIGNED_BITS
+        || (slicesLoaded && (long) count * bits * SPARSE < span)) {
       decoder.gatherBits(slices(), bits, rows, count, into);
     } else if (span == count) {
       decoder.readRun(aligned(), bits, rows[0], count, into);

@@ -24,7 +24,7 @@ final class PlainReader implements AutoCloseable {
     this.type = type;
   }
 
-  void moveTo(SegmentAccess access, Chunk.Plain chunk, int rows) {
+  void moveTo(BlockReader access, ColumnChunk.Plain chunk, int rows) {
     nulls.moveTo(access, chunk.nulls(), rows);
     values.moveTo(access, chunk.values(), rows);
     highs.moveTo(access, chunk.highs(), rows);
@@ -47,7 +47,7 @@ final class PlainReader implements AutoCloseable {
       highs.gather(rows, count, highLongs);
     } else if (type.layout() == Layout.DOUBLE) {
       for (int i = 0; i < count; i++) {
-        doubles[i] = Double.longBitsToDouble(Chunk.Plain.flipNegative(longs[i]));
+        doubles[i] = Double.longBitsToDouble(ColumnChunk.Plain.flipNegative(longs[i]));
       }
     }
     return vector(nullRows, count);

@@ -25,7 +25,7 @@ public final class Segment {
   private final ByteBuffer mapping;
   private final Set<Integer> checkedOffsets = ConcurrentHashMap.newKeySet();
   private final Map<Integer, SoftReference<FlatVector>> dictionaries = new ConcurrentHashMap<>();
-  private volatile @Nullable Footer footer;
+  private volatile @Nullable SegmentFooter footer;
   private volatile @Nullable FileTime checkedAsOf;
 
   private Segment(Path path, ByteBuffer mapping) {
@@ -55,12 +55,12 @@ public final class Segment {
     } catch (NoSuchFileException replaced) {
       // The mapping outlives the name.
     } catch (IOException e) {
-      throw FileFormat.failure("read", path, e);
+      throw StoreFormat.failure("read", path, e);
     }
   }
 
-  public Footer footer() {
-    Footer known = footer;
+  public SegmentFooter footer() {
+    SegmentFooter known = footer;
     if (known == null) {
       checkIntact();
       known = FooterCodec.decode(path, mapping);
@@ -93,8 +93,9 @@ public final class Segment {
   }
 
   void check(Block block, ByteBuffer bytes) {
-    if (FileFormat.checksum(bytes) != block.checksum()) {
-      throw FileFormat.damaged(path, "the block at byte " + block.offset() + " fails its checksum");
+    if (StoreFormat.checksum(bytes) != block.checksum()) {
+      throw StoreFormat.damaged(
+          path, "the block at byte " + block.offset() + " fails its checksum");
     }
   }
 
@@ -111,7 +112,7 @@ public final class Segment {
 
   private static void checkLength(Path path, long actual, long expected) {
     if (actual != expected) {
-      throw FileFormat.damaged(path, "it has " + actual + " bytes instead of " + expected);
+      throw StoreFormat.damaged(path, "it has " + actual + " bytes instead of " + expected);
     }
   }
 }

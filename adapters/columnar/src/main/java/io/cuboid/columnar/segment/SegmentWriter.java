@@ -32,8 +32,8 @@ public final class SegmentWriter implements AutoCloseable {
   /** By column, the dictionaries that still take values, and those that are in the file. */
   private final Map<Integer, DictionaryBuilder> open = new TreeMap<>();
 
-  private final Footer.Dictionary[] written;
-  private final List<Footer.RowGroup> rowGroups = new ArrayList<>();
+  private final SegmentFooter.Dictionary[] written;
+  private final List<SegmentFooter.RowGroup> rowGroups = new ArrayList<>();
   private int rows;
 
   /** Takes over a new, empty file. */
@@ -41,7 +41,7 @@ public final class SegmentWriter implements AutoCloseable {
     this.channel = channel;
     file = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 18);
     chunks = new ChunkWriter(file);
-    written = new Footer.Dictionary[types.size()];
+    written = new SegmentFooter.Dictionary[types.size()];
     for (int field = 0; field < written.length; field++) {
       open.put(field, new DictionaryBuilder(types.get(field)));
     }
@@ -57,7 +57,7 @@ public final class SegmentWriter implements AutoCloseable {
 
   public void writeRowGroup(Batch group) throws IOException {
     long[] codes = new long[group.size()];
-    List<Chunk> columns = new ArrayList<>();
+    List<ColumnChunk> columns = new ArrayList<>();
     long held = open.values().stream().mapToLong(DictionaryBuilder::retainedBytes).sum();
     for (int field = 0; field < written.length; field++) {
       FlatVector values = group.column(field).flatten();
@@ -74,7 +74,7 @@ public final class SegmentWriter implements AutoCloseable {
         held -= endDictionary(largestDictionary());
       }
     }
-    rowGroups.add(new Footer.RowGroup(group.size(), columns));
+    rowGroups.add(new SegmentFooter.RowGroup(group.size(), columns));
     rows += group.size();
   }
 
@@ -87,7 +87,7 @@ public final class SegmentWriter implements AutoCloseable {
     for (int field : List.copyOf(open.keySet())) {
       endDictionary(field);
     }
-    file.write(FooterCodec.encode(new Footer(List.of(written), rowGroups)));
+    file.write(FooterCodec.encode(new SegmentFooter(List.of(written), rowGroups)));
     file.flush();
     channel.force(true);
     return channel.size();
@@ -104,7 +104,7 @@ public final class SegmentWriter implements AutoCloseable {
   private long endDictionary(int field) throws IOException {
     DictionaryBuilder dictionary = Objects.requireNonNull(open.remove(field));
     FlatVector entries = dictionary.entries();
-    written[field] = new Footer.Dictionary(entries.size(), chunks.plain(entries));
+    written[field] = new SegmentFooter.Dictionary(entries.size(), chunks.plain(entries));
     return dictionary.retainedBytes();
   }
 

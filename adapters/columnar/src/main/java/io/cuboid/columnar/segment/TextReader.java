@@ -1,6 +1,6 @@
 package io.cuboid.columnar.segment;
 
-import static io.cuboid.columnar.segment.Chunk.Plain.PAGE_BYTES;
+import static io.cuboid.columnar.segment.ColumnChunk.Plain.PAGE_BYTES;
 
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.BytesVector;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class TextReader implements AutoCloseable {
   private static final int NO_PAGE = -1;
 
-  private final SegmentAccess.Scratch scratch = new SegmentAccess.Scratch();
+  private final BlockReader.Scratch scratch = new BlockReader.Scratch();
   private final Inflater inflater = new Inflater();
 
   /**
@@ -24,7 +24,7 @@ final class TextReader implements AutoCloseable {
    */
   private byte[] page = new byte[PAGE_BYTES / 64];
 
-  private @Nullable SegmentAccess access;
+  private @Nullable BlockReader access;
   private List<Block> pages = List.of();
   private int inflatedPage = NO_PAGE;
   private @Nullable PackedReader lengths;
@@ -33,7 +33,7 @@ final class TextReader implements AutoCloseable {
   private byte[] data = {};
   private int[] offsets = {};
 
-  void moveTo(SegmentAccess access, List<Block> pages, PackedReader lengths) {
+  void moveTo(BlockReader access, List<Block> pages, PackedReader lengths) {
     this.access = access;
     this.pages = pages;
     inflatedPage = NO_PAGE;
@@ -93,7 +93,7 @@ final class TextReader implements AutoCloseable {
     if (number == inflatedPage) {
       return;
     }
-    SegmentAccess from = Objects.requireNonNull(access);
+    BlockReader from = Objects.requireNonNull(access);
     inflater.reset();
     inflater.setInput(from.read(pages.get(number), scratch));
     try {
@@ -103,7 +103,7 @@ final class TextReader implements AutoCloseable {
         length += inflater.inflate(page, length, length);
       }
     } catch (DataFormatException e) {
-      throw FileFormat.damaged(from.segment().path(), "a page of text does not decompress");
+      throw StoreFormat.damaged(from.segment().path(), "a page of text does not decompress");
     }
     inflatedPage = number;
   }

@@ -8,8 +8,8 @@ import java.util.Arrays;
 import java.util.stream.LongStream;
 
 /**
- * Decodes both forms of {@link Packed} integers. The loops are shaped for the JIT: each is short
- * and has one width, which makes it two or three times as fast as a loop for any width.
+ * Decodes both forms of {@link PackedIntegers} integers. The loops are shaped for the JIT: each is
+ * short and has one width, which makes it two or three times as fast as a loop for any width.
  */
 final class Unpacker {
   private static final VarHandle LONGS =
@@ -51,7 +51,7 @@ final class Unpacker {
 
   /** Fetches neighbouring rows of up to 32 bits. */
   void readRun(ByteBuffer block, int bits, int first, int count, int[] into) {
-    switch (Packed.bytesFor(bits)) {
+    switch (PackedIntegers.bytesFor(bits)) {
       case 1 -> {
         bytes = bytes.length < count ? new byte[count] : bytes;
         block.get(first, bytes, 0, count);
@@ -69,7 +69,7 @@ final class Unpacker {
 
   /** Fetches any rows of up to 32 bits. */
   void gather(ByteBuffer block, int bits, int[] rows, int count, int[] into) {
-    switch (Packed.bytesFor(bits)) {
+    switch (PackedIntegers.bytesFor(bits)) {
       case 1 -> gatherBytes(block, rows, count, into);
       case 2 -> gatherShorts(block, rows, count, into);
       case 3 -> gatherTriples(block, rows, count, into);
@@ -79,7 +79,7 @@ final class Unpacker {
 
   /** Fetches any rows of any width, and adds {@code min} to each. */
   void gatherWide(ByteBuffer block, int bits, long min, int[] rows, int count, long[] into) {
-    int width = Packed.bytesFor(bits);
+    int width = PackedIntegers.bytesFor(bits);
     long mask = -1L >>> (Long.SIZE - bits);
     for (int i = 0; i < count; i++) {
       into[i] = min + (block.getLong(rows[i] * width) & mask);

@@ -1,7 +1,7 @@
 package io.cuboid.adapter.csv;
 
-import io.cuboid.adapter.csv.value.Cells;
-import io.cuboid.adapter.csv.value.Converter;
+import io.cuboid.adapter.csv.value.CellConverter;
+import io.cuboid.adapter.csv.value.CellText;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.scan.Cursor;
@@ -69,10 +69,10 @@ final class CsvCursor implements Cursor {
     }
   }
 
-  private record Target(Column column, VectorBuilder builder, Converter converter) {}
+  private record Target(Column column, VectorBuilder builder, CellConverter converter) {}
 
   private final class PartReader implements RowReader.Sink {
-    private final Survey survey;
+    private final SniffResult survey;
     private final TextInput input;
     private final RowReader rows;
 
@@ -84,7 +84,7 @@ final class CsvCursor implements Cursor {
     private long chars;
 
     PartReader(CsvScan.Split split) {
-      Survey.Part part = split.part();
+      SniffResult.Part part = split.part();
       survey = split.member().survey();
       remaining = part.rows();
       targets = new Target[survey.heading().names().size()];
@@ -147,7 +147,7 @@ final class CsvCursor implements Cursor {
                 .formatted(
                     survey.file().name(),
                     line,
-                    Cells.show(new String(text, from, to - from)),
+                    CellText.show(new String(text, from, to - from)),
                     target.column.name(),
                     target.column.type()));
       }

@@ -2,9 +2,9 @@ package io.cuboid.adapter.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.cuboid.adapter.csv.value.DatePattern;
+import io.cuboid.adapter.csv.value.DateFormatOption;
 import io.cuboid.adapter.csv.value.DecimalMark;
-import io.cuboid.adapter.csv.value.Notation;
+import io.cuboid.adapter.csv.value.ValueFormatOptions;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Names;
@@ -42,7 +42,7 @@ record CsvOptions(
     @Nullable String nullText,
     @Nullable Boolean keepTotals,
     DeclaredTypes types,
-    Notation notation) {
+    ValueFormatOptions notation) {
   static final List<String> NAMES =
       List.of(
           "delimiter",
@@ -90,14 +90,14 @@ record CsvOptions(
         given.get("null_text"),
         read(given, "keep_totals", text -> flag("keep_totals", text)),
         DeclaredTypes.parse(given.getOrDefault("types", "")),
-        new Notation(
+        new ValueFormatOptions(
             read(given, "decimal", CsvOptions::decimalMark),
-            read(given, "date_format", DatePattern::of),
+            read(given, "date_format", DateFormatOption::of),
             zone));
   }
 
   private static boolean isDelimiter(char candidate, @Nullable Character given) {
-    return given == null ? Dialect.DELIMITERS.contains(candidate) : given == candidate;
+    return given == null ? CsvDialect.DELIMITERS.contains(candidate) : given == candidate;
   }
 
   /** Refuses an option that is not among the known ones. */

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
-import io.cuboid.adapter.csv.value.Cells;
+import io.cuboid.adapter.csv.value.CellText;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.source.FileFormat;
 import io.cuboid.spi.type.Column;
@@ -124,7 +124,7 @@ final class CsvRowWriter implements FileFormat.RowWriter {
             .formatted(
                 rows == 0 ? "The header" : "Row " + rows,
                 column.name(),
-                Cells.show(value),
+                CellText.show(value),
                 problem));
   }
 
@@ -163,9 +163,9 @@ final class CsvRowWriter implements FileFormat.RowWriter {
 
     @Override
     public boolean quoteValue(int line, int field, String value) {
-      return Cells.isBlank(value.charAt(0))
-          || Cells.isBlank(value.charAt(value.length() - 1))
-          || value.chars().anyMatch(c -> Dialect.DELIMITERS.contains((char) c));
+      return CellText.isBlank(value.charAt(0))
+          || CellText.isBlank(value.charAt(value.length() - 1))
+          || value.chars().anyMatch(c -> CsvDialect.DELIMITERS.contains((char) c));
     }
   }
 }

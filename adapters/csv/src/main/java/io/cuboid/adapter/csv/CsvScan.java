@@ -10,12 +10,12 @@ import java.util.List;
 /** Some columns of a table. Each part of each file is a split. */
 record CsvScan(CsvTable table, List<Integer> fields) implements ScanHandle {
   /** One part of one file. */
-  record Split(CsvTable.Member member, Survey.Part part) {}
+  record Split(CsvTable.Member member, SniffResult.Part part) {}
 
   @Override
   public List<String> describe() {
     List<CsvTable.Member> members = table.members();
-    Survey first = members.get(0).survey();
+    SniffResult first = members.get(0).survey();
     return List.of(
         members.size() == 1
             ? "CSV file "

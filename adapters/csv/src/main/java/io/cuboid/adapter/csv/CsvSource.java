@@ -23,26 +23,26 @@ final class CsvSource implements Source {
   private static final String PATH = "path";
 
   private final String schema;
-  private final Folder folder;
+  private final FileFinder folder;
   private final ZoneId zone;
   private final Map<String, String> given = new HashMap<>();
   private final Map<String, Map<String, String>> tableOptions;
-  private final Surveys surveys;
+  private final SniffCache surveys;
 
   CsvSource(SourceDefinition definition, long partBytes) {
     definition.checkOptions(Set.of(PATH), Set.copyOf(CsvOptions.NAMES));
     CsvOptions.NAMES.forEach(name -> definition.option(name).ifPresent(v -> given.put(name, v)));
     schema = definition.name();
     folder =
-        new Folder(
-            Folder.resolve(definition.folder(), definition.option(PATH).orElseThrow()),
+        new FileFinder(
+            FileFinder.resolve(definition.folder(), definition.option(PATH).orElseThrow()),
             definition.files());
     zone = definition.zone();
     tableOptions = definition.tableOptions();
     // A bad option is refused now, and not at the first query.
     CsvOptions.parse(given, zone);
     tableOptions.values().forEach(this::optionsWith);
-    surveys = new Surveys(partBytes);
+    surveys = new SniffCache(partBytes);
   }
 
   @Override
@@ -91,7 +91,7 @@ final class CsvSource implements Source {
   }
 
   private CsvTable table(String name, List<Path> files, CsvOptions how) {
-    List<Survey> surveyed =
+    List<SniffResult> surveyed =
         files.stream()
             .map(path -> surveys.of(new CsvFile(path, folder.nameOf(path), how)))
             .toList();

@@ -1,10 +1,10 @@
 package io.cuboid.adapter.csv;
 
 import io.cuboid.adapter.csv.value.ColumnEvidence;
-import io.cuboid.adapter.csv.value.Habits;
-import io.cuboid.adapter.csv.value.Notation;
-import io.cuboid.adapter.csv.value.Reading;
-import io.cuboid.adapter.csv.value.Resemblance;
+import io.cuboid.adapter.csv.value.ColumnFormat;
+import io.cuboid.adapter.csv.value.InferredConventions;
+import io.cuboid.adapter.csv.value.TextColumnProfile;
+import io.cuboid.adapter.csv.value.ValueFormatOptions;
 import io.cuboid.spi.plan.MistypedColumn;
 import io.cuboid.spi.source.FileSummary;
 import io.cuboid.spi.source.Source;
@@ -31,22 +31,23 @@ final class CsvTable implements SourceTable {
   private final DeclaredTypes declared;
 
   /** One of the files, with its fields by the key of their name. */
-  record Member(Survey survey, Map<String, Field> fields) {}
+  record Member(SniffResult survey, Map<String, Field> fields) {}
 
   /** Where a file has a column, and how it writes it. */
-  record Field(int index, Reading reading) {}
+  record Field(int index, ColumnFormat reading) {}
 
-  CsvTable(Source source, String name, List<Survey> surveys, DeclaredTypes declared) {
+  CsvTable(Source source, String name, List<SniffResult> surveys, DeclaredTypes declared) {
     this.source = source;
     this.name = name;
     this.declared = declared;
-    Habits ofAll = Habits.of(surveys.stream().flatMap(each -> each.columns().stream()).toList());
+    InferredConventions ofAll =
+        InferredConventions.of(surveys.stream().flatMap(each -> each.columns().stream()).toList());
     Map<String, String> names = new LinkedHashMap<>();
-    for (Survey survey : surveys) {
-      Habits habits = Habits.of(survey.columns()).or(ofAll);
+    for (SniffResult survey : surveys) {
+      InferredConventions habits = InferredConventions.of(survey.columns()).or(ofAll);
       Map<String, Field> fields = new HashMap<>();
       for (ColumnEvidence column : survey.columns()) {
-        Reading reading = column.settle(habits, survey.heading().dialect().delimiter());
+        ColumnFormat reading = column.settle(habits, survey.heading().dialect().delimiter());
         fields.put(Names.key(column.name()), new Field(fields.size(), reading));
         names.putIfAbsent(Names.key(column.name()), column.name());
       }
@@ -61,8 +62,8 @@ final class CsvTable implements SourceTable {
 
   /** How the first file was understood. */
   FileSummary summary() {
-    Survey survey = members.get(0).survey();
-    Heading heading = survey.heading();
+    SniffResult survey = members.get(0).survey();
+    CsvLayout heading = survey.heading();
     List<String> marks =
         members.get(0).fields().values().stream()
             .flatMap(field -> field.reading().decimalMark().stream())
@@ -78,7 +79,7 @@ final class CsvTable implements SourceTable {
         String.valueOf(heading.dialect().delimiter()).replace("\t", "\\t"),
         heading.nameLine() == 0 ? null : heading.nameLine(),
         marks.isEmpty() ? null : String.join(" and ", marks),
-        Habits.of(survey.columns()).showOrder());
+        InferredConventions.of(survey.columns()).showOrder());
   }
 
   @Override
@@ -136,14 +137,14 @@ final class CsvTable implements SourceTable {
       }
     }
     if (dated != null && undated != null) {
-      Notation notation = dated.survey().file().options().notation();
+      ValueFormatOptions notation = dated.survey().file().options().notation();
       found.add(
           new MistypedColumn(
               "Column '%s' has dates in %s but not in %s, so they would be compared as text; correct that file, or give null_text, date_format or types"
                   .formatted(
                       column.name(), dated.survey().file().name(), undated.survey().file().name()),
               true,
-              text -> Resemblance.isDate(text, notation)));
+              text -> TextColumnProfile.isDate(text, notation)));
     }
     return found.stream()
         .reduce(
@@ -175,12 +176,12 @@ final class CsvTable implements SourceTable {
     if (type != null) {
       return new Column(column, type);
     }
-    List<Reading> readings =
+    List<ColumnFormat> readings =
         members.stream()
             .map(member -> member.fields().get(Names.key(column)))
             .filter(Objects::nonNull)
             .map(Field::reading)
             .toList();
-    return new Column(column, Reading.commonType(readings));
+    return new Column(column, ColumnFormat.commonType(readings));
   }
 }

@@ -4,7 +4,7 @@ import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.RecordType;
-import io.cuboid.adapter.csv.value.Cells;
+import io.cuboid.adapter.csv.value.CellText;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.type.FormulaEscape;
 import java.io.IOException;
@@ -40,7 +40,8 @@ final class RecordReader implements AutoCloseable {
   }
 
   /** Reads an input that starts on line {@code firstLine} of the file, and closes it. */
-  RecordReader(CsvFile file, Dialect dialect, TextInput input, long firstLine, Listener listener) {
+  RecordReader(
+      CsvFile file, CsvDialect dialect, TextInput input, long firstLine, Listener listener) {
     CsvOptions options = file.options();
     this.file = file;
     this.input = input;
@@ -186,9 +187,9 @@ final class RecordReader implements AutoCloseable {
           listener.field(fieldCount, text, valueStart(text, offset, end), end, true);
         }
       } else {
-        int from = Cells.trimStart(text, offset, end);
+        int from = CellText.trimStart(text, offset, end);
         if (from < end) {
-          int to = trim ? Cells.trimEnd(text, from, end) : end;
+          int to = trim ? CellText.trimEnd(text, from, end) : end;
           listener.field(fieldCount, text, valueStart(text, trim ? from : offset, to), to, false);
         }
       }
@@ -206,11 +207,11 @@ final class RecordReader implements AutoCloseable {
     private void checkClosed(char[] text, int offset, int length) {
       int tail = TextInput.EPILOGUE.length();
       if (length >= tail
-          && text[offset + length - 2] == Cells.END_MARK
+          && text[offset + length - 2] == CellText.END_MARK
           && TextInput.EPILOGUE.contentEquals(
               CharBuffer.wrap(text, offset + length - tail, tail))) {
         String value = new String(text, offset, length - tail).lines().findFirst().orElse("");
-        throw badQuote("opens a quote before " + Cells.show(value) + " that is never closed");
+        throw badQuote("opens a quote before " + CellText.show(value) + " that is never closed");
       }
     }
 

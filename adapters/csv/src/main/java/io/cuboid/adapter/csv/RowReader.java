@@ -1,7 +1,7 @@
 package io.cuboid.adapter.csv;
 
 import io.cuboid.adapter.csv.total.TotalWords;
-import io.cuboid.adapter.csv.value.Cells;
+import io.cuboid.adapter.csv.value.CellText;
 import io.cuboid.spi.error.CuboidException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RowReader implements AutoCloseable {
   private final CsvFile file;
-  private final Heading heading;
+  private final CsvLayout heading;
   private final Sink sink;
   private final RecordReader records;
   private final int columns;
@@ -42,7 +42,7 @@ final class RowReader implements AutoCloseable {
     LEFT_OUT
   }
 
-  RowReader(CsvFile file, Heading heading, TextInput input, long firstLine, Sink sink) {
+  RowReader(CsvFile file, CsvLayout heading, TextInput input, long firstLine, Sink sink) {
     String marker = file.options().nullText();
     this.file = file;
     this.heading = heading;
@@ -132,7 +132,7 @@ final class RowReader implements AutoCloseable {
     }
     calledTotal = TotalWords.isOne(text, from, to);
     mentionsTotal = calledTotal || TotalWords.isAtAnEnd(text, from, to);
-    return Cells.is(text, from, to, firstName) ? State.HELD : State.DATA;
+    return CellText.is(text, from, to, firstName) ? State.HELD : State.DATA;
   }
 
   private void release() {
@@ -156,7 +156,9 @@ final class RowReader implements AutoCloseable {
   private void checkColumn(int index, char[] text, int from, int to) {
     if (index >= columns) {
       throw ragged(
-          Cells.show(new String(text, from, to - from)) + " in field " + (index + 1), columns, "");
+          CellText.show(new String(text, from, to - from)) + " in field " + (index + 1),
+          columns,
+          "");
     }
   }
 

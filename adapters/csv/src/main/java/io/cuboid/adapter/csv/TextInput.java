@@ -1,6 +1,6 @@
 package io.cuboid.adapter.csv;
 
-import io.cuboid.adapter.csv.value.Cells;
+import io.cuboid.adapter.csv.value.CellText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -22,7 +22,7 @@ final class TextInput extends Reader {
    * A blank line that follows the text. FastCSV accepts a quote that is never closed, but then this
    * ends up inside the value.
    */
-  static final String EPILOGUE = "\n" + Cells.END_MARK + "\n";
+  static final String EPILOGUE = "\n" + CellText.END_MARK + "\n";
 
   /** How far past the line after the text the parser's last record starts. */
   static final int EPILOGUE_LINES = 2;
@@ -83,7 +83,7 @@ final class TextInput extends Reader {
       decode(text);
       if (atStart && text.position() > offset) {
         atStart = false;
-        if (target[offset] == Cells.BYTE_ORDER_MARK) {
+        if (target[offset] == CellText.BYTE_ORDER_MARK) {
           System.arraycopy(target, offset + 1, target, offset, text.position() - offset - 1);
           text.position(text.position() - 1);
         }

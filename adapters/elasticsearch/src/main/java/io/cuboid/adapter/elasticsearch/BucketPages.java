@@ -9,7 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Pages through a composite aggregation, which unlike {@code terms} is exact and complete. */
-final class BucketPages implements Pages {
+final class BucketPages implements RowPages {
   private static final int PAGE_BUCKETS = 10_000;
   private static final String GROUPS = "groups";
   private static final String COUNT = "value_count";
@@ -24,9 +24,9 @@ final class BucketPages implements Pages {
           ChronoUnit.HOURS,
           "1h");
 
-  private final Index index;
-  private final List<Field> fields;
-  private final Grouping grouping;
+  private final IndexTable index;
+  private final List<IndexField> fields;
+  private final CompositeAggregation grouping;
   private final PointInTime view;
   private final ObjectNode request;
   private long total = -1;
@@ -34,7 +34,11 @@ final class BucketPages implements Pages {
   private boolean ended;
 
   BucketPages(
-      Index index, List<Field> fields, Grouping grouping, ObjectNode query, PointInTime view) {
+      IndexTable index,
+      List<IndexField> fields,
+      CompositeAggregation grouping,
+      ObjectNode query,
+      PointInTime view) {
     this.index = index;
     this.fields = fields;
     this.grouping = grouping;
@@ -42,19 +46,21 @@ final class BucketPages implements Pages {
     request = request(index, fields, grouping, query);
   }
 
-  static ObjectNode request(Index index, List<Field> fields, Grouping grouping, ObjectNode query) {
-    ObjectNode metrics = Json.object();
-    for (Measure measure : grouping.measures()) {
+  static ObjectNode request(
+      IndexTable index, List<IndexField> fields, CompositeAggregation grouping, ObjectNode query) {
+    ObjectNode metrics = SearchJson.object();
+    for (FieldAggregate measure : grouping.measures()) {
       if (measure.metric()) {
         // The count tells a sum of nothing from a sum of 0.
         for (String kind : List.of(measure.aggregation(), COUNT)) {
           metrics.set(
-              measure.nameOf(kind), Json.onField(kind, fields.get(measure.column()).indexed()));
+              measure.nameOf(kind),
+              SearchJson.onField(kind, fields.get(measure.column()).indexed()));
         }
       }
     }
     ObjectNode request =
-        Json.object().put("size", 0).put("track_total_hits", true).set("query", query);
+        SearchJson.object().put("size", 0).put("track_total_hits", true).set("query", query);
     ObjectNode parent = request;
     if (!grouping.sources().isEmpty()) {
       parent = request.putObject("aggs").putObject(GROUPS);
@@ -74,11 +80,12 @@ final class BucketPages implements Pages {
     return request;
   }
 
-  private static ObjectNode source(Index index, Field field, ChronoUnit unit) {
-    ObjectNode source = Json.object().put("field", field.indexed()).put("missing_bucket", true);
-    return unit == Grouping.WHOLE
-        ? Json.object("terms", source)
-        : Json.object(
+  private static ObjectNode source(IndexTable index, IndexField field, ChronoUnit unit) {
+    ObjectNode source =
+        SearchJson.object().put("field", field.indexed()).put("missing_bucket", true);
+    return unit == CompositeAggregation.WHOLE
+        ? SearchJson.object("terms", source)
+        : SearchJson.object(
             "date_histogram",
             source
                 .put("calendar_interval", INTERVALS.get(unit))
@@ -86,7 +93,7 @@ final class BucketPages implements Pages {
   }
 
   @Override
-  public @Nullable List<Row> next() {
+  public @Nullable List<SearchRow> next() {
     if (ended) {
       return null;
     }
@@ -101,13 +108,13 @@ final class BucketPages implements Pages {
       return total == 0 ? null : List.of(row(aggregations, total));
     }
     JsonNode groups = view.part(aggregations, GROUPS);
-    List<Row> rows =
+    List<SearchRow> rows =
         groups
             .path("buckets")
             .valueStream()
             .map(bucket -> row(bucket, bucket.path("doc_count").asLong()))
             .toList();
-    seen += rows.stream().mapToLong(Row::documents).sum();
+    seen += rows.stream().mapToLong(SearchRow::documents).sum();
     ended = seen >= total || rows.isEmpty();
     if (ended) {
       view.requireAll(seen, total);
@@ -119,28 +126,28 @@ final class BucketPages implements Pages {
     return rows;
   }
 
-  private Row row(JsonNode bucket, long documents) {
+  private SearchRow row(JsonNode bucket, long documents) {
     @Nullable Object[] values = new Object[fields.size()];
     for (int column : grouping.sources().keySet()) {
       values[column] =
           index.decode(fields.get(column), view.part(bucket.path("key"), "key_" + column));
     }
-    return new Row(
+    return new SearchRow(
         values,
         documents,
         grouping.measures().stream().map(measure -> metric(bucket, measure)).toList());
   }
 
-  private Row.Metric metric(JsonNode bucket, Measure measure) {
+  private SearchRow.Metric metric(JsonNode bucket, FieldAggregate measure) {
     long count =
         measure.metric() ? view.part(bucket, measure.nameOf(COUNT)).path("value").asLong() : 0;
     if (count == 0 || measure.aggregation().equals(COUNT)) {
-      return new Row.Metric(count == 0 ? null : count, count);
+      return new SearchRow.Metric(count == 0 ? null : count, count);
     }
     JsonNode value = view.part(bucket, measure.nameOf(measure.aggregation())).path("value");
-    Field field = fields.get(measure.column());
+    IndexField field = fields.get(measure.column());
     // A sum of floats is a double.
-    return new Row.Metric(
+    return new SearchRow.Metric(
         field.type().isFloating() ? (Object) value.asDouble() : index.decode(field, value), count);
   }
 }

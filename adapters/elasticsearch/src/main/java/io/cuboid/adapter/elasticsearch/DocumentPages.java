@@ -16,13 +16,13 @@ import org.jspecify.annotations.Nullable;
  * Pages through the matching documents in the order that they are stored in, unless one page in
  * another order is all that is wanted.
  */
-final class DocumentPages implements Pages {
+final class DocumentPages implements RowPages {
   static final int PAGE_DOCUMENTS = 5000;
 
   private static final int MAX_DOC_VALUE_FIELDS = 100;
 
-  private final Index index;
-  private final List<Field> fields;
+  private final IndexTable index;
+  private final List<IndexField> fields;
   private final List<List<Integer>> portions;
   private final List<ObjectNode> requests;
   private final PointInTime view;
@@ -32,8 +32,8 @@ final class DocumentPages implements Pages {
 
   /** Reads the {@code columns} of at least {@code limit} documents, if there are so many. */
   DocumentPages(
-      Index index,
-      List<Field> fields,
+      IndexTable index,
+      List<IndexField> fields,
       List<Integer> columns,
       ObjectNode query,
       List<ObjectNode> sort,
@@ -46,8 +46,8 @@ final class DocumentPages implements Pages {
     portions = portions(columns);
     requests = requests(index, fields, columns, query, sort, limit);
     for (int column : columns) {
-      Field field = fields.get(column);
-      if (field.access() != Field.Access.DOC_VALUES && !field.is(Field.Trait.KEPT)) {
+      IndexField field = fields.get(column);
+      if (field.access() != IndexField.Access.DOC_VALUES && !field.is(IndexField.Trait.KEPT)) {
         throw index.error(
             SqlState.NOT_SUPPORTED,
             field,
@@ -58,8 +58,8 @@ final class DocumentPages implements Pages {
 
   /** The requests for the first page: several, when one cannot name all the fields. */
   static List<ObjectNode> requests(
-      Index index,
-      List<Field> fields,
+      IndexTable index,
+      List<IndexField> fields,
       List<Integer> columns,
       ObjectNode query,
       List<ObjectNode> sort,
@@ -67,7 +67,9 @@ final class DocumentPages implements Pages {
     List<ObjectNode> requests = new ArrayList<>();
     for (List<Integer> portion : portions(columns)) {
       ObjectNode request =
-          Json.object().put("size", Math.min(PAGE_DOCUMENTS, limit)).put("track_total_hits", true);
+          SearchJson.object()
+              .put("size", Math.min(PAGE_DOCUMENTS, limit))
+              .put("track_total_hits", true);
       request.set("query", query);
       request.putArray("sort").addAll(sort).add(index.product().storedOrder);
       portion.forEach(column -> ask(request, fields.get(column)));
@@ -88,12 +90,12 @@ final class DocumentPages implements Pages {
         .toList();
   }
 
-  private static void ask(ObjectNode request, Field field) {
-    if (field.access() == Field.Access.SOURCE || field.access() == Field.Access.JSON) {
+  private static void ask(ObjectNode request, IndexField field) {
+    if (field.access() == IndexField.Access.SOURCE || field.access() == IndexField.Access.JSON) {
       request.withArrayProperty("_source").add(field.path());
       return;
     }
-    String list = field.access() == Field.Access.DOC_VALUES ? "docvalue_fields" : "fields";
+    String list = field.access() == IndexField.Access.DOC_VALUES ? "docvalue_fields" : "fields";
     ArrayNode entries = request.withArrayProperty(list);
     // Asked for twice, as through a field alias, a value would come back as an array.
     if (!entries.findValuesAsText("field").contains(field.indexed())) {
@@ -105,16 +107,16 @@ final class DocumentPages implements Pages {
   }
 
   @Override
-  public @Nullable List<Row> next() {
+  public @Nullable List<SearchRow> next() {
     if (seen == total || seen >= limit) {
       return null;
     }
     List<JsonNode> replies = requests.stream().map(view::search).toList();
     total = total < 0 ? view.total(replies.get(0)) : total;
     JsonNode hits = replies.get(0).at("/hits/hits");
-    List<Row> rows = new ArrayList<>();
+    List<SearchRow> rows = new ArrayList<>();
     for (int at = 0, count = usable(hits); at < count; at++) {
-      Row row = new Row(new Object[fields.size()]);
+      SearchRow row = new SearchRow(new Object[fields.size()]);
       for (int portion = 0; portion < portions.size(); portion++) {
         JsonNode hit = replies.get(portion).path("hits").path("hits").path(at);
         if (portion > 0 && !identity(hit).equals(identity(hits.get(at)))) {
@@ -160,15 +162,16 @@ final class DocumentPages implements Pages {
     return List.of(hit.path("_index"), hit.path("_id"));
   }
 
-  private @Nullable Object value(JsonNode hit, Field field) {
-    if (field.access() == Field.Access.DOC_VALUES || field.access() == Field.Access.FIELDS) {
+  private @Nullable Object value(JsonNode hit, IndexField field) {
+    if (field.access() == IndexField.Access.DOC_VALUES
+        || field.access() == IndexField.Access.FIELDS) {
       JsonNode values = hit.path("fields").path(field.indexed());
       if (values.size() > 1) {
         throw index.holdsArrays(field);
       }
       return index.decode(field, values.path(0));
     }
-    boolean whole = field.access() == Field.Access.JSON;
+    boolean whole = field.access() == IndexField.Access.JSON;
     String nullValue = whole ? null : field.nullValues().get(hit.path("_index").asText());
     // Doc values of text hold each element once, and so must this.
     List<JsonNode> values =

@@ -27,12 +27,12 @@ final class ElasticsearchSource implements Source {
 
   private final String name;
   private final ZoneId zone;
-  private final Cluster cluster;
+  private final ClusterClient cluster;
 
   ElasticsearchSource(SourceDefinition definition) {
     name = definition.name();
     zone = definition.zone().normalized();
-    cluster = new Cluster(definition);
+    cluster = new ClusterClient(definition);
   }
 
   @Override
@@ -65,7 +65,7 @@ final class ElasticsearchSource implements Source {
     cluster.close();
   }
 
-  Cluster cluster() {
+  ClusterClient cluster() {
     return cluster;
   }
 
@@ -79,21 +79,22 @@ final class ElasticsearchSource implements Source {
     return true;
   }
 
-  private static Search search(Plan plan) {
+  private static SearchScan search(Plan plan) {
     if (plan instanceof Plan.Limit limit && limit.input() instanceof Plan.Sort sort) {
-      return new Search(PushdownRequest.of(limit.mapInputs(unused -> sort.input())), sort.keys());
+      return new SearchScan(
+          PushdownRequest.of(limit.mapInputs(unused -> sort.input())), sort.keys());
     }
     if (plan instanceof Plan.Filter filter && filter.input() instanceof Plan.Aggregate) {
       throw new UnsupportedPushdown("the server cannot filter groups while it pages through them");
     }
-    return new Search(PushdownRequest.of(plan), List.of());
+    return new SearchScan(PushdownRequest.of(plan), List.of());
   }
 
   private Optional<Table> describe(String target) {
     String path = "/" + URLEncoder.encode(target, UTF_8);
-    Cluster.Mapped mapped = cluster.mappings(path, Cancellation.current());
+    ClusterClient.Mapped mapped = cluster.mappings(path, Cancellation.current());
     return mapped.indices().isEmpty()
         ? Optional.empty()
-        : Optional.of(new Index(this, name + "." + target, path, mapped));
+        : Optional.of(new IndexTable(this, name + "." + target, path, mapped));
   }
 }

@@ -12,45 +12,48 @@ import java.util.Set;
 final class FieldMerge {
   private FieldMerge() {}
 
-  static Field of(Field a, Field b) {
+  static IndexField of(IndexField a, IndexField b) {
     if (a.equals(b) || a.problem() != null) {
       return a;
     }
     Optional<Type> type = commonType(a.type(), b.type());
-    boolean json = a.access() == Field.Access.JSON;
-    if (type.isEmpty() || !a.path().equals(b.path()) || json != (b.access() == Field.Access.JSON)) {
+    boolean json = a.access() == IndexField.Access.JSON;
+    if (type.isEmpty()
+        || !a.path().equals(b.path())
+        || json != (b.access() == IndexField.Access.JSON)) {
       String problem =
           "is mapped as %s in one index and as %s in another".formatted(describe(a), describe(b));
-      return new Field(
+      return new IndexField(
           a.name(),
           Type.VARCHAR,
-          Field.Access.JSON,
+          IndexField.Access.JSON,
           a.name(),
           a.name(),
-          Set.of(Field.Trait.COMPLETE),
+          Set.of(IndexField.Trait.COMPLETE),
           Map.of(),
           problem);
     }
-    Set<Field.Trait> traits = new HashSet<>(a.traits());
+    Set<IndexField.Trait> traits = new HashSet<>(a.traits());
     traits.retainAll(b.traits());
-    Field.Access access = a.access();
+    IndexField.Access access = a.access();
     if (access != b.access() || !a.indexed().equals(b.indexed())) {
-      access = type.get().equals(Type.VARCHAR) ? Field.Access.SOURCE : Field.Access.FIELDS;
-      traits.retainAll(Set.of(Field.Trait.KEPT));
-      traits.add(Field.Trait.COMPLETE);
-    } else if (a.is(Field.Trait.COARSE) != b.is(Field.Trait.COARSE)) {
-      traits.remove(Field.Trait.FILTERABLE);
+      access =
+          type.get().equals(Type.VARCHAR) ? IndexField.Access.SOURCE : IndexField.Access.FIELDS;
+      traits.retainAll(Set.of(IndexField.Trait.KEPT));
+      traits.add(IndexField.Trait.COMPLETE);
+    } else if (a.is(IndexField.Trait.COARSE) != b.is(IndexField.Trait.COARSE)) {
+      traits.remove(IndexField.Trait.FILTERABLE);
     } else if (!a.type().equals(b.type())) {
       // Each index would read a constant as its own type.
-      traits.remove(Field.Trait.FILTERABLE);
+      traits.remove(IndexField.Trait.FILTERABLE);
       if (!type.get().isInteger()) {
-        traits.remove(Field.Trait.GROUPABLE);
+        traits.remove(IndexField.Trait.GROUPABLE);
       }
     }
-    String indexed = access == Field.Access.DOC_VALUES ? a.indexed() : a.path();
+    String indexed = access == IndexField.Access.DOC_VALUES ? a.indexed() : a.path();
     Map<String, String> nullValues = new HashMap<>(a.nullValues());
     nullValues.putAll(b.nullValues());
-    return new Field(
+    return new IndexField(
         a.name(), type.get(), access, indexed, a.path(), Set.copyOf(traits), nullValues, null);
   }
 
@@ -59,8 +62,8 @@ final class FieldMerge {
         .map(common -> common.isFloating() && !a.equals(b) ? Type.DOUBLE : common);
   }
 
-  private static String describe(Field field) {
-    String type = field.access() == Field.Access.JSON ? "JSON" : field.type().toString();
+  private static String describe(IndexField field) {
+    String type = field.access() == IndexField.Access.JSON ? "JSON" : field.type().toString();
     return field.path().equals(field.name()) ? type : "an alias of '" + field.path() + "'";
   }
 }

@@ -55,10 +55,10 @@ final class Mappings {
   private final String index;
   private final JsonNode source;
   private final Set<String> copyTargets;
-  private final Product product;
+  private final ServerProduct product;
   private final Map<String, JsonNode> leaves = new LinkedHashMap<>();
 
-  private Mappings(String index, JsonNode mapping, Product product) {
+  private Mappings(String index, JsonNode mapping, ServerProduct product) {
     this.index = index;
     copyTargets =
         mapping.path("properties").findValues("copy_to").stream()
@@ -72,8 +72,8 @@ final class Mappings {
   }
 
   /** The fields of all the indices, by name. */
-  static List<Field> fields(Cluster.Mapped mapped) {
-    NavigableMap<String, Field> fields = new TreeMap<>();
+  static List<IndexField> fields(ClusterClient.Mapped mapped) {
+    NavigableMap<String, IndexField> fields = new TreeMap<>();
     for (Map.Entry<String, JsonNode> index : mapped.indices().properties()) {
       Mappings mappings =
           new Mappings(index.getKey(), index.getValue().path("mappings"), mapped.product());
@@ -88,7 +88,7 @@ final class Mappings {
             field ->
                 fields.subMap(field.name() + ".", field.name() + "/").isEmpty()
                     ? field
-                    : field.without(Field.Trait.FILTERABLE, Field.Trait.GROUPABLE))
+                    : field.without(IndexField.Trait.FILTERABLE, IndexField.Trait.GROUPABLE))
         .toList();
   }
 
@@ -107,11 +107,11 @@ final class Mappings {
   /** It hides a mapped field of its name, and has doc values but no index. */
   private void addRuntimeField(String name, JsonNode definition) {
     if (TYPES.containsKey(kind(definition))) {
-      leaves.put(name, Json.object().put("type", kind(definition)).put("index", false));
+      leaves.put(name, SearchJson.object().put("type", kind(definition)).put("index", false));
     }
   }
 
-  private Field field(String name) {
+  private IndexField field(String name) {
     JsonNode declared = Objects.requireNonNull(leaves.get(name));
     String path = kind(declared).equals("alias") ? declared.path("path").asText() : name;
     JsonNode mapping = leaves.getOrDefault(path, declared);
@@ -127,45 +127,45 @@ final class Mappings {
     }
     Type type = TYPES.getOrDefault(kind(mapping), Type.VARCHAR);
     boolean text = TEXTS.contains(kind(mapping)) || TYPES.containsKey(kind(mapping));
-    Field.Access access =
+    IndexField.Access access =
         !type.equals(Type.VARCHAR)
-            ? Field.Access.FIELDS
-            : text ? Field.Access.SOURCE : Field.Access.JSON;
-    return new Field(
+            ? IndexField.Access.FIELDS
+            : text ? IndexField.Access.SOURCE : IndexField.Access.JSON;
+    return new IndexField(
         name,
         type,
         access,
         path,
         path,
-        traits(path, Set.of(Field.Trait.COMPLETE)),
+        traits(path, Set.of(IndexField.Trait.COMPLETE)),
         nullValues(mapping),
         null);
   }
 
-  private Field fromDocValues(String name, String indexed, String path, JsonNode mapping) {
+  private IndexField fromDocValues(String name, String indexed, String path, JsonNode mapping) {
     String kind = kind(mapping);
-    Set<Field.Trait> traits = new HashSet<>();
+    Set<IndexField.Trait> traits = new HashSet<>();
     if (FILTERABLE.contains(kind) && isIndexed(mapping)) {
-      traits.add(Field.Trait.FILTERABLE);
+      traits.add(IndexField.Trait.FILTERABLE);
     }
     if (FILTERABLE.contains(kind) || ONLY_GROUPABLE.contains(kind)) {
-      traits.add(Field.Trait.GROUPABLE);
+      traits.add(IndexField.Trait.GROUPABLE);
     }
     if (!kind.equals("date_nanos")) {
-      traits.add(Field.Trait.COARSE);
+      traits.add(IndexField.Trait.COARSE);
     }
     // Elasticsearch can also take ignore_above from a setting, which no mapping shows.
     boolean dropsLongTexts =
         mapping.has("ignore_above") || (kind.equals("keyword") && product.recordsLongTexts());
     // A twin also lacks the documents indexed before it was added to the mapping.
     if (indexed.equals(path) && !dropsLongTexts) {
-      traits.add(Field.Trait.COMPLETE);
+      traits.add(IndexField.Trait.COMPLETE);
     }
     Type type = TYPES.getOrDefault(kind, Type.VARCHAR);
-    return new Field(
+    return new IndexField(
         name,
         type,
-        Field.Access.DOC_VALUES,
+        IndexField.Access.DOC_VALUES,
         indexed,
         path,
         traits(path, traits),
@@ -179,9 +179,9 @@ final class Mappings {
     return value.isTextual() ? Map.of(index, value.asText()) : Map.of();
   }
 
-  private Set<Field.Trait> traits(String path, Set<Field.Trait> ofItsType) {
+  private Set<IndexField.Trait> traits(String path, Set<IndexField.Trait> ofItsType) {
     return Stream.concat(
-            ofItsType.stream(), Stream.of(Field.Trait.KEPT).filter(kept -> isKept(path)))
+            ofItsType.stream(), Stream.of(IndexField.Trait.KEPT).filter(kept -> isKept(path)))
         .collect(Collectors.toUnmodifiableSet());
   }
 

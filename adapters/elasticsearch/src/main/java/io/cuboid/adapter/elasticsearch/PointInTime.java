@@ -12,12 +12,12 @@ final class PointInTime implements AutoCloseable {
   /** How long a reader may pause between two pages. */
   private static final String KEEP_ALIVE = "30m";
 
-  private final Cluster cluster;
-  private final Product product;
+  private final ClusterClient cluster;
+  private final ServerProduct product;
   private final Cancellation cancellation;
   private String id;
 
-  PointInTime(Index index, Cancellation cancellation) {
+  PointInTime(IndexTable index, Cancellation cancellation) {
     this.cluster = index.source().cluster();
     this.product = index.product();
     this.cancellation = cancellation;
@@ -31,7 +31,7 @@ final class PointInTime implements AutoCloseable {
   }
 
   /** A pattern would skip its closed indices, and Elasticsearch 7 its frozen ones. */
-  static String opening(Index index) {
+  static String opening(IndexTable index) {
     return index.path()
         + index.product().pointInTimePath
         + "?expand_wildcards=open,closed&keep_alive="
@@ -41,7 +41,7 @@ final class PointInTime implements AutoCloseable {
 
   /** The reply of every shard. Partial ones come as HTTP 200, and may report no failure. */
   JsonNode search(ObjectNode request) {
-    ObjectNode body = Json.object().setAll(request);
+    ObjectNode body = SearchJson.object().setAll(request);
     body.putObject("pit").put("id", id).put("keep_alive", KEEP_ALIVE);
     JsonNode reply = cluster.post(SEARCH, body, cancellation);
     id = reply.path("pit_id").asText(id);
@@ -79,8 +79,8 @@ final class PointInTime implements AutoCloseable {
 
   @Override
   public void close() {
-    ObjectNode body = Json.object();
-    if (product == Product.OPENSEARCH) {
+    ObjectNode body = SearchJson.object();
+    if (product == ServerProduct.OPENSEARCH) {
       body.putArray(product.pointInTimeKey).add(id);
     } else {
       body.put(product.pointInTimeKey, id);

@@ -25,29 +25,29 @@ final class QueryWriter {
 
   private static final Pattern PREFIX = Pattern.compile("[^%_\\\\]+%");
 
-  private final List<Field> fields;
+  private final List<IndexField> fields;
   private final ZoneId zone;
   private final boolean lenient;
 
-  private QueryWriter(List<Field> fields, ZoneId zone, boolean lenient) {
+  private QueryWriter(List<IndexField> fields, ZoneId zone, boolean lenient) {
     this.fields = fields;
     this.zone = zone;
     this.lenient = lenient;
   }
 
   /** The documents that pass, given that no field in the conditions holds an array. */
-  static ObjectNode exact(List<Expr> conditions, List<Field> fields, ZoneId zone) {
+  static ObjectNode exact(List<Expr> conditions, List<IndexField> fields, ZoneId zone) {
     return new QueryWriter(fields, zone, false).write(conditions);
   }
 
   /** Those, and any that might pass with one element of an array standing for it. */
-  static ObjectNode lenient(List<Expr> conditions, List<Field> fields, ZoneId zone) {
+  static ObjectNode lenient(List<Expr> conditions, List<IndexField> fields, ZoneId zone) {
     return new QueryWriter(fields, zone, true).write(conditions);
   }
 
   private ObjectNode write(List<Expr> conditions) {
     ObjectNode query =
-        Json.allOf(conditions.stream().map(condition -> where(condition, true, 0)).toList());
+        SearchJson.allOf(conditions.stream().map(condition -> where(condition, true, 0)).toList());
     if (clauses(query) > MAX_CLAUSES) {
       throw new UnsupportedPushdown("the server takes only " + MAX_CLAUSES + " clauses in a query");
     }
@@ -71,16 +71,20 @@ final class QueryWriter {
       throw new UnsupportedPushdown("the condition is nested too deeply for the server");
     }
     if (condition instanceof Expr.Literal literal) {
-      return Objects.equals(literal.value(), wanted) ? Json.matchAll() : Json.matchNone();
+      return Objects.equals(literal.value(), wanted)
+          ? SearchJson.matchAll()
+          : SearchJson.matchNone();
     } else if (condition instanceof Expr.Not not) {
       return where(not.operand(), !wanted, depth);
     } else if (condition instanceof Expr.And || condition instanceof Expr.Or) {
       List<ObjectNode> parts =
           condition.operands().stream().map(part -> where(part, wanted, depth + 1)).toList();
-      return (condition instanceof Expr.And) == wanted ? Json.allOf(parts) : Json.anyOf(parts);
+      return (condition instanceof Expr.And) == wanted
+          ? SearchJson.allOf(parts)
+          : SearchJson.anyOf(parts);
     } else if (condition instanceof Expr.IsNull test) {
       ObjectNode exists = exists(operand(test.operand()));
-      return wanted ? Json.not(exists) : exists;
+      return wanted ? SearchJson.not(exists) : exists;
     } else if (condition instanceof Expr.Compare compare) {
       return compare(RemoteComparisons.constantLast(compare), wanted, depth);
     } else if (condition instanceof Expr.In in) {
@@ -95,7 +99,7 @@ final class QueryWriter {
     if (!(compare.right() instanceof Expr.Literal constant)) {
       throw new UnsupportedPushdown("the server compares a field only with a constant");
     }
-    Operand operand = operand(compare.left());
+    FieldOperand operand = operand(compare.left());
     Object value = constant.value();
     return switch (compare.comparison()) {
       case EQUAL -> in(operand, List.of(constant), wanted);
@@ -110,24 +114,24 @@ final class QueryWriter {
       }
       default ->
           value == null
-              ? Json.matchNone()
+              ? SearchJson.matchNone()
               : operand.range(
                   wanted ? compare.comparison() : opposite(compare.comparison()), value);
     };
   }
 
-  private ObjectNode in(Operand operand, List<Expr.Literal> constants, boolean wanted) {
+  private ObjectNode in(FieldOperand operand, List<Expr.Literal> constants, boolean wanted) {
     List<Object> values =
         constants.stream().flatMap(constant -> Stream.ofNullable(constant.value())).toList();
     if (!wanted && values.size() < constants.size()) {
-      return Json.matchNone();
+      return SearchJson.matchNone();
     }
     List<ObjectNode> matches = new ArrayList<>();
     for (int from = 0; from < values.size(); from += MAX_TERMS) {
       matches.addAll(
           operand.equalToAny(values.subList(from, Math.min(values.size(), from + MAX_TERMS))));
     }
-    return leaf(operand, Json.anyOf(matches), wanted);
+    return leaf(operand, SearchJson.anyOf(matches), wanted);
   }
 
   private ObjectNode like(List<Expr> operands, boolean wanted) {
@@ -135,25 +139,27 @@ final class QueryWriter {
         && operands.get(1) instanceof Expr.Literal literal
         && literal.value() instanceof String pattern
         && PREFIX.matcher(pattern).matches()) {
-      Operand operand = operand(operands.get(0));
+      FieldOperand operand = operand(operands.get(0));
       return leaf(operand, operand.prefix(pattern.substring(0, pattern.length() - 1)), wanted);
     }
     throw new UnsupportedPushdown("the server is sent only LIKE patterns of the form 'prefix%'");
   }
 
-  private ObjectNode leaf(Operand operand, ObjectNode match, boolean wanted) {
+  private ObjectNode leaf(FieldOperand operand, ObjectNode match, boolean wanted) {
     if (wanted) {
       return match;
     }
-    return lenient ? exists(operand) : Json.allOf(List.of(exists(operand), Json.not(match)));
+    return lenient
+        ? exists(operand)
+        : SearchJson.allOf(List.of(exists(operand), SearchJson.not(match)));
   }
 
-  private Operand operand(Expr expression) {
-    return Operand.of(expression, fields, zone);
+  private FieldOperand operand(Expr expression) {
+    return FieldOperand.of(expression, fields, zone);
   }
 
-  private static ObjectNode exists(Operand operand) {
-    return Json.onField("exists", operand.field().indexed());
+  private static ObjectNode exists(FieldOperand operand) {
+    return SearchJson.onField("exists", operand.field().indexed());
   }
 
   private static Comparison opposite(Comparison order) {

@@ -11,7 +11,7 @@ record AggregateWriter(Dialect dialect, ExpressionWriter expressions) {
   RemoteColumn write(AggregateCall call, Column result) {
     if (call.arguments().size() > 1
         || !call.order().isEmpty()
-        || (call.isFiltered() && !dialect.has(Trait.EXPRESSIONS))) {
+        || (call.isFiltered() && !dialect.has(DialectFeature.EXPRESSIONS))) {
       throw unknown(call);
     }
     Expr argument = call.arguments().isEmpty() ? Expr.Literal.TRUE : call.arguments().get(0);
@@ -38,14 +38,14 @@ record AggregateWriter(Dialect dialect, ExpressionWriter expressions) {
 
   /** Servers round their own AVG. */
   private String average(AggregateCall call, String sum, String count) {
-    if (!dialect.has(Trait.EXPRESSIONS)) {
+    if (!dialect.has(DialectFeature.EXPRESSIONS)) {
       throw unknown(call);
     }
     return "(" + dialect.cast(sum, Type.DOUBLE) + " / NULLIF(" + count + ", 0))";
   }
 
   private String value(AggregateCall call, Expr argument) {
-    if (argument.type().equals(Type.BOOLEAN) && !dialect.has(Trait.EXPRESSIONS)) {
+    if (argument.type().equals(Type.BOOLEAN) && !dialect.has(DialectFeature.EXPRESSIONS)) {
       throw unknown(call);
     }
     String value = call.distinct() ? expressions.grouped(argument) : expressions.value(argument);

@@ -25,7 +25,7 @@ record DeclaredColumn(
   private static final int MAX_DECLARED_DIGITS = 1000;
 
   static List<DeclaredColumn> of(Connection connection, String from) throws SQLException {
-    try (Statement statement = Statements.create(connection);
+    try (Statement statement = JdbcStatements.create(connection);
         ResultSet rows = statement.executeQuery("SELECT * FROM " + from + " WHERE 1 = 0")) {
       ResultSetMetaData result = rows.getMetaData();
       List<DeclaredColumn> columns = new ArrayList<>();

@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
  * form, {@code @} stands for the operand.
  */
 interface Dialect {
-  Set<Trait> traits();
+  Set<DialectFeature> traits();
 
-  default boolean has(Trait trait) {
+  default boolean has(DialectFeature trait) {
     return traits().contains(trait);
   }
 

@@ -58,7 +58,7 @@ final class EngineCatalogs {
       String label = "'" + column.name() + "' of " + table.qualifiedName();
       if (column.type().equals(Type.REAL)
           && table instanceof JdbcTable origin
-          && origin.source().dialect().has(Trait.PRINTS_SHORT_REALS)) {
+          && origin.source().dialect().has(DialectFeature.PRINTS_SHORT_REALS)) {
         throw new UnsupportedPushdown("the engine would read only six digits of " + label);
       }
       int field =

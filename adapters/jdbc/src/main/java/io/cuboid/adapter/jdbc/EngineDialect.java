@@ -8,42 +8,42 @@ import java.util.Set;
 
 /** A server that can run whole queries, reached through the user's own driver. */
 abstract class EngineDialect implements Dialect {
-  private final Set<Trait> traits =
+  private final Set<DialectFeature> traits =
       EnumSet.of(
-          Trait.EXPRESSIONS,
-          Trait.LIMITS,
-          Trait.NULL_ORDER,
-          Trait.JOINS,
-          Trait.FULL_JOINS,
-          Trait.ENGINE,
-          Trait.CHECKED_ARITHMETIC);
+          DialectFeature.EXPRESSIONS,
+          DialectFeature.LIMITS,
+          DialectFeature.NULL_ORDER,
+          DialectFeature.JOINS,
+          DialectFeature.FULL_JOINS,
+          DialectFeature.ENGINE,
+          DialectFeature.CHECKED_ARITHMETIC);
   private final String driverClass;
   private final List<String> session;
 
   /** Each new connection runs the statements of {@code session}. */
-  EngineDialect(String driverClass, List<String> session, Trait... moreTraits) {
+  EngineDialect(String driverClass, List<String> session, DialectFeature... moreTraits) {
     this.driverClass = driverClass;
     this.session = session;
     traits.addAll(List.of(moreTraits));
   }
 
   @Override
-  public Set<Trait> traits() {
+  public Set<DialectFeature> traits() {
     return traits;
   }
 
   @Override
   public Set<String> options() {
-    return Set.of(ForeignDriver.PATH, ForeignDriver.CLASS, EngineCatalogs.OPTION);
+    return Set.of(UserDriverConnector.PATH, UserDriverConnector.CLASS, EngineCatalogs.OPTION);
   }
 
   @Override
   public Connector connector(SourceDefinition definition) {
-    return new ForeignDriver(
+    return new UserDriverConnector(
         definition,
         Optional.of(driverClass),
         connection -> {
-          Statements.execute(connection, session);
+          JdbcStatements.execute(connection, session);
           return connection;
         });
   }

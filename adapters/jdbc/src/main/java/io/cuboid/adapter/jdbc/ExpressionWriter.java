@@ -69,7 +69,7 @@ final class ExpressionWriter {
 
   /** A value that compares as in Cuboid, and that needs no parentheses as an operand. */
   String value(Expr expression) {
-    if (!dialect.has(Trait.EXPRESSIONS) && !isElementary(expression)) {
+    if (!dialect.has(DialectFeature.EXPRESSIONS) && !isElementary(expression)) {
       throw new UnsupportedPushdown(
           "only comparisons of exact numbers are known to mean the same in the server");
     }
@@ -138,7 +138,9 @@ final class ExpressionWriter {
     }
     // Engines compute in doubles too, and either may round the last digit.
     boolean toDouble =
-        from.isExact() && cast.type().equals(Type.DOUBLE) && dialect.has(Trait.CHECKED_ARITHMETIC);
+        from.isExact()
+            && cast.type().equals(Type.DOUBLE)
+            && dialect.has(DialectFeature.CHECKED_ARITHMETIC);
     if (!toDouble && RemoteComparisons.withoutWidening(cast) == cast) {
       throw new UnsupportedPushdown(
           "the server casts " + cast.operand().type() + " to " + cast.type() + " by its own rules");
@@ -148,10 +150,10 @@ final class ExpressionWriter {
 
   private String call(Expr.Call call) {
     List<Expr> operands = call.operands();
-    boolean checked = dialect.has(Trait.CHECKED_ARITHMETIC);
+    boolean checked = dialect.has(DialectFeature.CHECKED_ARITHMETIC);
     boolean divides = call.function().equals("/");
     if (checked
-        && (divides || Arithmetic.isOperation(call))
+        && (divides || ArithmeticCheck.isOperation(call))
         && operands.stream().allMatch(operand -> operand.type().equals(Type.DOUBLE))) {
       String right = value(operands.get(1));
       return "(%s %s %s + 0e0)"
@@ -166,8 +168,8 @@ final class ExpressionWriter {
     if (call.function().equals("elt")) {
       return nth(operands);
     }
-    if (Arithmetic.isOperation(call)) {
-      Arithmetic.requireExact(call, checked);
+    if (ArithmeticCheck.isOperation(call)) {
+      ArithmeticCheck.requireExact(call, checked);
       return "(%s %s %s)"
           .formatted(
               term(operands.get(0), call.type()),
@@ -217,7 +219,7 @@ final class ExpressionWriter {
     Expr bare = RemoteComparisons.withoutWidening(operand);
     boolean signed =
         bare instanceof Expr.Literal
-            || (Arithmetic.isOperation(bare) && bare.type().equals(result));
+            || (ArithmeticCheck.isOperation(bare) && bare.type().equals(result));
     return result.isInteger() && signed
         ? value(bare)
         : dialect.cast(value(bare), result.isInteger() ? result : operand.type().asDecimal());
@@ -259,7 +261,7 @@ final class ExpressionWriter {
       left = value(bare.apply(compare.left()));
       right = value(bare.apply(compare.right()));
     }
-    if (compare.left().type().isFloating() && dialect.has(Trait.UNORDERED_NAN)) {
+    if (compare.left().type().isFloating() && dialect.has(DialectFeature.UNORDERED_NAN)) {
       return "IF(is_nan(%1$s) OR is_nan(%3$s), is_nan(%1$s)%2$sis_nan(%3$s), %1$s%2$s%3$s)"
           .formatted(left, symbol, right);
     }
@@ -333,7 +335,7 @@ final class ExpressionWriter {
     }
     // An equality would make the exact test beside it always true.
     return Optional.of(
-        operand.type().equals(Type.VARCHAR) && dialect.has(Trait.SUBSTITUTES_EQUALS)
+        operand.type().equals(Type.VARCHAR) && dialect.has(DialectFeature.SUBSTITUTES_EQUALS)
             ? "%1$s >= %2$s AND %1$s <= %2$s".formatted(bare, values.get(0))
             : bare + " " + comparison.symbol() + " " + values.get(0));
   }

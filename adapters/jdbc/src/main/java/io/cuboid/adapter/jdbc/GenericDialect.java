@@ -42,26 +42,26 @@ final class GenericDialect implements Dialect {
   }
 
   @Override
-  public Set<Trait> traits() {
-    return Set.of(Trait.SEVERAL_STATEMENTS);
+  public Set<DialectFeature> traits() {
+    return Set.of(DialectFeature.SEVERAL_STATEMENTS);
   }
 
   @Override
   public Set<String> options() {
-    return Set.of(ForeignDriver.PATH, ForeignDriver.CLASS, SCHEMA, NumberScale.OPTION);
+    return Set.of(UserDriverConnector.PATH, UserDriverConnector.CLASS, SCHEMA, NumberScale.OPTION);
   }
 
   @Override
   public Connector connector(SourceDefinition definition) {
-    return new ForeignDriver(
+    return new UserDriverConnector(
         definition,
         Optional.empty(),
         connection -> {
           String mark = connection.getMetaData().getIdentifierQuoteString();
           quoteMark = mark == null || mark.isBlank() ? "" : mark;
-          Statements.ifSupported(() -> connection.setReadOnly(true));
+          JdbcStatements.ifSupported(() -> connection.setReadOnly(true));
           // Nothing is ever committed.
-          Statements.ifSupported(() -> connection.setAutoCommit(false));
+          JdbcStatements.ifSupported(() -> connection.setAutoCommit(false));
           return connection;
         });
   }
@@ -126,7 +126,7 @@ final class GenericDialect implements Dialect {
   @Override
   public List<String> indexedColumns(Connection connection, String table) {
     List<String> first = new ArrayList<>();
-    Statements.ifSupported(
+    JdbcStatements.ifSupported(
         () -> {
           try (ResultSet rows =
               connection

@@ -25,7 +25,7 @@ final class JdbcSource implements Source {
   private final Dialect dialect;
   private final EngineCatalogs catalogs;
   private final Connector connector;
-  private final Sessions sessions;
+  private final JdbcSessionPool sessions;
 
   JdbcSource(SourceDefinition definition, Dialect dialect) {
     this.name = definition.name();
@@ -35,7 +35,7 @@ final class JdbcSource implements Source {
     this.dialect = dialect;
     this.catalogs = new EngineCatalogs(definition);
     this.connector = dialect.connector(definition);
-    this.sessions = new Sessions(name, connector, Timeouts.of(definition));
+    this.sessions = new JdbcSessionPool(name, connector, Timeouts.of(definition));
   }
 
   @Override
@@ -60,14 +60,14 @@ final class JdbcSource implements Source {
 
   @Override
   public PushdownResult offer(Plan plan) {
-    return UnsupportedPushdown.answer(() -> KeyRanges.orWhole(Select.of(this, plan), plan));
+    return UnsupportedPushdown.answer(() -> KeyRangeScan.orWhole(JdbcScan.of(this, plan), plan));
   }
 
   /** As a derived table, which nothing but a query can be. */
   @Override
   public Optional<Table> nativeQuery(String query) {
     String text = FINAL_SEMICOLON.matcher(query).replaceFirst("");
-    if (dialect.has(Trait.SEVERAL_STATEMENTS) && text.contains(";")) {
+    if (dialect.has(DialectFeature.SEVERAL_STATEMENTS) && text.contains(";")) {
       throw SqlState.INVALID_STATEMENT.error(
           "A native query for '" + name + "' may have a semicolon only at its end");
     }
@@ -77,9 +77,9 @@ final class JdbcSource implements Source {
 
   @Override
   public PushdownResult offerAsEngine(Plan plan) {
-    return dialect.has(Trait.ENGINE)
+    return dialect.has(DialectFeature.ENGINE)
         ? UnsupportedPushdown.answer(
-            () -> Select.of(this, plan.mapScans(scan -> catalogs.locate(scan, this))))
+            () -> JdbcScan.of(this, plan.mapScans(scan -> catalogs.locate(scan, this))))
         : Source.super.offerAsEngine(plan);
   }
 
@@ -103,20 +103,21 @@ final class JdbcSource implements Source {
     return dialect;
   }
 
-  Sessions sessions() {
+  JdbcSessionPool sessions() {
     return sessions;
   }
 
   /** Whatever may follow FROM, as a table. */
   JdbcTable relation(String qualifiedName, String from, ZoneId shown) {
-    Session.Work<List<RemoteColumn>> shape = connection -> dialect.columns(connection, from, shown);
+    JdbcSession.Work<List<RemoteColumn>> shape =
+        connection -> dialect.columns(connection, from, shown);
     return new JdbcTable(
         this, qualifiedName, from, shape, sessions.lookUp(shape), List.of(), OptionalLong.empty());
   }
 
   private Table describe(String table) {
     ZoneId zone = zone();
-    Session.Work<List<RemoteColumn>> shape =
+    JdbcSession.Work<List<RemoteColumn>> shape =
         connection -> dialect.tableColumns(connection, table, zone);
     return sessions.lookUp(
         connection ->

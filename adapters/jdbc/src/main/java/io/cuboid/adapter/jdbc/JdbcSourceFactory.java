@@ -32,7 +32,9 @@ public final class JdbcSourceFactory implements SourceFactory {
     Set<String> optional = new HashSet<>(Set.of("user", "password", Timeouts.OPTION));
     optional.addAll(dialect.options());
     definition.checkOptions(
-        optional.contains(ForeignDriver.PATH) ? Set.of("url", ForeignDriver.PATH) : Set.of("url"),
+        optional.contains(UserDriverConnector.PATH)
+            ? Set.of("url", UserDriverConnector.PATH)
+            : Set.of("url"),
         optional);
     return new JdbcSource(definition, dialect);
   }

@@ -21,7 +21,7 @@ record JdbcTable(
     JdbcSource source,
     String qualifiedName,
     String from,
-    Session.Work<List<RemoteColumn>> shape,
+    JdbcSession.Work<List<RemoteColumn>> shape,
     List<RemoteColumn> remoteColumns,
     List<String> indexed,
     OptionalLong estimatedRows)

@@ -12,9 +12,10 @@ import java.util.stream.Stream;
 
 /** Writes a join of two derived tables, if the server can do it without pairing all rows. */
 record JoinWriter(Dialect dialect, Plan.Join join) {
-  Query write(Query left, Query right) {
+  SelectBuilder write(SelectBuilder left, SelectBuilder right) {
     Plan.Join.Kind kind = join.kind();
-    if (!dialect.has(kind == Plan.Join.Kind.FULL ? Trait.FULL_JOINS : Trait.JOINS)) {
+    if (!dialect.has(
+        kind == Plan.Join.Kind.FULL ? DialectFeature.FULL_JOINS : DialectFeature.JOINS)) {
       throw new UnsupportedPushdown(
           "this " + kind + " join is not known to mean the same in the server");
     }
@@ -26,14 +27,14 @@ record JoinWriter(Dialect dialect, Plan.Join join) {
       return left;
     }
     List<Column> results = join.columns();
-    return new Query(
+    return new SelectBuilder(
         left.from + " " + kind + " JOIN " + right.from + " ON " + on,
         IntStream.range(0, both.size()).mapToObj(at -> both.get(at).as(results.get(at))).toList());
   }
 
   private String condition(ExpressionWriter writer, int leftWidth) {
     List<String> conditions = new ArrayList<>();
-    boolean served = dialect.has(Trait.ENGINE);
+    boolean served = dialect.has(DialectFeature.ENGINE);
     for (Plan.Join.Key key : join.keys()) {
       Expr right = key.right().renumber(at -> at + leftWidth);
       if (right.type().isFloating()) {
@@ -46,7 +47,7 @@ record JoinWriter(Dialect dialect, Plan.Join join) {
       }
       RemoteColumn first = writer.columnOf(key.left());
       RemoteColumn second = writer.columnOf(right);
-      if (!dialect.has(Trait.JOINS_NEED_INDEX)) {
+      if (!dialect.has(DialectFeature.JOINS_NEED_INDEX)) {
         served = true;
       } else if (first != null && second != null && indexServes(first, second)) {
         served = true;

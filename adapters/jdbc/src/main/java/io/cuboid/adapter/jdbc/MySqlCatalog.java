@@ -21,12 +21,12 @@ final class MySqlCatalog {
   private MySqlCatalog() {}
 
   static List<String> tableNames(Connection connection) throws SQLException {
-    return Statements.column(connection, "SHOW TABLES", 1);
+    return JdbcStatements.column(connection, "SHOW TABLES", 1);
   }
 
   static List<String> indexedColumns(Connection connection, String quoted) throws SQLException {
     String sql = "SHOW INDEX FROM " + quoted + " WHERE Seq_in_index = 1 AND Index_type = 'BTREE'";
-    return Statements.column(connection, sql, 5).stream().filter(Objects::nonNull).toList();
+    return JdbcStatements.column(connection, sql, 5).stream().filter(Objects::nonNull).toList();
   }
 
   static List<MySqlColumn> columns(Connection connection, String table) throws SQLException {
@@ -100,7 +100,7 @@ final class MySqlCatalog {
    * The columns of each unique index, the primary key first. A part that is an expression is null.
    */
   static List<List<String>> uniqueKeys(Connection connection, String quoted) throws SQLException {
-    try (Statement statement = Statements.create(connection)) {
+    try (Statement statement = JdbcStatements.create(connection)) {
       ResultSet parts =
           statement.executeQuery("SHOW INDEX FROM " + quoted + " WHERE Non_unique = 0");
       Map<String, List<String>> keys = new LinkedHashMap<>();

@@ -1,8 +1,8 @@
 package io.cuboid.adapter.jdbc;
 
+import io.cuboid.adapter.jdbc.binlog.BinlogColumn;
 import io.cuboid.adapter.jdbc.binlog.BinlogReader;
-import io.cuboid.adapter.jdbc.binlog.LoggedColumn;
-import io.cuboid.adapter.jdbc.binlog.LoggedTable;
+import io.cuboid.adapter.jdbc.binlog.BinlogTable;
 import io.cuboid.spi.change.ChangeLog;
 import io.cuboid.spi.change.LogPosition;
 import io.cuboid.spi.change.ServerLogin;
@@ -40,7 +40,8 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
 
   @Override
   public List<String> obstacles(List<Plan.Scan> scans) {
-    List<String> obstacles = new ArrayList<>(source.sessions().lookUp(MySqlLogRules::ofServer));
+    List<String> obstacles =
+        new ArrayList<>(source.sessions().lookUp(BinlogRequirements::ofServer));
     if (obstacles.isEmpty()) {
       try (Reader trial = read(List.of(), end())) {
         while (trial.next(Timeouts.FAREWELL) == null) {
@@ -64,7 +65,8 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
               .sessions()
               .lookUp(
                   connection ->
-                      MySqlLogRules.ofTable(connection, table(scan), logged(scan, connection))));
+                      BinlogRequirements.ofTable(
+                          connection, table(scan), logged(scan, connection))));
     }
     return obstacles.stream().distinct().toList();
   }
@@ -100,8 +102,8 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
 
   @Override
   public LogPosition snapshot(List<Plan.Scan> scans, Rows rows, Cancellation cancellation) {
-    Sessions sessions = source.sessions();
-    Session session = sessions.borrow(cancellation);
+    JdbcSessionPool sessions = source.sessions();
+    JdbcSession session = sessions.borrow(cancellation);
     try (Cancellation.Registration unused = cancellation.whenCancelled(session::sever)) {
       return session.run(
           sessions.queryTimeout(),
@@ -131,16 +133,16 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
             "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ",
             "START TRANSACTION WITH CONSISTENT SNAPSHOT");
     if (MySqlCatalog.isMariaDb(connection)) {
-      Statements.execute(connection, begin);
+      JdbcStatements.execute(connection, begin);
       Map<String, String> status =
-          Statements.pairs(connection, "SHOW SESSION STATUS LIKE 'binlog_snapshot_%'");
+          JdbcStatements.pairs(connection, "SHOW SESSION STATUS LIKE 'binlog_snapshot_%'");
       if (!usesXa(connection)) {
         return position(
             connection,
             status.getOrDefault("binlog_snapshot_file", ""),
             status.getOrDefault("binlog_snapshot_position", "0"));
       }
-      Statements.execute(connection, List.of("ROLLBACK"));
+      JdbcStatements.execute(connection, List.of("ROLLBACK"));
     }
     List<String> tables =
         new ArrayList<>(scans.stream().map(scan -> table(scan).from()).distinct().toList());
@@ -149,7 +151,7 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
         return whileLocked(
             tables,
             () -> {
-              Statements.execute(connection, begin);
+              JdbcStatements.execute(connection, begin);
               return end(connection);
             });
       } catch (CuboidException e) {
@@ -166,8 +168,8 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
 
   /** In this order, no transaction that was prepared before can commit unseen between the two. */
   private static boolean usesXa(Connection connection) throws SQLException {
-    return !Statements.column(connection, "XA RECOVER", 1).isEmpty()
-        || !Statements.column(connection, "SHOW GLOBAL STATUS LIKE 'Com_xa_commit'", 2)
+    return !JdbcStatements.column(connection, "XA RECOVER", 1).isEmpty()
+        || !JdbcStatements.column(connection, "SHOW GLOBAL STATUS LIKE 'Com_xa_commit'", 2)
             .contains("0");
   }
 
@@ -185,7 +187,7 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
         .sessions()
         .lookUp(
             holder -> {
-              Statements.execute(
+              JdbcStatements.execute(
                   holder,
                   List.of(
                       "SET SESSION autocommit = 0, lock_wait_timeout = %1$d, innodb_lock_wait_timeout = %1$d, innodb_table_locks = 1"
@@ -195,7 +197,7 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
                   tables.size() == 1
                       ? moment.take()
                       : whileLocked(tables.subList(1, tables.size()), moment);
-              Statements.execute(
+              JdbcStatements.execute(
                   holder,
                   List.of(
                       "UNLOCK TABLES", "SET SESSION autocommit = 1, lock_wait_timeout = DEFAULT"));
@@ -209,14 +211,14 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
     if (!table(scan).stillHas(scan.fields(), connection)) {
       throw new SQLException("the columns of " + scan.table().qualifiedName() + " have changed");
     }
-    Select select = Select.of(source, scan);
+    JdbcScan select = JdbcScan.of(source, scan);
     BatchBuilder batch = new BatchBuilder(scan.types(), SNAPSHOT_ROWS);
     // It is left open after a failure, as closing it would read the rest.
-    Statement statement = Statements.create(connection);
+    Statement statement = JdbcStatements.create(connection);
     statement.setFetchSize(source.dialect().fetchRows());
     ResultSet rows = statement.executeQuery(select.sql());
     for (boolean more = true; more; batch.clear()) {
-      more = SelectReply.fill(batch, rows, select.outputs(), SNAPSHOT_ROWS, null);
+      more = JdbcRowStream.fill(batch, rows, select.outputs(), SNAPSHOT_ROWS, null);
       into.accept(number, batch.build());
     }
     statement.close();
@@ -228,12 +230,12 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
   }
 
   private static LogPosition end(Connection connection) throws SQLException {
-    try (Statement statement = Statements.create(connection)) {
-      ResultSet status = statement.executeQuery(MySqlLogRules.statusQuery(connection));
+    try (Statement statement = JdbcStatements.create(connection)) {
+      ResultSet status = statement.executeQuery(BinlogRequirements.statusQuery(connection));
       boolean found = status.next();
       if (found) {
         // The server may have been started with one since the table was defined.
-        MySqlLogRules.filter(status).ifPresent(MySqlChangeLog::halt);
+        BinlogRequirements.filter(status).ifPresent(MySqlChangeLog::halt);
       }
       return position(
           connection, found ? status.getString(1) : "", found ? status.getString(2) : "0");
@@ -246,7 +248,7 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
       throw SqlState.WRONG_STATE.error("The server has no binlog");
     }
     String server =
-        Statements.pairs(
+        JdbcStatements.pairs(
                 connection, "SHOW VARIABLES WHERE Variable_name IN ('server_id', 'server_uuid')")
             .values()
             .toString();
@@ -259,7 +261,7 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
       throw SqlState.WRONG_STATE.error(
           "The source is now another server, whose binlog is not the one that was followed");
     }
-    List<LoggedTable> tables =
+    List<BinlogTable> tables =
         scans.stream()
             .map(scan -> source.sessions().lookUp(connection -> logged(scan, connection)))
             .toList();
@@ -281,23 +283,23 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
 
   @Override
   public SinkTable outlet(String table, String owner) {
-    return new MySqlOutlet(source, table, "Cuboid wide table " + owner);
+    return new MySqlSinkTable(source, table, "Cuboid wide table " + owner);
   }
 
-  private LoggedTable logged(Plan.Scan scan, Connection connection) throws SQLException {
+  private BinlogTable logged(Plan.Scan scan, Connection connection) throws SQLException {
     String name = table(scan).name();
     List<MySqlColumn> declared = MySqlCatalog.columns(connection, name);
-    List<LoggedColumn> columns = new ArrayList<>();
+    List<BinlogColumn> columns = new ArrayList<>();
     for (Column column : scan.columns()) {
       MySqlColumn its = find(column, declared, scan);
       columns.add(
-          new LoggedColumn(
+          new BinlogColumn(
               column, its.dataType(), its.unsigned(), its.length(), its.charset(), source.zone()));
     }
     boolean ignoresCase =
-        !Statements.value(connection, "SELECT @@lower_case_table_names").equals("0");
-    return new LoggedTable(
-        Statements.value(connection, "SELECT DATABASE()"),
+        !JdbcStatements.value(connection, "SELECT @@lower_case_table_names").equals("0");
+    return new BinlogTable(
+        JdbcStatements.value(connection, "SELECT DATABASE()"),
         name,
         ignoresCase,
         columns,

@@ -1,6 +1,6 @@
 package io.cuboid.adapter.jdbc;
 
-import io.cuboid.adapter.jdbc.binlog.Replica;
+import io.cuboid.adapter.jdbc.binlog.BinlogConnection;
 import io.cuboid.spi.change.LogPosition;
 import io.cuboid.spi.change.ServerLogin;
 import io.cuboid.spi.remote.Timeouts;
@@ -75,7 +75,7 @@ final class MySqlConnector implements Connector, SocketSession.Protocol {
   }
 
   @Override
-  public Session newSession() {
+  public JdbcSession newSession() {
     return new SocketSession(this);
   }
 
@@ -122,7 +122,7 @@ final class MySqlConnector implements Connector, SocketSession.Protocol {
   }
 
   /** Starts to receive the binlog. */
-  Replica replica(LogPosition from) {
+  BinlogConnection replica(LogPosition from) {
     ServerLogin login = login();
     String trusted = MySqlUrl.of(definition).properties().getProperty("serverSslCert");
     try {
@@ -133,7 +133,7 @@ final class MySqlConnector implements Connector, SocketSession.Protocol {
                   trusted == null
                       ? SSLContext.getDefault()
                       : TrustedCertificates.in(Path.of(trusted)));
-      return new Replica(definition.name(), login, verifier, timeouts.lookup(), from);
+      return new BinlogConnection(definition.name(), login, verifier, timeouts.lookup(), from);
     } catch (IOException | GeneralSecurityException e) {
       throw definition.refusal("needs its serverSslCert in a file to read the binlog: " + e);
     }
@@ -167,8 +167,8 @@ final class MySqlConnector implements Connector, SocketSession.Protocol {
     properties.setProperty("tinyInt1isBit", "false");
     properties.setProperty("connectTimeout", Long.toString(timeout.toMillis()));
     properties.setProperty("socketTimeout", Long.toString(timeout.toMillis()));
-    properties.setProperty("socketFactory", LentSocketFactory.class.getName());
-    LentSocketFactory.lend(socket);
+    properties.setProperty("socketFactory", ThreadLocalSocketFactory.class.getName());
+    ThreadLocalSocketFactory.lend(socket);
     try {
       return Driver.connect(Configuration.parse("jdbc:mariadb://" + url.place(), properties));
     } catch (SQLException e) {
@@ -179,7 +179,7 @@ final class MySqlConnector implements Connector, SocketSession.Protocol {
               e)
           : e;
     } finally {
-      LentSocketFactory.withdraw();
+      ThreadLocalSocketFactory.withdraw();
     }
   }
 }

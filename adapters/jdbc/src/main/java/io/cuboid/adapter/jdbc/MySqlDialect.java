@@ -21,14 +21,14 @@ import java.util.regex.Pattern;
 
 /** MySQL and MariaDB. */
 final class MySqlDialect implements Dialect {
-  private static final Set<Trait> TRAITS =
+  private static final Set<DialectFeature> TRAITS =
       EnumSet.of(
-          Trait.EXPRESSIONS,
-          Trait.LIMITS,
-          Trait.JOINS,
-          Trait.JOINS_NEED_INDEX,
-          Trait.PRINTS_SHORT_REALS,
-          Trait.TEXT_AS_BYTES);
+          DialectFeature.EXPRESSIONS,
+          DialectFeature.LIMITS,
+          DialectFeature.JOINS,
+          DialectFeature.JOINS_NEED_INDEX,
+          DialectFeature.PRINTS_SHORT_REALS,
+          DialectFeature.TEXT_AS_BYTES);
   private static final int MAX_SCALE = 30;
 
   /** Text that reads the same between quotes under any sql_mode, and on one line of a plan. */
@@ -56,7 +56,7 @@ final class MySqlDialect implements Dialect {
   }
 
   @Override
-  public Set<Trait> traits() {
+  public Set<DialectFeature> traits() {
     return TRAITS;
   }
 

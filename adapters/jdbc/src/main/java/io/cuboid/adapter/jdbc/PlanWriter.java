@@ -26,12 +26,12 @@ final class PlanWriter {
     this.dialect = dialect;
   }
 
-  Query write(Plan plan) {
+  SelectBuilder write(Plan plan) {
     if (plan instanceof Plan.Scan scan) {
       JdbcTable table = (JdbcTable) scan.table();
-      return new Query(table.from(), scan.fields().stream().map(table::column).toList());
+      return new SelectBuilder(table.from(), scan.fields().stream().map(table::column).toList());
     } else if (plan instanceof Plan.Filter filter) {
-      Query query = open(write(filter.input()));
+      SelectBuilder query = open(write(filter.input()));
       filter.condition().conjuncts().stream()
           .map(expressions(query)::filter)
           .forEach(query.conditions::add);
@@ -47,9 +47,9 @@ final class PlanWriter {
     } else if (plan instanceof Plan.Sort sort) {
       return sort(sort);
     } else if (plan instanceof Plan.Limit limit) {
-      require(Trait.LIMITS, "a limit");
-      Query input = write(limit.input());
-      Query query = input.limit.isEmpty() ? input : derived(input);
+      require(DialectFeature.LIMITS, "a limit");
+      SelectBuilder input = write(limit.input());
+      SelectBuilder query = input.limit.isEmpty() ? input : derived(input);
       query.limit = dialect.limit(limit.offset(), limit.count());
       return query;
     } else if (plan instanceof Plan.UnionAll union) {
@@ -60,10 +60,10 @@ final class PlanWriter {
             + " are not written for the server");
   }
 
-  private Query project(Plan.Project project) {
-    Query input = write(project.input());
+  private SelectBuilder project(Plan.Project project) {
+    SelectBuilder input = write(project.input());
     // GROUP BY names its keys by their positions.
-    Query query = input.grouping == null ? input : derived(input);
+    SelectBuilder query = input.grouping == null ? input : derived(input);
     ExpressionWriter writer = expressions(query);
     List<Column> results = project.columns();
     query.columns =
@@ -73,19 +73,19 @@ final class PlanWriter {
     return query;
   }
 
-  private Query aggregate(Plan.Aggregate aggregate) {
-    Query query = open(write(aggregate.input()));
+  private SelectBuilder aggregate(Plan.Aggregate aggregate) {
+    SelectBuilder query = open(write(aggregate.input()));
     ExpressionWriter writer = expressions(query);
     List<Column> results = aggregate.columns();
     List<RemoteColumn> columns = new ArrayList<>();
     List<String> keys = new ArrayList<>();
     for (Expr key : aggregate.keys()) {
       if (!(key instanceof Expr.ColumnRef)) {
-        require(Trait.EXPRESSIONS, "grouping by an expression");
+        require(DialectFeature.EXPRESSIONS, "grouping by an expression");
       }
       String sql = writer.grouped(key);
       columns.add(RemoteColumn.computed(results.get(columns.size()), sql, writer.maxBytes(key)));
-      keys.add(dialect.has(Trait.EXPRESSIONS) ? Integer.toString(columns.size()) : sql);
+      keys.add(dialect.has(DialectFeature.EXPRESSIONS) ? Integer.toString(columns.size()) : sql);
     }
     for (AggregateCall call : aggregate.calls()) {
       columns.add(new AggregateWriter(dialect, writer).write(call, results.get(columns.size())));
@@ -98,14 +98,14 @@ final class PlanWriter {
   }
 
   /** Servers group only by columns here, so the keys are computed in a derived table first. */
-  private Query groupingSets(Plan.GroupingSets sets) {
-    require(Trait.ENGINE, "grouping sets");
+  private SelectBuilder groupingSets(Plan.GroupingSets sets) {
+    require(DialectFeature.ENGINE, "grouping sets");
     Plan.Aggregate finest = sets.finest();
     List<Set<Integer>> members = sets.sets().stream().map(Set::copyOf).toList();
     if (Set.copyOf(members).size() < members.size()) {
       throw new UnsupportedPushdown("a grouping set occurs twice");
     }
-    Query rows = open(write(finest.input()));
+    SelectBuilder rows = open(write(finest.input()));
     ExpressionWriter inner = expressions(rows);
     int width = rows.columns.size();
     List<Column> results = sets.columns();
@@ -116,7 +116,7 @@ final class PlanWriter {
     }
     rows.columns = widened;
     rows.order = List.of();
-    Query query = derived(rows);
+    SelectBuilder query = derived(rows);
     List<RemoteColumn> columns = new ArrayList<>(query.columns.subList(width, widened.size()));
     List<String> keys = columns.stream().map(RemoteColumn::reference).toList();
     List<Integer> used = sets.sets().stream().flatMap(List::stream).distinct().toList();
@@ -134,16 +134,17 @@ final class PlanWriter {
         sets.sets().stream()
             .map(set -> set.stream().map(keys::get).collect(joining(", ", "(", ")")))
             .collect(joining(", ", " GROUP BY GROUPING SETS (", ")"));
-    return members.contains(Set.of()) && !dialect.has(Trait.TOTALS_NO_ROWS)
+    return members.contains(Set.of()) && !dialect.has(DialectFeature.TOTALS_NO_ROWS)
         ? withTotalOfNoRows(query, sets)
         : query;
   }
 
   /** Adds the row of the empty set, where the server leaves it out for want of input. */
-  private Query withTotalOfNoRows(Query grouped, Plan.GroupingSets sets) {
-    Query groups = derived(grouped);
-    Query query =
-        new Query("(SELECT 1 AS one) always LEFT JOIN " + groups.from + " ON TRUE", List.of());
+  private SelectBuilder withTotalOfNoRows(SelectBuilder grouped, Plan.GroupingSets sets) {
+    SelectBuilder groups = derived(grouped);
+    SelectBuilder query =
+        new SelectBuilder(
+            "(SELECT 1 AS one) always LEFT JOIN " + groups.from + " ON TRUE", List.of());
     List<RemoteColumn> columns = new ArrayList<>(groups.columns);
     int keys = sets.finest().keys().size();
     for (int at = keys; at < columns.size(); at++) {
@@ -175,11 +176,11 @@ final class PlanWriter {
     return sql.append(" END").toString();
   }
 
-  private Query sort(Plan.Sort sort) {
-    require(Trait.LIMITS, "a sort");
-    Query query = open(write(sort.input()));
+  private SelectBuilder sort(Plan.Sort sort) {
+    require(DialectFeature.LIMITS, "a sort");
+    SelectBuilder query = open(write(sort.input()));
     ExpressionWriter writer = expressions(query);
-    List<Query.Order> order = new ArrayList<>();
+    List<SelectBuilder.Order> order = new ArrayList<>();
     for (SortKey key : sort.keys()) {
       // A constant orders nothing, and a number there would mean a position.
       if (!key.value().references().isEmpty() || !key.value().isDeterministic()) {
@@ -188,25 +189,25 @@ final class PlanWriter {
                 || query.columns.get(column.index()).column().nullable();
         Column column = new Column("key", key.value().type(), nullable);
         RemoteColumn value = RemoteColumn.computed(column, writer.grouped(key.value()), 0);
-        order.add(new Query.Order(value, key.descending(), key.nullsFirst()));
+        order.add(new SelectBuilder.Order(value, key.descending(), key.nullsFirst()));
       }
     }
     query.order = order;
     return query;
   }
 
-  private Query union(Plan.UnionAll union) {
-    require(Trait.ENGINE, "UNION ALL");
-    List<Query> inputs = union.inputs().stream().map(this::side).toList();
+  private SelectBuilder union(Plan.UnionAll union) {
+    require(DialectFeature.ENGINE, "UNION ALL");
+    List<SelectBuilder> inputs = union.inputs().stream().map(this::side).toList();
     String alias = "t" + ++derivedTables;
     List<Column> results = union.columns();
     List<String> selects = new ArrayList<>();
-    for (Query input : inputs) {
+    for (SelectBuilder input : inputs) {
       List<String> values =
           Expr.columnsOf(union.types()).stream().map(expressions(input)::value).toList();
       selects.add(input.sql(named(values, alias), dialect, false));
     }
-    return new Query(
+    return new SelectBuilder(
         "(" + String.join(" UNION ALL ", selects) + ") " + alias,
         IntStream.range(0, results.size())
             .mapToObj(at -> RemoteColumn.computed(results.get(at), alias + "_" + at, 0))
@@ -214,18 +215,18 @@ final class PlanWriter {
   }
 
   /** A derived table whose order does not matter. */
-  private Query side(Plan plan) {
-    Query query = derived(write(plan));
+  private SelectBuilder side(Plan plan) {
+    SelectBuilder query = derived(write(plan));
     query.order = List.of();
     return query;
   }
 
-  private Query open(Query query) {
+  private SelectBuilder open(SelectBuilder query) {
     return query.isOpen() ? query : derived(query);
   }
 
   /** The query as a table, in the same order. Its columns' names are unique in the statement. */
-  private Query derived(Query inner) {
+  private SelectBuilder derived(SelectBuilder inner) {
     String alias = "t" + ++derivedTables;
     List<String> values = new ArrayList<>();
     UnaryOperator<RemoteColumn> handOn =
@@ -234,12 +235,15 @@ final class PlanWriter {
           return column.at(alias + "_" + (values.size() - 1));
         };
     List<RemoteColumn> columns = inner.columns.stream().map(handOn).toList();
-    List<Query.Order> order =
+    List<SelectBuilder.Order> order =
         inner.order.stream()
-            .map(by -> new Query.Order(handOn.apply(by.key()), by.descending(), by.nullsFirst()))
+            .map(
+                by ->
+                    new SelectBuilder.Order(
+                        handOn.apply(by.key()), by.descending(), by.nullsFirst()))
             .toList();
     String sql = inner.sql(named(values, alias), dialect, !inner.limit.isEmpty());
-    Query outer = new Query("(" + sql + ") " + alias, columns);
+    SelectBuilder outer = new SelectBuilder("(" + sql + ") " + alias, columns);
     outer.order = order;
     return outer;
   }
@@ -250,11 +254,11 @@ final class PlanWriter {
         .toList();
   }
 
-  private ExpressionWriter expressions(Query query) {
+  private ExpressionWriter expressions(SelectBuilder query) {
     return new ExpressionWriter(dialect, query.columns);
   }
 
-  private void require(Trait trait, String part) {
+  private void require(DialectFeature trait, String part) {
     if (!dialect.has(trait)) {
       throw new UnsupportedPushdown(part + " is not known to mean the same in the server");
     }

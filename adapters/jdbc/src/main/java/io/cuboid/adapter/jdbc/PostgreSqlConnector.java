@@ -50,7 +50,7 @@ final class PostgreSqlConnector implements Connector, SocketSession.Protocol {
   }
 
   @Override
-  public Session newSession() {
+  public JdbcSession newSession() {
     return new SocketSession(this);
   }
 
@@ -68,8 +68,8 @@ final class PostgreSqlConnector implements Connector, SocketSession.Protocol {
     properties.setProperty("connectTimeout", seconds);
     properties.setProperty("socketTimeout", seconds);
     properties.setProperty("cancelSignalTimeout", Long.toString(Timeouts.FAREWELL.toSeconds()));
-    properties.setProperty("socketFactory", LentSocketFactory.class.getName());
-    LentSocketFactory.lend(sockets.get());
+    properties.setProperty("socketFactory", ThreadLocalSocketFactory.class.getName());
+    ThreadLocalSocketFactory.lend(sockets.get());
     try {
       Connection connection = new Driver().connect(url, properties);
       if (connection == null) {
@@ -80,7 +80,7 @@ final class PostgreSqlConnector implements Connector, SocketSession.Protocol {
       connection.setAutoCommit(false);
       return connection;
     } finally {
-      LentSocketFactory.withdraw();
+      ThreadLocalSocketFactory.withdraw();
     }
   }
 
@@ -101,7 +101,7 @@ final class PostgreSqlConnector implements Connector, SocketSession.Protocol {
           "; SELECT set_config('search_path', E'%s', true)"
               .formatted(schemas.replaceAll("['\\\\]", "$0$0"));
     }
-    Statements.execute(connection, List.of(sql));
+    JdbcStatements.execute(connection, List.of(sql));
   }
 
   @Override

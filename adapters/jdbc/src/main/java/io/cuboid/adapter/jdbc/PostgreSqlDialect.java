@@ -19,15 +19,15 @@ import org.postgresql.PGConnection;
 
 /** PostgreSQL. */
 final class PostgreSqlDialect implements Dialect {
-  private static final Set<Trait> TRAITS =
+  private static final Set<DialectFeature> TRAITS =
       EnumSet.of(
-          Trait.EXPRESSIONS,
-          Trait.LIMITS,
-          Trait.NULL_ORDER,
-          Trait.JOINS,
-          Trait.FULL_JOINS,
-          Trait.SEVERAL_STATEMENTS,
-          Trait.RESIZES_FETCHES);
+          DialectFeature.EXPRESSIONS,
+          DialectFeature.LIMITS,
+          DialectFeature.NULL_ORDER,
+          DialectFeature.JOINS,
+          DialectFeature.FULL_JOINS,
+          DialectFeature.SEVERAL_STATEMENTS,
+          DialectFeature.RESIZES_FETCHES);
 
   /** The collation "C" compares bytes, which in UTF-8 is to compare code points. */
   private static final String BY_CODE_POINT = "(CAST(@ AS TEXT) COLLATE \"C\")";
@@ -56,7 +56,7 @@ final class PostgreSqlDialect implements Dialect {
   }
 
   @Override
-  public Set<Trait> traits() {
+  public Set<DialectFeature> traits() {
     return TRAITS;
   }
 
@@ -72,7 +72,7 @@ final class PostgreSqlDialect implements Dialect {
 
   @Override
   public List<String> tableNames(Connection connection) throws SQLException {
-    return Statements.column(
+    return JdbcStatements.column(
         connection,
         "SELECT relname FROM pg_class WHERE relkind IN ('r', 'p', 'v', 'm', 'f')"
             + " AND pg_table_is_visible(oid) AND relnamespace <> 'pg_catalog'::regnamespace ORDER BY 1",
@@ -102,7 +102,8 @@ final class PostgreSqlDialect implements Dialect {
 
   /** The server's lc_monetary decides its digits after the point. */
   private static DeclaredColumn money(String name, Connection connection) throws SQLException {
-    int scale = Integer.parseInt(Statements.value(connection, "SELECT scale(0::money::numeric)"));
+    int scale =
+        Integer.parseInt(JdbcStatements.value(connection, "SELECT scale(0::money::numeric)"));
     return new DeclaredColumn(name, "money", Types.NUMERIC, MONEY_DIGITS, scale, true);
   }
 
@@ -142,7 +143,7 @@ final class PostgreSqlDialect implements Dialect {
 
   @Override
   public List<String> indexedColumns(Connection connection, String table) throws SQLException {
-    return Statements.column(
+    return JdbcStatements.column(
         connection,
         "SELECT attname FROM pg_index JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[0]"
             + " WHERE indrelid = to_regclass(%s) ORDER BY indisprimary DESC"
@@ -155,7 +156,9 @@ final class PostgreSqlDialect implements Dialect {
     String sql =
         "SELECT reltuples::bigint FROM pg_class WHERE reltuples > 0 AND oid = to_regclass(%s)"
             .formatted(string(quote(table)));
-    return Statements.column(connection, sql, 1).stream().mapToLong(Long::parseLong).findFirst();
+    return JdbcStatements.column(connection, sql, 1).stream()
+        .mapToLong(Long::parseLong)
+        .findFirst();
   }
 
   @Override

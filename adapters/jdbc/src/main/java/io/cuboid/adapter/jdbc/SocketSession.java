@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * A session of a bundled driver, over a socket that is closed to stop it. A driver's own ways to
  * stop either read the rest of the reply or wait for its reader.
  */
-final class SocketSession implements Session {
-  /** A driver that takes its socket from {@link LentSocketFactory}. */
+final class SocketSession implements JdbcSession {
+  /** A driver that takes its socket from {@link ThreadLocalSocketFactory}. */
   interface Protocol {
     /** A read-only connection, over the last socket that it asks for. */
     Connection connect(Supplier<Socket> sockets) throws SQLException;

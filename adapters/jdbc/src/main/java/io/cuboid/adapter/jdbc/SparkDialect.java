@@ -35,19 +35,19 @@ final class SparkDialect extends EngineDialect {
   private static final Pattern QUOTABLE = Pattern.compile("[^'\\\\$\\p{Cc}]*");
 
   SparkDialect() {
-    super("org.apache.hive.jdbc.HiveDriver", SESSION, Trait.SUBSTITUTES_EQUALS);
+    super("org.apache.hive.jdbc.HiveDriver", SESSION, DialectFeature.SUBSTITUTES_EQUALS);
   }
 
   @Override
   public List<String> tableNames(Connection connection) throws SQLException {
-    return Statements.column(connection, "SHOW TABLES", 2);
+    return JdbcStatements.column(connection, "SHOW TABLES", 2);
   }
 
   /** The driver's own metadata does not tell an instant from a local timestamp. */
   @Override
   public List<RemoteColumn> columns(Connection connection, String from, ZoneId zone)
       throws SQLException {
-    try (Statement statement = Statements.create(connection);
+    try (Statement statement = JdbcStatements.create(connection);
         ResultSet rows = statement.executeQuery("DESCRIBE QUERY SELECT * FROM " + from)) {
       List<RemoteColumn> columns = new ArrayList<>();
       while (rows.next()) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * A session of the user's own driver, which may heed no timeout and no cancel. Its calls are made
  * on a thread of their own, so that the caller can always stop waiting.
  */
-final class ThreadSession implements Session {
+final class ThreadSession implements JdbcSession {
   private final Callable<Connection> opener;
   private volatile @Nullable Connection connection;
   private volatile @Nullable FutureTask<?> awaited;
@@ -65,12 +65,12 @@ final class ThreadSession implements Session {
         start(
             () -> {
               if (running != null) {
-                Statements.ifSupported(running::cancel);
+                JdbcStatements.ifSupported(running::cancel);
               }
               Connection open = connection;
               if (open != null) {
-                Statements.ifSupported(open::rollback);
-                Statements.ifSupported(open::close);
+                JdbcStatements.ifSupported(open::rollback);
+                JdbcStatements.ifSupported(open::close);
               }
             });
     try {

@@ -26,8 +26,8 @@ final class TrinoDialect extends EngineDialect {
     super(
         "io.trino.jdbc.TrinoDriver",
         List.of("SET TIME ZONE 'UTC'"),
-        Trait.TOTALS_NO_ROWS,
-        Trait.UNORDERED_NAN);
+        DialectFeature.TOTALS_NO_ROWS,
+        DialectFeature.UNORDERED_NAN);
   }
 
   @Override
@@ -35,7 +35,7 @@ final class TrinoDialect extends EngineDialect {
     // A source that is only an engine needs no schema of its own.
     return connection.getSchema() == null
         ? List.of()
-        : Statements.column(connection, "SHOW TABLES", 1);
+        : JdbcStatements.column(connection, "SHOW TABLES", 1);
   }
 
   @Override

@@ -20,11 +20,11 @@ import java.util.TreeMap;
 /** The tables of one project. */
 final class KylinSource implements Source {
   private final String name;
-  private final Api api;
+  private final KylinClient api;
 
   KylinSource(SourceDefinition definition) {
     name = definition.name();
-    api = new Api(definition);
+    api = new KylinClient(definition);
   }
 
   @Override
@@ -49,21 +49,21 @@ final class KylinSource implements Source {
   }
 
   private ScanHandle retrieval(PushdownRequest offer) {
-    SqlWriter writer = new SqlWriter(offer.scan());
+    KylinSqlWriter writer = new KylinSqlWriter(offer.scan());
     // Written for plain rows too, since an aggregate may yet be offered over them.
     String from = writer.from(offer.conditions());
     return offer.aggregate() == null
-        ? new RefusedRows(offer.scan())
-        : new Aggregation(api, writer, from, offer.aggregate(), offer);
+        ? new UnsupportedScan(offer.scan())
+        : new KylinAggregation(api, writer, from, offer.aggregate(), offer);
   }
 
   /** A name that several of the project's databases have is prefixed with each one's. */
   private Map<String, Table> tables() {
-    List<Api.TableMeta> listed = api.tables();
+    List<KylinClient.TableMeta> listed = api.tables();
     Map<String, Long> uses =
         listed.stream().collect(groupingBy(table -> Names.key(table.name()), counting()));
     Map<String, Table> tables = new TreeMap<>();
-    for (Api.TableMeta table : listed) {
+    for (KylinClient.TableMeta table : listed) {
       boolean unique = uses.getOrDefault(Names.key(table.name()), 0L) == 1;
       String visible = unique ? table.name() : table.schema() + "." + table.name();
       tables.put(visible, new KylinTable(this, name + "." + visible, table));

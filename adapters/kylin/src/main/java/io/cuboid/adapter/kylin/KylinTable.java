@@ -10,7 +10,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A table of a project, with the columns that Kylin lists for it. */
-record KylinTable(Source source, String qualifiedName, Api.TableMeta meta) implements SourceTable {
+record KylinTable(Source source, String qualifiedName, KylinClient.TableMeta meta)
+    implements SourceTable {
   @Override
   public List<Column> columns() {
     return meta.columns().stream()
@@ -19,7 +20,7 @@ record KylinTable(Source source, String qualifiedName, Api.TableMeta meta) imple
   }
 
   /** Empty for a type that Cuboid lacks, such as an array. */
-  static Optional<Type> typeOf(Api.ColumnMeta column) {
+  static Optional<Type> typeOf(KylinClient.ColumnMeta column) {
     return Optional.ofNullable(
         switch (column.jdbcType()) {
           case Types.BIT, Types.BOOLEAN -> Type.BOOLEAN;

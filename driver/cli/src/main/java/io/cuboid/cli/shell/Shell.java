@@ -23,13 +23,13 @@ public record Shell(Connection connection, Runner runner, PrintWriter messages) 
   }
 
   /** Returns when the person leaves. */
-  public void converse(Keyboard keyboard) throws IOException {
+  public void converse(InteractiveInput keyboard) throws IOException {
     try (Terminal terminal = keyboard.device().open()) {
       // While it reads a line, JLine puts its own handler in place of this one.
       terminal.handle(Terminal.Signal.INT, signal -> runner.cancel());
       LineReader reader = reader(terminal, keyboard.history().filter(this::canKeepHistory));
       messages.println("End each statement with ; and leave with exit or Ctrl-D. Tab completes.");
-      for (String typed = read(reader); !Typing.isExit(typed); typed = read(reader)) {
+      for (String typed = read(reader); !LineParser.isExit(typed); typed = read(reader)) {
         runner.run(typed, "the input");
       }
     }
@@ -52,10 +52,10 @@ public record Shell(Connection connection, Runner runner, PrintWriter messages) 
     LineReaderBuilder builder =
         LineReaderBuilder.builder()
             .terminal(terminal)
-            .parser(new Typing())
-            .completer(new Completion(connection))
-            .completionMatcher(new Completion.AsOffered())
-            .history(new DiscreetHistory())
+            .parser(new LineParser())
+            .completer(new SqlCompleter(connection))
+            .completionMatcher(new SqlCompleter.AsOffered())
+            .history(new SecretFilteringHistory())
             .variable(LineReader.SECONDARY_PROMPT_PATTERN, "   ...> ")
             // In SQL, ! and \ are plain characters.
             .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
@@ -68,7 +68,7 @@ public record Shell(Connection connection, Runner runner, PrintWriter messages) 
 
   private boolean canKeepHistory(Path file) {
     try {
-      DiscreetHistory.create(file);
+      SecretFilteringHistory.create(file);
       return true;
     } catch (IOException e) {
       messages.println("Warning: History will not be saved: " + e);

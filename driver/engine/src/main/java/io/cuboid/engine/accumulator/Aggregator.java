@@ -12,14 +12,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** How one call is computed. Calls such as {@code sum(x)} and {@code avg(x)} share their state. */
-public record Aggregator(State state, Finisher finisher) {
+public record Aggregator(AggregateState state, Finisher finisher) {
   /** Turns states into results. Safe for any number of threads. */
   public interface Finisher {
     FlatVector finish(Batch states, Cancellation cancellation);
   }
 
   /** For an aggregate whose result is the first column of its state. */
-  static Aggregator direct(State state) {
+  static Aggregator direct(AggregateState state) {
     return new Aggregator(state, (states, cancellation) -> states.column(0).flatten());
   }
 
@@ -32,16 +32,19 @@ public record Aggregator(State state, Finisher finisher) {
     List<SortColumn> keys = new ArrayList<>();
     for (SortKey key : call.order()) {
       keys.add(new SortColumn(inputs.size(), key.descending(), key.nullsFirst()));
-      inputs.addAll(State.filtered(List.of(key.value()), call));
+      inputs.addAll(AggregateState.filtered(List.of(key.value()), call));
     }
-    State collected = new State(Collector.FOR_SORTING, inputs, state.guards(), state.distinct());
+    AggregateState collected =
+        new AggregateState(
+            CollectingAccumulator.FOR_SORTING, inputs, state.guards(), state.distinct());
     return new Aggregator(
         collected,
         (states, cancellation) ->
-            replay(Collected.read(states, collected.inputTypes()), keys, cancellation));
+            replay(CollectedRows.read(states, collected.inputTypes()), keys, cancellation));
   }
 
-  private FlatVector replay(Collected collected, List<SortColumn> keys, Cancellation cancellation) {
+  private FlatVector replay(
+      CollectedRows collected, List<SortColumn> keys, Cancellation cancellation) {
     int[] order = collected.sortEachGroup(keys, cancellation);
     Batch inputs = Batches.columns(collected.rows(), 0, state.inputs().size());
     Accumulator accumulator = state.newAccumulator();

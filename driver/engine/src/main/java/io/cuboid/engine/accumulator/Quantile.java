@@ -1,6 +1,6 @@
 package io.cuboid.engine.accumulator;
 
-import io.cuboid.engine.signature.Signature;
+import io.cuboid.engine.signature.FunctionSignature;
 import io.cuboid.engine.sort.SortColumn;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.expr.AggregateCall;
@@ -45,7 +45,7 @@ public final class Quantile implements Aggregator.Finisher {
   }
 
   static Aggregator median(AggregateCall call) {
-    return of(call, HALF, call.type().isNumeric() || Signatures.isTemporal(call.type()));
+    return of(call, HALF, call.type().isNumeric() || AggregateSignatures.isTemporal(call.type()));
   }
 
   static Aggregator continuous(AggregateCall call) {
@@ -57,15 +57,19 @@ public final class Quantile implements Aggregator.Finisher {
   }
 
   private static BigDecimal fraction(AggregateCall call) {
-    return new BigDecimal(String.valueOf(Signature.constant(call.arguments().get(1), "fraction")));
+    return new BigDecimal(
+        String.valueOf(FunctionSignature.constant(call.arguments().get(1), "fraction")));
   }
 
   private static Aggregator of(AggregateCall call, BigDecimal fraction, boolean interpolates) {
     List<Expr> value = call.arguments().subList(0, 1);
-    Collector.Factory factory =
-        isOneWord(call.type()) ? Collector.FOR_READING : Collector.FOR_SORTING;
+    CollectingAccumulator.Factory factory =
+        isOneWord(call.type())
+            ? CollectingAccumulator.FOR_READING
+            : CollectingAccumulator.FOR_SORTING;
     return new Aggregator(
-        State.of(factory, value, value, call), new Quantile(call.type(), fraction, interpolates));
+        AggregateState.of(factory, value, value, call),
+        new Quantile(call.type(), fraction, interpolates));
   }
 
   private static boolean isOneWord(Type type) {
@@ -86,7 +90,7 @@ public final class Quantile implements Aggregator.Finisher {
       }
       return results.build();
     }
-    Collected collected = Collected.read(states, List.of(type));
+    CollectedRows collected = CollectedRows.read(states, List.of(type));
     Vector values = collected.rows().column(0);
     int[] order = collected.sortEachGroup(List.of(new SortColumn(0, false, false)), cancellation);
     for (int group = 0; group < states.size(); group++) {
@@ -154,7 +158,7 @@ public final class Quantile implements Aggregator.Finisher {
     boolean floating = type.isFloating();
     for (int i = 0; i < words.length; i++) {
       long word =
-          Collected.longAt(blobs.data(), blobs.offsets()[group] + i * COLLECTED_WORD_BYTES + 1);
+          CollectedRows.longAt(blobs.data(), blobs.offsets()[group] + i * COLLECTED_WORD_BYTES + 1);
       words[i] = floating ? flipIfNegative(word) : word;
     }
     return words;

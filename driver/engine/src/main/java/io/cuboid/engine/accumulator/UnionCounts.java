@@ -1,6 +1,6 @@
 package io.cuboid.engine.accumulator;
 
-import io.cuboid.engine.column.Columns;
+import io.cuboid.engine.column.Vectors;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.type.Type;
@@ -36,16 +36,16 @@ final class UnionCounts {
   private UnionCounts() {}
 
   static Aggregator of(AggregateCall call) {
-    State state = State.of(Collector.FOR_READING, call);
+    AggregateState state = AggregateState.of(CollectingAccumulator.FOR_READING, call);
     return new Aggregator(
         state,
         (states, cancellation) ->
-            new UnionCounts().finish(Collected.read(states, state.inputTypes()), cancellation));
+            new UnionCounts().finish(CollectedRows.read(states, state.inputTypes()), cancellation));
   }
 
-  private FlatVector finish(Collected collected, Cancellation cancellation) {
+  private FlatVector finish(CollectedRows collected, Cancellation cancellation) {
     BytesVector bitmaps = (BytesVector) collected.rows().column(0);
-    long[] unions = Columns.longs(collected.rows().column(1));
+    long[] unions = Vectors.longs(collected.rows().column(1));
     VectorBuilder results = new VectorBuilder(Type.VARCHAR, collected.groupCount());
     for (int group = 0; group < collected.groupCount(); group++) {
       List<Input> inputs = new ArrayList<>();

@@ -2,7 +2,7 @@ package io.cuboid.engine.accumulator;
 
 import io.cuboid.engine.column.Batches;
 import io.cuboid.engine.scalar.UserFunctions;
-import io.cuboid.engine.signature.Definition;
+import io.cuboid.engine.signature.FunctionDefinition;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.extension.AggregateFunction;
 import io.cuboid.spi.extension.UserFunction;
@@ -48,14 +48,14 @@ final class UserAccumulator<S> implements Accumulator {
     this.function = function;
   }
 
-  static <S> Definition<Aggregator> define(AggregateFunction<S> function) {
-    return new Definition<>(
+  static <S> FunctionDefinition<Aggregator> define(AggregateFunction<S> function) {
+    return new FunctionDefinition<>(
         List.of(function.name().toLowerCase(Locale.ROOT)),
-        Signatures.casting(function.parameters(), function.result()),
+        AggregateSignatures.casting(function.parameters(), function.result()),
         function.description(),
         call ->
             new Aggregator(
-                    State.of(new Maker<>(function), call),
+                    AggregateState.of(new Maker<>(function), call),
                     (states, cancellation) -> finish(function, states))
                 .inOrderOf(call));
   }

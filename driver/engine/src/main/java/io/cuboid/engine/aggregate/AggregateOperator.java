@@ -2,10 +2,10 @@ package io.cuboid.engine.aggregate;
 
 import io.cuboid.engine.accumulator.Aggregator;
 import io.cuboid.engine.column.Batches;
-import io.cuboid.engine.pipeline.Flow;
 import io.cuboid.engine.pipeline.Operator;
-import io.cuboid.engine.pipeline.Workspace;
-import io.cuboid.engine.signature.Definitions;
+import io.cuboid.engine.pipeline.OperatorContext;
+import io.cuboid.engine.pipeline.OperatorOutput;
+import io.cuboid.engine.signature.FunctionDefinitions;
 import io.cuboid.spi.plan.Plan;
 
 /**
@@ -14,18 +14,18 @@ import io.cuboid.spi.plan.Plan;
  * @param wanted how many of the rows will be read
  */
 public record AggregateOperator(
-    Plan.Aggregate plan, Operator input, Definitions<Aggregator> functions, long wanted)
+    Plan.Aggregate plan, Operator input, FunctionDefinitions<Aggregator> functions, long wanted)
     implements Operator {
   @Override
-  public Flow open(Workspace workspace) {
-    Aggregation aggregation = new Aggregation(plan, functions);
-    Aggregation.Groupings groupings = aggregation.read(input, wanted, workspace);
+  public OperatorOutput open(OperatorContext workspace) {
+    AggregationPlan aggregation = new AggregationPlan(plan, functions);
+    AggregationPlan.Groupings groupings = aggregation.read(input, wanted, workspace);
     for (int branch = 0; branch < groupings.branches().size(); branch++) {
       aggregation.addDistinct(
           branch, groupings.branches().get(branch).finish(), groupings.main(), workspace);
     }
     GroupLayout layout = aggregation.layout(aggregation.keyTypes());
-    Flow.Step finish =
+    OperatorOutput.Step finish =
         groups ->
             Batches.beside(
                 layout.keys(groups), aggregation.results(groups, layout, workspace.cancellation()));

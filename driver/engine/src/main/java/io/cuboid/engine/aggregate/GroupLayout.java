@@ -1,7 +1,7 @@
 package io.cuboid.engine.aggregate;
 
 import io.cuboid.engine.accumulator.Accumulator;
-import io.cuboid.engine.accumulator.State;
+import io.cuboid.engine.accumulator.AggregateState;
 import io.cuboid.engine.column.Batches;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
@@ -10,13 +10,13 @@ import java.util.List;
 
 /** The columns of partial groups: the keys, and then those of each state in turn. */
 final class GroupLayout {
-  private final List<State> states;
+  private final List<AggregateState> states;
   private final List<Type> types;
 
   /** The first column of each state, and then the number of columns. */
   private final int[] starts;
 
-  GroupLayout(List<Type> keys, List<State> states) {
+  GroupLayout(List<Type> keys, List<AggregateState> states) {
     this.states = states;
     types = new ArrayList<>(keys);
     starts = new int[states.size() + 1];
@@ -40,7 +40,7 @@ final class GroupLayout {
   }
 
   List<Accumulator> newAccumulators() {
-    return states.stream().map(State::newAccumulator).toList();
+    return states.stream().map(AggregateState::newAccumulator).toList();
   }
 
   Batch keys(Batch groups) {

@@ -1,10 +1,10 @@
 package io.cuboid.engine.aggregate;
 
 import io.cuboid.engine.accumulator.Accumulator;
-import io.cuboid.engine.accumulator.Feed;
+import io.cuboid.engine.accumulator.AccumulatorInput;
 import io.cuboid.engine.column.Batches;
-import io.cuboid.engine.hash.KeyTable;
-import io.cuboid.engine.hash.Partitions;
+import io.cuboid.engine.hash.HashPartitions;
+import io.cuboid.engine.hash.KeyHashTable;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Vector;
 import java.util.ArrayList;
@@ -15,8 +15,8 @@ import java.util.function.Consumer;
 /** One thread's groups in memory, with their states. Without keys there is always one group. */
 final class GroupTable {
   private final GroupLayout layout;
-  private final KeyTable keys;
-  private final SlotArray slots;
+  private final KeyHashTable keys;
+  private final PerfectHashTable slots;
   private final List<Accumulator> accumulators;
   private int[] groups = {};
   private int capacity;
@@ -24,8 +24,8 @@ final class GroupTable {
 
   GroupTable(GroupLayout layout) {
     this.layout = layout;
-    keys = new KeyTable(layout.keyTypes());
-    slots = new SlotArray(keys);
+    keys = new KeyHashTable(layout.keyTypes());
+    slots = new PerfectHashTable(keys);
     accumulators = layout.newAccumulators();
     makeRoom();
   }
@@ -35,7 +35,7 @@ final class GroupTable {
   }
 
   /** Adds rows that start with the keys. The feeds, by state, read the columns after those. */
-  void add(Batch rows, Map<Integer, Feed> feeds) {
+  void add(Batch rows, Map<Integer, AccumulatorInput> feeds) {
     assign(layout.keys(rows));
     Batch arguments = Batches.columns(rows, layout.keyCount(), rows.columns().size());
     feeds.forEach(
@@ -85,7 +85,8 @@ final class GroupTable {
     int step =
         (int)
             Math.max(
-                1, Math.min(size(), size() * 2L * Partitions.BYTES_PER_ADDITION / neededBytes()));
+                1,
+                Math.min(size(), size() * 2L * HashPartitions.BYTES_PER_ADDITION / neededBytes()));
     for (int from = 0; from < size(); from += step) {
       taker.accept(groups(from, Math.min(size(), from + step)));
     }

@@ -3,12 +3,12 @@ package io.cuboid.engine.aggregate;
 import io.cuboid.engine.accumulator.Aggregator;
 import io.cuboid.engine.column.Batches;
 import io.cuboid.engine.memory.Spool;
-import io.cuboid.engine.pipeline.Flow;
+import io.cuboid.engine.pipeline.BatchReaders;
 import io.cuboid.engine.pipeline.Operator;
-import io.cuboid.engine.pipeline.Readers;
-import io.cuboid.engine.pipeline.Workers;
-import io.cuboid.engine.pipeline.Workspace;
-import io.cuboid.engine.signature.Definitions;
+import io.cuboid.engine.pipeline.OperatorContext;
+import io.cuboid.engine.pipeline.OperatorOutput;
+import io.cuboid.engine.pipeline.PipelineWorkers;
+import io.cuboid.engine.signature.FunctionDefinitions;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
@@ -25,7 +25,8 @@ import java.util.stream.IntStream;
  * hash table, and the finished ones wait in spools, so any number fit in memory.
  */
 public record GroupingSetsOperator(
-    Plan.GroupingSets plan, Operator input, Definitions<Aggregator> functions) implements Operator {
+    Plan.GroupingSets plan, Operator input, FunctionDefinitions<Aggregator> functions)
+    implements Operator {
 
   /**
    * A grouping from which coarser ones can be made. Its rows start with its keys.
@@ -40,7 +41,7 @@ public record GroupingSetsOperator(
   }
 
   @Override
-  public Flow open(Workspace workspace) {
+  public OperatorOutput open(OperatorContext workspace) {
     return new Derivation(workspace).run();
   }
 
@@ -51,18 +52,18 @@ public record GroupingSetsOperator(
   }
 
   private final class Derivation {
-    private final Workspace workspace;
-    private final Aggregation aggregation = new Aggregation(plan.finest(), functions);
+    private final OperatorContext workspace;
+    private final AggregationPlan aggregation = new AggregationPlan(plan.finest(), functions);
     private final List<Type> keyTypes = aggregation.keyTypes();
     private final List<Summary> summaries = new ArrayList<>();
     private final Spool output;
 
-    Derivation(Workspace workspace) {
+    Derivation(OperatorContext workspace) {
       this.workspace = workspace;
       output = workspace.spool(plan.types());
     }
 
-    Flow run() {
+    OperatorOutput run() {
       BitSet all = new BitSet();
       all.set(0, keyTypes.size());
       summaries.add(summarize(all, aggregation.read(input, Plan.Limit.ALL, workspace)));
@@ -74,7 +75,7 @@ public record GroupingSetsOperator(
         summary.groups.close();
         summary.distinct.forEach(Spool::close);
       }
-      return Readers.flow(output, workspace);
+      return BatchReaders.flow(output, workspace);
     }
 
     private Summary summary(BitSet keys) {
@@ -95,64 +96,68 @@ public record GroupingSetsOperator(
       return summary;
     }
 
-    private Aggregation.Groupings regroup(Summary parent, BitSet keys) {
-      Grouping main = new Grouping(workspace, aggregation.layout(typesOf(keys)));
+    private AggregationPlan.Groupings regroup(Summary parent, BitSet keys) {
+      HashAggregation main = new HashAggregation(workspace, aggregation.layout(typesOf(keys)));
       merge(parent.groups, parent.keys, keys, main);
-      List<Grouping> branches = new ArrayList<>();
-      for (Aggregation.Branch branch : aggregation.branches()) {
-        Grouping values = new Grouping(workspace, aggregation.layout(typesOf(keys), branch));
+      List<HashAggregation> branches = new ArrayList<>();
+      for (AggregationPlan.Branch branch : aggregation.branches()) {
+        HashAggregation values =
+            new HashAggregation(workspace, aggregation.layout(typesOf(keys), branch));
         merge(parent.distinct.get(branches.size()), parent.keys, keys, values);
         branches.add(values);
       }
-      return new Aggregation.Groupings(main, branches);
+      return new AggregationPlan.Groupings(main, branches);
     }
 
     /** Merges rows that start with the keys {@code from} into a grouping by fewer of them. */
-    private void merge(Spool rows, BitSet from, BitSet to, Grouping grouping) {
+    private void merge(Spool rows, BitSet from, BitSet to, HashAggregation grouping) {
       int[] keys = from.stream().toArray();
       int[] columns =
           IntStream.range(0, rows.types().size())
               .filter(i -> i >= keys.length || to.get(keys[i]))
               .toArray();
-      Workers.drain(
-          Readers.flow(rows, workspace),
+      PipelineWorkers.drain(
+          BatchReaders.flow(rows, workspace),
           workspace,
           number -> batch -> grouping.worker(number).merge(Batches.pick(batch, columns)));
     }
 
-    private Summary summarize(BitSet keys, Aggregation.Groupings groupings) {
+    private Summary summarize(BitSet keys, AggregationPlan.Groupings groupings) {
       List<Type> types = typesOf(keys);
       List<Spool> distinct = new ArrayList<>();
-      for (Aggregation.Branch branch : aggregation.branches()) {
+      for (AggregationPlan.Branch branch : aggregation.branches()) {
         distinct.add(
             spool(groupings.branches().get(distinct.size()), aggregation.layout(types, branch)));
       }
       return new Summary(keys, spool(groupings.main(), aggregation.layout(types)), distinct);
     }
 
-    private Spool spool(Grouping grouping, GroupLayout layout) {
+    private Spool spool(HashAggregation grouping, GroupLayout layout) {
       Spool spool = workspace.spool(layout.types());
-      Workers.drain(grouping.finish(), workspace, number -> spool::keep);
+      PipelineWorkers.drain(grouping.finish(), workspace, number -> spool::keep);
       return spool;
     }
 
     private void emit(int set, Summary summary) {
       GroupLayout layout = aggregation.layout(typesOf(summary.keys));
-      Workers.drain(
+      PipelineWorkers.drain(
           complete(summary, layout),
           workspace,
           number -> groups -> output.keep(resultRows(set, summary.keys, groups, layout)));
     }
 
-    private Flow complete(Summary summary, GroupLayout layout) {
+    private OperatorOutput complete(Summary summary, GroupLayout layout) {
       if (summary.distinct.isEmpty()) {
-        return Readers.flow(summary.groups, workspace);
+        return BatchReaders.flow(summary.groups, workspace);
       }
-      Grouping grouping = new Grouping(workspace, layout);
+      HashAggregation grouping = new HashAggregation(workspace, layout);
       merge(summary.groups, summary.keys, summary.keys, grouping);
       for (int branch = 0; branch < summary.distinct.size(); branch++) {
         aggregation.addDistinct(
-            branch, Readers.flow(summary.distinct.get(branch), workspace), grouping, workspace);
+            branch,
+            BatchReaders.flow(summary.distinct.get(branch), workspace),
+            grouping,
+            workspace);
       }
       return grouping.finish();
     }

@@ -23,7 +23,7 @@ public final class RowSizeBound {
   public long of(Batch batch) {
     long bytes = (long) Long.BYTES * values.length;
     for (int column = 0; column < values.length; column++) {
-      if (Columns.values(batch.column(column)) instanceof BytesVector text) {
+      if (Vectors.values(batch.column(column)) instanceof BytesVector text) {
         if (text != values[column] || text == batch.column(column)) {
           values[column] = text;
           longest[column] = text.maxLength();

@@ -1,7 +1,7 @@
 package io.cuboid.engine.expression;
 
-import io.cuboid.engine.scalar.kernel.Operand;
-import io.cuboid.engine.scalar.kernel.Output;
+import io.cuboid.engine.scalar.kernel.KernelOperand;
+import io.cuboid.engine.scalar.kernel.KernelOutput;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Bitmaps;
@@ -12,12 +12,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** CASE. Each condition and each result skips the rows that do not reach it. */
-final class CaseNode extends Node {
-  private final List<Node> conditions;
-  private final List<Node> results;
+final class CaseNode extends ExprNode {
+  private final List<ExprNode> conditions;
+  private final List<ExprNode> results;
   private final @Nullable FlatVector literals;
-  private final Operand[] values;
-  private final Output output;
+  private final KernelOperand[] values;
+  private final KernelOutput output;
   private int[] branches = {};
   private long[] taken = {};
   private long[] others = {};
@@ -26,13 +26,14 @@ final class CaseNode extends Node {
    * The last of the results is the ELSE. Where all are {@code literals}, those become the
    * dictionary of the output, so that grouping by a label never reads its text.
    */
-  CaseNode(List<Node> conditions, List<Node> results, @Nullable FlatVector literals, Type type) {
+  CaseNode(
+      List<ExprNode> conditions, List<ExprNode> results, @Nullable FlatVector literals, Type type) {
     super(type);
     this.conditions = conditions;
     this.results = results;
     this.literals = literals;
-    this.values = new Operand[results.size()];
-    this.output = new Output(type);
+    this.values = new KernelOperand[results.size()];
+    this.output = new KernelOutput(type);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package io.cuboid.engine.expression;
 
-import io.cuboid.engine.scalar.kernel.Operand;
-import io.cuboid.engine.scalar.kernel.Output;
+import io.cuboid.engine.scalar.kernel.KernelOperand;
+import io.cuboid.engine.scalar.kernel.KernelOutput;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Bitmaps;
@@ -9,17 +9,17 @@ import io.cuboid.spi.vector.Vector;
 import java.util.List;
 
 /** COALESCE. Each operand skips the rows that already have a value. */
-final class CoalesceNode extends Node {
-  private final List<Node> operands;
-  private final Operand[] values;
-  private final Output output;
+final class CoalesceNode extends ExprNode {
+  private final List<ExprNode> operands;
+  private final KernelOperand[] values;
+  private final KernelOutput output;
   private long[] found = {};
 
-  CoalesceNode(List<Node> operands, Type type) {
+  CoalesceNode(List<ExprNode> operands, Type type) {
     super(type);
     this.operands = operands;
-    this.values = new Operand[operands.size()];
-    this.output = new Output(type);
+    this.values = new KernelOperand[operands.size()];
+    this.output = new KernelOutput(type);
   }
 
   @Override
@@ -28,7 +28,7 @@ final class CoalesceNode extends Node {
     found = copy(skipped, rows, found);
     int reached = 0;
     while (reached < values.length && !skipsAll(found, rows)) {
-      Operand value = operands.get(reached).read(batch, found);
+      KernelOperand value = operands.get(reached).read(batch, found);
       values[reached++] = value;
       for (int word = 0; word < Bitmaps.words(rows); word++) {
         found[word] |= ~value.nullWord(word);

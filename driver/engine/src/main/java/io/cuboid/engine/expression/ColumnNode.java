@@ -5,7 +5,7 @@ import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Vector;
 
 /** A column of the input, as it arrives. */
-final class ColumnNode extends Node {
+final class ColumnNode extends ExprNode {
   private final int index;
 
   ColumnNode(int index, Type type) {

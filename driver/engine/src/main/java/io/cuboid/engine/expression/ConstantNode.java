@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A dictionary of one value, which is computed when the first row needs it. */
-final class ConstantNode extends Node {
+final class ConstantNode extends ExprNode {
   private final Supplier<FlatVector> source;
   private @Nullable FlatVector value;
   private int[] zeros = {};

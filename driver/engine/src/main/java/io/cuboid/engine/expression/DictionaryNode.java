@@ -1,6 +1,6 @@
 package io.cuboid.engine.expression;
 
-import io.cuboid.engine.scalar.kernel.Output;
+import io.cuboid.engine.scalar.kernel.KernelOutput;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
@@ -16,21 +16,21 @@ import org.jspecify.annotations.Nullable;
  * A deterministic expression of one column. When that column arrives as a dictionary, the
  * expression is evaluated once for each of its values, and each batch keeps its codes.
  */
-final class DictionaryNode extends Node {
+final class DictionaryNode extends ExprNode {
   /** A dictionary this small is evaluated at once. A larger one waits until that pays. */
   static final int EAGER_VALUES = 65_536;
 
   private final int column;
-  private final Supplier<Node> compiler;
+  private final Supplier<ExprNode> compiler;
   private final long maxValues;
-  private @Nullable Node byRow;
+  private @Nullable ExprNode byRow;
   private @Nullable FlatVector dictionary;
   private @Nullable FlatVector results;
   private boolean failed;
   private long rowsSeen;
 
   /** The nodes that {@code compiler} makes read the column as the only one of their batch. */
-  DictionaryNode(int column, Supplier<Node> compiler, long maxValues, Type type) {
+  DictionaryNode(int column, Supplier<ExprNode> compiler, long maxValues, Type type) {
     super(type);
     this.maxValues = maxValues;
     this.column = column;
@@ -58,7 +58,7 @@ final class DictionaryNode extends Node {
     }
   }
 
-  private Node byRow() {
+  private ExprNode byRow() {
     if (byRow == null) {
       byRow = compiler.get();
     }
@@ -80,7 +80,7 @@ final class DictionaryNode extends Node {
         // A node that is used only once never overwrites its output, as a dictionary requires.
         Batch whole = new Batch(List.of(values), values.size());
         results = compiler.get().evaluate(whole, Bitmaps.allocate(values.size())).flatten();
-      } catch (CuboidException | Output.Overflow perhaps) {
+      } catch (CuboidException | KernelOutput.Overflow perhaps) {
         // The value at fault may be one that no row uses. If a row does, it raises the error.
         failed = true;
       }

@@ -77,18 +77,17 @@ public final class ExpressionCompiler implements Evaluator {
   @Override
   public CompiledExpr compile(Expr expression) {
     long nodes = size(expression);
-    Node root = node(expression, new Scope(nodes, false));
+    ExprNode root = node(expression, new Scope(nodes, false));
     // These hand on a dictionary, which slicing would flatten.
     boolean coded =
         root instanceof ColumnNode
             || root instanceof ConstantNode
             || root instanceof DictionaryNode;
-    return new NodeComputation(
-        coded ? root : new SlicingNode(root, nodes, expression.references()));
+    return new CompiledTree(coded ? root : new SlicingNode(root, nodes, expression.references()));
   }
 
   /** Wraps the largest parts that read no column, or just one, to spare them work for each row. */
-  private Node node(Expr expression, Scope scope) {
+  private ExprNode node(Expr expression, Scope scope) {
     Type type = expression.type();
     if (expression instanceof Expr.ColumnRef column) {
       return new ColumnNode(scope.wrapped() ? 0 : column.index(), type);
@@ -123,9 +122,9 @@ public final class ExpressionCompiler implements Evaluator {
     return nodes;
   }
 
-  private Node form(Expr expression, Scope scope) {
+  private ExprNode form(Expr expression, Scope scope) {
     Type type = expression.type();
-    List<Node> operands = new ArrayList<>();
+    List<ExprNode> operands = new ArrayList<>();
     for (Expr operand : expression.operands()) {
       operands.add(node(operand, scope));
     }
@@ -134,7 +133,7 @@ public final class ExpressionCompiler implements Evaluator {
     }
     if (expression instanceof Expr.Case choice) {
       int split = choice.conditions().size();
-      List<Node> results = operands.subList(split, operands.size());
+      List<ExprNode> results = operands.subList(split, operands.size());
       return new CaseNode(operands.subList(0, split), results, literalResults(choice), type);
     }
     if (expression instanceof Expr.Call call) {

@@ -1,16 +1,16 @@
 package io.cuboid.engine.expression;
 
-import io.cuboid.engine.scalar.kernel.Arguments;
 import io.cuboid.engine.scalar.kernel.Kernel;
-import io.cuboid.engine.scalar.kernel.Operand;
-import io.cuboid.engine.scalar.kernel.Output;
+import io.cuboid.engine.scalar.kernel.KernelArguments;
+import io.cuboid.engine.scalar.kernel.KernelOperand;
+import io.cuboid.engine.scalar.kernel.KernelOutput;
 import io.cuboid.spi.vector.FlatVector;
 
 /** The kernel of IN: a hash set of the list's values, which never changes once built. */
 final class InList implements Kernel {
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
-  private final Operand values;
+  private final KernelOperand values;
   private final boolean hasNull;
   private final int shift;
 
@@ -18,7 +18,7 @@ final class InList implements Kernel {
   private final int[] slots;
 
   InList(FlatVector list) {
-    values = new Operand(list.type());
+    values = new KernelOperand(list.type());
     values.load(list);
     hasNull = list.nulls() != null;
     // A short list gets a sparse table, in which nearly every miss ends at its first slot.
@@ -32,8 +32,8 @@ final class InList implements Kernel {
   }
 
   @Override
-  public void compute(Arguments in, Output out) {
-    Operand operand = in.operand(0);
+  public void compute(KernelArguments in, KernelOutput out) {
+    KernelOperand operand = in.operand(0);
     long[] result = out.longs();
     for (int row = 0; row < out.size(); row++) {
       if (!out.isNull(row)) {
@@ -47,7 +47,7 @@ final class InList implements Kernel {
   }
 
   /** The slot that holds the row's value, or else the free one where it belongs. */
-  private int slotOf(Operand operand, int row) {
+  private int slotOf(KernelOperand operand, int row) {
     int slot = (int) ((hash(operand, row) * GOLDEN_RATIO) >>> shift);
     while (slots[slot] != 0 && operand.compare(row, values, slots[slot] - 1) != 0) {
       slot = (slot + 1) & (slots.length - 1);
@@ -55,7 +55,7 @@ final class InList implements Kernel {
     return slot;
   }
 
-  private static long hash(Operand operand, int row) {
+  private static long hash(KernelOperand operand, int row) {
     return switch (operand.layout()) {
       case LONG, WIDE -> operand.longs()[row];
       case DOUBLE -> Double.hashCode(operand.doubles()[row] + 0.0);

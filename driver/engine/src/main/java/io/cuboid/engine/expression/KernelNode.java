@@ -1,9 +1,9 @@
 package io.cuboid.engine.expression;
 
-import io.cuboid.engine.scalar.kernel.Arguments;
 import io.cuboid.engine.scalar.kernel.Kernel;
-import io.cuboid.engine.scalar.kernel.Operand;
-import io.cuboid.engine.scalar.kernel.Output;
+import io.cuboid.engine.scalar.kernel.KernelArguments;
+import io.cuboid.engine.scalar.kernel.KernelOperand;
+import io.cuboid.engine.scalar.kernel.KernelOutput;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
@@ -12,16 +12,16 @@ import java.time.ZoneId;
 import java.util.List;
 
 /** A kernel applied to its operands: a call, a cast or a comparison. */
-final class KernelNode extends Node {
+final class KernelNode extends ExprNode {
   private final Kernel kernel;
-  private final List<Node> operands;
-  private final Arguments arguments;
-  private final Output output;
+  private final List<ExprNode> operands;
+  private final KernelArguments arguments;
+  private final KernelOutput output;
 
   KernelNode(
       String name,
       Kernel kernel,
-      List<Node> operands,
+      List<ExprNode> operands,
       Type type,
       Cancellation cancellation,
       ZoneId zone) {
@@ -29,8 +29,9 @@ final class KernelNode extends Node {
     this.kernel = kernel;
     this.operands = operands;
     this.arguments =
-        new Arguments(name, operands.stream().map(Node::type).toList(), cancellation, zone);
-    this.output = new Output(type);
+        new KernelArguments(
+            name, operands.stream().map(ExprNode::type).toList(), cancellation, zone);
+    this.output = new KernelOutput(type);
   }
 
   @Override
@@ -38,7 +39,7 @@ final class KernelNode extends Node {
     output.begin(batch.size(), skipped);
     if (!skipsAll(skipped, batch.size())) {
       for (int index = 0; index < operands.size(); index++) {
-        Operand argument = arguments.operand(index);
+        KernelOperand argument = arguments.operand(index);
         argument.load(operands.get(index).evaluate(batch, skipped));
         if (!kernel.seesNulls()) {
           output.inheritNulls(argument);

@@ -1,7 +1,7 @@
 package io.cuboid.engine.expression;
 
-import io.cuboid.engine.scalar.kernel.Operand;
-import io.cuboid.engine.scalar.kernel.Output;
+import io.cuboid.engine.scalar.kernel.KernelOperand;
+import io.cuboid.engine.scalar.kernel.KernelOutput;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Bitmaps;
@@ -9,14 +9,14 @@ import io.cuboid.spi.vector.Vector;
 import java.util.List;
 
 /** AND or OR. Each operand skips the rows that those before it have decided. */
-final class LogicNode extends Node {
+final class LogicNode extends ExprNode {
   private final boolean conjunction;
-  private final List<Node> operands;
-  private final Output output = new Output(Type.BOOLEAN);
+  private final List<ExprNode> operands;
+  private final KernelOutput output = new KernelOutput(Type.BOOLEAN);
   private long[] decided = {};
   private long[] unknown = {};
 
-  LogicNode(boolean conjunction, List<Node> operands) {
+  LogicNode(boolean conjunction, List<ExprNode> operands) {
     super(Type.BOOLEAN);
     this.conjunction = conjunction;
     this.operands = operands;
@@ -30,7 +30,7 @@ final class LogicNode extends Node {
     decided = copy(skipped, rows, decided);
     unknown = copy(skipped, rows, unknown);
     for (int index = 0; index < operands.size() && !skipsAll(decided, rows); index++) {
-      Operand truth = operands.get(index).read(batch, decided);
+      KernelOperand truth = operands.get(index).read(batch, decided);
       for (int word = 0; word < words; word++) {
         decided[word] |= (truth.oneWord(word) ^ flip) & ~truth.nullWord(word);
         unknown[word] |= truth.nullWord(word);

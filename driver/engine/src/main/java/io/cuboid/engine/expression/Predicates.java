@@ -1,9 +1,9 @@
 package io.cuboid.engine.expression;
 
-import io.cuboid.engine.scalar.kernel.Arguments;
 import io.cuboid.engine.scalar.kernel.Kernel;
-import io.cuboid.engine.scalar.kernel.Operand;
-import io.cuboid.engine.scalar.kernel.Output;
+import io.cuboid.engine.scalar.kernel.KernelArguments;
+import io.cuboid.engine.scalar.kernel.KernelOperand;
+import io.cuboid.engine.scalar.kernel.KernelOutput;
 import io.cuboid.spi.expr.Comparison;
 import io.cuboid.spi.type.Layout;
 
@@ -30,8 +30,8 @@ final class Predicates {
     long ifEqual = comparison.holds(0) ? 1 : 0;
     long ifGreater = comparison.holds(1) ? 1 : 0;
     return (in, out) -> {
-      Operand left = in.operand(0);
-      Operand right = in.operand(1);
+      KernelOperand left = in.operand(0);
+      KernelOperand right = in.operand(1);
       long[] result = out.longs();
       if (left.layout() == Layout.LONG) {
         long[] a = left.longs();
@@ -58,14 +58,14 @@ final class Predicates {
     return (difference ^ ((a ^ b) & (difference ^ a))) >>> 63;
   }
 
-  private static boolean notDistinct(Arguments in) {
+  private static boolean notDistinct(KernelArguments in) {
     return (in.isNull(0) || in.isNull(1))
         ? in.isNull(0) == in.isNull(1)
         : in.operand(0).compare(in.row(), in.operand(1), in.row()) == 0;
   }
 
-  private static void isNull(Arguments in, Output out) {
-    Operand operand = in.operand(0);
+  private static void isNull(KernelArguments in, KernelOutput out) {
+    KernelOperand operand = in.operand(0);
     long[] result = out.longs();
     for (int row = 0; row < out.size(); row++) {
       result[row] = (operand.nullWord(row >>> 6) >>> row) & 1;

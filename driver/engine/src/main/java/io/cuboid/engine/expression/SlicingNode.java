@@ -1,7 +1,7 @@
 package io.cuboid.engine.expression;
 
-import io.cuboid.engine.scalar.kernel.Operand;
-import io.cuboid.engine.scalar.kernel.Output;
+import io.cuboid.engine.scalar.kernel.KernelOperand;
+import io.cuboid.engine.scalar.kernel.KernelOutput;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Bitmaps;
 import io.cuboid.spi.vector.Vector;
@@ -15,21 +15,21 @@ import java.util.stream.IntStream;
  * Feeds a tree a slice of rows at a time. Every node keeps buffers as long as its batch, so a CASE
  * of a thousand branches over a whole dictionary would otherwise take gigabytes.
  */
-final class SlicingNode extends Node {
+final class SlicingNode extends ExprNode {
   /** The most that the nodes of a tree times the rows of a slice may come to. */
   private static final int MAX_CELLS = 1 << 20;
 
-  private final Node tree;
+  private final ExprNode tree;
   private final BitSet columns;
   private final int sliceRows;
-  private final Output output;
+  private final KernelOutput output;
 
-  SlicingNode(Node tree, long nodes, BitSet columns) {
+  SlicingNode(ExprNode tree, long nodes, BitSet columns) {
     super(tree.type());
     this.tree = tree;
     this.columns = columns;
     this.sliceRows = Long.SIZE * (int) Math.max(1, MAX_CELLS / Long.SIZE / nodes);
-    this.output = new Output(tree.type());
+    this.output = new KernelOutput(tree.type());
   }
 
   @Override
@@ -41,7 +41,7 @@ final class SlicingNode extends Node {
     for (int from = 0; from < batch.size(); from += sliceRows) {
       int to = Math.min(from + sliceRows, batch.size());
       long[] skippedHere = Arrays.copyOfRange(skipped, from / Long.SIZE, Bitmaps.words(to));
-      Operand values = tree.read(slice(batch, from, to), skippedHere);
+      KernelOperand values = tree.read(slice(batch, from, to), skippedHere);
       for (int row = from; row < to; row++) {
         if (!output.isNull(row)) {
           output.copy(row, values, row - from);

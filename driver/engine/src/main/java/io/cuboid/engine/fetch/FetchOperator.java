@@ -1,9 +1,9 @@
 package io.cuboid.engine.fetch;
 
-import io.cuboid.engine.pipeline.Flow;
 import io.cuboid.engine.pipeline.Operator;
+import io.cuboid.engine.pipeline.OperatorContext;
+import io.cuboid.engine.pipeline.OperatorOutput;
 import io.cuboid.engine.pipeline.OrderedReader;
-import io.cuboid.engine.pipeline.Workspace;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.scan.KeySet;
@@ -27,7 +27,7 @@ public final class FetchOperator implements Operator {
   private Plan accepted;
   private ScanHandle retrieval;
   private int keysSent;
-  private Flow.@Nullable Reader started;
+  private OperatorOutput.@Nullable Reader started;
 
   FetchOperator(Plan.Fetch plan, ScanListener watcher) {
     this.plan = plan;
@@ -37,12 +37,12 @@ public final class FetchOperator implements Operator {
   }
 
   @Override
-  public synchronized Flow open(Workspace workspace) {
-    return started == null ? read(workspace) : Flow.of(started);
+  public synchronized OperatorOutput open(OperatorContext workspace) {
+    return started == null ? read(workspace) : OperatorOutput.of(started);
   }
 
   /** Sends the request now, and lets the rows wait for {@link #open}. */
-  synchronized void start(Workspace workspace) {
+  synchronized void start(OperatorContext workspace) {
     started = OrderedReader.inBackground(read(workspace), workspace);
   }
 
@@ -71,7 +71,7 @@ public final class FetchOperator implements Operator {
     return keysSent;
   }
 
-  private Flow read(Workspace workspace) {
+  private OperatorOutput read(OperatorContext workspace) {
     workspace.check();
     ScanHandle narrowest = retrieval;
     for (UnaryOperator<ScanHandle> set : sets) {
@@ -83,7 +83,9 @@ public final class FetchOperator implements Operator {
     workspace.onClose(opened::close);
     Splits splits = watcher.watch(accepted, opened);
     int workers = plan.scan().hints().parallel().orElse(workspace.threads());
-    return splits.count() == 0 ? Flow.empty() : new Flow(splits.count(), workers, splits::cursor);
+    return splits.count() == 0
+        ? OperatorOutput.empty()
+        : new OperatorOutput(splits.count(), workers, splits::cursor);
   }
 
   /** The test goes beneath a last projection or aggregation, where sources expect their filters. */

@@ -1,6 +1,6 @@
 package io.cuboid.engine.hash;
 
-import io.cuboid.engine.column.Columns;
+import io.cuboid.engine.column.Vectors;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Bitmaps;
 import io.cuboid.spi.vector.BytesVector;
@@ -28,8 +28,8 @@ final class Hashing {
     int rows = keys.size();
     Arrays.fill(hashes, 0, rows, mix(seed, NULL));
     for (Vector column : keys.columns()) {
-      FlatVector values = Columns.values(column);
-      int[] positions = Columns.positions(column);
+      FlatVector values = Vectors.values(column);
+      int[] positions = Vectors.positions(column);
       long[] nulls = values.nulls();
       if (values instanceof LongVector longs && nulls == null) {
         long[] words = longs.values();

@@ -1,13 +1,13 @@
 package io.cuboid.engine.join;
 
-import io.cuboid.engine.fetch.KeyRoute;
+import io.cuboid.engine.fetch.DynamicFilter;
 import io.cuboid.engine.memory.Spool;
-import io.cuboid.engine.pipeline.Flow;
+import io.cuboid.engine.pipeline.BatchReaders;
 import io.cuboid.engine.pipeline.Operator;
+import io.cuboid.engine.pipeline.OperatorContext;
+import io.cuboid.engine.pipeline.OperatorOutput;
 import io.cuboid.engine.pipeline.OrderedReader;
-import io.cuboid.engine.pipeline.Readers;
-import io.cuboid.engine.pipeline.Workers;
-import io.cuboid.engine.pipeline.Workspace;
+import io.cuboid.engine.pipeline.PipelineWorkers;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.scan.Cursor;
 import io.cuboid.spi.vector.Batch;
@@ -22,57 +22,66 @@ import org.jspecify.annotations.Nullable;
  * right, the left is set aside before that, and its keys narrow the right.
  */
 public record JoinOperator(
-    Plan.Join plan, Operator left, Operator right, List<KeyRoute> toLeft, List<KeyRoute> toRight)
+    Plan.Join plan,
+    Operator left,
+    Operator right,
+    List<DynamicFilter> toLeft,
+    List<DynamicFilter> toRight)
     implements Operator {
   @Override
-  public Flow open(Workspace workspace) {
-    JoinShape shape = JoinShape.of(plan);
+  public OperatorOutput open(OperatorContext workspace) {
+    JoinLayout shape = JoinLayout.of(plan);
     if (toRight.isEmpty()) {
       return join(shape, () -> shape.left().open(left, workspace), toLeft, workspace);
     }
     Spool leftRows = workspace.spool(shape.left().types());
-    try (Workspace reading = workspace.stoppableChild()) {
-      Flow.Reader inOrder = OrderedReader.ofAll(shape.left().open(left, reading), reading);
+    try (OperatorContext reading = workspace.stoppableChild()) {
+      OperatorOutput.Reader inOrder =
+          OrderedReader.ofAll(shape.left().open(left, reading), reading);
       for (Batch batch = inOrder.next(); batch != null; batch = inOrder.next()) {
         leftRows.keep(batch);
       }
     }
     if (leftRows.rows() == 0) {
-      return Flow.empty();
+      return OperatorOutput.empty();
     }
     toRight.forEach(route -> route.send(leftRows, shape.left().keys()[route.key()], workspace));
-    return join(shape, () -> Readers.flow(leftRows, workspace), List.of(), workspace);
+    return join(shape, () -> BatchReaders.flow(leftRows, workspace), List.of(), workspace);
   }
 
-  private Flow join(
-      JoinShape shape, Supplier<Flow> leftInput, List<KeyRoute> routes, Workspace workspace) {
-    Workspace reading = workspace.child();
+  private OperatorOutput join(
+      JoinLayout shape,
+      Supplier<OperatorOutput> leftInput,
+      List<DynamicFilter> routes,
+      OperatorContext workspace) {
+    OperatorContext reading = workspace.child();
     Spool rightRows = reading.spool(shape.right().types());
-    Workers.drain(shape.right().open(right, workspace), workspace, worker -> rightRows::keep);
+    PipelineWorkers.drain(
+        shape.right().open(right, workspace), workspace, worker -> rightRows::keep);
     if (rightRows.rows() == 0 && !shape.givesUnmatchedLeft()) {
-      return Flow.empty();
+      return OperatorOutput.empty();
     }
     routes.forEach(route -> route.send(rightRows, shape.right().keys()[route.key()], workspace));
-    long needed = JoinTable.neededBytes(rightRows.rows(), rightRows.bytes());
+    long needed = JoinHashTable.neededBytes(rightRows.rows(), rightRows.bytes());
     if (rightRows.rows() > 0 && !workspace.reserve().tryResize(needed)) {
       PartitionedJoin join = new PartitionedJoin(shape, workspace, needed);
-      join.addRight(Readers.flow(rightRows, workspace));
+      join.addRight(BatchReaders.flow(rightRows, workspace));
       rightRows.close();
       reading.close();
       return join.with(leftInput.get());
     }
-    JoinTable table =
-        new JoinTable(shape, rightRows, 0, rightRows.pageCount(), workspace.cancellation());
+    JoinHashTable table =
+        new JoinHashTable(shape, rightRows, 0, rightRows.pageCount(), workspace.cancellation());
     rightRows.close();
     reading.close();
-    Flow leftRows = leftInput.get();
+    OperatorOutput leftRows = leftInput.get();
     AtomicInteger unfinished = new AtomicInteger(leftRows.count());
-    return new Flow(
+    return new OperatorOutput(
         leftRows.count(),
         leftRows.workers(),
         () ->
             new ProbeCursor(
-                new Probe(shape, table, workspace),
+                new JoinProbe(shape, table, workspace),
                 leftRows.cursor(),
                 () ->
                     unfinished.decrementAndGet() == 0
@@ -82,12 +91,12 @@ public record JoinOperator(
 
   /** Whichever split ends last goes on with the unmatched right rows, so nobody has to wait. */
   private static final class ProbeCursor implements Cursor {
-    private final Probe probe;
+    private final JoinProbe probe;
     private final Cursor input;
-    private final Supplier<Flow.Reader> onSplitEnd;
-    private Flow.@Nullable Reader tail;
+    private final Supplier<OperatorOutput.Reader> onSplitEnd;
+    private OperatorOutput.@Nullable Reader tail;
 
-    ProbeCursor(Probe probe, Cursor input, Supplier<Flow.Reader> onSplitEnd) {
+    ProbeCursor(JoinProbe probe, Cursor input, Supplier<OperatorOutput.Reader> onSplitEnd) {
       this.probe = probe;
       this.input = input;
       this.onSplitEnd = onSplitEnd;

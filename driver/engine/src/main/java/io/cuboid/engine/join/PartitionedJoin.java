@@ -1,12 +1,12 @@
 package io.cuboid.engine.join;
 
 import io.cuboid.engine.column.Batches;
-import io.cuboid.engine.hash.Partitions;
-import io.cuboid.engine.memory.Reservation;
+import io.cuboid.engine.hash.HashPartitions;
+import io.cuboid.engine.memory.MemoryReservation;
 import io.cuboid.engine.memory.Spool;
-import io.cuboid.engine.pipeline.Flow;
-import io.cuboid.engine.pipeline.Workers;
-import io.cuboid.engine.pipeline.Workspace;
+import io.cuboid.engine.pipeline.OperatorContext;
+import io.cuboid.engine.pipeline.OperatorOutput;
+import io.cuboid.engine.pipeline.PipelineWorkers;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.BatchBuilder;
@@ -28,47 +28,48 @@ final class PartitionedJoin {
   private static final int FEWEST_BITS = 3;
   private static final int MOST_BITS = 8;
 
-  private final JoinShape shape;
-  private final Workspace workspace;
-  private final Partitions left;
-  private final Partitions right;
+  private final JoinLayout shape;
+  private final OperatorContext workspace;
+  private final HashPartitions left;
+  private final HashPartitions right;
 
-  PartitionedJoin(JoinShape shape, Workspace workspace, long neededBytes) {
+  PartitionedJoin(JoinLayout shape, OperatorContext workspace, long neededBytes) {
     this.shape = shape;
     this.workspace = workspace;
     long tableBytes =
         Math.max(Spool.PAGE_BYTES, Math.min(TABLE_BYTES, workspace.memoryLimit() / 16));
     int wanted = Long.SIZE - Long.numberOfLeadingZeros(neededBytes / tableBytes);
     int bits = Math.max(FEWEST_BITS, Math.min(MOST_BITS, wanted));
-    left = new Partitions(workspace, shape.left().types(), shape.left().keys(), bits, 0);
-    right = new Partitions(workspace, shape.right().types(), shape.right().keys(), bits, 0);
+    left = new HashPartitions(workspace, shape.left().types(), shape.left().keys(), bits, 0);
+    right = new HashPartitions(workspace, shape.right().types(), shape.right().keys(), bits, 0);
   }
 
-  void addRight(Flow rows) {
+  void addRight(OperatorOutput rows) {
     deal(rows, shape.right().types(), right);
   }
 
   /** The joined rows. */
-  Flow with(Flow leftRows) {
+  OperatorOutput with(OperatorOutput leftRows) {
     deal(leftRows, shape.left().types(), left);
-    return Flow.of(
+    return OperatorOutput.of(
         left.spools().size(),
         workspace.threads(),
         split -> new PartitionReader(left.spools().get(split), right.spools().get(split)));
   }
 
-  private void deal(Flow rows, List<Type> types, Partitions partitions) {
-    Workers.drain(rows, workspace, worker -> new Dealer(types, partitions, workspace.reserve()));
+  private void deal(OperatorOutput rows, List<Type> types, HashPartitions partitions) {
+    PipelineWorkers.drain(
+        rows, workspace, worker -> new Dealer(types, partitions, workspace.reserve()));
   }
 
   /** Gathers rows until each partition's share makes a fair page. */
-  private static final class Dealer implements Workers.Sink {
+  private static final class Dealer implements PipelineWorkers.Sink {
     private final BatchBuilder buffer;
-    private final Partitions partitions;
-    private final Reservation memory;
+    private final HashPartitions partitions;
+    private final MemoryReservation memory;
     private long bytes;
 
-    Dealer(List<Type> types, Partitions partitions, Reservation memory) {
+    Dealer(List<Type> types, HashPartitions partitions, MemoryReservation memory) {
       buffer = new BatchBuilder(types, 0);
       this.partitions = partitions;
       this.memory = memory;
@@ -79,7 +80,7 @@ final class PartitionedJoin {
       buffer.appendAll(batch);
       // Dealing takes a hash and a position for each row.
       bytes += Batches.flatBytes(batch) + (long) batch.size() * (Long.BYTES + Integer.BYTES);
-      if (bytes >= Partitions.BYTES_PER_ADDITION
+      if (bytes >= HashPartitions.BYTES_PER_ADDITION
           || (!memory.tryResize(2 * bytes) && bytes >= Spool.PAGE_BYTES)) {
         flush();
       }
@@ -98,11 +99,11 @@ final class PartitionedJoin {
     }
   }
 
-  private final class PartitionReader implements Flow.Reader {
+  private final class PartitionReader implements OperatorOutput.Reader {
     private final Spool leftRows;
     private final Spool rightRows;
-    private final Reservation tableMemory = workspace.reserve();
-    private final Reservation matchMemory = workspace.reserve();
+    private final MemoryReservation tableMemory = workspace.reserve();
+    private final MemoryReservation matchMemory = workspace.reserve();
 
     /** For each left page, the rows that matched an earlier piece. */
     private final Map<Integer, BitSet> matchedEarlier = new HashMap<>();
@@ -145,7 +146,7 @@ final class PartitionedJoin {
         bytes += rightRows.pageBytes(loadedPages);
         boolean small =
             loadedPages == from || (rows <= workspace.batchRows() && bytes <= Spool.PAGE_BYTES);
-        if (!tableMemory.tryResize(JoinTable.neededBytes(rows, bytes)) && !small) {
+        if (!tableMemory.tryResize(JoinHashTable.neededBytes(rows, bytes)) && !small) {
           break;
         }
       }
@@ -155,19 +156,19 @@ final class PartitionedJoin {
             leftRows.rows() / Byte.SIZE, "a bit for each row of a join that shares one key");
       }
       return new Piece(
-          new JoinTable(shape, rightRows, from, loadedPages, workspace.cancellation()), isLast);
+          new JoinHashTable(shape, rightRows, from, loadedPages, workspace.cancellation()), isLast);
     }
 
     /** All the left rows, joined with some of the right ones. */
     private final class Piece {
       private final boolean isLast;
-      private final Probe probe;
-      private final Flow.Reader unmatchedRight;
+      private final JoinProbe probe;
+      private final OperatorOutput.Reader unmatchedRight;
       private int page = -1;
 
-      Piece(JoinTable table, boolean isLast) {
+      Piece(JoinHashTable table, boolean isLast) {
         this.isLast = isLast;
-        probe = new Probe(shape, table, workspace);
+        probe = new JoinProbe(shape, table, workspace);
         unmatchedRight = table.unmatched(workspace.batchRows());
       }
 

@@ -24,14 +24,14 @@ public final class Spool implements AutoCloseable {
   private record Page(long firstRow, int rows, long bytes, @Nullable Batch kept, long offset) {}
 
   private final List<Type> types;
-  private final Reservation memory;
+  private final MemoryReservation memory;
   private final SpillFile file;
   private final List<Page> pages = new ArrayList<>();
   private long rows;
   private long bytes;
 
   /** An empty spool. It may share its reservation and its file with others. */
-  public Spool(List<Type> types, Reservation memory, SpillFile file) {
+  public Spool(List<Type> types, MemoryReservation memory, SpillFile file) {
     this.types = types;
     this.memory = memory;
     this.file = file;

@@ -5,9 +5,9 @@ import io.cuboid.spi.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a flow split after split, on this thread or with workers that read ahead. */
-public interface OrderedReader extends Flow.Reader {
+public interface OrderedReader extends OperatorOutput.Reader {
   /** A reader that will go to the end, so that any split's failure ends it at once. */
-  static OrderedReader ofAll(Flow flow, Workspace workspace) {
+  static OrderedReader ofAll(OperatorOutput flow, OperatorContext workspace) {
     return open(flow, workspace, false);
   }
 
@@ -15,20 +15,21 @@ public interface OrderedReader extends Flow.Reader {
    * A reader that may stop early. It fails only on reaching the failure, so that an answer does not
    * depend on how far the workers happened to get. Stopping cancels the workspace.
    */
-  static OrderedReader ofFirst(Flow flow, Workspace workspace) {
+  static OrderedReader ofFirst(OperatorOutput flow, OperatorContext workspace) {
     return flow.usefulWorkers() > 1
-        ? new FirstSplitAlone(flow, workspace)
+        ? new FirstSplitReader(flow, workspace)
         : open(flow, workspace, true);
   }
 
   /** The same, with workers that start reading at once. */
-  static OrderedReader inBackground(Flow flow, Workspace workspace) {
-    return ReadAhead.start(flow, 0, workspace, true);
+  static OrderedReader inBackground(OperatorOutput flow, OperatorContext workspace) {
+    return ReadAheadReader.start(flow, 0, workspace, true);
   }
 
-  private static OrderedReader open(Flow flow, Workspace workspace, boolean failsInOrder) {
+  private static OrderedReader open(
+      OperatorOutput flow, OperatorContext workspace, boolean failsInOrder) {
     if (flow.usefulWorkers() > 1) {
-      return ReadAhead.start(flow, 0, workspace, failsInOrder);
+      return ReadAheadReader.start(flow, 0, workspace, failsInOrder);
     }
     Cursor cursor = flow.cursor();
     workspace.onClose(cursor::close);

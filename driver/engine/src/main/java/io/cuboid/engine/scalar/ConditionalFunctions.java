@@ -1,9 +1,9 @@
 package io.cuboid.engine.scalar;
 
-import io.cuboid.engine.scalar.kernel.Arguments;
 import io.cuboid.engine.scalar.kernel.Kernel;
-import io.cuboid.engine.scalar.kernel.Operand;
-import io.cuboid.engine.scalar.kernel.Output;
+import io.cuboid.engine.scalar.kernel.KernelArguments;
+import io.cuboid.engine.scalar.kernel.KernelOperand;
+import io.cuboid.engine.scalar.kernel.KernelOutput;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
@@ -13,8 +13,8 @@ import java.util.List;
 final class ConditionalFunctions {
   private ConditionalFunctions() {}
 
-  static Family family() {
-    Family family = new Family("Conditional");
+  static FunctionFamily family() {
+    FunctionFamily family = new FunctionFamily("Conditional");
     family
         .define(
             "coalesce ifnull nvl", "The first value that is not NULL. Later ones are not computed.")
@@ -72,7 +72,7 @@ final class ConditionalFunctions {
     return family;
   }
 
-  private static boolean asserted(Arguments in) {
+  private static boolean asserted(KernelArguments in) {
     if (in.isNull(0) || in.asLong(0) == 0) {
       throw SqlState.BAD_DATA.error(in.isNull(1) ? "An assertion failed" : in.text(1));
     }
@@ -87,13 +87,13 @@ final class ConditionalFunctions {
     return new Expr.Case(List.of(condition), List.of(arguments.get(1)), arguments.get(2));
   }
 
-  private static boolean equalsFirst(Arguments in, int index) {
+  private static boolean equalsFirst(KernelArguments in, int index) {
     return !in.isNull(0)
         && !in.isNull(index)
         && in.operand(0).compare(in.row(), in.operand(index), in.row()) == 0;
   }
 
-  private static void nullIf(Arguments in, Output out) {
+  private static void nullIf(KernelArguments in, KernelOutput out) {
     if (equalsFirst(in, 1)) {
       out.setNull(in.row());
     } else {
@@ -105,9 +105,9 @@ final class ConditionalFunctions {
     return Kernel.eachRow(
             (in, out) -> {
               int row = in.row();
-              Operand best = in.operand(0);
+              KernelOperand best = in.operand(0);
               for (int index = 1; index < in.count(); index++) {
-                Operand next = in.operand(index);
+                KernelOperand next = in.operand(index);
                 if (!next.isNull(row)
                     && (best.isNull(row) || sign * next.compare(row, best, row) > 0)) {
                   best = next;
@@ -118,7 +118,7 @@ final class ConditionalFunctions {
         .seeingNulls();
   }
 
-  private static void nth(Arguments in, Output out) {
+  private static void nth(KernelArguments in, KernelOutput out) {
     long n = in.isNull(0) ? 0 : in.asLong(0);
     if (n < 1 || n >= in.count()) {
       out.setNull(in.row());
@@ -127,7 +127,7 @@ final class ConditionalFunctions {
     }
   }
 
-  private static long position(Arguments in) {
+  private static long position(KernelArguments in) {
     for (int index = 1; index < in.count(); index++) {
       if (equalsFirst(in, index)) {
         return index;

@@ -1,8 +1,8 @@
 package io.cuboid.engine.scalar;
 
 import io.cuboid.engine.scalar.cast.Casts;
-import io.cuboid.engine.scalar.kernel.Arguments;
 import io.cuboid.engine.scalar.kernel.Kernel;
+import io.cuboid.engine.scalar.kernel.KernelArguments;
 import io.cuboid.engine.scalar.number.NumberPattern;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
@@ -14,8 +14,8 @@ import java.util.Locale;
 final class ConversionFunctions {
   private ConversionFunctions() {}
 
-  static Family family() {
-    Family family = new Family("Conversion");
+  static FunctionFamily family() {
+    FunctionFamily family = new FunctionFamily("Conversion");
     family
         .define("try_cast", "Written `TRY_CAST(value AS type)`: the cast, or NULL where it fails.")
         .form("value ANY, type ANY", "type", call -> call.get(1).type(), Casts.TRY.seeingNulls());
@@ -36,7 +36,7 @@ final class ConversionFunctions {
     return family;
   }
 
-  private static String withCommas(Arguments in) {
+  private static String withCommas(KernelArguments in) {
     int decimals = (int) Math.max(0, Math.min(in.asLong(1), 30));
     BigDecimal rounded = NumberPattern.argument(in).setScale(decimals, RoundingMode.HALF_UP);
     return String.format(Locale.ROOT, "%,." + decimals + "f", rounded);

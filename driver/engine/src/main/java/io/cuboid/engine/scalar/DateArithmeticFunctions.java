@@ -2,10 +2,10 @@ package io.cuboid.engine.scalar;
 
 import static io.cuboid.spi.type.Values.MICROS_PER_DAY;
 
-import io.cuboid.engine.scalar.kernel.Arguments;
 import io.cuboid.engine.scalar.kernel.Kernel;
-import io.cuboid.engine.scalar.time.Moments;
-import io.cuboid.engine.scalar.time.Unit;
+import io.cuboid.engine.scalar.kernel.KernelArguments;
+import io.cuboid.engine.scalar.time.DateTimeUnit;
+import io.cuboid.engine.scalar.time.DateTimes;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Names;
@@ -23,8 +23,8 @@ import java.util.function.Function;
 final class DateArithmeticFunctions {
   private DateArithmeticFunctions() {}
 
-  static Family family() {
-    Family family = new Family("Date arithmetic");
+  static FunctionFamily family() {
+    FunctionFamily family = new FunctionFamily("Date arithmetic");
     family
         .define(
             "date_trunc datetrunc",
@@ -32,7 +32,7 @@ final class DateArithmeticFunctions {
         .form(
             "unit VARCHAR, moment DATETIME",
             Type.TIMESTAMP,
-            Kernel.ofLong(in -> unit(in).truncate(Moments.micros(in, 1))));
+            Kernel.ofLong(in -> unit(in).truncate(DateTimes.micros(in, 1))));
     family
         .define(
             "date_add dateadd timestampadd adddate",
@@ -40,16 +40,24 @@ final class DateArithmeticFunctions {
         .form(
             "unit VARCHAR, count INTEGER, moment DATETIME",
             Type.TIMESTAMP,
-            Kernel.ofLong(in -> unit(in).add(Moments.micros(in, 2), in.asLong(1))))
+            Kernel.ofLong(in -> unit(in).add(DateTimes.micros(in, 2), in.asLong(1))))
         .form(
             "unit VARCHAR, count INTEGER, time TIME",
             Type.TIME,
             Kernel.ofLong(DateArithmeticFunctions::addToTime))
-        .form("date DATETIME, days INTEGER", "DATETIME", Definition::firstType, moved(Unit.DAY, 1))
+        .form(
+            "date DATETIME, days INTEGER",
+            "DATETIME",
+            ScalarDefinition::firstType,
+            moved(DateTimeUnit.DAY, 1))
         .rewrite("date VARCHAR, days INTEGER", "DATE", onDate("date_add"));
     family
         .define("date_sub subdate", "The date so many days earlier.")
-        .form("date DATETIME, days INTEGER", "DATETIME", Definition::firstType, moved(Unit.DAY, -1))
+        .form(
+            "date DATETIME, days INTEGER",
+            "DATETIME",
+            ScalarDefinition::firstType,
+            moved(DateTimeUnit.DAY, -1))
         .rewrite("date VARCHAR, days INTEGER", "DATE", onDate("date_sub"));
     family
         .define(
@@ -58,17 +66,18 @@ final class DateArithmeticFunctions {
         .form(
             "date DATETIME, months INTEGER",
             "DATETIME",
-            Definition::firstType,
-            moved(Unit.MONTH, 1))
+            ScalarDefinition::firstType,
+            moved(DateTimeUnit.MONTH, 1))
         .rewrite("date VARCHAR, months INTEGER", "DATE", onDate("add_months"));
     family
         .define("last_day", "The last day of the month.")
         .form(
             "date DATETIME",
             Type.DATE,
-            Kernel.ofLong(in -> Moments.dayOf(YearMonth.from(Moments.date(in, 0)).atEndOfMonth())));
+            Kernel.ofLong(
+                in -> DateTimes.dayOf(YearMonth.from(DateTimes.date(in, 0)).atEndOfMonth())));
     Kernel boundaries =
-        Kernel.ofLong(in -> unit(in).boundaries(Moments.micros(in, 1), Moments.micros(in, 2)));
+        Kernel.ofLong(in -> unit(in).boundaries(DateTimes.micros(in, 1), DateTimes.micros(in, 2)));
     family
         .define(
             "datediff date_diff",
@@ -76,11 +85,11 @@ final class DateArithmeticFunctions {
         .form(
             "end DATETIME, start DATETIME",
             Type.BIGINT,
-            Kernel.ofLong(in -> Moments.day(in, 0) - Moments.day(in, 1)))
+            Kernel.ofLong(in -> DateTimes.day(in, 0) - DateTimes.day(in, 1)))
         .form("unit VARCHAR, start DATETIME, end DATETIME", Type.BIGINT, boundaries)
         .form("unit VARCHAR, start TIME, end TIME", Type.BIGINT, boundaries);
     Kernel elapsed =
-        Kernel.ofLong(in -> unit(in).elapsed(Moments.micros(in, 1), Moments.micros(in, 2)));
+        Kernel.ofLong(in -> unit(in).elapsed(DateTimes.micros(in, 1), DateTimes.micros(in, 2)));
     family
         .define("timestampdiff", "How many whole units lie between two moments.")
         .form("unit VARCHAR, start DATETIME, end DATETIME", Type.BIGINT, elapsed)
@@ -102,13 +111,13 @@ final class DateArithmeticFunctions {
     return family;
   }
 
-  private static Unit unit(Arguments in) {
-    return in.prepared(0, Unit::named);
+  private static DateTimeUnit unit(KernelArguments in) {
+    return in.prepared(0, DateTimeUnit::named);
   }
 
-  private static long addToTime(Arguments in) {
-    Unit unit = unit(in);
-    return unit.compareTo(Unit.DAY) >= 0
+  private static long addToTime(KernelArguments in) {
+    DateTimeUnit unit = unit(in);
+    return unit.compareTo(DateTimeUnit.DAY) >= 0
         ? in.asLong(2)
         : Math.floorMod(unit.add(in.asLong(2), in.asLong(1)), MICROS_PER_DAY);
   }
@@ -119,18 +128,18 @@ final class DateArithmeticFunctions {
         new Expr.Call(name, List.of(call.get(0).as(Type.DATE), call.get(1)), Type.DATE, true);
   }
 
-  private static Kernel moved(Unit unit, int sign) {
+  private static Kernel moved(DateTimeUnit unit, int sign) {
     return Kernel.eachRow(
         (in, out) -> {
-          long moment = unit.add(Moments.micros(in, 0), Math.multiplyExact(in.asLong(1), sign));
+          long moment = unit.add(DateTimes.micros(in, 0), Math.multiplyExact(in.asLong(1), sign));
           out.setLong(in.row(), out.type().equals(Type.DATE) ? moment / MICROS_PER_DAY : moment);
         });
   }
 
-  private static double monthsBetween(Arguments in) {
-    LocalDateTime end = Moments.dateTime(in, 0);
-    LocalDateTime start = Moments.dateTime(in, 1);
-    long months = Unit.MONTH.boundaries(Moments.micros(in, 1), Moments.micros(in, 0));
+  private static double monthsBetween(KernelArguments in) {
+    LocalDateTime end = DateTimes.dateTime(in, 0);
+    LocalDateTime start = DateTimes.dateTime(in, 1);
+    long months = DateTimeUnit.MONTH.boundaries(DateTimes.micros(in, 1), DateTimes.micros(in, 0));
     int days = end.getDayOfMonth() - start.getDayOfMonth();
     if (days == 0 || (endsMonth(end.toLocalDate()) && endsMonth(start.toLocalDate()))) {
       return (double) months;
@@ -143,9 +152,9 @@ final class DateArithmeticFunctions {
     return date.getDayOfMonth() == date.lengthOfMonth();
   }
 
-  private static LocalDateTime convertZone(Arguments in) {
+  private static LocalDateTime convertZone(KernelArguments in) {
     List<ZoneId> zones = in.prepared(1, in.text(2), (from, to) -> List.of(zone(from), zone(to)));
-    return Moments.dateTime(in, 0)
+    return DateTimes.dateTime(in, 0)
         .atZone(zones.get(0))
         .withZoneSameInstant(zones.get(1))
         .toLocalDateTime();

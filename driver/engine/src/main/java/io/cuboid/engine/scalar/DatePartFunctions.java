@@ -2,12 +2,12 @@ package io.cuboid.engine.scalar;
 
 import static io.cuboid.spi.type.Values.MICROS_PER_SECOND;
 
-import io.cuboid.engine.scalar.kernel.Arguments;
 import io.cuboid.engine.scalar.kernel.Kernel;
-import io.cuboid.engine.scalar.number.Exact;
+import io.cuboid.engine.scalar.kernel.KernelArguments;
+import io.cuboid.engine.scalar.number.ExactNumbers;
 import io.cuboid.engine.scalar.time.DatePattern;
-import io.cuboid.engine.scalar.time.Moments;
-import io.cuboid.engine.scalar.time.Unit;
+import io.cuboid.engine.scalar.time.DateTimeUnit;
+import io.cuboid.engine.scalar.time.DateTimes;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Names;
@@ -23,12 +23,12 @@ import java.util.function.ToLongFunction;
 
 /** Takes dates and times apart, and puts them together. */
 final class DatePartFunctions {
-  private final Family family = new Family("Parts of dates and times");
-  private final Map<String, Definition> parts = new TreeMap<>();
+  private final FunctionFamily family = new FunctionFamily("Parts of dates and times");
+  private final Map<String, ScalarDefinition> parts = new TreeMap<>();
 
   private DatePartFunctions() {}
 
-  static Family family() {
+  static FunctionFamily family() {
     DatePartFunctions functions = new DatePartFunctions();
     functions.defineParts();
     functions.defineConstructors();
@@ -63,7 +63,7 @@ final class DatePartFunctions {
     ofTime("second", "The whole seconds, from 0 to 59.", MICROS_PER_SECOND, 60);
     ofTime("millisecond", "The seconds and their fraction, in milliseconds.", 1_000, 60_000);
     ofTime("microsecond", "The seconds and their fraction, in microseconds.", 1, 60_000_000);
-    Kernel epoch = Kernel.ofDouble(in -> Moments.micros(in, 0) / 1e6);
+    Kernel epoch = Kernel.ofDouble(in -> DateTimes.micros(in, 0) / 1e6);
     part("epoch", "The seconds since 1970, with their fraction.")
         .form("moment DATETIME", Type.DOUBLE, epoch)
         .form("time TIME", Type.DOUBLE, epoch);
@@ -78,25 +78,26 @@ final class DatePartFunctions {
             "date DATETIME",
             Type.VARCHAR,
             Kernel.ofValue(
-                in -> DatePattern.DAYS.get(Moments.date(in, 0).getDayOfWeek().getValue() - 1)));
+                in -> DatePattern.DAYS.get(DateTimes.date(in, 0).getDayOfWeek().getValue() - 1)));
     family
         .define("monthname", "The English name of the month.")
         .form(
             "date DATETIME",
             Type.VARCHAR,
-            Kernel.ofValue(in -> DatePattern.MONTHS.get(Moments.date(in, 0).getMonthValue() - 1)));
+            Kernel.ofValue(
+                in -> DatePattern.MONTHS.get(DateTimes.date(in, 0).getMonthValue() - 1)));
     family
         .define("unix_timestamp", "The whole seconds since 1970, taking the moment to be in UTC.")
         .form(
             "moment DATETIME",
             Type.BIGINT,
-            Kernel.ofLong(in -> Math.floorDiv(Moments.micros(in, 0), MICROS_PER_SECOND)));
+            Kernel.ofLong(in -> Math.floorDiv(DateTimes.micros(in, 0), MICROS_PER_SECOND)));
     family
         .define("epoch_ms", "The milliseconds since 1970, or the moment that so many stand for.")
         .form(
             "moment DATETIME",
             Type.BIGINT,
-            Kernel.ofLong(in -> Math.floorDiv(Moments.micros(in, 0), 1_000)))
+            Kernel.ofLong(in -> Math.floorDiv(DateTimes.micros(in, 0), 1_000)))
         .form(
             "milliseconds INTEGER",
             Type.TIMESTAMP,
@@ -112,7 +113,7 @@ final class DatePartFunctions {
         .form(
             "year INTEGER, month INTEGER, day INTEGER",
             Type.DATE,
-            Kernel.ofLong(in -> Moments.dayOf(date(in))));
+            Kernel.ofLong(in -> DateTimes.dayOf(date(in))));
     family
         .define("make_time maketime", "The time with these parts.")
         .form(
@@ -124,11 +125,11 @@ final class DatePartFunctions {
         .form(
             "year INTEGER, month INTEGER, day INTEGER, hour INTEGER, minute INTEGER, seconds DOUBLE",
             Type.TIMESTAMP,
-            Kernel.ofLong(in -> Moments.midnight(date(in)) + time(in, 3)));
+            Kernel.ofLong(in -> DateTimes.midnight(date(in)) + time(in, 3)));
   }
 
-  private Definition part(String names, String description) {
-    Definition definition = family.define(names, description);
+  private ScalarDefinition part(String names, String description) {
+    ScalarDefinition definition = family.define(names, description);
     definition.names().forEach(name -> parts.put(name, definition));
     return definition;
   }
@@ -138,12 +139,12 @@ final class DatePartFunctions {
         .form(
             "date DATETIME",
             Type.BIGINT,
-            Kernel.ofLong(in -> part.applyAsLong(Moments.date(in, 0))));
+            Kernel.ofLong(in -> part.applyAsLong(DateTimes.date(in, 0))));
   }
 
   private void ofTime(String name, String description, long micros, long cycle) {
     Kernel kernel =
-        Kernel.ofLong(in -> Math.floorMod(Moments.micros(in, 0), micros * cycle) / micros);
+        Kernel.ofLong(in -> Math.floorMod(DateTimes.micros(in, 0), micros * cycle) / micros);
     part(name, description)
         .form("moment DATETIME", Type.BIGINT, kernel)
         .form("time TIME", Type.BIGINT, kernel);
@@ -154,8 +155,9 @@ final class DatePartFunctions {
         && literal.value() instanceof String spelt)) {
       throw SqlState.NOT_SUPPORTED.error("date_part needs its part as a literal, such as 'year'");
     }
-    String name = Unit.find(spelt).map(Unit::toString).orElse(spelt.toLowerCase(Locale.ROOT));
-    Definition part = parts.get(name);
+    String name =
+        DateTimeUnit.find(spelt).map(DateTimeUnit::toString).orElse(spelt.toLowerCase(Locale.ROOT));
+    ScalarDefinition part = parts.get(name);
     if (part == null) {
       throw SqlState.BAD_ARGUMENT.error(
           "Unknown part of a date '" + spelt + "'" + Names.suggestion(name, parts.keySet()));
@@ -177,18 +179,18 @@ final class DatePartFunctions {
     return year > 0 ? (year - 1) / years + 1 : year / years - 1;
   }
 
-  private static LocalDate date(Arguments in) {
+  private static LocalDate date(KernelArguments in) {
     return LocalDate.of(
         Math.toIntExact(in.asLong(0)),
         Math.toIntExact(in.asLong(1)),
         Math.toIntExact(in.asLong(2)));
   }
 
-  private static long time(Arguments in, int first) {
+  private static long time(KernelArguments in, int first) {
     LocalTime start =
         LocalTime.of(Math.toIntExact(in.asLong(first)), Math.toIntExact(in.asLong(first + 1)));
     double micros = Math.rint(in.asDouble(first + 2) * 1e6);
-    Exact.require(micros >= 0 && micros < 60e6);
+    ExactNumbers.require(micros >= 0 && micros < 60e6);
     return start.toSecondOfDay() * MICROS_PER_SECOND + (long) micros;
   }
 }

@@ -1,12 +1,12 @@
 package io.cuboid.engine.scalar;
 
-import io.cuboid.engine.scalar.kernel.Arguments;
 import io.cuboid.engine.scalar.kernel.Kernel;
-import io.cuboid.engine.scalar.number.Exact;
+import io.cuboid.engine.scalar.kernel.KernelArguments;
+import io.cuboid.engine.scalar.number.ExactNumbers;
 import io.cuboid.engine.scalar.number.NumberPattern;
 import io.cuboid.engine.scalar.time.DatePattern;
-import io.cuboid.engine.scalar.time.Moments;
-import io.cuboid.engine.scalar.time.PatternSyntax;
+import io.cuboid.engine.scalar.time.DatePatternSyntax;
+import io.cuboid.engine.scalar.time.DateTimes;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
@@ -20,12 +20,12 @@ final class DateTextFunctions {
 
   private DateTextFunctions() {}
 
-  static Family family() {
-    Family family = new Family("Dates as text");
+  static FunctionFamily family() {
+    FunctionFamily family = new FunctionFamily("Dates as text");
     family
         .define("to_char", "The moment or the number as text, by an Oracle or PostgreSQL pattern.")
-        .form("moment DATETIME, pattern VARCHAR", Type.VARCHAR, writing(PatternSyntax::oracle))
-        .form("time TIME, pattern VARCHAR", Type.VARCHAR, writing(PatternSyntax::oracle))
+        .form("moment DATETIME, pattern VARCHAR", Type.VARCHAR, writing(DatePatternSyntax::oracle))
+        .form("time TIME, pattern VARCHAR", Type.VARCHAR, writing(DatePatternSyntax::oracle))
         .form(
             "x NUMBER, pattern VARCHAR",
             Type.VARCHAR,
@@ -34,7 +34,7 @@ final class DateTextFunctions {
         .rewrite("value ANY", "VARCHAR", castTo(Type.VARCHAR));
     Kernel javaStyle =
         Kernel.ofValue(
-            in -> in.prepared(1, PatternSyntax::javaWriter).apply(Moments.dateTime(in, 0)));
+            in -> in.prepared(1, DatePatternSyntax::javaWriter).apply(DateTimes.dateTime(in, 0)));
     family
         .define(
             "date_format string",
@@ -44,7 +44,8 @@ final class DateTextFunctions {
         .rewrite("value ANY", "VARCHAR", castTo(Type.VARCHAR));
     family
         .define("strftime", "The moment as text, by a C pattern.")
-        .form("moment DATETIME, pattern VARCHAR", Type.VARCHAR, writing(PatternSyntax::strftime));
+        .form(
+            "moment DATETIME, pattern VARCHAR", Type.VARCHAR, writing(DatePatternSyntax::strftime));
     family
         .define(
             "to_date date",
@@ -54,7 +55,7 @@ final class DateTextFunctions {
         .form(
             TEXT_AND_PATTERN,
             Type.DATE,
-            Kernel.ofValue(in -> read(in, PatternSyntax::oracle, true).toLocalDate()));
+            Kernel.ofValue(in -> read(in, DatePatternSyntax::oracle, true).toLocalDate()));
     Kernel fromSeconds = Kernel.ofLong(DateTextFunctions::microsOfSeconds);
     family
         .define(
@@ -62,7 +63,7 @@ final class DateTextFunctions {
             "The timestamp that a text spells, by an Oracle or PostgreSQL pattern; or so many seconds after 1970.")
         .rewrite("moment DATETIME", "TIMESTAMP", castTo(Type.TIMESTAMP))
         .rewrite("text VARCHAR", "TIMESTAMP", castTo(Type.TIMESTAMP))
-        .form(TEXT_AND_PATTERN, Type.TIMESTAMP, reading(PatternSyntax::oracle))
+        .form(TEXT_AND_PATTERN, Type.TIMESTAMP, reading(DatePatternSyntax::oracle))
         .form("seconds DOUBLE", Type.TIMESTAMP, fromSeconds);
     family
         .define("time", "The time of day of a moment.")
@@ -70,10 +71,10 @@ final class DateTextFunctions {
         .rewrite("text VARCHAR", "TIME", castTo(Type.TIME));
     family
         .define("strptime", "The timestamp that a text spells by a C pattern.")
-        .form(TEXT_AND_PATTERN, Type.TIMESTAMP, reading(PatternSyntax::strftime));
+        .form(TEXT_AND_PATTERN, Type.TIMESTAMP, reading(DatePatternSyntax::strftime));
     family
         .define("str_to_date", "The timestamp that a text spells by a MySQL pattern.")
-        .form(TEXT_AND_PATTERN, Type.TIMESTAMP, reading(PatternSyntax::mysql));
+        .form(TEXT_AND_PATTERN, Type.TIMESTAMP, reading(DatePatternSyntax::mysql));
     family
         .define(
             "from_unixtime",
@@ -84,8 +85,8 @@ final class DateTextFunctions {
             Type.VARCHAR,
             Kernel.ofValue(
                 in ->
-                    in.prepared(1, PatternSyntax::javaWriter)
-                        .apply(Moments.dateTime(microsOfSeconds(in)))));
+                    in.prepared(1, DatePatternSyntax::javaWriter)
+                        .apply(DateTimes.dateTime(microsOfSeconds(in)))));
     return family;
   }
 
@@ -94,7 +95,7 @@ final class DateTextFunctions {
   }
 
   private static Kernel writing(Function<String, DatePattern> syntax) {
-    return Kernel.ofValue(in -> in.prepared(1, syntax).write(Moments.dateTime(in, 0)));
+    return Kernel.ofValue(in -> in.prepared(1, syntax).write(DateTimes.dateTime(in, 0)));
   }
 
   private static Kernel reading(Function<String, DatePattern> syntax) {
@@ -102,16 +103,16 @@ final class DateTextFunctions {
   }
 
   private static LocalDateTime read(
-      Arguments in, Function<String, DatePattern> syntax, boolean dateOnly) {
+      KernelArguments in, Function<String, DatePattern> syntax, boolean dateOnly) {
     return in.prepared(1, syntax)
         .read(in.text(0), dateOnly)
         .orElseThrow(
             () -> in.error(SqlState.BAD_DATETIME, "fails: the text is no date in that pattern"));
   }
 
-  private static long microsOfSeconds(Arguments in) {
+  private static long microsOfSeconds(KernelArguments in) {
     double micros = Math.rint(in.asDouble(0) * 1e6);
-    Exact.require(Math.abs(micros) < 0x1p63);
+    ExactNumbers.require(Math.abs(micros) < 0x1p63);
     return (long) micros;
   }
 }

@@ -2,8 +2,8 @@ package io.cuboid.engine.scalar;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.cuboid.engine.scalar.kernel.Arguments;
 import io.cuboid.engine.scalar.kernel.Kernel;
+import io.cuboid.engine.scalar.kernel.KernelArguments;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Type;
 import java.nio.ByteBuffer;
@@ -21,8 +21,8 @@ import java.util.zip.CRC32;
 final class EncodingFunctions {
   private EncodingFunctions() {}
 
-  static Family family() {
-    Family family = new Family("Hashes and encodings");
+  static FunctionFamily family() {
+    FunctionFamily family = new FunctionFamily("Hashes and encodings");
     ofBytes(family, "md5", "The MD5 hash, in hexadecimal.", Type.VARCHAR, hash("MD5"));
     ofBytes(family, "sha1", "The SHA-1 hash, in hexadecimal.", Type.VARCHAR, hash("SHA-1"));
     ofBytes(family, "sha256", "The SHA-256 hash, in hexadecimal.", Type.VARCHAR, hash("SHA-256"));
@@ -75,8 +75,8 @@ final class EncodingFunctions {
     return family;
   }
 
-  private static Definition ofBytes(
-      Family family, String names, String description, Type result, Kernel kernel) {
+  private static ScalarDefinition ofBytes(
+      FunctionFamily family, String names, String description, Type result, Kernel kernel) {
     return family
         .define(names, description)
         .form("text VARCHAR", result, kernel)
@@ -95,7 +95,7 @@ final class EncodingFunctions {
         });
   }
 
-  private static long crc(Arguments in) {
+  private static long crc(KernelArguments in) {
     CRC32 crc = new CRC32();
     crc.update(in.bytes(0));
     return crc.getValue();
@@ -112,7 +112,7 @@ final class EncodingFunctions {
         });
   }
 
-  private static String decode(Arguments in) {
+  private static String decode(KernelArguments in) {
     try {
       return UTF_8.newDecoder().decode(ByteBuffer.wrap(in.bytes(0))).toString();
     } catch (CharacterCodingException invalid) {

@@ -1,9 +1,9 @@
 package io.cuboid.engine.scalar;
 
-import io.cuboid.engine.scalar.kernel.Arguments;
 import io.cuboid.engine.scalar.kernel.Kernel;
-import io.cuboid.engine.scalar.number.Exact;
+import io.cuboid.engine.scalar.kernel.KernelArguments;
 import io.cuboid.engine.scalar.number.ExactArithmetic;
+import io.cuboid.engine.scalar.number.ExactNumbers;
 import io.cuboid.engine.scalar.number.Rounding;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
@@ -21,8 +21,8 @@ final class MathFunctions {
 
   private MathFunctions() {}
 
-  static Family family() {
-    Family family = new Family("Mathematics");
+  static FunctionFamily family() {
+    FunctionFamily family = new FunctionFamily("Mathematics");
     defineRounding(family);
     defineAnalysis(family);
     defineIntegers(family);
@@ -33,10 +33,10 @@ final class MathFunctions {
     return family;
   }
 
-  private static void defineRounding(Family family) {
+  private static void defineRounding(FunctionFamily family) {
     family
         .define("abs", "The number without its sign.")
-        .form("x DECIMAL", "DECIMAL", Definition::firstType, ExactArithmetic.ABS)
+        .form("x DECIMAL", "DECIMAL", ScalarDefinition::firstType, ExactArithmetic.ABS)
         .uniform("x NUMBER", "NUMBER", Kernel.ofDouble(in -> Math.abs(in.asDouble(0))));
     family
         .define("sign", "-1, 0 or 1, as the number is negative, zero or positive.")
@@ -73,7 +73,7 @@ final class MathFunctions {
             Kernel.ofLong(MathFunctions::bucket));
   }
 
-  private static void defineAnalysis(Family family) {
+  private static void defineAnalysis(FunctionFamily family) {
     unary(family, "sqrt", "The square root.", Math::sqrt);
     unary(family, "cbrt", "The cube root.", Math::cbrt);
     family
@@ -120,7 +120,7 @@ final class MathFunctions {
         .form("x DOUBLE", Type.BOOLEAN, Kernel.ofBoolean(in -> Double.isFinite(in.asDouble(0))));
   }
 
-  private static void defineIntegers(Family family) {
+  private static void defineIntegers(FunctionFamily family) {
     binary(family, "gcd", "The greatest common divisor.", MathFunctions::gcd);
     binary(
         family,
@@ -138,8 +138,8 @@ final class MathFunctions {
     binary(family, "bitxor xor", "The bits set in just one.", (a, b) -> a ^ b);
   }
 
-  private static Definition unary(
-      Family family, String names, String description, DoubleUnaryOperator function) {
+  private static ScalarDefinition unary(
+      FunctionFamily family, String names, String description, DoubleUnaryOperator function) {
     return family
         .define(names, description)
         .form(
@@ -147,7 +147,7 @@ final class MathFunctions {
   }
 
   private static void binary(
-      Family family, String names, String description, LongBinaryOperator function) {
+      FunctionFamily family, String names, String description, LongBinaryOperator function) {
     family
         .define(names, description)
         .form(
@@ -168,14 +168,14 @@ final class MathFunctions {
     return b == 0 ? Math.absExact(a) : gcd(b, a % b);
   }
 
-  private static BigDecimal factorial(Arguments in) {
-    Exact.require(in.asLong(0) >= 0 && in.asLong(0) <= 33); // 34! has 39 digits.
+  private static BigDecimal factorial(KernelArguments in) {
+    ExactNumbers.require(in.asLong(0) >= 0 && in.asLong(0) <= 33); // 34! has 39 digits.
     return LongStream.rangeClosed(1, in.asLong(0))
         .mapToObj(BigDecimal::valueOf)
         .reduce(BigDecimal.ONE, BigDecimal::multiply);
   }
 
-  private static long bucket(Arguments in) {
+  private static long bucket(KernelArguments in) {
     long count = in.asLong(3);
     double width = in.asDouble(2) - in.asDouble(1);
     double offset = in.asDouble(0) - in.asDouble(1);

@@ -2,9 +2,9 @@ package io.cuboid.engine.scalar;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.cuboid.engine.scalar.kernel.Arguments;
 import io.cuboid.engine.scalar.kernel.Kernel;
-import io.cuboid.engine.scalar.kernel.Operand;
+import io.cuboid.engine.scalar.kernel.KernelArguments;
+import io.cuboid.engine.scalar.kernel.KernelOperand;
 import io.cuboid.engine.scalar.text.LikePattern;
 import io.cuboid.engine.scalar.text.Regex;
 import io.cuboid.engine.scalar.text.Utf8;
@@ -18,8 +18,8 @@ final class PatternFunctions {
 
   private PatternFunctions() {}
 
-  static Family family() {
-    Family family = new Family("Patterns");
+  static FunctionFamily family() {
+    FunctionFamily family = new FunctionFamily("Patterns");
     family
         .define(
             "like",
@@ -65,24 +65,24 @@ final class PatternFunctions {
     return family;
   }
 
-  private static Regex regex(Arguments in, int options) {
+  private static Regex regex(KernelArguments in, int options) {
     return in.prepared(
         1,
         in.text(options, ""),
         (pattern, letters) -> new Regex(pattern, letters, in.cancellation()));
   }
 
-  private static boolean like(Arguments in) {
+  private static boolean like(KernelArguments in) {
     LikePattern like =
         in.prepared(
             1,
             in.text(2, ""),
             (pattern, escape) -> new LikePattern(pattern, escape, IntUnaryOperator.identity()));
-    Operand text = in.operand(0);
+    KernelOperand text = in.operand(0);
     return like.matches(text.data(), text.start(in.row()), text.end(in.row()));
   }
 
-  private static boolean likeIgnoringCase(Arguments in) {
+  private static boolean likeIgnoringCase(KernelArguments in) {
     LikePattern like =
         in.prepared(
             1,

@@ -21,9 +21,9 @@ public final class ScalarFunctions {
   /** The one call that has no kernel, because it must leave some of its arguments uncomputed. */
   public static final String COALESCE = "coalesce";
 
-  private static final List<Family> BUILT_IN =
+  private static final List<FunctionFamily> BUILT_IN =
       List.of(
-          Operators.family(),
+          OperatorFunctions.family(),
           ConditionalFunctions.family(),
           ConversionFunctions.family(),
           MathFunctions.family(),
@@ -34,8 +34,8 @@ public final class ScalarFunctions {
           DateArithmeticFunctions.family(),
           DateTextFunctions.family());
 
-  private final List<Family> families = new ArrayList<>(BUILT_IN);
-  private final Map<String, Definition> byName = new HashMap<>();
+  private final List<FunctionFamily> families = new ArrayList<>(BUILT_IN);
+  private final Map<String, ScalarDefinition> byName = new HashMap<>();
 
   /**
    * A function as the manual and the driver's metadata list it.
@@ -52,8 +52,8 @@ public final class ScalarFunctions {
 
   ScalarFunctions(List<ScalarFunction> added) {
     families.add(UserFunctions.family(added));
-    for (Family family : families) {
-      for (Definition definition : family.definitions()) {
+    for (FunctionFamily family : families) {
+      for (ScalarDefinition definition : family.definitions()) {
         for (String name : definition.names()) {
           if (byName.put(name, definition) != null) {
             throw SqlState.ALREADY_EXISTS.error("Two functions are named '" + name + "'");
@@ -73,7 +73,7 @@ public final class ScalarFunctions {
     return new ScalarFunctions(this, added);
   }
 
-  private static Definition definition(SessionFunction function) {
+  private static ScalarDefinition definition(SessionFunction function) {
     Kernel kernel =
         Kernel.ofValue(
             in -> {
@@ -85,7 +85,7 @@ public final class ScalarFunctions {
               }
               return function.body().apply(new SessionFunction.Arguments(values, types));
             });
-    Definition definition = new Definition(List.of(function.name()), "");
+    ScalarDefinition definition = new ScalarDefinition(List.of(function.name()), "");
     if (function.kind() == SessionFunction.Kind.ACTS) {
       definition.nondeterministic();
     }
@@ -116,8 +116,8 @@ public final class ScalarFunctions {
         .toList();
   }
 
-  private Definition find(String name) {
-    Definition definition = byName.get(name);
+  private ScalarDefinition find(String name) {
+    ScalarDefinition definition = byName.get(name);
     if (definition == null) {
       throw SqlState.UNKNOWN_FUNCTION.error(
           "Unknown function '" + name + "'" + Names.suggestion(name, new TreeSet<>(names())));

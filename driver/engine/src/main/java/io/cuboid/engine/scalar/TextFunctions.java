@@ -1,11 +1,11 @@
 package io.cuboid.engine.scalar;
 
-import io.cuboid.engine.scalar.kernel.Arguments;
 import io.cuboid.engine.scalar.kernel.Kernel;
-import io.cuboid.engine.scalar.kernel.Operand;
-import io.cuboid.engine.scalar.kernel.Output;
-import io.cuboid.engine.scalar.text.Edits;
-import io.cuboid.engine.scalar.text.Slices;
+import io.cuboid.engine.scalar.kernel.KernelArguments;
+import io.cuboid.engine.scalar.kernel.KernelOperand;
+import io.cuboid.engine.scalar.kernel.KernelOutput;
+import io.cuboid.engine.scalar.text.Substrings;
+import io.cuboid.engine.scalar.text.TextEdits;
 import io.cuboid.engine.scalar.text.Utf8;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Type;
@@ -30,15 +30,15 @@ final class TextFunctions {
 
   private TextFunctions() {}
 
-  static Family family() {
-    Family family = new Family("Text");
+  static FunctionFamily family() {
+    FunctionFamily family = new FunctionFamily("Text");
     defineMeasures(family);
     defineSlices(family);
     defineEdits(family);
     return family;
   }
 
-  private static void defineMeasures(Family family) {
+  private static void defineMeasures(FunctionFamily family) {
     family
         .define(
             "length char_length character_length len",
@@ -46,7 +46,7 @@ final class TextFunctions {
         .form(
             "text VARCHAR",
             Type.BIGINT,
-            Kernel.ofLong(in -> Slices.length(in.operand(0), in.row())))
+            Kernel.ofLong(in -> Substrings.length(in.operand(0), in.row())))
         .form("bytes VARBINARY", Type.BIGINT, Kernel.ofLong(in -> bytes(in, 0)));
     family
         .define("octet_length strlen", "The number of bytes; text is UTF-8.")
@@ -63,7 +63,8 @@ final class TextFunctions {
             "needle VARCHAR, text VARCHAR, [from INTEGER]",
             Type.BIGINT,
             Kernel.ofLong(
-                in -> Slices.position(in.operand(1), in.operand(0), in.row(), in.asLong(2, 1))));
+                in ->
+                    Substrings.position(in.operand(1), in.operand(0), in.row(), in.asLong(2, 1))));
     family
         .define("strpos instr", "Where the needle first occurs, or 0.")
         .form("text VARCHAR, needle VARCHAR", Type.BIGINT, Kernel.ofLong(TextFunctions::position));
@@ -90,7 +91,7 @@ final class TextFunctions {
                 in ->
                     in.text(1).isEmpty()
                         ? 0
-                        : Edits.split(in.text(1), ",").indexOf(in.text(0)) + 1L));
+                        : TextEdits.split(in.text(1), ",").indexOf(in.text(0)) + 1L));
     family
         .define("strcmp", "-1, 0 or 1, as the first sorts before, with or after the second.")
         .form(
@@ -106,7 +107,7 @@ final class TextFunctions {
             Kernel.ofLong(in -> in.text(0).isEmpty() ? 0 : in.text(0).codePointAt(0)));
   }
 
-  private static void defineSlices(Family family) {
+  private static void defineSlices(FunctionFamily family) {
     family
         .define(
             "substring substr mid",
@@ -114,22 +115,22 @@ final class TextFunctions {
         .form(
             "text TEXT, start INTEGER, [length INTEGER]",
             Type.VARCHAR,
-            Kernel.eachRow(Slices::substring));
+            Kernel.eachRow(Substrings::substring));
     family
         .define("left", "The first n characters, or all but the last -n.")
-        .form("text TEXT, n INTEGER", Type.VARCHAR, Kernel.eachRow(Slices::left));
+        .form("text TEXT, n INTEGER", Type.VARCHAR, Kernel.eachRow(Substrings::left));
     family
         .define("right", "The last n characters, or all but the first -n.")
-        .form("text TEXT, n INTEGER", Type.VARCHAR, Kernel.eachRow(Slices::right));
+        .form("text TEXT, n INTEGER", Type.VARCHAR, Kernel.eachRow(Substrings::right));
     family
         .define("trim btrim", "The text without spaces, or the given characters, at either end.")
-        .form(TRIM, Type.VARCHAR, Slices.trim(true, true));
+        .form(TRIM, Type.VARCHAR, Substrings.trim(true, true));
     family
         .define("ltrim", "The same at the start only.")
-        .form(TRIM, Type.VARCHAR, Slices.trim(true, false));
+        .form(TRIM, Type.VARCHAR, Substrings.trim(true, false));
     family
         .define("rtrim", "The same at the end only.")
-        .form(TRIM, Type.VARCHAR, Slices.trim(false, true));
+        .form(TRIM, Type.VARCHAR, Substrings.trim(false, true));
     family
         .define(
             "split_part",
@@ -137,7 +138,7 @@ final class TextFunctions {
         .form(
             "text VARCHAR, delimiter VARCHAR, n INTEGER",
             Type.VARCHAR,
-            Kernel.ofValue(in -> Edits.part(in.text(0), in.text(1), in.asLong(2))));
+            Kernel.ofValue(in -> TextEdits.part(in.text(0), in.text(1), in.asLong(2))));
     family
         .define(
             "substring_index",
@@ -145,10 +146,10 @@ final class TextFunctions {
         .form(
             "text VARCHAR, delimiter VARCHAR, n INTEGER",
             Type.VARCHAR,
-            Kernel.ofValue(in -> Edits.parts(in.text(0), in.text(1), in.asLong(2))));
+            Kernel.ofValue(in -> TextEdits.parts(in.text(0), in.text(1), in.asLong(2))));
   }
 
-  private static void defineEdits(Family family) {
+  private static void defineEdits(FunctionFamily family) {
     family
         .define("concat", "The values joined, leaving out NULLs.")
         .form("value TEXT, ...", Type.VARCHAR, CONCATENATE.seeingNulls());
@@ -166,13 +167,13 @@ final class TextFunctions {
         .form("text VARCHAR", Type.VARCHAR, changingCase(Character::toLowerCase));
     family
         .define("initcap", "Each word with a capital first letter and the rest in lower case.")
-        .form("text VARCHAR", Type.VARCHAR, Kernel.ofValue(in -> Edits.capitalize(in.text(0))));
+        .form("text VARCHAR", Type.VARCHAR, Kernel.ofValue(in -> TextEdits.capitalize(in.text(0))));
     family
         .define("replace", "The text with every occurrence of one part replaced by another.")
         .form(
             "text TEXT, from VARCHAR, to VARCHAR",
             Type.VARCHAR,
-            Kernel.ofValue(in -> Edits.replace(in.text(0), in.text(1), in.text(2))));
+            Kernel.ofValue(in -> TextEdits.replace(in.text(0), in.text(1), in.text(2))));
     family
         .define(
             "translate",
@@ -180,7 +181,7 @@ final class TextFunctions {
         .form(
             "text VARCHAR, from VARCHAR, to VARCHAR",
             Type.VARCHAR,
-            Kernel.ofValue(in -> Edits.translate(in.text(0), in.text(1), in.text(2))));
+            Kernel.ofValue(in -> TextEdits.translate(in.text(0), in.text(1), in.text(2))));
     family
         .define(
             "overlay",
@@ -190,32 +191,32 @@ final class TextFunctions {
             Type.VARCHAR,
             Kernel.ofValue(
                 in ->
-                    Edits.overlay(
+                    TextEdits.overlay(
                         in.text(0),
                         in.text(1),
                         in.asLong(2),
-                        in.asLong(3, Slices.length(in.operand(1), in.row())))));
+                        in.asLong(3, Substrings.length(in.operand(1), in.row())))));
     family
         .define("lpad", "The text filled on the left, or cut, to a length.")
         .form(
             PAD,
             Type.VARCHAR,
-            Kernel.ofValue(in -> Edits.pad(in.text(0), in.asLong(1), in.text(2, " "), true)));
+            Kernel.ofValue(in -> TextEdits.pad(in.text(0), in.asLong(1), in.text(2, " "), true)));
     family
         .define("rpad", "The text filled on the right, or cut, to a length.")
         .form(
             PAD,
             Type.VARCHAR,
-            Kernel.ofValue(in -> Edits.pad(in.text(0), in.asLong(1), in.text(2, " "), false)));
+            Kernel.ofValue(in -> TextEdits.pad(in.text(0), in.asLong(1), in.text(2, " "), false)));
     family
         .define("repeat", "The text n times over.")
         .form(
             "text VARCHAR, n INTEGER",
             Type.VARCHAR,
-            Kernel.ofValue(in -> Edits.repeat(in.text(0), in.asLong(1))));
+            Kernel.ofValue(in -> TextEdits.repeat(in.text(0), in.asLong(1))));
     family
         .define("space", "So many spaces.")
-        .form("n INTEGER", Type.VARCHAR, Kernel.ofValue(in -> Edits.repeat(" ", in.asLong(0))));
+        .form("n INTEGER", Type.VARCHAR, Kernel.ofValue(in -> TextEdits.repeat(" ", in.asLong(0))));
     family
         .define("reverse", "The characters in reverse order.")
         .form(
@@ -235,7 +236,7 @@ final class TextFunctions {
     }
     return Kernel.eachRow(
         (in, out) -> {
-          Operand text = in.operand(0);
+          KernelOperand text = in.operand(0);
           int row = in.row();
           if (Utf8.isAscii(text.data(), text.start(row), text.end(row))) {
             out.appendMapped(row, text.data(), text.start(row), text.end(row), ascii);
@@ -245,17 +246,17 @@ final class TextFunctions {
         });
   }
 
-  private static int bytes(Arguments in, int index) {
+  private static int bytes(KernelArguments in, int index) {
     return in.operand(index).end(in.row()) - in.operand(index).start(in.row());
   }
 
-  private static long position(Arguments in) {
-    return Slices.position(in.operand(0), in.operand(1), in.row(), 1);
+  private static long position(KernelArguments in) {
+    return Substrings.position(in.operand(0), in.operand(1), in.row(), 1);
   }
 
-  private static boolean occursAt(Arguments in, int offset) {
-    Operand text = in.operand(0);
-    Operand part = in.operand(1);
+  private static boolean occursAt(KernelArguments in, int offset) {
+    KernelOperand text = in.operand(0);
+    KernelOperand part = in.operand(1);
     int start = text.start(in.row()) + offset;
     return bytes(in, 1) <= bytes(in, 0)
         && Arrays.equals(
@@ -267,7 +268,7 @@ final class TextFunctions {
             part.end(in.row()));
   }
 
-  private static void join(Arguments in, Output out) {
+  private static void join(KernelArguments in, KernelOutput out) {
     if (in.isNull(0)) {
       out.setNull(in.row());
       return;
@@ -284,7 +285,7 @@ final class TextFunctions {
     }
   }
 
-  private static String character(Arguments in) {
+  private static String character(KernelArguments in) {
     long code = in.asLong(0);
     if (code < 0
         || code > Character.MAX_CODE_POINT

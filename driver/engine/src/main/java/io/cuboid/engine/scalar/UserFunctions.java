@@ -1,8 +1,8 @@
 package io.cuboid.engine.scalar;
 
-import io.cuboid.engine.scalar.kernel.Arguments;
 import io.cuboid.engine.scalar.kernel.Kernel;
-import io.cuboid.engine.scalar.number.Exact;
+import io.cuboid.engine.scalar.kernel.KernelArguments;
+import io.cuboid.engine.scalar.number.ExactNumbers;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.extension.ScalarFunction;
@@ -36,10 +36,10 @@ public final class UserFunctions {
     }
   }
 
-  static Family family(List<ScalarFunction> functions) {
-    Family family = new Family("Added in Java");
+  static FunctionFamily family(List<ScalarFunction> functions) {
+    FunctionFamily family = new FunctionFamily("Added in Java");
     for (ScalarFunction function : functions) {
-      Definition definition =
+      ScalarDefinition definition =
           family.define(function.name().toLowerCase(Locale.ROOT), function.description());
       if (!function.deterministic()) {
         definition.nondeterministic();
@@ -50,7 +50,7 @@ public final class UserFunctions {
     return family;
   }
 
-  private static @Nullable Object apply(ScalarFunction function, Arguments in) {
+  private static @Nullable Object apply(ScalarFunction function, KernelArguments in) {
     List<Object> arguments = new ArrayList<>(in.count());
     for (int index = 0; index < in.count(); index++) {
       arguments.add(in.operand(index).value(in.row()));
@@ -98,7 +98,7 @@ public final class UserFunctions {
     }
     if (type.isInteger() && (result instanceof Long || result instanceof Integer)) {
       long whole = ((Number) result).longValue();
-      return Exact.fits(whole, type) ? whole : null;
+      return ExactNumbers.fits(whole, type) ? whole : null;
     }
     if (type.kind() == Type.Kind.DECIMAL && result instanceof BigDecimal decimal) {
       BigDecimal scaled = decimal.setScale(type.scale(), RoundingMode.HALF_UP);

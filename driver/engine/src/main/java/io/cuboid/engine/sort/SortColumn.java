@@ -1,7 +1,7 @@
 package io.cuboid.engine.sort;
 
-import io.cuboid.engine.column.ColumnList;
-import io.cuboid.engine.column.Columns;
+import io.cuboid.engine.column.ProjectionBuilder;
+import io.cuboid.engine.column.Vectors;
 import io.cuboid.spi.expr.SortKey;
 import io.cuboid.spi.scan.ScanHint;
 import io.cuboid.spi.vector.Batch;
@@ -30,7 +30,7 @@ public record SortColumn(int column, boolean descending, boolean nullsFirst) {
   /** A word of text holds so many bytes, and then how many are left, counting up to 8. */
   private static final int BYTES_PER_WORD = 7;
 
-  public static List<SortColumn> of(List<SortKey> keys, ColumnList columns) {
+  public static List<SortColumn> of(List<SortKey> keys, ProjectionBuilder columns) {
     return keys.stream()
         .map(key -> new SortColumn(columns.add(key.value()), key.descending(), key.nullsFirst()))
         .toList();
@@ -51,8 +51,8 @@ public record SortColumn(int column, boolean descending, boolean nullsFirst) {
 
   /** Orders two values as this key does. */
   public int compare(Vector left, int leftRow, Vector right, int rightRow) {
-    FlatVector a = Columns.values(left);
-    FlatVector b = Columns.values(right);
+    FlatVector a = Vectors.values(left);
+    FlatVector b = Vectors.values(right);
     int i = left instanceof DictionaryVector coded ? coded.codes()[leftRow] : leftRow;
     int j = right instanceof DictionaryVector coded ? coded.codes()[rightRow] : rightRow;
     boolean leftNull = a.isNull(i);
@@ -62,7 +62,7 @@ public record SortColumn(int column, boolean descending, boolean nullsFirst) {
           ? Boolean.compare(rightNull, leftNull)
           : Boolean.compare(leftNull, rightNull);
     }
-    return descending ? Columns.compare(b, j, a, i) : Columns.compare(a, i, b, j);
+    return descending ? Vectors.compare(b, j, a, i) : Vectors.compare(a, i, b, j);
   }
 
   /** Advice that keeps the rows which this key does not put after a batch's first. */
@@ -82,8 +82,8 @@ public record SortColumn(int column, boolean descending, boolean nullsFirst) {
    */
   void prefixes(Batch batch, long[] words) {
     Vector vector = batch.column(column);
-    FlatVector values = Columns.values(vector);
-    int[] positions = Columns.positions(vector);
+    FlatVector values = Vectors.values(vector);
+    int[] positions = Vectors.positions(vector);
     words(values, positions, 0, batch.size(), 0, words);
     long[] nulls = values.nulls();
     for (int row = 0; nulls != null && row < batch.size(); row++) {

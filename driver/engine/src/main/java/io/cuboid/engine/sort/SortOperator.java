@@ -1,14 +1,14 @@
 package io.cuboid.engine.sort;
 
 import io.cuboid.engine.column.Batches;
-import io.cuboid.engine.column.ColumnList;
-import io.cuboid.engine.memory.Reservation;
+import io.cuboid.engine.column.ProjectionBuilder;
+import io.cuboid.engine.memory.MemoryReservation;
 import io.cuboid.engine.memory.Spool;
-import io.cuboid.engine.pipeline.Flow;
+import io.cuboid.engine.pipeline.BatchReaders;
 import io.cuboid.engine.pipeline.Operator;
-import io.cuboid.engine.pipeline.Readers;
-import io.cuboid.engine.pipeline.Workers;
-import io.cuboid.engine.pipeline.Workspace;
+import io.cuboid.engine.pipeline.OperatorContext;
+import io.cuboid.engine.pipeline.OperatorOutput;
+import io.cuboid.engine.pipeline.PipelineWorkers;
 import io.cuboid.engine.stream.ProjectOperator;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Type;
@@ -32,7 +32,7 @@ public record SortOperator(Operator input, List<Type> types, List<SortColumn> ke
   /** Sorts by expressions, which ride along as extra columns. */
   public static Operator of(Plan.Sort plan, Operator input, long limit) {
     int width = plan.columns().size();
-    ColumnList columns = ColumnList.extending(plan.types());
+    ProjectionBuilder columns = ProjectionBuilder.extending(plan.types());
     List<SortColumn> keys = SortColumn.of(plan.keys(), columns);
     Operator sort =
         new SortOperator(
@@ -41,15 +41,15 @@ public record SortOperator(Operator input, List<Type> types, List<SortColumn> ke
   }
 
   @Override
-  public Flow open(Workspace workspace) {
+  public OperatorOutput open(OperatorContext workspace) {
     List<Spool> made = Collections.synchronizedList(new ArrayList<>());
-    Workers.drain(
+    PipelineWorkers.drain(
         input.open(workspace),
         workspace,
-        worker -> new RunBuilder(workspace, types, keys, limit, made::add));
+        worker -> new SortedRunBuilder(workspace, types, keys, limit, made::add));
     List<Spool> runs = made;
     if (runs.isEmpty()) {
-      return Flow.empty();
+      return OperatorOutput.empty();
     }
     int fanIn = reserveFanIn(runs, workspace.reserve());
     while (runs.size() > fanIn) {
@@ -59,11 +59,11 @@ public record SortOperator(Operator input, List<Type> types, List<SortColumn> ke
       }
       runs = longer;
     }
-    return Flow.of(merge(runs, workspace));
+    return OperatorOutput.of(merge(runs, workspace));
   }
 
   /** How many runs to merge at once, each with a page being read and a share of the output. */
-  private static int reserveFanIn(List<Spool> runs, Reservation memory) {
+  private static int reserveFanIn(List<Spool> runs, MemoryReservation memory) {
     long pageBytes =
         Math.max(
             Spool.PAGE_BYTES, runs.stream().mapToLong(Spool::largestPageBytes).max().orElse(0));
@@ -76,15 +76,15 @@ public record SortOperator(Operator input, List<Type> types, List<SortColumn> ke
     return fanIn;
   }
 
-  private Flow.Reader merge(List<Spool> runs, Workspace workspace) {
+  private OperatorOutput.Reader merge(List<Spool> runs, OperatorContext workspace) {
     return runs.size() == 1
-        ? Readers.pages(runs.get(0))
-        : new Merger(runs, keys, workspace.batchRows());
+        ? BatchReaders.pages(runs.get(0))
+        : new RunMerger(runs, keys, workspace.batchRows());
   }
 
-  private Spool mergeToDisk(List<Spool> runs, Workspace workspace) {
+  private Spool mergeToDisk(List<Spool> runs, OperatorContext workspace) {
     Spool merged = workspace.spool(types);
-    Flow.Reader rows = merge(runs, workspace);
+    OperatorOutput.Reader rows = merge(runs, workspace);
     for (Batch batch = rows.next(); batch != null && merged.rows() < limit; batch = rows.next()) {
       workspace.check();
       merged.add(batch, false);

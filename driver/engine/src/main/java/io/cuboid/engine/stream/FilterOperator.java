@@ -1,15 +1,15 @@
 package io.cuboid.engine.stream;
 
-import io.cuboid.engine.pipeline.Flow;
 import io.cuboid.engine.pipeline.Operator;
-import io.cuboid.engine.pipeline.Workspace;
+import io.cuboid.engine.pipeline.OperatorContext;
+import io.cuboid.engine.pipeline.OperatorOutput;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.function.CompiledExpr;
 
 /** The rows for which a condition is true. */
 public record FilterOperator(Operator input, Expr condition) implements Operator {
   @Override
-  public Flow open(Workspace workspace) {
+  public OperatorOutput open(OperatorContext workspace) {
     return input
         .open(workspace)
         .map(

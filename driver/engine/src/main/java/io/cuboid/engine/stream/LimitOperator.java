@@ -1,9 +1,9 @@
 package io.cuboid.engine.stream;
 
-import io.cuboid.engine.pipeline.Flow;
 import io.cuboid.engine.pipeline.Operator;
+import io.cuboid.engine.pipeline.OperatorContext;
+import io.cuboid.engine.pipeline.OperatorOutput;
 import io.cuboid.engine.pipeline.OrderedReader;
-import io.cuboid.engine.pipeline.Workspace;
 import io.cuboid.spi.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
@@ -12,22 +12,22 @@ import org.jspecify.annotations.Nullable;
  */
 public record LimitOperator(Operator input, long offset, long count) implements Operator {
   @Override
-  public Flow open(Workspace workspace) {
+  public OperatorOutput open(OperatorContext workspace) {
     if (count == 0) {
-      return Flow.empty();
+      return OperatorOutput.empty();
     }
-    Workspace below = workspace.stoppableChild();
-    return Flow.of(new Slice(input.open(below), below, offset, count));
+    OperatorContext below = workspace.stoppableChild();
+    return OperatorOutput.of(new Slice(input.open(below), below, offset, count));
   }
 
-  private static final class Slice implements Flow.Reader {
-    private final Flow flow;
-    private final Workspace workspace;
-    private Flow.@Nullable Reader rows;
+  private static final class Slice implements OperatorOutput.Reader {
+    private final OperatorOutput flow;
+    private final OperatorContext workspace;
+    private OperatorOutput.@Nullable Reader rows;
     private long toSkip;
     private long toGive;
 
-    Slice(Flow flow, Workspace workspace, long offset, long count) {
+    Slice(OperatorOutput flow, OperatorContext workspace, long offset, long count) {
       this.flow = flow;
       this.workspace = workspace;
       toSkip = offset;

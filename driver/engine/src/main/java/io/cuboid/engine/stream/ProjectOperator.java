@@ -1,11 +1,11 @@
 package io.cuboid.engine.stream;
 
 import io.cuboid.engine.column.Batches;
-import io.cuboid.engine.column.Columns;
 import io.cuboid.engine.column.RowSizeBound;
-import io.cuboid.engine.pipeline.Flow;
+import io.cuboid.engine.column.Vectors;
 import io.cuboid.engine.pipeline.Operator;
-import io.cuboid.engine.pipeline.Workspace;
+import io.cuboid.engine.pipeline.OperatorContext;
+import io.cuboid.engine.pipeline.OperatorOutput;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.function.CompiledExpr;
 import io.cuboid.spi.scan.Cursor;
@@ -20,14 +20,14 @@ import org.jspecify.annotations.Nullable;
 /** One row of expressions for each input row. */
 public record ProjectOperator(Operator input, List<Expr> expressions) implements Operator {
   @Override
-  public Flow open(Workspace workspace) {
+  public OperatorOutput open(OperatorContext workspace) {
     return input.open(workspace).wrap(rows -> new Projection(rows, workspace));
   }
 
   /** Takes an input batch in several steps if its results would be too large for one. */
   private final class Projection implements Cursor {
     private final Cursor rows;
-    private final Workspace workspace;
+    private final OperatorContext workspace;
 
     /** The text results that are not just the input's, whose size is in bounds already. */
     private final int[] newTexts =
@@ -42,7 +42,7 @@ public record ProjectOperator(Operator input, List<Expr> expressions) implements
     /** The rows to try at once. It halves when they are too many, and creeps back up. */
     private int step;
 
-    Projection(Cursor rows, Workspace workspace) {
+    Projection(Cursor rows, OperatorContext workspace) {
       this.rows = rows;
       this.workspace = workspace;
       // Twice a batch, so that one which passes through is not cut again.
@@ -96,7 +96,7 @@ public record ProjectOperator(Operator input, List<Expr> expressions) implements
       Batch texts = Batches.pick(results, newTexts);
       return bound.of(texts) * size <= Batch.MAX_BYTES
           ? size
-          : Batches.rowsThatFit(texts, Columns.identity(size), 0, size);
+          : Batches.rowsThatFit(texts, Vectors.identity(size), 0, size);
     }
 
     private @Nullable Batch compute(Batch some) {

@@ -1,8 +1,8 @@
 package io.cuboid.engine.stream;
 
-import io.cuboid.engine.pipeline.Flow;
 import io.cuboid.engine.pipeline.Operator;
-import io.cuboid.engine.pipeline.Workspace;
+import io.cuboid.engine.pipeline.OperatorContext;
+import io.cuboid.engine.pipeline.OperatorOutput;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.function.Evaluator;
 import io.cuboid.spi.plan.Plan;
@@ -14,12 +14,12 @@ import java.util.List;
 /** Rows written out in the query. */
 public record RowsOperator(Plan.Rows plan) implements Operator {
   @Override
-  public Flow open(Workspace workspace) {
+  public OperatorOutput open(OperatorContext workspace) {
     Iterator<List<Expr>> rows = plan.rows().iterator();
-    return Flow.of(() -> rows.hasNext() ? nextBatch(rows, workspace) : null);
+    return OperatorOutput.of(() -> rows.hasNext() ? nextBatch(rows, workspace) : null);
   }
 
-  private Batch nextBatch(Iterator<List<Expr>> rows, Workspace workspace) {
+  private Batch nextBatch(Iterator<List<Expr>> rows, OperatorContext workspace) {
     Evaluator evaluator = workspace.evaluator();
     BatchBuilder batch = new BatchBuilder(plan.types(), 0);
     do {

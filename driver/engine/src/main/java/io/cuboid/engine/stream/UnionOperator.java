@@ -1,8 +1,8 @@
 package io.cuboid.engine.stream;
 
-import io.cuboid.engine.pipeline.Flow;
 import io.cuboid.engine.pipeline.Operator;
-import io.cuboid.engine.pipeline.Workspace;
+import io.cuboid.engine.pipeline.OperatorContext;
+import io.cuboid.engine.pipeline.OperatorOutput;
 import io.cuboid.spi.scan.Cursor;
 import io.cuboid.spi.vector.Batch;
 import java.util.ArrayList;
@@ -14,26 +14,26 @@ import org.jspecify.annotations.Nullable;
 /** The splits of several inputs, one input after another. */
 public record UnionOperator(List<Operator> inputs) implements Operator {
   @Override
-  public Flow open(Workspace workspace) {
-    List<Flow> flows = new ArrayList<>();
+  public OperatorOutput open(OperatorContext workspace) {
+    List<OperatorOutput> flows = new ArrayList<>();
     int[] starts = new int[inputs.size() + 1];
     int workers = 1;
     for (Operator input : inputs) {
-      Flow flow = input.open(workspace);
+      OperatorOutput flow = input.open(workspace);
       flows.add(flow);
       starts[flows.size()] = starts[flows.size() - 1] + flow.count();
       workers = Math.max(workers, flow.workers());
     }
-    return new Flow(starts[flows.size()], workers, () -> new UnionCursor(flows, starts));
+    return new OperatorOutput(starts[flows.size()], workers, () -> new UnionCursor(flows, starts));
   }
 
   private static final class UnionCursor implements Cursor {
-    private final List<Flow> flows;
+    private final List<OperatorOutput> flows;
     private final int[] starts;
     private int input = -1;
     private @Nullable Cursor cursor;
 
-    UnionCursor(List<Flow> flows, int[] starts) {
+    UnionCursor(List<OperatorOutput> flows, int[] starts) {
       this.flows = flows;
       this.starts = starts;
     }

@@ -1,10 +1,10 @@
 package io.cuboid.engine.window;
 
+import io.cuboid.engine.accumulator.AccumulatorInput;
+import io.cuboid.engine.accumulator.AggregateState;
 import io.cuboid.engine.accumulator.Aggregator;
-import io.cuboid.engine.accumulator.Feed;
 import io.cuboid.engine.accumulator.Quantile;
-import io.cuboid.engine.accumulator.State;
-import io.cuboid.engine.column.ColumnList;
+import io.cuboid.engine.column.ProjectionBuilder;
 import io.cuboid.spi.expr.WindowCall;
 import io.cuboid.spi.type.Type;
 import java.util.List;
@@ -21,25 +21,25 @@ final class FramedAggregate extends WindowFunction {
   }
 
   @Override
-  Function<Input, Pass> prepare(ColumnList columns) {
-    State state = aggregator.state();
+  Function<Input, Pass> prepare(ProjectionBuilder columns) {
+    AggregateState state = aggregator.state();
     Type type = window.call().type();
     if (!state.distinct() && !state.isHolistic()) {
-      Feed feed = Feed.of(state, columns);
-      return input -> new StateTree(aggregator, feed, input);
+      AccumulatorInput feed = AccumulatorInput.of(state, columns);
+      return input -> new SegmentTree(aggregator, feed, input);
     }
     boolean moves = !window.start().unbounded() || !window.end().unbounded();
     if (moves && !state.distinct() && aggregator.finisher() instanceof Quantile quantile) {
       int column = columns.add(state.inputs().get(0));
-      return input -> new SlidingValues.MovingQuantile(input, column, type, quantile);
+      return input -> new SlidingAggregate.MovingQuantile(input, column, type, quantile);
     }
     if (moves && window.call().function().equals("count")) {
       int column = columns.add(state.guards().get(0));
-      return input -> new SlidingValues.DistinctCount(input, column);
+      return input -> new SlidingAggregate.DistinctCount(input, column);
     }
-    ColumnList own = new ColumnList(List.of());
-    Feed feed = Feed.of(state, own);
+    ProjectionBuilder own = new ProjectionBuilder(List.of());
+    AccumulatorInput feed = AccumulatorInput.of(state, own);
     int[] positions = columns.addAll(own.expressions());
-    return input -> new FrameByFrame(aggregator, feed, positions, type, input);
+    return input -> new PerFrameAggregate(aggregator, feed, positions, type, input);
   }
 }

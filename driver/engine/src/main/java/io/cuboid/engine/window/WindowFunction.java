@@ -1,8 +1,8 @@
 package io.cuboid.engine.window;
 
-import io.cuboid.engine.column.ColumnList;
+import io.cuboid.engine.column.ProjectionBuilder;
 import io.cuboid.engine.memory.Spool;
-import io.cuboid.engine.pipeline.Workspace;
+import io.cuboid.engine.pipeline.OperatorContext;
 import io.cuboid.spi.vector.Vector;
 import java.util.function.Function;
 
@@ -15,15 +15,18 @@ public abstract class WindowFunction {
    * @param workspace lasts as long as the chunk
    */
   record Input(
-      Spool chunk, Function<Page, Frames> frames, boolean ignoresNulls, Workspace workspace) {}
+      Spool chunk,
+      Function<WindowPage, WindowFrames> frames,
+      boolean ignoresNulls,
+      OperatorContext workspace) {}
 
   /** Gives the call's value for the rows of a chunk's pages, which come in order. */
   interface Pass {
-    Vector compute(Page page);
+    Vector compute(WindowPage page);
   }
 
   WindowFunction() {}
 
   /** Adds the columns that the call needs, and returns how to start on a chunk that has them. */
-  abstract Function<Input, Pass> prepare(ColumnList columns);
+  abstract Function<Input, Pass> prepare(ProjectionBuilder columns);
 }

@@ -1,72 +1,75 @@
 package io.cuboid.engine.window;
 
-import io.cuboid.engine.signature.Definition;
-import io.cuboid.engine.signature.Definitions;
-import io.cuboid.engine.signature.Signature;
+import io.cuboid.engine.signature.FunctionDefinition;
+import io.cuboid.engine.signature.FunctionDefinitions;
+import io.cuboid.engine.signature.FunctionSignature;
 import io.cuboid.spi.type.Type;
 import java.util.List;
 
 /** The table of functions that work only over a window. */
 public final class WindowFunctions {
-  private static final Signature TO_BIGINT = Signature.none(Type.BIGINT);
-  private static final Signature TO_DOUBLE = Signature.none(Type.DOUBLE);
+  private static final FunctionSignature TO_BIGINT = FunctionSignature.none(Type.BIGINT);
+  private static final FunctionSignature TO_DOUBLE = FunctionSignature.none(Type.DOUBLE);
 
   private WindowFunctions() {}
 
-  public static Definitions<WindowFunction> load() {
-    return new Definitions<>(
+  public static FunctionDefinitions<WindowFunction> load() {
+    return new FunctionDefinitions<>(
         List.of(
-            new Definition<>(
+            new FunctionDefinition<>(
                 "row_number",
                 TO_BIGINT,
                 "The row's place in its partition, from 1.",
-                Ranking::rowNumber),
-            new Definition<>(
+                RankingFunction::rowNumber),
+            new FunctionDefinition<>(
                 "rank",
                 TO_BIGINT,
                 "The place of the first row that ties with this one.",
-                Ranking::rank),
-            new Definition<>(
-                "dense_rank", TO_BIGINT, "The rank without gaps after ties.", Ranking::denseRank),
-            new Definition<>(
+                RankingFunction::rank),
+            new FunctionDefinition<>(
+                "dense_rank",
+                TO_BIGINT,
+                "The rank without gaps after ties.",
+                RankingFunction::denseRank),
+            new FunctionDefinition<>(
                 "percent_rank",
                 TO_DOUBLE,
                 "The rank, scaled to run from 0 to 1.",
-                Ranking::percentRank),
-            new Definition<>(
+                RankingFunction::percentRank),
+            new FunctionDefinition<>(
                 "cume_dist",
                 TO_DOUBLE,
                 "The share of the partition that comes before this row or ties with it.",
-                Ranking::cumulativeDistribution),
-            new Definition<>(
+                RankingFunction::cumulativeDistribution),
+            new FunctionDefinition<>(
                 "ntile",
                 WindowSignatures.TILES,
                 "Which of so many equal parts of the partition the row is in, from 1.",
-                Ranking::tile),
-            new Definition<>(
+                RankingFunction::tile),
+            new FunctionDefinition<>(
                 "lag",
                 WindowSignatures.SHIFT,
                 "The value so many rows back in the partition, by default 1.",
-                Navigation.Target.BEHIND::of),
-            new Definition<>(
+                NavigationFunction.Target.BEHIND::of),
+            new FunctionDefinition<>(
                 "lead",
                 WindowSignatures.SHIFT,
                 "The value so many rows ahead in the partition, by default 1.",
-                Navigation.Target.AHEAD::of),
-            new Definition<>(
+                NavigationFunction.Target.AHEAD::of),
+            new FunctionDefinition<>(
                 "first_value",
-                Signature.sameType(),
+                FunctionSignature.sameType(),
                 "The value in the frame's first row.",
-                Navigation.Target.FROM_FRAME_START::of),
-            new Definition<>(
+                NavigationFunction.Target.FROM_FRAME_START::of),
+            new FunctionDefinition<>(
                 "last_value",
-                Signature.sameType(),
+                FunctionSignature.sameType(),
                 "The value in the frame's last row.",
-                Navigation.Target.FROM_FRAME_END::of),
-            new Definition<>(
+                NavigationFunction.Target.FROM_FRAME_END::of),
+            new FunctionDefinition<>(
                 "nth_value",
                 WindowSignatures.NTH,
                 "The value in the frame's n-th row, from 1.",
-                Navigation.Target.FROM_FRAME_START::of)));
+                NavigationFunction.Target.FROM_FRAME_START::of)));
   }
 }

@@ -2,16 +2,16 @@ package io.cuboid.engine.window;
 
 import io.cuboid.engine.accumulator.Aggregator;
 import io.cuboid.engine.column.Batches;
-import io.cuboid.engine.column.ColumnList;
-import io.cuboid.engine.column.Columns;
+import io.cuboid.engine.column.ProjectionBuilder;
 import io.cuboid.engine.column.RowSizeBound;
+import io.cuboid.engine.column.Vectors;
 import io.cuboid.engine.memory.Spool;
-import io.cuboid.engine.pipeline.Flow;
+import io.cuboid.engine.pipeline.BatchReaders;
 import io.cuboid.engine.pipeline.Operator;
+import io.cuboid.engine.pipeline.OperatorContext;
+import io.cuboid.engine.pipeline.OperatorOutput;
 import io.cuboid.engine.pipeline.OrderedReader;
-import io.cuboid.engine.pipeline.Readers;
-import io.cuboid.engine.pipeline.Workspace;
-import io.cuboid.engine.signature.Definitions;
+import io.cuboid.engine.signature.FunctionDefinitions;
 import io.cuboid.engine.sort.SortColumn;
 import io.cuboid.engine.sort.SortOperator;
 import io.cuboid.engine.stream.ProjectOperator;
@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 public final class WindowOperator implements Operator {
   /** How one call starts on a chunk. */
   private interface Call {
-    WindowFunction.Pass start(Spool chunk, Workspace workspace);
+    WindowFunction.Pass start(Spool chunk, OperatorContext workspace);
   }
 
   private final int width;
@@ -52,10 +52,10 @@ public final class WindowOperator implements Operator {
   public WindowOperator(
       Plan.Window plan,
       Operator input,
-      Definitions<WindowFunction> functions,
-      Definitions<Aggregator> aggregates) {
+      FunctionDefinitions<WindowFunction> functions,
+      FunctionDefinitions<Aggregator> aggregates) {
     width = plan.input().columns().size();
-    ColumnList keyed = ColumnList.extending(plan.input().types());
+    ProjectionBuilder keyed = ProjectionBuilder.extending(plan.input().types());
     partition =
         SortColumn.of(
             plan.partition().stream().map(key -> new SortKey(key, false, false)).toList(), keyed);
@@ -71,14 +71,15 @@ public final class WindowOperator implements Operator {
                 Plan.Limit.ALL);
 
     // Arguments are computed after the sort, so that it has less to carry.
-    ColumnList columns = ColumnList.extending(keyed.types());
+    ProjectionBuilder columns = ProjectionBuilder.extending(keyed.types());
     for (WindowCall window : plan.calls()) {
       WindowFunction function =
           functions.names().contains(window.call().function())
               ? functions.implement(unqualified(window.call()))
               : new FramedAggregate(window, aggregates.implement(withoutNulls(window)));
       Function<WindowFunction.Input, WindowFunction.Pass> passes = function.prepare(columns);
-      Function<Spool, Function<Page, Frames>> frames = Frames.finder(window, plan.order(), columns);
+      Function<Spool, Function<WindowPage, WindowFrames>> frames =
+          WindowFrames.finder(window, plan.order(), columns);
       calls.add(
           (chunk, workspace) ->
               passes.apply(
@@ -111,25 +112,25 @@ public final class WindowOperator implements Operator {
   }
 
   @Override
-  public Flow open(Workspace workspace) {
-    Workspace below = workspace.stoppableChild();
-    Flow rows = sorted.open(below);
-    return Flow.of(
+  public OperatorOutput open(OperatorContext workspace) {
+    OperatorContext below = workspace.stoppableChild();
+    OperatorOutput rows = sorted.open(below);
+    return OperatorOutput.of(
         1,
         1,
         split ->
             new Results(
-                new ChunkReader(OrderedReader.ofAll(rows, below), types, partition, order),
+                new PartitionChunkReader(OrderedReader.ofAll(rows, below), types, partition, order),
                 workspace));
   }
 
-  private final class Results implements Flow.Reader {
-    private final ChunkReader chunks;
-    private final Workspace workspace;
-    private Flow.Reader chunkResults = () -> null;
-    private Flow.Reader pieces = () -> null;
+  private final class Results implements OperatorOutput.Reader {
+    private final PartitionChunkReader chunks;
+    private final OperatorContext workspace;
+    private OperatorOutput.Reader chunkResults = () -> null;
+    private OperatorOutput.Reader pieces = () -> null;
 
-    Results(ChunkReader chunks, Workspace workspace) {
+    Results(PartitionChunkReader chunks, OperatorContext workspace) {
       this.chunks = chunks;
       this.workspace = workspace;
     }
@@ -145,11 +146,11 @@ public final class WindowOperator implements Operator {
         return batch;
       }
       // A result such as string_agg's may be longer than any row, and repeat for each.
-      int[] rows = Columns.identity(batch.size());
+      int[] rows = Vectors.identity(batch.size());
       if (Batches.rowsThatFit(batch, rows, 0, batch.size()) == batch.size()) {
         return batch;
       }
-      pieces = Readers.selected(batch, rows, 0, batch.size(), batch.size());
+      pieces = BatchReaders.selected(batch, rows, 0, batch.size(), batch.size());
       return pieces.next();
     }
 
@@ -174,13 +175,13 @@ public final class WindowOperator implements Operator {
       return Batch.rowsThatFit(longest, Integer.MAX_VALUE);
     }
 
-    private Flow.Reader nextChunk(Workspace own) {
+    private OperatorOutput.Reader nextChunk(OperatorContext own) {
       Spool chunk = chunks.next(own);
-      Page.Reader pages = new Page.Reader(chunk, rowsAtOnce(chunk), own.cancellation());
+      WindowPage.Reader pages = new WindowPage.Reader(chunk, rowsAtOnce(chunk), own.cancellation());
       List<WindowFunction.Pass> passes =
           calls.stream().map(call -> call.start(chunk, own)).toList();
       return () -> {
-        Page page = pages.next();
+        WindowPage page = pages.next();
         if (page == null) {
           own.close();
           return null;

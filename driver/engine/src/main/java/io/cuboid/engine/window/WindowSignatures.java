@@ -1,9 +1,9 @@
 package io.cuboid.engine.window;
 
-import static io.cuboid.engine.signature.Signature.is;
+import static io.cuboid.engine.signature.FunctionSignature.is;
 
-import io.cuboid.engine.signature.Signature;
-import io.cuboid.engine.signature.Signature.Typed;
+import io.cuboid.engine.signature.FunctionSignature;
+import io.cuboid.engine.signature.FunctionSignature.Typed;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Coercion;
 import io.cuboid.spi.type.Type;
@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The signatures of the functions that work only over a window. */
 final class WindowSignatures {
-  static final Signature TILES =
-      Signature.unary(
+  static final FunctionSignature TILES =
+      FunctionSignature.unary(
           "count",
           count ->
               is(count, Type::isInteger) ? new Typed(Type.BIGINT, count.as(Type.BIGINT)) : null);
 
-  static final Signature NTH =
-      new Signature(
+  static final FunctionSignature NTH =
+      new FunctionSignature(
           List.of("(value, n)"),
           arguments ->
               arguments.size() == 2 && is(arguments.get(1), Type::isInteger)
@@ -27,8 +27,8 @@ final class WindowSignatures {
                       arguments.get(0).type(), arguments.get(0), arguments.get(1).as(Type.BIGINT))
                   : null);
 
-  static final Signature SHIFT =
-      new Signature(
+  static final FunctionSignature SHIFT =
+      new FunctionSignature(
           List.of("(value)", "(value, distance)", "(value, distance, default)"),
           WindowSignatures::shift);
 

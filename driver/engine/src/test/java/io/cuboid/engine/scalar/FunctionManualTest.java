@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cuboid.engine.accumulator.AggregateFunctions;
 import io.cuboid.engine.scalar.ScalarFunctions.Description;
-import io.cuboid.engine.signature.Definitions;
+import io.cuboid.engine.signature.FunctionDefinitions;
 import io.cuboid.engine.window.WindowFunctions;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -57,7 +57,7 @@ class FunctionManualTest {
         .isEqualTo(page);
   }
 
-  private static List<Description> describe(String family, Definitions<?> table) {
+  private static List<Description> describe(String family, FunctionDefinitions<?> table) {
     return table.all().stream()
         .map(each -> new Description(family, each.names(), each.forms(), each.description()))
         .toList();

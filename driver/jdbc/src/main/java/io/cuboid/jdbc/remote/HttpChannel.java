@@ -1,6 +1,6 @@
 package io.cuboid.jdbc.remote;
 
-import io.cuboid.jdbc.wire.Json;
+import io.cuboid.jdbc.wire.AvaticaJson;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
@@ -65,13 +65,13 @@ final class HttpChannel implements AutoCloseable {
   }
 
   /** After a failure the channel is to be closed. A timeout of zero is none. */
-  Response post(byte[] body, Duration timeout) throws IOException, HttpException {
+  AvaticaResponse post(byte[] body, Duration timeout) throws IOException, HttpException {
     Resting line = take();
     line.http().setSocketTimeout(Timeout.ofMilliseconds(millis(timeout)));
     ClassicHttpRequest request = request(body);
     HttpCoreContext context = HttpCoreContext.create();
     ClassicHttpResponse reply = new HttpRequestExecutor().execute(request, line.http(), context);
-    Response response = read(reply);
+    AvaticaResponse response = read(reply);
     if (DefaultConnectionReuseStrategy.INSTANCE.keepAlive(request, reply, context)) {
       resting.push(new Resting(line.socket(), line.http(), System.nanoTime()));
     } else {
@@ -99,7 +99,7 @@ final class HttpChannel implements AutoCloseable {
     return request;
   }
 
-  private Response read(ClassicHttpResponse reply) throws IOException, HttpException {
+  private AvaticaResponse read(ClassicHttpResponse reply) throws IOException, HttpException {
     HttpEntity entity = reply.getEntity();
     if (entity == null || !String.valueOf(entity.getContentType()).startsWith("application/json")) {
       throw new HttpException("it answered with HTTP status " + reply.getCode() + " and no JSON");
@@ -109,7 +109,7 @@ final class HttpChannel implements AutoCloseable {
       cookies.put(cookie.split("=", 2)[0], cookie);
     }
     try (InputStream in = entity.getContent()) {
-      return Json.read(in, Response.class);
+      return AvaticaJson.read(in, AvaticaResponse.class);
     }
   }
 

@@ -21,15 +21,15 @@ final class RemoteRows implements Result.Rows {
   private Frame frame;
   private boolean frameRead;
 
-  RemoteRows(RemoteStatement statement, Response resultSet, List<String> warnings) {
+  RemoteRows(RemoteStatement statement, AvaticaResponse resultSet, List<String> warnings) {
     this.statement = statement;
     this.warnings = warnings;
-    columns = Response.present(resultSet.signature()).toDescription().columns();
+    columns = AvaticaResponse.present(resultSet.signature()).toDescription().columns();
     frame = frameOf(resultSet, statement);
   }
 
-  private static Frame frameOf(Response response, RemoteStatement statement) {
-    Frame frame = Response.present(response.frame());
+  private static Frame frameOf(AvaticaResponse response, RemoteStatement statement) {
+    Frame frame = AvaticaResponse.present(response.frame());
     if (frame.done()) {
       statement.finish();
     }
@@ -53,7 +53,7 @@ final class RemoteRows implements Result.Rows {
         return null;
       }
       long offset = frame.offset() + frame.rows().size();
-      Response fetched =
+      AvaticaResponse fetched =
           statement.ask("fetch", Map.of("offset", offset, "fetchMaxRowCount", FRAME_ROWS));
       frame = frameOf(fetched, statement);
       warnings = fetched.allWarnings();

@@ -12,14 +12,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * whose work has ended is kept for the next use, which saves two requests.
  */
 final class RemoteStatement {
-  private final Conversation conversation;
+  private final ServerConnection conversation;
   private final Queue<Integer> spare;
   private final Cancellation cancellation;
   private final int id;
   private final AtomicBoolean settled = new AtomicBoolean();
   private final Cancellation.Registration registration;
 
-  RemoteStatement(Conversation conversation, Queue<Integer> spare, Cancellation cancellation) {
+  RemoteStatement(ServerConnection conversation, Queue<Integer> spare, Cancellation cancellation) {
     this.conversation = conversation;
     this.spare = spare;
     this.cancellation = cancellation;
@@ -32,11 +32,11 @@ final class RemoteStatement {
   }
 
   /** The reply, unless it reports a failure, which ends this use. */
-  Response ask(String request, Map<String, ?> fields) {
+  AvaticaResponse ask(String request, Map<String, ?> fields) {
     return check(send(request, fields));
   }
 
-  Response send(String request, Map<String, ?> fields) {
+  AvaticaResponse send(String request, Map<String, ?> fields) {
     Map<String, Object> message = new HashMap<>(fields);
     message.put("statementId", id);
     try {
@@ -47,7 +47,7 @@ final class RemoteStatement {
     }
   }
 
-  Response check(Response response) {
+  AvaticaResponse check(AvaticaResponse response) {
     try {
       return response.orThrow();
     } catch (RuntimeException e) {

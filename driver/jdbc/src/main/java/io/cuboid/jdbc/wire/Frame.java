@@ -21,7 +21,7 @@ public record Frame(long offset, boolean done, List<List<@Nullable Object>> rows
     List<@Nullable Object> cells = new ArrayList<>(batch.columns().size());
     for (Vector column : batch.columns()) {
       Object value = column.get(row);
-      cells.add(value == null ? null : Cells.write(value, column.type()));
+      cells.add(value == null ? null : JsonValues.write(value, column.type()));
     }
     return cells;
   }
@@ -33,7 +33,7 @@ public record Frame(long offset, boolean done, List<List<@Nullable Object>> rows
       for (int index = 0; index < columns.size(); index++) {
         VectorBuilder column = batch.column(index);
         column.append(
-            row.get(index) instanceof String text ? Cells.read(text, column.type()) : null);
+            row.get(index) instanceof String text ? JsonValues.read(text, column.type()) : null);
       }
       batch.endRow();
     }

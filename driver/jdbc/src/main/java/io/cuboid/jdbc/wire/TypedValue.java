@@ -1,6 +1,6 @@
 package io.cuboid.jdbc.wire;
 
-import io.cuboid.jdbc.value.Arguments;
+import io.cuboid.jdbc.value.ParameterValues;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
@@ -17,13 +17,15 @@ public record TypedValue(@Nullable Rep type, @Nullable Object value) {
   public static TypedValue of(Expr.Literal literal) {
     Object value = literal.value();
     return new TypedValue(
-        representation(literal.type()), value == null ? null : Cells.write(value, literal.type()));
+        representation(literal.type()),
+        value == null ? null : JsonValues.write(value, literal.type()));
   }
 
   /** Checked as a value that is bound in this process would be. */
   public Expr.Literal toLiteral() {
     try {
-      return Arguments.literal(value == null ? null : read(value.toString()), () -> ZoneOffset.UTC);
+      return ParameterValues.literal(
+          value == null ? null : read(value.toString()), () -> ZoneOffset.UTC);
     } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
       throw SqlState.BAD_ARGUMENT.error("A parameter's value is no " + type, e);
     }
@@ -36,7 +38,7 @@ public record TypedValue(@Nullable Rep type, @Nullable Object value) {
         && !held.equals(Type.VARBINARY)) {
       throw SqlState.OUT_OF_RANGE.error("A parameter's value is too long for " + type);
     }
-    Object read = Cells.read(text, held);
+    Object read = JsonValues.read(text, held);
     return switch (held.kind()) {
       case INTEGER -> Math.toIntExact((Long) read);
       case REAL -> ((Double) read).floatValue();

@@ -1,7 +1,8 @@
 package io.cuboid.server.http;
 
-import io.cuboid.server.Listener;
-import io.cuboid.server.api.Client;
+import io.cuboid.server.net.HttpLimits;
+import io.cuboid.server.net.HttpPeer;
+import io.cuboid.server.net.SocketListener;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
@@ -30,7 +31,7 @@ import org.apache.hc.core5.http.protocol.ResponseContent;
 import org.apache.hc.core5.util.Timeout;
 
 /** One client's socket. It is under a deadline whenever the server is not working for it. */
-final class HttpSocket implements Client {
+final class HttpSocket implements HttpPeer {
   private static final Http1Config HEAD_LIMITS =
       Http1Config.custom()
           .setMaxLineLength(HttpLimits.HEADER_BYTES)
@@ -92,7 +93,7 @@ final class HttpSocket implements Client {
   @Override
   public void hangUp() {
     // The socket beneath any TLS, which unlike the one above never waits for a writer.
-    Listener.hangUp(socket);
+    SocketListener.hangUp(socket);
   }
 
   @Override
@@ -125,7 +126,7 @@ final class HttpSocket implements Client {
   }
 
   void readNoMore() {
-    Listener.hangUp(socket::shutdownInput);
+    SocketListener.hangUp(socket::shutdownInput);
   }
 
   private void restartClock() {

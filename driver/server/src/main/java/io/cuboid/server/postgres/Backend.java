@@ -1,14 +1,14 @@
 package io.cuboid.server.postgres;
 
 import io.cuboid.database.session.Session;
-import io.cuboid.server.Listener;
-import io.cuboid.server.postgres.catalog.Connections;
+import io.cuboid.server.net.SocketListener;
+import io.cuboid.server.postgres.catalog.ConnectionInfo;
 import io.cuboid.server.postgres.statement.SessionState;
 import io.cuboid.server.postgres.wire.Deadline;
-import io.cuboid.server.postgres.wire.Inbox;
-import io.cuboid.server.postgres.wire.Limits;
-import io.cuboid.server.postgres.wire.Message;
-import io.cuboid.server.postgres.wire.Outbox;
+import io.cuboid.server.postgres.wire.FrontendMessage;
+import io.cuboid.server.postgres.wire.MessageReader;
+import io.cuboid.server.postgres.wire.MessageWriter;
+import io.cuboid.server.postgres.wire.PostgresLimits;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import java.io.IOException;
@@ -20,7 +20,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** One client that has logged in. Its own thread answers it, and any other may stop it. */
-final class Backend implements Connections.Peer {
+final class Backend implements ConnectionInfo.Peer {
   /** For which a connection that is ending may try to say why. */
   static final Duration FAREWELL = Duration.ofSeconds(1);
 
@@ -28,10 +28,10 @@ final class Backend implements Connections.Peer {
   private final Socket socket;
   private final Session session;
   private final SessionState state;
-  private final Limits limits;
-  private final Inbox inbox;
-  private final Outbox out;
-  private final Work work = new Work();
+  private final PostgresLimits limits;
+  private final MessageReader inbox;
+  private final MessageWriter out;
+  private final QueryCycle work = new QueryCycle();
   private final Deadline unread = new Deadline();
   private final Deadline farewell = new Deadline();
   private final AtomicReference<@Nullable CuboidException> ending = new AtomicReference<>();
@@ -39,13 +39,13 @@ final class Backend implements Connections.Peer {
   /** What a cancel request must know. */
   record Key(int processId, int secret) {}
 
-  Backend(Key key, Socket socket, Login.Guest guest, Limits limits) {
+  Backend(Key key, Socket socket, StartupHandler.Guest guest, PostgresLimits limits) {
     this.key = key;
     this.socket = socket;
     this.limits = limits;
     session = guest.session();
     out = guest.out();
-    inbox = new Inbox(guest.in(), limits);
+    inbox = new MessageReader(guest.in(), limits);
     state = new SessionState(session, guest.settings());
   }
 
@@ -75,13 +75,13 @@ final class Backend implements Connections.Peer {
 
   /** Answers messages until the client leaves, or throws the reason for which it must. */
   void serve() throws IOException {
-    Exchange exchange = new Exchange(out, state, work);
-    Queries queries = new Queries(session, state, exchange);
-    Listener.daemon("cuboid-postgres-reader", this::listen).start();
+    StatementResponder exchange = new StatementResponder(out, state, work);
+    QueryProtocol queries = new QueryProtocol(session, state, exchange);
+    SocketListener.daemon("cuboid-postgres-reader", this::listen).start();
     try {
       out.begin('K').int32(key.processId()).int32(key.secret()).end();
       exchange.ready();
-      for (Optional<Message> next = inbox.take(); next.isPresent(); next = inbox.take()) {
+      for (Optional<FrontendMessage> next = inbox.take(); next.isPresent(); next = inbox.take()) {
         unread.clear();
         work.begin();
         queries.answer(next.get(), () -> ending.get() != null);
@@ -144,7 +144,7 @@ final class Backend implements Connections.Peer {
       end(overdue("A result was left unread for %d s", limits.unread()));
     }
     if (farewell.hasPassed()) {
-      Listener.hangUp(socket);
+      SocketListener.hangUp(socket);
     }
   }
 

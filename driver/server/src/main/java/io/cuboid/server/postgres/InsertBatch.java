@@ -1,9 +1,9 @@
 package io.cuboid.server.postgres;
 
 import io.cuboid.database.execution.Result;
-import io.cuboid.server.postgres.statement.Sql;
-import io.cuboid.server.postgres.wire.Limits;
-import io.cuboid.server.postgres.wire.Outbox;
+import io.cuboid.server.postgres.statement.DatabaseStatement;
+import io.cuboid.server.postgres.wire.MessageWriter;
+import io.cuboid.server.postgres.wire.PostgresLimits;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.expr.Expr;
 import java.util.ArrayDeque;
@@ -18,21 +18,21 @@ import org.jspecify.annotations.Nullable;
  * not at all, as its driver takes for granted, so their answers are held back until then.
  */
 final class InsertBatch {
-  private final Exchange exchange;
+  private final StatementResponder exchange;
   private final List<List<Expr.Literal>> runs = new ArrayList<>();
 
   /** For each run, the answers that come before its own. */
   private final Deque<byte[]> answers = new ArrayDeque<>();
 
-  private @Nullable Sql insert;
+  private @Nullable DatabaseStatement insert;
   private long bytes;
 
-  InsertBatch(Exchange exchange) {
+  InsertBatch(StatementResponder exchange) {
     this.exchange = exchange;
   }
 
   /** The statement that waits, if it has this text. */
-  Optional<Sql> waiting(String text) {
+  Optional<DatabaseStatement> waiting(String text) {
     return Optional.ofNullable(insert).filter(sql -> sql.text().equals(text));
   }
 
@@ -43,7 +43,7 @@ final class InsertBatch {
   /** Counts a message against the memory that waiting runs may take. */
   void count(int messageBytes) {
     bytes = isEmpty() ? 0 : bytes + messageBytes + Long.BYTES;
-    if (bytes > Limits.KEPT_BYTES / 4) {
+    if (bytes > PostgresLimits.KEPT_BYTES / 4) {
       commit();
     }
   }
@@ -53,7 +53,7 @@ final class InsertBatch {
     if (portal.statement() != insert) {
       commit();
       if (portal.arguments().isEmpty()
-          || !(portal.statement() instanceof Sql sql && sql.insertsValues())) {
+          || !(portal.statement() instanceof DatabaseStatement sql && sql.insertsValues())) {
         return false;
       }
       insert = sql;
@@ -68,7 +68,7 @@ final class InsertBatch {
     if (insert == null) {
       return;
     }
-    Outbox out = exchange.out();
+    MessageWriter out = exchange.out();
     byte[] later = out.recall();
     Cancellation cancellation = new Cancellation();
     exchange.admit(insert, cancellation);

@@ -1,9 +1,9 @@
 package io.cuboid.server.postgres;
 
 import io.cuboid.database.execution.Result;
-import io.cuboid.server.postgres.statement.Statement;
+import io.cuboid.server.postgres.statement.PgStatement;
 import io.cuboid.server.postgres.type.RowFormat;
-import io.cuboid.server.postgres.wire.Outbox;
+import io.cuboid.server.postgres.wire.MessageWriter;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of a statement, whose rows the client may fetch some at a time. */
 final class Portal implements AutoCloseable {
-  private final Prepared prepared;
+  private final PgPreparedStatement prepared;
   private final List<Expr.Literal> arguments;
   private final List<Integer> formatCodes;
-  private final Exchange exchange;
+  private final StatementResponder exchange;
   private final Cancellation cancellation = new Cancellation();
-  private Statement.@Nullable Outcome outcome;
+  private PgStatement.@Nullable Outcome outcome;
   private @Nullable RowFormat format;
   private @Nullable Batch batch;
   private int row;
@@ -27,17 +27,17 @@ final class Portal implements AutoCloseable {
   private boolean finished;
 
   Portal(
-      Prepared prepared,
+      PgPreparedStatement prepared,
       List<Expr.Literal> arguments,
       List<Integer> formatCodes,
-      Exchange exchange) {
+      StatementResponder exchange) {
     this.prepared = prepared;
     this.arguments = arguments;
     this.formatCodes = formatCodes;
     this.exchange = exchange;
   }
 
-  Statement statement() {
+  PgStatement statement() {
     return prepared.statement();
   }
 
@@ -70,7 +70,7 @@ final class Portal implements AutoCloseable {
 
   /** Sends at most so many more rows, or with 0 all of them. */
   void execute(int maxRows) throws IOException {
-    Statement.Outcome started = start();
+    PgStatement.Outcome started = start();
     long count;
     if (started.result() instanceof Result.Rows rows) {
       count = finished ? 0 : send(rows, maxRows > 0 ? maxRows : Long.MAX_VALUE);
@@ -88,7 +88,7 @@ final class Portal implements AutoCloseable {
     }
   }
 
-  private Statement.Outcome start() {
+  private PgStatement.Outcome start() {
     // A write that has committed must be reported so, whatever cancel request came after it.
     if (outcome == null || outcome.result() instanceof Result.Rows) {
       exchange.admit(statement(), cancellation);
@@ -101,7 +101,7 @@ final class Portal implements AutoCloseable {
 
   private long send(Result.Rows rows, long limit) throws IOException {
     RowFormat sent = format(rows);
-    Outbox out = exchange.out();
+    MessageWriter out = exchange.out();
     long count = 0;
     while (count < limit) {
       if (batch == null || row == batch.size()) {

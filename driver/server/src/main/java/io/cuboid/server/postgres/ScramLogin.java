@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.cuboid.database.security.Scram;
 import io.cuboid.database.session.Host;
 import io.cuboid.database.session.Session;
-import io.cuboid.server.postgres.wire.Message;
-import io.cuboid.server.postgres.wire.Outbox;
+import io.cuboid.server.postgres.wire.FrontendMessage;
+import io.cuboid.server.postgres.wire.MessageWriter;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.util.Base64;
@@ -14,7 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The messages of SCRAM-SHA-256 (RFC 7677), without channel binding. The host checks the proof. */
-record ScramLogin(Outbox out, Replies replies) {
+record ScramLogin(MessageWriter out, Replies replies) {
   private static final String MECHANISM = "SCRAM-SHA-256";
   private static final int OFFER = 10;
   private static final int CHALLENGE = 11;
@@ -32,14 +32,14 @@ record ScramLogin(Outbox out, Replies replies) {
 
   /** Sends what waits in the outbox, and reads the client's reply. */
   interface Replies {
-    Message next() throws IOException;
+    FrontendMessage next() throws IOException;
   }
 
   Session open(Host host, String user, String client) throws IOException {
     out.begin('R').int32(OFFER).text(MECHANISM).letter('\0').end();
-    Message initial = replies.next();
+    FrontendMessage initial = replies.next();
     if (!initial.text().equals(MECHANISM)) {
-      throw Message.malformed("The only mechanism is " + MECHANISM);
+      throw FrontendMessage.malformed("The only mechanism is " + MECHANISM);
     }
     Matcher first = match(FIRST, initial.bytes(initial.int32()));
 
@@ -52,7 +52,7 @@ record ScramLogin(Outbox out, Replies replies) {
     Matcher last = match(LAST, replies.next().rest());
     if (!last.group("nonce").equals(nonce)
         || !last.group("header").equals(base64(first.group("header").getBytes(UTF_8)))) {
-      throw Message.malformed("It does not answer the challenge");
+      throw FrontendMessage.malformed("It does not answer the challenge");
     }
 
     String said = String.join(",", first.group("bare"), challenge, last.group("unproven"));
@@ -64,9 +64,10 @@ record ScramLogin(Outbox out, Replies replies) {
   }
 
   private static Matcher match(Pattern form, byte[] message) {
-    Matcher parts = form.matcher(Message.utf8(message));
+    Matcher parts = form.matcher(FrontendMessage.utf8(message));
     if (!parts.matches()) {
-      throw Message.malformed("It does not follow " + MECHANISM + " without channel binding");
+      throw FrontendMessage.malformed(
+          "It does not follow " + MECHANISM + " without channel binding");
     }
     return parts;
   }

@@ -12,8 +12,8 @@ import io.cuboid.spi.source.Source;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Names;
 import io.cuboid.spi.type.Type;
+import io.cuboid.wide.tree.JoinNode;
 import io.cuboid.wide.tree.JoinTree;
-import io.cuboid.wide.tree.Node;
 import io.cuboid.wide.tree.PlanRunner;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -68,13 +68,13 @@ public record FlinkSql(
     List<String> statements = new ArrayList<>();
     settings().forEach((name, value) -> statements.add(set(name, value)));
     List<String> joined = new ArrayList<>();
-    for (Node node : tree.nodes()) {
+    for (JoinNode node : tree.nodes()) {
       statements.add(log(node).map(log -> followed(node, log)).orElseGet(() -> written(node)));
       node.scan().columns().forEach(column -> joined.add(read(node, column)));
     }
-    Sink sink = Sink.of(tree);
+    SinkSchema sink = SinkSchema.of(tree);
     statements.add(sink(sink));
-    FlinkValues values = new FlinkValues(joined);
+    FlinkExpressions values = new FlinkExpressions(joined);
     String insert =
         "INSERT INTO `sink`\nSELECT "
             + sink.values().stream().map(values::of).collect(Collectors.joining(",\n  "))
@@ -84,13 +84,15 @@ public record FlinkSql(
             statements.add(
                 "CREATE TEMPORARY SYSTEM FUNCTION %s AS %s LANGUAGE JAVA USING JAR %s"
                     .formatted(
-                        name, FlinkValues.text(twin.className()), FlinkValues.text(twin.jar()))));
+                        name,
+                        FlinkExpressions.text(twin.className()),
+                        FlinkExpressions.text(twin.jar()))));
     statements.add(insert);
     return statements;
   }
 
   static String set(String name, String value) {
-    return "SET " + FlinkValues.text(name) + " = " + FlinkValues.text(value);
+    return "SET " + FlinkExpressions.text(name) + " = " + FlinkExpressions.text(value);
   }
 
   private Map<String, String> settings() {
@@ -108,7 +110,7 @@ public record FlinkSql(
     return settings;
   }
 
-  private String from(Node node, FlinkValues values) {
+  private String from(JoinNode node, FlinkExpressions values) {
     if (node.partners().isEmpty()) {
       return "\nFROM " + name(node);
     }
@@ -123,20 +125,21 @@ public record FlinkSql(
     return "\n" + (node.fact() ? "FULL" : "LEFT") + " JOIN " + name(node) + " ON " + on;
   }
 
-  private static String read(Node node, Column column) {
-    String reference = name(node) + "." + FlinkValues.name(column.name());
+  private static String read(JoinNode node, Column column) {
+    String reference = name(node) + "." + FlinkExpressions.name(column.name());
     return column.type().equals(Type.TIMESTAMP)
         ? "CAST(" + reference + " AS TIMESTAMP(6))"
         : reference;
   }
 
   /** Flink CDC splits its snapshot by the primary key, so that is read too. */
-  private String followed(Node node, ChangeLog log) {
+  private String followed(JoinNode node, ChangeLog log) {
     Table whole = node.scan().table();
     List<Integer> key =
         log.uniqueKeys(whole).stream()
             .findFirst()
-            .orElseThrow(() -> FlinkValues.refusal(node.table() + ", which has no primary key"));
+            .orElseThrow(
+                () -> FlinkExpressions.refusal(node.table() + ", which has no primary key"));
     Plan.Scan scan =
         new Plan.Scan(
             whole,
@@ -148,7 +151,7 @@ public record FlinkSql(
                 column ->
                     scan.columns().get(column).nullable()
                         && !key.contains(scan.fields().get(column)))) {
-      throw FlinkValues.refusal("a fact whose key may be NULL, as that of " + node.table());
+      throw FlinkExpressions.refusal("a fact whose key may be NULL, as that of " + node.table());
     }
     List<String> declared = log.declaredTypes(scan);
     List<String> columns = new ArrayList<>();
@@ -160,13 +163,13 @@ public record FlinkSql(
               && !Source.of(whole)
                   .zone()
                   .equals(Source.of(tree.nodes().get(0).scan().table()).zone()))) {
-        throw FlinkValues.refusal(
+        throw FlinkExpressions.refusal(
             "the " + type.toUpperCase(Locale.ROOT) + " " + node.table() + "." + column.name());
       }
       columns.add(
-          FlinkValues.name(column.name())
+          FlinkExpressions.name(column.name())
               + " "
-              + (instant ? "TIMESTAMP_LTZ(6)" : FlinkValues.type(column.type())));
+              + (instant ? "TIMESTAMP_LTZ(6)" : FlinkExpressions.type(column.type())));
     }
     ServerLogin login = log.login();
     long firstId =
@@ -191,7 +194,7 @@ public record FlinkSql(
         options);
   }
 
-  private String written(Node node) {
+  private String written(JoinNode node) {
     List<Type> types = node.scan().types();
     List<@Nullable Object[]> rows =
         runner.firstRows(
@@ -224,14 +227,14 @@ public record FlinkSql(
                 .map(
                     row ->
                         IntStream.range(0, row.length)
-                            .mapToObj(at -> FlinkValues.literal(row[at], types.get(at)))
+                            .mapToObj(at -> FlinkExpressions.literal(row[at], types.get(at)))
                             .collect(Collectors.joining(", ", "(", ")")))
                 .collect(Collectors.joining(",\n  ")),
             names(node.scan().columns().stream().map(Column::name).toList()),
             rows.isEmpty() ? " WHERE FALSE" : "");
   }
 
-  private String sink(Sink sink) {
+  private String sink(SinkSchema sink) {
     Map<String, String> options = login("jdbc", target);
     options.put(
         "url",
@@ -243,7 +246,11 @@ public record FlinkSql(
     return table(
         "`sink`",
         sink.columns().stream()
-            .map(column -> FlinkValues.name(column.name()) + " " + FlinkValues.type(column.type()))
+            .map(
+                column ->
+                    FlinkExpressions.name(column.name())
+                        + " "
+                        + FlinkExpressions.type(column.type()))
             .toList(),
         sink.key(),
         options);
@@ -267,16 +274,16 @@ public record FlinkSql(
             options.entrySet().stream()
                 .map(
                     option ->
-                        FlinkValues.text(option.getKey())
+                        FlinkExpressions.text(option.getKey())
                             + " = "
-                            + FlinkValues.text(option.getValue()))
+                            + FlinkExpressions.text(option.getValue()))
                 .collect(Collectors.joining(",\n  ")));
   }
 
   /** Flink CDC takes names as regular expressions. */
   private static String pattern(String name) {
     if (!name.matches("[\\p{L}\\p{N}_$-]+")) {
-      throw FlinkValues.refusal("the name '" + name + "'");
+      throw FlinkExpressions.refusal("the name '" + name + "'");
     }
     return name.replace("$", "[$]");
   }
@@ -288,14 +295,14 @@ public record FlinkSql(
   }
 
   private static String names(List<String> names) {
-    return names.stream().map(FlinkValues::name).collect(Collectors.joining(", "));
+    return names.stream().map(FlinkExpressions::name).collect(Collectors.joining(", "));
   }
 
-  private static String name(Node node) {
-    return FlinkValues.name("t_" + node.alias());
+  private static String name(JoinNode node) {
+    return FlinkExpressions.name("t_" + node.alias());
   }
 
-  private static Optional<ChangeLog> log(Node node) {
+  private static Optional<ChangeLog> log(JoinNode node) {
     return Source.of(node.scan().table()).changeLog();
   }
 }

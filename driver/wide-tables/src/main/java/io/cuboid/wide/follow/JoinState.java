@@ -1,8 +1,8 @@
 package io.cuboid.wide.follow;
 
 import io.cuboid.spi.type.Type;
+import io.cuboid.wide.tree.JoinNode;
 import io.cuboid.wide.tree.JoinTree;
-import io.cuboid.wide.tree.Node;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -21,12 +21,12 @@ final class JoinState {
   private static final byte[] PRESENT = {};
 
   private final StateFile file;
-  private final List<Node> nodes;
+  private final List<JoinNode> nodes;
   private final List<KeyedRows> rows = new ArrayList<>();
   private final List<List<Type>> types = new ArrayList<>();
   private final List<List<Integer>> origins;
   private final int facts;
-  private final Shelf links;
+  private final KeySpace links;
 
   /** Entries of a dimension's number, a key, and the id of a wide row that looks that key up. */
   private final MVMap<byte[], byte[]> reverse;
@@ -36,13 +36,13 @@ final class JoinState {
   JoinState(JoinTree tree, StateFile file) {
     this.file = file;
     nodes = tree.nodes();
-    for (Node node : nodes) {
+    for (JoinNode node : nodes) {
       rows.add(new KeyedRows(file, node, rows.size()));
       types.add(node.scan().types());
     }
     origins = IntStream.range(0, tree.joinedTypes().size()).mapToObj(tree::origins).toList();
-    facts = (int) nodes.stream().filter(Node::fact).count();
-    links = Shelf.ofLinks(file);
+    facts = (int) nodes.stream().filter(JoinNode::fact).count();
+    links = KeySpace.ofLinks(file);
     reverse = file.map("reverse");
     marked = file.map("marked");
   }
@@ -79,7 +79,7 @@ final class JoinState {
     byte[][] keys = new byte[nodes.size() - facts][];
     for (int node = facts; exists && node < nodes.size(); node++) {
       byte[] key =
-          Codec.key(
+          ValueCodec.key(
               joined,
               nodes.get(node).partners().stream().map(column -> origin(column, joined)).toList());
       if (key != null) {
@@ -104,13 +104,13 @@ final class JoinState {
   private boolean copy(int node, byte[] key, @Nullable Object[] joined) {
     byte[] row = rows.get(node).get(key);
     if (row != null) {
-      Codec.decode(row, types.get(node), joined, nodes.get(node).offset());
+      ValueCodec.decode(row, types.get(node), joined, nodes.get(node).offset());
     }
     return row != null;
   }
 
   private void relink(byte[] id, byte[][] keys, boolean exists) {
-    byte[] now = exists ? Codec.encode((Object[]) keys) : null;
+    byte[] now = exists ? ValueCodec.encode((Object[]) keys) : null;
     byte[] earlier = links.get(id);
     if (Arrays.equals(earlier, now)) {
       return;
@@ -118,15 +118,15 @@ final class JoinState {
     links.put(id, now);
     @Nullable Object[] old = new Object[keys.length];
     if (earlier != null) {
-      Codec.decode(earlier, Collections.nCopies(keys.length, Type.VARBINARY), old, 0);
+      ValueCodec.decode(earlier, Collections.nCopies(keys.length, Type.VARBINARY), old, 0);
     }
     for (int at = 0; at < keys.length; at++) {
       if (!Objects.deepEquals(old[at], keys[at])) {
         if (old[at] instanceof byte[] key) {
-          reverse.remove(Codec.concat(entries(facts + at, key), id));
+          reverse.remove(ValueCodec.concat(entries(facts + at, key), id));
         }
         if (keys[at] != null) {
-          reverse.put(Codec.concat(entries(facts + at, keys[at]), id), PRESENT);
+          reverse.put(ValueCodec.concat(entries(facts + at, keys[at]), id), PRESENT);
         }
       }
     }
@@ -147,6 +147,6 @@ final class JoinState {
   }
 
   private static byte[] entries(int node, byte[] key) {
-    return Codec.concat(new byte[] {(byte) node}, key);
+    return ValueCodec.concat(new byte[] {(byte) node}, key);
   }
 }

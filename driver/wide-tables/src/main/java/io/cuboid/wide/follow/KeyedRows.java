@@ -2,7 +2,7 @@ package io.cuboid.wide.follow;
 
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.wide.tree.Node;
+import io.cuboid.wide.tree.JoinNode;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 final class KeyedRows {
   private static final int MAX_DOUBLES = 100_000;
 
-  private final Node node;
+  private final JoinNode node;
   private final int number;
-  private final Shelf rows;
+  private final KeySpace rows;
   private final MVMap<byte[], byte[]> keylessCounts;
 
   /** Further rows of a key. Without a unique index, a transaction may have some for a while. */
@@ -33,10 +33,10 @@ final class KeyedRows {
 
   private List<Object> lastDoubled = List.of();
 
-  KeyedRows(StateFile file, Node node, int number) {
+  KeyedRows(StateFile file, JoinNode node, int number) {
     this.node = node;
     this.number = number;
-    rows = Shelf.ofRows(file, node, number);
+    rows = KeySpace.ofRows(file, node, number);
     keylessCounts = file.map("keyless");
   }
 
@@ -52,12 +52,12 @@ final class KeyedRows {
     byte[] from = before == null ? null : key(before, false);
     byte[] to = after == null ? null : key(after, true);
     if (after != null && from != null && Arrays.equals(from, to) && doubles.isEmpty()) {
-      requireKnown(rows.put(from, Codec.encode(after)));
+      requireKnown(rows.put(from, ValueCodec.encode(after)));
       touched.accept(from);
       return;
     }
     if (before != null && from != null) {
-      remove(from, Codec.encode(before));
+      remove(from, ValueCodec.encode(before));
       touched.accept(from);
     }
     if (after != null && to != null) {
@@ -73,18 +73,18 @@ final class KeyedRows {
     }
   }
 
-  static CuboidException notUnique(Node node, List<Object> key) {
+  static CuboidException notUnique(JoinNode node, List<Object> key) {
     return SqlState.BAD_DATA.error(
         "%s has several rows whose %s is %s, so its link would repeat facts"
             .formatted(node.table(), node.keyNames(), key));
   }
 
-  static List<Object> keyValues(Node node, @Nullable Object[] row) {
+  static List<Object> keyValues(JoinNode node, @Nullable Object[] row) {
     return node.key().stream().map(column -> Objects.requireNonNull(row[column])).toList();
   }
 
   private void add(byte[] key, @Nullable Object[] row) {
-    byte[] earlier = rows.put(key, Codec.encode(row));
+    byte[] earlier = rows.put(key, ValueCodec.encode(row));
     if (earlier != null) {
       lastDoubled = keyValues(node, row);
       doubles.computeIfAbsent(ByteBuffer.wrap(key), unused -> new ArrayList<>()).add(earlier);
@@ -124,11 +124,12 @@ final class KeyedRows {
   }
 
   private byte @Nullable [] key(@Nullable Object[] row, boolean coming) {
-    byte[] key = Codec.key(row, node.key());
+    byte[] key = ValueCodec.key(row, node.key());
     if (key != null || !node.fact()) {
       return key;
     }
-    byte[] values = Codec.concat(new byte[] {Codec.NO_VALUE, (byte) number}, Codec.encode(row));
+    byte[] values =
+        ValueCodec.concat(new byte[] {ValueCodec.NO_VALUE, (byte) number}, ValueCodec.encode(row));
     byte[] stored = keylessCounts.get(values);
     long before = stored == null ? 0 : new BigInteger(stored).longValue();
     long after = before + (coming ? 1 : -1);
@@ -137,6 +138,6 @@ final class KeyedRows {
     } else {
       keylessCounts.remove(values);
     }
-    return Codec.concat(values, Codec.encode(Math.max(before, after)));
+    return ValueCodec.concat(values, ValueCodec.encode(Math.max(before, after)));
   }
 }

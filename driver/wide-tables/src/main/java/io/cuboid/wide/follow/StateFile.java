@@ -2,10 +2,10 @@ package io.cuboid.wide.follow;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.cuboid.columnar.segment.FileFormat;
+import io.cuboid.columnar.segment.StoreFormat;
 import io.cuboid.spi.change.LogPosition;
-import io.cuboid.wide.work.Json;
-import io.cuboid.wide.work.Progress;
+import io.cuboid.wide.work.RecordJson;
+import io.cuboid.wide.work.WideTableState;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -67,7 +67,7 @@ final class StateFile implements AutoCloseable {
     marks = map("mark");
     standsFor =
         Optional.ofNullable(marks.get(MARK))
-            .flatMap(text -> Json.read(new String(text, UTF_8), Mark.class))
+            .flatMap(text -> RecordJson.read(new String(text, UTF_8), Mark.class))
             .orElse(null);
   }
 
@@ -77,7 +77,7 @@ final class StateFile implements AutoCloseable {
   }
 
   /** The file, if the log can bring it up to the stored rows. */
-  static Optional<StateFile> open(Path folder, Progress.Contents contents) {
+  static Optional<StateFile> open(Path folder, WideTableState.Contents contents) {
     try {
       StateFile file = new StateFile(folder.resolve(FILE));
       Mark mark = file.standsFor;
@@ -98,7 +98,7 @@ final class StateFile implements AutoCloseable {
     try {
       Files.deleteIfExists(folder.resolve(FILE));
     } catch (IOException e) {
-      throw FileFormat.failure("remove", folder.resolve(FILE), e);
+      throw StoreFormat.failure("remove", folder.resolve(FILE), e);
     }
   }
 
@@ -115,7 +115,7 @@ final class StateFile implements AutoCloseable {
             keys ->
                 keys.size() < KEYS_A_SEEK
                     ? List.of()
-                    : seek(map, start, Codec.concat(keys.get(KEYS_A_SEEK - 1), (byte) 0)))
+                    : seek(map, start, ValueCodec.concat(keys.get(KEYS_A_SEEK - 1), (byte) 0)))
         .flatMap(List::stream)
         .iterator();
   }
@@ -125,7 +125,7 @@ final class StateFile implements AutoCloseable {
     for (Iterator<byte[]> cursor = map.keyIterator(from);
         keys.size() < KEYS_A_SEEK && cursor.hasNext(); ) {
       byte[] key = cursor.next();
-      if (!Codec.startsWith(key, start)) {
+      if (!ValueCodec.startsWith(key, start)) {
         break;
       }
       keys.add(key);
@@ -142,7 +142,7 @@ final class StateFile implements AutoCloseable {
     standsFor = null;
   }
 
-  void settle(Progress.Contents contents) {
+  void settle(WideTableState.Contents contents) {
     standsFor = new Mark(VERSION, contents.generation(), contents.position());
   }
 
@@ -163,7 +163,7 @@ final class StateFile implements AutoCloseable {
   }
 
   void save() {
-    byte[] mark = Json.write(standsFor == null ? "none" : standsFor).getBytes(UTF_8);
+    byte[] mark = RecordJson.write(standsFor == null ? "none" : standsFor).getBytes(UTF_8);
     if (!store.hasUnsavedChanges() && Arrays.equals(mark, marks.get(MARK))) {
       return;
     }

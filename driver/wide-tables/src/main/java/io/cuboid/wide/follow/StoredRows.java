@@ -39,7 +39,7 @@ public final class StoredRows {
   private final JoinTree tree;
   private final StateFile file;
   private final JoinState joins;
-  private final Shelf places;
+  private final KeySpace places;
 
   /** The number by which places name each segment that has been read. */
   private final MVMap<byte[], byte[]> segments;
@@ -48,7 +48,7 @@ public final class StoredRows {
     this.tree = tree;
     this.file = file;
     this.joins = joins;
-    places = Shelf.ofPlaces(file);
+    places = KeySpace.ofPlaces(file);
     segments = file.map("segments");
   }
 
@@ -98,7 +98,7 @@ public final class StoredRows {
     for (Iterator<byte[]> marked = joins.marked(); marked.hasNext(); ) {
       byte[] stored = places.put(marked.next(), null);
       if (stored != null) {
-        Codec.decode(stored, List.of(Type.BIGINT, Type.BIGINT), place, 0);
+        ValueCodec.decode(stored, List.of(Type.BIGINT, Type.BIGINT), place, 0);
         // A place outlives its row if the file was not saved after the row was deleted.
         Integer segment = order.get(place[0]);
         if (segment != null && place[1] instanceof Long position) {
@@ -117,7 +117,7 @@ public final class StoredRows {
   void append(Transaction transaction, PlanRunner runner, LocalDateTime now) {
     List<Column> joined = new ArrayList<>(tree.joinedColumns());
     joined.add(new Column("keyless", Type.VARBINARY));
-    Plan rows = new Plan.Scan(new MarkedRows(joins, joined), Hints.NONE);
+    Plan rows = new Plan.Scan(new DirtyRows(joins, joined), Hints.NONE);
     List<Expr> values = new ArrayList<>(tree.outputs());
     values.add(new Expr.Literal(now, Type.TIMESTAMP));
     values.addAll(tree.key());
@@ -170,9 +170,10 @@ public final class StoredRows {
         new Plan.Sort(
             scan, List.of(new SortKey(Expr.columnsOf(scan.types()).get(0), false, false))),
         row -> {
-          byte[] id = row[key.size()] instanceof byte[] keyless ? keyless : Codec.key(row, key);
+          byte[] id =
+              row[key.size()] instanceof byte[] keyless ? keyless : ValueCodec.key(row, key);
           long position = RowIds.position((Long) Objects.requireNonNull(row[key.size() + 1]));
-          places.put(Objects.requireNonNull(id), Codec.encode(number, position));
+          places.put(Objects.requireNonNull(id), ValueCodec.encode(number, position));
           file.relieve();
         });
   }

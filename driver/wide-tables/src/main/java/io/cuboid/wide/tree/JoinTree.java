@@ -24,11 +24,11 @@ import java.util.stream.IntStream;
  */
 public record JoinTree(
     String name,
-    List<Node> nodes,
+    List<JoinNode> nodes,
     List<Expr> values,
     List<String> names,
     String partition,
-    Options options,
+    WideTableOptions options,
     ChangeLog log) {
   public static final String CHANGED_AT = "_changed_at";
 
@@ -53,7 +53,7 @@ public record JoinTree(
   }
 
   public List<Plan.Scan> followedScans() {
-    return nodes.stream().filter(Node::followed).map(Node::scan).toList();
+    return nodes.stream().filter(JoinNode::followed).map(JoinNode::scan).toList();
   }
 
   /** The columns that may hold a column's value, of which the first that is not NULL does. */
@@ -62,7 +62,7 @@ public record JoinTree(
     return part < 0
         ? List.of(column)
         : nodes.stream()
-            .filter(Node::fact)
+            .filter(JoinNode::fact)
             .map(fact -> fact.offset() + fact.key().get(part))
             .toList();
   }
@@ -98,7 +98,7 @@ public record JoinTree(
   /**
    * Each pair of equal values in a node's link: over the nodes before it, and over its own columns.
    */
-  public List<Plan.Join.Key> link(Node node) {
+  public List<Plan.Join.Key> link(JoinNode node) {
     List<Expr> joined = Expr.columnsOf(joinedTypes());
     JoinTree before =
         new JoinTree(
@@ -116,7 +116,7 @@ public record JoinTree(
   /** The joined rows, as a query would compute them from the sources. */
   public Plan batchJoin() {
     Plan joined = nodes.get(0).scan();
-    for (Node node : nodes.subList(1, nodes.size())) {
+    for (JoinNode node : nodes.subList(1, nodes.size())) {
       joined =
           new Plan.Join(
               node.fact() ? Plan.Join.Kind.FULL : Plan.Join.Kind.LEFT,
@@ -131,7 +131,7 @@ public record JoinTree(
   /** All that stored state takes for granted, by what it is about. */
   public Map<String, String> assumptions() {
     Map<String, String> assumed = new TreeMap<>();
-    for (Node node : nodes) {
+    for (JoinNode node : nodes) {
       List<String> declared = node.followed() ? log.declaredTypes(node.scan()) : List.of();
       for (int at = 0; at < node.width(); at++) {
         Column column = node.scan().columns().get(at);
@@ -155,9 +155,9 @@ public record JoinTree(
   public List<String> describe() {
     List<Column> joined = joinedColumns();
     List<String> lines = new ArrayList<>();
-    Map<Node, Integer> depths = new HashMap<>();
+    Map<JoinNode, Integer> depths = new HashMap<>();
     List<String> steps = new ArrayList<>();
-    for (Node node : nodes) {
+    for (JoinNode node : nodes) {
       int last = node.partners().stream().max(Integer::compare).orElse(-1);
       depths.put(
           node,

@@ -32,7 +32,7 @@ public record Http(int status, String body) {
       connection.setConnectTimeout((int) Math.min(timeout.toMillis(), 10_000));
       connection.setReadTimeout((int) timeout.toMillis());
       if (json != null) {
-        byte[] bytes = Json.write(json).getBytes(UTF_8);
+        byte[] bytes = RecordJson.write(json).getBytes(UTF_8);
         connection.setRequestProperty("Content-Type", "application/json");
         connection.setDoOutput(true);
         // Without a stated length, the JDK would send a POST again by itself.

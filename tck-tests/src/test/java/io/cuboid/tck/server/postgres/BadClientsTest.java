@@ -6,7 +6,7 @@ import static io.cuboid.tck.server.postgres.Wire.NONE;
 import static io.cuboid.tck.server.postgres.Wire.ONE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.cuboid.server.postgres.wire.Limits;
+import io.cuboid.server.postgres.wire.PostgresLimits;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,7 +29,7 @@ class BadClientsTest {
   private PostgresServer server;
   private Wire bystander;
 
-  private void start(Limits limits) throws IOException {
+  private void start(PostgresLimits limits) throws IOException {
     server = new PostgresServer(folder, Optional.empty(), limits);
     bystander = Wire.loggedIn(server);
   }
@@ -53,15 +53,15 @@ class BadClientsTest {
 
   @Test
   void malformedAndOversizedMessagesEndTheConnection() throws IOException {
-    start(Limits.DEFAULT);
+    start(PostgresLimits.DEFAULT);
     assertEnded(new Wire(server).raw('G', 'E', 'T', ' '), "08P01");
-    assertEnded(new Wire(server).raw(Limits.LOGIN_BYTES + 1), "08P01");
+    assertEnded(new Wire(server).raw(PostgresLimits.LOGIN_BYTES + 1), "08P01");
     assertEnded(new Wire(server).first(2 << 16), "0A000");
     assertEnded(new Wire(server).first(Wire.VERSION, "user"), "08P01");
     assertEnded(new Wire(server).first(Wire.VERSION, ""), "28000");
     assertEnded(new Wire(server).first(Wire.VERSION, "user", "u", "colour", "red", ""), "42704");
 
-    assertEnded(Wire.loggedIn(server).raw('Q', Limits.MESSAGE_BYTES + 1), "08P01");
+    assertEnded(Wire.loggedIn(server).raw('Q', PostgresLimits.MESSAGE_BYTES + 1), "08P01");
     assertEnded(Wire.loggedIn(server).raw('Q', -1), "08P01");
     assertEnded(Wire.loggedIn(server).send('?'), "08P01");
     assertEnded(Wire.loggedIn(server).send('Q', 'a'), "08P01");
@@ -76,7 +76,7 @@ class BadClientsTest {
 
   @Test
   void garbledMessagesNeverCauseAnInternalError() throws IOException {
-    start(Limits.DEFAULT);
+    start(PostgresLimits.DEFAULT);
     Random random = new Random(1);
     int[] types = {16, 17, 20, 21, 23, 700, 701, 1007, 1043, 1082, 1083, 1114, 1184, 1700, 2950};
     for (int trial = 0; trial < 300; trial++) {
@@ -97,10 +97,10 @@ class BadClientsTest {
 
   @Test
   void aStalledLoginEnds() throws IOException {
-    server = new PostgresServer(folder, Optional.empty(), Limits.DEFAULT);
+    server = new PostgresServer(folder, Optional.empty(), PostgresLimits.DEFAULT);
     bystander = Wire.loggedIn(server);
     try (PostgresServer impatient =
-            new PostgresServer(folder, Optional.empty(), new Limits(9, SHORT, LONG, LONG));
+            new PostgresServer(folder, Optional.empty(), new PostgresLimits(9, SHORT, LONG, LONG));
         Wire silent = new Wire(impatient);
         Wire slow = new Wire(impatient).raw(100, Wire.VERSION)) {
       assertThat(silent.answer()).containsExactly(CLOSED);
@@ -110,13 +110,13 @@ class BadClientsTest {
 
   @Test
   void aStalledMessageEndsButAnIdleConnectionStays() throws IOException {
-    start(new Limits(9, LONG, SHORT, LONG));
+    start(new PostgresLimits(9, LONG, SHORT, LONG));
     assertEnded(Wire.loggedIn(server).raw('Q', 100, "SELECT"), "54000 A message took over");
   }
 
   @Test
   void aResultThatNobodyReadsIsFreed() throws Exception {
-    start(new Limits(9, LONG, LONG, SHORT));
+    start(new PostgresLimits(9, LONG, LONG, SHORT));
     String rows = "SELECT repeat('x', 1000) FROM generate_series(1, 1000000000000)";
     Wire pausing = Wire.loggedIn(server);
     pausing.query("BEGIN");
@@ -131,7 +131,7 @@ class BadClientsTest {
 
   @Test
   void aClientThatVanishesFreesItsQuery() throws Exception {
-    start(Limits.DEFAULT);
+    start(PostgresLimits.DEFAULT);
     try (Wire client = Wire.loggedIn(server)) {
       client.parse("", ENDLESS).bind("", "").send('E', "", 0).send('S');
       server.awaitQueries(1);
@@ -141,7 +141,7 @@ class BadClientsTest {
 
   @Test
   void aCancelRequestNeedsTheSecretAndWorksOnAFullServer() throws Exception {
-    start(new Limits(3, LONG, LONG, LONG));
+    start(new PostgresLimits(3, LONG, LONG, LONG));
     try (Wire third = Wire.loggedIn(server)) {
       third.send('Q', ENDLESS);
       while (!bystander.query("SELECT count(*) FROM system.queries").contains("D 2")) {
@@ -165,12 +165,12 @@ class BadClientsTest {
 
   @Test
   void aConnectionHasItsOwnStatementsAndOnlySoMany() throws IOException {
-    start(Limits.DEFAULT);
+    start(PostgresLimits.DEFAULT);
     try (Wire client = Wire.loggedIn(server)) {
-      for (int name = 0; name <= Limits.NAMES; name++) {
+      for (int name = 0; name <= PostgresLimits.NAMES; name++) {
         client.parse("s" + name, "BEGIN");
       }
-      assertThat(client.sync().get(Limits.NAMES)).startsWith("E 54000");
+      assertThat(client.sync().get(PostgresLimits.NAMES)).startsWith("E 54000");
       assertThat(bystander.bind("", "s0").sync().get(0)).startsWith("E 26000");
     }
   }

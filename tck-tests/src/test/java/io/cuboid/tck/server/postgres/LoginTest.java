@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.cuboid.server.Tls;
-import io.cuboid.server.postgres.wire.Limits;
+import io.cuboid.server.postgres.wire.PostgresLimits;
 import io.cuboid.tck.sources.SelfSigned;
 import java.net.URLEncoder;
 import java.nio.file.Path;
@@ -51,7 +51,7 @@ class LoginTest {
   void withACertificateOnlyTlsIsTaken(@TempDir Path keys) throws Exception {
     SelfSigned identity = SelfSigned.in(keys);
     Optional<SSLContext> tls = Optional.of(Tls.load(identity.certificate(), identity.key()));
-    try (PostgresServer server = new PostgresServer(folder, tls, Limits.DEFAULT)) {
+    try (PostgresServer server = new PostgresServer(folder, tls, PostgresLimits.DEFAULT)) {
       server.execute("CREATE USER anna PASSWORD 'her-secret' ADMIN");
       String root = "sslrootcert=" + identity.certificate();
 

@@ -2,8 +2,8 @@ package io.cuboid.tck.server.postgres;
 
 import io.cuboid.database.session.Host;
 import io.cuboid.database.session.Settings;
-import io.cuboid.server.postgres.PostgresDoor;
-import io.cuboid.server.postgres.wire.Limits;
+import io.cuboid.server.postgres.PostgresProtocolServer;
+import io.cuboid.server.postgres.wire.PostgresLimits;
 import io.cuboid.tck.database.Sql;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -24,17 +24,18 @@ public final class PostgresServer implements AutoCloseable {
 
   private final Path folder;
   private final Host host;
-  private final PostgresDoor door;
+  private final PostgresProtocolServer door;
 
   public PostgresServer(Path folder) throws IOException {
-    this(folder, Optional.empty(), Limits.DEFAULT);
+    this(folder, Optional.empty(), PostgresLimits.DEFAULT);
   }
 
-  public PostgresServer(Path folder, Optional<SSLContext> tls, Limits limits) throws IOException {
+  public PostgresServer(Path folder, Optional<SSLContext> tls, PostgresLimits limits)
+      throws IOException {
     this.folder = folder;
     host = Host.open(folder, Settings.of(Map.of(), Map.of()), 8);
     InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-    door = PostgresDoor.open(host, address, tls, limits);
+    door = PostgresProtocolServer.open(host, address, tls, limits);
   }
 
   int port() {

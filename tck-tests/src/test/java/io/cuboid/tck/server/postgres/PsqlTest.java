@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cuboid.server.Tls;
-import io.cuboid.server.postgres.wire.Limits;
+import io.cuboid.server.postgres.wire.PostgresLimits;
 import io.cuboid.tck.sources.SelfSigned;
 import io.cuboid.tck.sources.Servers;
 import java.nio.file.Files;
@@ -31,7 +31,9 @@ class PsqlTest {
     SelfSigned identity = SelfSigned.in(folder);
     server =
         new PostgresServer(
-            folder, Optional.of(Tls.load(identity.certificate(), identity.key())), Limits.DEFAULT);
+            folder,
+            Optional.of(Tls.load(identity.certificate(), identity.key())),
+            PostgresLimits.DEFAULT);
     server.execute(
         "CREATE SOURCE drops TYPE csv OPTIONS (path '" + drops + "')",
         "CREATE TABLE sales (id INT NOT NULL, price DECIMAL(8,2))",

@@ -14,8 +14,8 @@ final class Section {
   private static final int LABELLED_MISMATCH_DISCOUNT = 3;
 
   private final ColumnSum[] sums;
-  private @Nullable Row firstRow;
-  private @Nullable Row lastRow;
+  private @Nullable ParsedRow firstRow;
+  private @Nullable ParsedRow lastRow;
 
   /**
    * How a row adds up.
@@ -37,7 +37,7 @@ final class Section {
     Arrays.setAll(sums, column -> new ColumnSum());
   }
 
-  void add(Row row) {
+  void add(ParsedRow row) {
     firstRow = firstRow == null ? row : firstRow;
     lastRow = row;
     for (int column = 0; column < sums.length; column++) {
@@ -45,19 +45,19 @@ final class Section {
     }
   }
 
-  boolean isExceededBy(Row row) {
+  boolean isExceededBy(ParsedRow row) {
     return IntStream.range(0, sums.length)
         .anyMatch(column -> sums[column].isExceededBy(row.numbers()[column]));
   }
 
-  boolean hasValueOf(Row row, int column) {
+  boolean hasValueOf(ParsedRow row, int column) {
     return sums[column].isAddend(Math.abs(row.numbers()[column]));
   }
 
   /**
    * For a row {@code labelled} as a total, a value near the sum holds too, though it shows nothing.
    */
-  Match match(Row row, boolean labelled) {
+  Match match(ParsedRow row, boolean labelled) {
     if (firstRow == null || lastRow == null) {
       return Match.NONE;
     }

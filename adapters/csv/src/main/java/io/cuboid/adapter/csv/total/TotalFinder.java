@@ -19,14 +19,14 @@ public final class TotalFinder {
   private final TotalsAbove above;
   private final Section allButFirst;
   private final Section allButLast;
-  private @Nullable Row first;
-  private @Nullable Row last;
+  private @Nullable ParsedRow first;
+  private @Nullable ParsedRow last;
   private boolean endsInNotes;
   private long rowsWithTotalWord;
 
   /** A table's rows in order, which can be read more than once. */
   public interface Rows {
-    void forEach(Consumer<Row> action);
+    void forEach(Consumer<ParsedRow> action);
   }
 
   /**
@@ -38,10 +38,10 @@ public final class TotalFinder {
    * @param statistic a row below the last total that looks like a count or an average of the data
    */
   public record Found(
-      List<Total> totals,
-      List<Total> namedOnly,
-      @Nullable Total overSubtotals,
-      @Nullable Total statistic) {}
+      List<TotalRow> totals,
+      List<TotalRow> namedOnly,
+      @Nullable TotalRow overSubtotals,
+      @Nullable TotalRow statistic) {}
 
   public TotalFinder(int columns, Rows rows) {
     this.columns = columns;
@@ -63,8 +63,8 @@ public final class TotalFinder {
     if (first == null || last == null) {
       return new Found(List.of(), below.namedOnly(), null, null);
     }
-    List<Total> totals = new ArrayList<>(totalsBelow());
-    int timesLast = totals.contains(new Total(last)) ? 0 : multiple(allButLast, last, 2);
+    List<TotalRow> totals = new ArrayList<>(totalsBelow());
+    int timesLast = totals.contains(new TotalRow(last)) ? 0 : multiple(allButLast, last, 2);
     int timesFirst = multiple(allButFirst, first, 1);
     boolean headed =
         (above.areBeyondChance() && above.rowsAfter() <= 1)
@@ -73,48 +73,50 @@ public final class TotalFinder {
       totals = new ArrayList<>(above.candidates());
     }
     int explained = totals.isEmpty() ? 1 : 2;
-    Total overSubtotals =
-        timesFirst > explained ? new Total(first) : timesLast > explained ? new Total(last) : null;
+    TotalRow overSubtotals =
+        timesFirst > explained
+            ? new TotalRow(first)
+            : timesLast > explained ? new TotalRow(last) : null;
     if (timesFirst > 0) {
-      totals.add(new Total(first));
+      totals.add(new TotalRow(first));
     }
     if (timesLast > 0) {
-      totals.add(new Total(last));
+      totals.add(new TotalRow(last));
     }
     // A lone "Total" at the end may be one of averages, or of more rows than the file shows.
-    List<Total> named = below.namedOnly();
+    List<TotalRow> named = below.namedOnly();
     if (named.size() == 1 && named.get(0).line() >= last.line()) {
       totals.add(named.get(0));
     }
-    Total sumOfAll = below.sumOfAll();
+    TotalRow sumOfAll = below.sumOfAll();
     if (totals.isEmpty()
         && sumOfAll != null
         && (sumOfAll.line() == last.line()
-            || new Summary(columns, rows, List.of(sumOfAll)).endsTheTable())) {
+            || new SummaryRowFinder(columns, rows, List.of(sumOfAll)).endsTheTable())) {
       totals.add(sumOfAll);
     }
     if (totals.isEmpty() && isTotalOfMoreRows(last)) {
-      totals.add(new Total(last));
+      totals.add(new TotalRow(last));
     }
-    totals = totals.stream().distinct().sorted(Comparator.comparingLong(Total::line)).toList();
+    totals = totals.stream().distinct().sorted(Comparator.comparingLong(TotalRow::line)).toList();
     boolean rowsFollow =
         !totals.isEmpty() && !headed && totals.get(totals.size() - 1).line() < last.line();
     return new Found(
         totals,
         named,
         overSubtotals,
-        rowsFollow ? new Summary(columns, rows, totals).statistic() : null);
+        rowsFollow ? new SummaryRowFinder(columns, rows, totals).statistic() : null);
   }
 
   /** A last row that alone mentions a total, and is the largest, need not add up. */
-  private boolean isTotalOfMoreRows(Row row) {
+  private boolean isTotalOfMoreRows(ParsedRow row) {
     return rowsWithTotalWord == 1
         && row.hasTotalWord()
         && allButLast.isExceededBy(row)
         && (endsInNotes || Arrays.stream(row.texts()).anyMatch(TotalWords::occurInPhrase));
   }
 
-  private void add(Row row) {
+  private void add(ParsedRow row) {
     below.add(row);
     endsInNotes = !row.hasNumber();
     if (endsInNotes) {
@@ -131,7 +133,7 @@ public final class TotalFinder {
     last = row;
   }
 
-  private List<Total> totalsBelow() {
+  private List<TotalRow> totalsBelow() {
     return Stream.concat(Stream.of(below), below.possibleMarkers().stream().map(this::assuming))
         .map(TotalsBelow::totals)
         .max(Comparator.comparingInt(List::size))
@@ -145,7 +147,7 @@ public final class TotalFinder {
   }
 
   /** How many times a row goes into the sum of the others, if beyond chance; else 0. */
-  private static int multiple(Section others, Row row, int least) {
+  private static int multiple(Section others, ParsedRow row, int least) {
     for (int times = least; times <= MAX_MULTIPLE; times++) {
       Section.Match match = others.match(row.times(times), false);
       boolean labelled = row.named() || (row.hasTotalWord() && times <= 2);

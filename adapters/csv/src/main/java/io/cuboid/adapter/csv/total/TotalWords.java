@@ -1,6 +1,6 @@
 package io.cuboid.adapter.csv.total;
 
-import io.cuboid.adapter.csv.value.Cells;
+import io.cuboid.adapter.csv.value.CellText;
 import java.util.regex.Pattern;
 
 /** The commonest words for a total. They only add to the other signs, so the list can be short. */
@@ -19,15 +19,15 @@ public final class TotalWords {
 
   /** Whether a value, not empty, is such a word and nothing else. */
   public static boolean isOne(char[] text, int from, int to) {
-    return text[from] > '9' && Cells.isAny(text, from, to, ALONE);
+    return text[from] > '9' && CellText.isAny(text, from, to, ALONE);
   }
 
   /** Whether a value starts or ends with "total". It is quick enough to ask of every row. */
   public static boolean isAtAnEnd(char[] text, int from, int to) {
     int length = TOTAL.length();
     return to - from >= length
-        && (((text[from] | ' ') == 't' && Cells.is(text, from, from + length, TOTAL))
-            || ((text[to - 1] | ' ') == 'l' && Cells.is(text, to - length, to, TOTAL)));
+        && (((text[from] | ' ') == 't' && CellText.is(text, from, from + length, TOTAL))
+            || ((text[to - 1] | ' ') == 'l' && CellText.is(text, to - length, to, TOTAL)));
   }
 
   /** As in "Total for January", but not in a name such as "Total Wine". */

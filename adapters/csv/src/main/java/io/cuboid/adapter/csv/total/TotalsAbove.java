@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 /** Finds totals that each stand above their rows, from the first row on, as in a compact pivot. */
 final class TotalsAbove {
   private final int columns;
-  private final List<Total> totals = new ArrayList<>();
-  private @Nullable Row head;
+  private final List<TotalRow> totals = new ArrayList<>();
+  private @Nullable ParsedRow head;
   private Section section;
   private double odds;
   private long rowsAfter;
@@ -18,7 +18,7 @@ final class TotalsAbove {
     section = new Section(columns);
   }
 
-  void add(Row row) {
+  void add(ParsedRow row) {
     if (row.isAllZero()) {
       return;
     }
@@ -33,14 +33,14 @@ final class TotalsAbove {
       boolean saysTotal = head.hasTotalWord() && !row.hasTotalWord();
       odds =
           Odds.combined(odds, totals.size(), saysTotal ? Odds.withTotalWord(match) : match.odds());
-      totals.add(new Total(head));
+      totals.add(new TotalRow(head));
       head = null;
       section = new Section(columns);
       rowsAfter = 0;
     }
   }
 
-  List<Total> candidates() {
+  List<TotalRow> candidates() {
     return totals;
   }
 

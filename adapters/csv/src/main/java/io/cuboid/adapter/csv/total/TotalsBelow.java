@@ -17,21 +17,21 @@ final class TotalsBelow {
 
   private final int columns;
   private final @Nullable String assumedMarker;
-  private final Labels labels;
+  private final RowLabels labels;
   private final Section allRows;
 
   /** For each level, the data since the last total of that level or a higher one. */
   private final List<Section> levels = new ArrayList<>();
 
-  private final List<Total> totals = new ArrayList<>();
-  private final List<Total> namedOnly = new ArrayList<>();
+  private final List<TotalRow> totals = new ArrayList<>();
+  private final List<TotalRow> namedOnly = new ArrayList<>();
   private final Set<String> markers = new HashSet<>();
   private final Set<String> possibleMarkers = new LinkedHashSet<>();
 
   /** The latest data, newest first, back to a total or a row with a word for one. */
-  private final Deque<Row> recent = new ArrayDeque<>();
+  private final Deque<ParsedRow> recent = new ArrayDeque<>();
 
-  private @Nullable Total sumOfAll;
+  private @Nullable TotalRow sumOfAll;
   private double odds;
   private long rowsAfter;
   private int markedTotals;
@@ -41,12 +41,12 @@ final class TotalsBelow {
   TotalsBelow(int columns, @Nullable String assumedMarker) {
     this.columns = columns;
     this.assumedMarker = assumedMarker;
-    labels = new Labels(columns);
+    labels = new RowLabels(columns);
     allRows = new Section(columns);
     levels.add(new Section(columns));
   }
 
-  void add(Row row) {
+  void add(ParsedRow row) {
     boolean hasNumber = row.hasNumber();
     boolean hasWord = hasNumber && row.hasTotalWord();
     boolean marked = hasNumber && assumedMarker != null && labels.hasMarker(row, assumedMarker);
@@ -58,7 +58,7 @@ final class TotalsBelow {
       markedData |= marked;
       markers.removeIf(marker -> hasNumber && labels.hasMarker(row, marker));
       if (row.named()) {
-        namedOnly.add(new Total(row));
+        namedOnly.add(new TotalRow(row));
       }
       if (hasNumber) {
         levels.forEach(section -> section.add(row));
@@ -71,7 +71,7 @@ final class TotalsBelow {
   }
 
   /** All of them, or none if together they may be chance. */
-  List<Total> totals() {
+  List<TotalRow> totals() {
     boolean assumed = assumedMarker != null;
     boolean believed =
         odds * (assumed ? Odds.TELLING_LABEL : 1) >= Odds.needed(rowsAfter)
@@ -80,12 +80,12 @@ final class TotalsBelow {
   }
 
   /** The latest row that is the sum of all before it, on odds that suffice at the very end. */
-  @Nullable Total sumOfAll() {
+  @Nullable TotalRow sumOfAll() {
     return sumOfAll;
   }
 
   /** Rows called a total that do not add up, and that no later total counts as data. */
-  List<Total> namedOnly() {
+  List<TotalRow> namedOnly() {
     return namedOnly;
   }
 
@@ -94,13 +94,13 @@ final class TotalsBelow {
     return possibleMarkers;
   }
 
-  private boolean endsSection(Row row, boolean saysTotal, boolean marked) {
+  private boolean endsSection(ParsedRow row, boolean saysTotal, boolean marked) {
     for (int level = 0; level < levels.size(); level++) {
       Section.Match match = levels.get(level).match(row, saysTotal);
       if (match.holds()) {
         double own = weigh(row, match, saysTotal);
         if (totals.isEmpty() && match.addends() >= Odds.SEVERAL && own >= Odds.AS_THE_LAST_ROW) {
-          sumOfAll = new Total(row);
+          sumOfAll = new TotalRow(row);
         }
         String marker = labels.marker(row, match.column());
         if (own >= Odds.AT_THE_END
@@ -122,9 +122,9 @@ final class TotalsBelow {
   }
 
   /** A first group may follow rows that belong to none. Its start is a guess, so it weighs less. */
-  private boolean endsRecentRows(Row row) {
+  private boolean endsRecentRows(ParsedRow row) {
     Section group = new Section(columns);
-    for (Row earlier : recent) {
+    for (ParsedRow earlier : recent) {
       group.add(earlier);
       Section.Match match = group.match(row, false);
       if (match.holds()) {
@@ -135,7 +135,7 @@ final class TotalsBelow {
     return false;
   }
 
-  private void remember(Row row, boolean hasWord) {
+  private void remember(ParsedRow row, boolean hasWord) {
     if (hasWord) {
       recent.clear();
       return;
@@ -147,7 +147,7 @@ final class TotalsBelow {
   }
 
   /** A total of every row shows that those taken for totals before it are data. */
-  private boolean overrules(Row row, boolean saysTotal) {
+  private boolean overrules(ParsedRow row, boolean saysTotal) {
     Section.Match match = allRows.match(row, false);
     double own = match.holds() ? weigh(row, match, saysTotal) : 0;
     if (own < Odds.AT_THE_END) {
@@ -158,7 +158,7 @@ final class TotalsBelow {
     return true;
   }
 
-  private double weigh(Row row, Section.Match match, boolean saysTotal) {
+  private double weigh(ParsedRow row, Section.Match match, boolean saysTotal) {
     if (saysTotal || (row.named() && match.odds() > 1)) {
       return Odds.withTotalWord(match);
     }
@@ -168,7 +168,7 @@ final class TotalsBelow {
     return match.odds() / (labels.areThoseOfData(row, match.column()) ? Odds.TELLING_LABEL : 1);
   }
 
-  private void accept(Row row, double own, int level, Section.Match match) {
+  private void accept(ParsedRow row, double own, int level, Section.Match match) {
     boolean ofAll = level == levels.size() - 1;
     if (match.odds() > 1) {
       long since = ofAll || totals.isEmpty() ? 0 : totals.get(totals.size() - 1).line();
@@ -177,7 +177,7 @@ final class TotalsBelow {
       }
     }
     odds = Odds.combined(odds, totals.size(), own);
-    totals.add(new Total(row));
+    totals.add(new TotalRow(row));
     if (ofAll && levels.size() < MAX_LEVELS) {
       levels.add(levels.get(level));
     }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class ColumnEvidence {
   private final String file;
   private final String name;
-  private final Notation notation;
+  private final ValueFormatOptions notation;
   private final boolean declared;
   private final DateScanner clock;
   private @Nullable NumberEvidence numbers;
@@ -22,11 +22,12 @@ public final class ColumnEvidence {
   private boolean times;
   private boolean blank = true;
   private boolean valueless = true;
-  private @Nullable Doubt stray;
+  private @Nullable SuspectCell stray;
   private boolean strayAfterDates;
 
   /** For a {@code declared} type, only how its values are written is left to find. */
-  public ColumnEvidence(String file, String name, @Nullable Type declared, Notation notation) {
+  public ColumnEvidence(
+      String file, String name, @Nullable Type declared, ValueFormatOptions notation) {
     this.file = file;
     this.name = name;
     this.notation = notation;
@@ -97,15 +98,15 @@ public final class ColumnEvidence {
       return Double.NaN;
     }
     if (numbers != null && dates == null && !valueless) {
-      long plain = Cells.plainInteger(text, start, end);
+      long plain = CellText.plainInteger(text, start, end);
       if (plain >= 0) {
         numbers.seePlainInteger(end - start);
         return (double) plain;
       }
     }
-    int from = Cells.trimStart(text, start, end);
-    int to = Cells.trimEnd(text, from, end);
-    if (Cells.isMissing(text, from, to)) {
+    int from = CellText.trimStart(text, start, end);
+    int to = CellText.trimEnd(text, from, end);
+    if (CellText.isMissing(text, from, to)) {
       return Double.NaN;
     }
     boolean wereDates = !valueless && (dates != null || times);
@@ -115,10 +116,10 @@ public final class ColumnEvidence {
     if (dates != null && !dates.see(text, from, to, row)) {
       dates = null;
     }
-    booleans = booleans && Cells.isBoolean(text, from, to);
+    booleans = booleans && CellText.isBoolean(text, from, to);
     times = times && clock.scanTime(text, from, to);
     if (isText()) {
-      Doubt cell = new Doubt(row, text, from, to);
+      SuspectCell cell = new SuspectCell(row, text, from, to);
       strayAfterDates = wereDates;
       // Plain words from the first row on need no explaining.
       stray = !valueless || cell.value().matches("(?s)#.*|.*\\p{Nd}.*") ? cell : null;
@@ -142,10 +143,10 @@ public final class ColumnEvidence {
   }
 
   /** For such a column, given its first cells: whether it is rather one of dates or amounts. */
-  public Optional<MistypedColumn> mistyping(Resemblance first) {
-    Doubt noDate = first.firstNoDate();
-    Doubt unread = first.firstUnreadDate();
-    Doubt cell = unread != null ? unread : strayAfterDates || noDate == null ? stray : noDate;
+  public Optional<MistypedColumn> mistyping(TextColumnProfile first) {
+    SuspectCell noDate = first.firstNoDate();
+    SuspectCell unread = first.firstUnreadDate();
+    SuspectCell cell = unread != null ? unread : strayAfterDates || noDate == null ? stray : noDate;
     // Dates may also start below the first cells.
     boolean dated =
         first.dates() == 0 ? strayAfterDates && noDate == null : first.leadOfDates() >= 0;
@@ -167,9 +168,9 @@ public final class ColumnEvidence {
   }
 
   /** How to read the column, or an error if that takes a guess. */
-  public Reading settle(Habits habits, char delimiter) {
+  public ColumnFormat settle(InferredConventions habits, char delimiter) {
     if (valueless) {
-      return Reading.of(Type.NULL, notation);
+      return ColumnFormat.of(Type.NULL, notation);
     }
     if (dates != null && (numbers == null || dates.isPatterned())) {
       return settleDates(dates, habits);
@@ -177,7 +178,7 @@ public final class ColumnEvidence {
     if (numbers != null) {
       return settleNumbers(numbers, habits, delimiter);
     }
-    return Reading.of(booleans ? Type.BOOLEAN : times ? Type.TIME : Type.VARCHAR, notation);
+    return ColumnFormat.of(booleans ? Type.BOOLEAN : times ? Type.TIME : Type.VARCHAR, notation);
   }
 
   @Nullable DecimalMark provenMark() {
@@ -192,8 +193,8 @@ public final class ColumnEvidence {
     return numbers == null && dates == null && !booleans && !times;
   }
 
-  private Reading settleDates(DateEvidence evidence, Habits habits) {
-    Doubt year = evidence.yearDoubt();
+  private ColumnFormat settleDates(DateEvidence evidence, InferredConventions habits) {
+    SuspectCell year = evidence.yearDoubt();
     if (year != null) {
       throw year.error(
           file,
@@ -202,23 +203,24 @@ public final class ColumnEvidence {
               + " 'MM/dd/yy', or make it VARCHAR in types");
     }
     DateOrder order = evidence.provenOrder() == null ? habits.order : evidence.provenOrder();
-    Doubt doubt = evidence.orderDoubt();
+    SuspectCell doubt = evidence.orderDoubt();
     if (doubt != null && order == null) {
       throw doubt.error(
           file,
           name,
           "may have the day or the month first; give date_format 'dd/MM/yyyy' or 'MM/dd/yyyy'");
     }
-    return Reading.ofDates(
+    return ColumnFormat.ofDates(
         evidence.type(),
         order == null ? DateOrder.DAY_FIRST : order,
         evidence.isPatterned(),
         notation);
   }
 
-  private Reading settleNumbers(NumberEvidence evidence, Habits habits, char delimiter) {
+  private ColumnFormat settleNumbers(
+      NumberEvidence evidence, InferredConventions habits, char delimiter) {
     DecimalMark usual = notation.decimal() == null ? habits.mark : notation.decimal();
-    Doubt doubt = evidence.doubt();
+    SuspectCell doubt = evidence.doubt();
     if (doubt != null) {
       // Where commas are decimal marks, files have semicolons: elsewhere 1.234 is what it seems.
       boolean point = doubt.value().contains(".");
@@ -233,7 +235,7 @@ public final class ColumnEvidence {
     }
     NumberEvidence.Candidate chosen = evidence.under(usual);
     return declared || evidence.isPlausible(usual)
-        ? Reading.ofNumbers(chosen.digits, chosen.mark, notation)
-        : Reading.of(Type.VARCHAR, notation);
+        ? ColumnFormat.ofNumbers(chosen.digits, chosen.mark, notation)
+        : ColumnFormat.of(Type.VARCHAR, notation);
   }
 }

@@ -14,12 +14,12 @@ final class DateEvidence {
   private boolean dayFirst;
   private boolean monthFirst;
   private boolean hasTime;
-  private @Nullable Doubt order;
-  private @Nullable Doubt shortYear;
+  private @Nullable SuspectCell order;
+  private @Nullable SuspectCell shortYear;
 
   /** Under a {@code declared} type, what is no date rules no spelling out. */
-  DateEvidence(Notation notation, boolean declared) {
-    DatePattern pattern = notation.dates();
+  DateEvidence(ValueFormatOptions notation, boolean declared) {
+    DateFormatOption pattern = notation.dates();
     DateOrder given = pattern == null ? null : pattern.order();
     this.scanner = new DateScanner(notation);
     this.declared = declared;
@@ -29,7 +29,7 @@ final class DateEvidence {
     monthFirst = given != DateOrder.DAY_FIRST;
   }
 
-  DateEvidence copy(Notation notation) {
+  DateEvidence copy(ValueFormatOptions notation) {
     DateEvidence copy = new DateEvidence(notation, declared);
     copy.patterned = patterned;
     copy.dayFirst = dayFirst;
@@ -59,7 +59,7 @@ final class DateEvidence {
     boolean asMonthFirst =
         monthFirst && (eitherWay || fits(DateOrder.MONTH_FIRST, text, from, to, row));
     if (asDayFirst && asMonthFirst && !eitherWay && order == null) {
-      order = new Doubt(row, text, from, to);
+      order = new SuspectCell(row, text, from, to);
     }
     if (!asPattern && !asDayFirst && !asMonthFirst) {
       return declared;
@@ -88,12 +88,12 @@ final class DateEvidence {
   }
 
   /** The first cell whose value depends on the order, unless another cell settled it. */
-  @Nullable Doubt orderDoubt() {
+  @Nullable SuspectCell orderDoubt() {
     return dayFirst && monthFirst && !patterned ? order : null;
   }
 
   /** The first cell that ends in two digits, which need not be the year, unless a pattern says. */
-  @Nullable Doubt yearDoubt() {
+  @Nullable SuspectCell yearDoubt() {
     return patterned || orderGiven ? null : shortYear;
   }
 
@@ -103,7 +103,7 @@ final class DateEvidence {
     }
     hasTime |= scanner.hasTime;
     if (scanner.shortYear && shortYear == null) {
-      shortYear = new Doubt(row, text, from, to);
+      shortYear = new SuspectCell(row, text, from, to);
     }
     return true;
   }

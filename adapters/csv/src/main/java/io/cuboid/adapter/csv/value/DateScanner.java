@@ -51,8 +51,8 @@ final class DateScanner {
   /** How many digits the last {@link #number} had. */
   private int digits;
 
-  DateScanner(Notation notation) {
-    DatePattern dates = notation.dates();
+  DateScanner(ValueFormatOptions notation) {
+    DateFormatOption dates = notation.dates();
     zone = notation.zone();
     pattern = dates == null ? null : dates.formatter();
     patternHasShortYear = dates != null && dates.hasShortYear();
@@ -126,7 +126,7 @@ final class DateScanner {
     if (digits == 4) {
       return afterYear(first, separator);
     }
-    if (at < end && !Cells.isDigit(text[at])) {
+    if (at < end && !CellText.isDigit(text[at])) {
       int month = monthName();
       return "-/ ".indexOf(separator) >= 0 && accept(separator) && endingInYear(month, first, true);
     }
@@ -177,7 +177,7 @@ final class DateScanner {
     int length = at - from;
     for (int month = 0; month < MONTHS.length && length >= 3; month++) {
       String name = MONTHS[month];
-      if (length <= name.length() && Cells.is(text, from, at, name.substring(0, length))) {
+      if (length <= name.length() && CellText.is(text, from, at, name.substring(0, length))) {
         return month + 1;
       }
     }
@@ -197,9 +197,9 @@ final class DateScanner {
         return false;
       }
     }
-    int half = Cells.trimStart(text, at, end);
-    boolean afternoon = Cells.is(text, half, end, "pm");
-    if ((afternoon || Cells.is(text, half, end, "am")) && hour >= 1 && hour <= 12) {
+    int half = CellText.trimStart(text, at, end);
+    boolean afternoon = CellText.is(text, half, end, "pm");
+    if ((afternoon || CellText.is(text, half, end, "am")) && hour >= 1 && hour <= 12) {
       hour = hour % 12 + (afternoon ? 12 : 0);
       at = end;
     }
@@ -222,7 +222,7 @@ final class DateScanner {
   private boolean offset() {
     accept(' ');
     int seconds = 0;
-    if (!Cells.is(text, at, end, "z") && !Cells.is(text, at, end, "utc")) {
+    if (!CellText.is(text, at, end, "z") && !CellText.is(text, at, end, "utc")) {
       int sign = accept('+') ? 1 : accept('-') ? -1 : 0;
       int hours = sixtieths();
       int minutes = accept(':') || at < end ? sixtieths() : 0;
@@ -255,7 +255,7 @@ final class DateScanner {
     int value = 0;
     int next = at;
     for (int limit = Math.min(end, at + maxDigits);
-        next < limit && Cells.isDigit(text[next]);
+        next < limit && CellText.isDigit(text[next]);
         next++) {
       value = value * 10 + (text[next] - '0');
     }

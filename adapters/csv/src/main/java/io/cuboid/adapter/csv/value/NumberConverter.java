@@ -8,7 +8,7 @@ import java.math.BigInteger;
 import java.util.stream.LongStream;
 
 /** Appends cells as numbers. An exact type refuses what it would have to round. */
-final class NumberConverter implements Converter {
+final class NumberConverter implements CellConverter {
   private static final long[] POWERS =
       LongStream.iterate(1, power -> power * 10).limit(Type.MAX_LONG_DIGITS + 1).toArray();
 
@@ -43,7 +43,7 @@ final class NumberConverter implements Converter {
 
   @Override
   public boolean append(char[] text, int from, int to) {
-    long plain = whole ? Cells.plainInteger(text, from, to) : -1;
+    long plain = whole ? CellText.plainInteger(text, from, to) : -1;
     if (plain >= 0) {
       return appendUnscaled(plain);
     }

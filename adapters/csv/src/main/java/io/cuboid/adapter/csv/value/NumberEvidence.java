@@ -12,15 +12,15 @@ final class NumberEvidence {
   private final Candidate point = new Candidate(DecimalMark.POINT);
   private final Candidate comma = new Candidate(DecimalMark.COMMA);
   private final boolean declared;
-  private @Nullable Doubt doubt;
-  private @Nullable Doubt firstGrouped;
+  private @Nullable SuspectCell doubt;
+  private @Nullable SuspectCell firstGrouped;
   private boolean belowAThousand;
   private double lastValue;
 
   /** The column as read under one mark. */
   static final class Candidate {
     final DecimalMark mark;
-    final Digits digits = new Digits();
+    final DigitCounts digits = new DigitCounts();
     private boolean open = true;
     private boolean groupedByPoints;
     private boolean groupedBySpaces;
@@ -82,7 +82,7 @@ final class NumberEvidence {
     int scaleAsPoint = scanner.scale;
     boolean asComma = fits(comma, text, from, to, row);
     if (asPoint && asComma && scanner.scale != scaleAsPoint && doubt == null) {
-      doubt = new Doubt(row, text, from, to);
+      doubt = new SuspectCell(row, text, from, to);
     }
     if (!asPoint && !asComma) {
       return declared;
@@ -113,7 +113,7 @@ final class NumberEvidence {
   /**
    * A cell like 555 123 456, unless a fraction or a small number shows the column to be amounts.
    */
-  @Nullable Doubt mayBePhone() {
+  @Nullable SuspectCell mayBePhone() {
     Candidate chosen = under(null);
     return chosen.groupedBySpaces && !chosen.digits.hasFraction() && !belowAThousand
         ? firstGrouped
@@ -121,7 +121,7 @@ final class NumberEvidence {
   }
 
   /** The first cell whose value depends on the mark, unless another cell settled it. */
-  @Nullable Doubt doubt() {
+  @Nullable SuspectCell doubt() {
     return point.open && comma.open ? doubt : null;
   }
 
@@ -146,7 +146,7 @@ final class NumberEvidence {
       lastValue = scanner.approximate();
       belowAThousand |= scanner.wholeDigits <= GROUP_DIGITS;
       if (firstGrouped == null && scanner.groupMark != 0) {
-        firstGrouped = new Doubt(row, text, from, to);
+        firstGrouped = new SuspectCell(row, text, from, to);
       }
     }
     return fits;

@@ -66,7 +66,7 @@ final class NumberScanner {
       return true;
     }
     boolean accounting = false;
-    if (!Cells.isDigit(cell[from]) || !Cells.isDigit(cell[to - 1])) {
+    if (!CellText.isDigit(cell[from]) || !CellText.isDigit(cell[to - 1])) {
       // The currency may stand outside the sign or inside it.
       scanCurrency();
       accounting = scanSign();
@@ -78,14 +78,14 @@ final class NumberScanner {
     }
     boolean whole = at == end;
     if (!whole && cell[at] == mark) {
-      for (at++; at < end && Cells.isDigit(cell[at]); at++) {
+      for (at++; at < end && CellText.isDigit(cell[at]); at++) {
         addDigit(cell[at]);
         scale++;
       }
     }
     if (wholeDigits + scale == 0) {
       floating = true;
-      return !accounting && !money && (isNaN() || Cells.isAny(cell, start, end, INFINITY));
+      return !accounting && !money && (isNaN() || CellText.isAny(cell, start, end, INFINITY));
     }
     unscaled = negative ? -unscaled : unscaled;
     code =
@@ -105,7 +105,7 @@ final class NumberScanner {
     int markAt = end;
     for (int at = start; at < end; at++) {
       char c = text[at];
-      if (Cells.isDigit(c)) {
+      if (CellText.isDigit(c)) {
         value = value * 10 + (c - '0');
       } else if (c == mark && markAt == end && at < end - 1) {
         markAt = at;
@@ -175,10 +175,10 @@ final class NumberScanner {
       return;
     }
     if (Character.getType(text[start]) == Character.CURRENCY_SYMBOL) {
-      start = Cells.trimStart(text, start + 1, end - 1);
+      start = CellText.trimStart(text, start + 1, end - 1);
       money = true;
     } else if (Character.getType(text[end - 1]) == Character.CURRENCY_SYMBOL) {
-      end = Cells.trimEnd(text, start + 1, end - 1);
+      end = CellText.trimEnd(text, start + 1, end - 1);
       money = true;
     }
   }
@@ -189,7 +189,7 @@ final class NumberScanner {
     int at = start;
     for (; at < end; at++) {
       char c = text[at];
-      if (Cells.isDigit(c)) {
+      if (CellText.isDigit(c)) {
         addDigit(c);
         wholeDigits++;
         run++;
@@ -220,7 +220,7 @@ final class NumberScanner {
     }
     int first = at + 1 < end && (text[at + 1] == '-' || text[at + 1] == '+') ? at + 2 : at + 1;
     for (int digit = first; digit < end; digit++) {
-      if (!Cells.isDigit(text[digit])) {
+      if (!CellText.isDigit(text[digit])) {
         return false;
       }
       exponent = exponent * 10 + (text[at + 1] == '-' ? '0' - text[digit] : text[digit] - '0');
@@ -233,12 +233,12 @@ final class NumberScanner {
   }
 
   private boolean isNaN() {
-    return Cells.is(text, start, end, "nan");
+    return CellText.is(text, start, end, "nan");
   }
 
   private static boolean isGroupMark(char c) {
     return switch (c) {
-      case ',', '.', ' ', '\'', '’', Cells.NO_BREAK_SPACE, NARROW_SPACE -> true;
+      case ',', '.', ' ', '\'', '’', CellText.NO_BREAK_SPACE, NARROW_SPACE -> true;
       default -> false;
     };
   }

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.cuboid.spi.vector.VectorBuilder;
 
 /** Appends cells as UTF-8. Short ASCII cells, which are most, allocate nothing. */
-final class TextConverter implements Converter {
+final class TextConverter implements CellConverter {
   private final VectorBuilder target;
   private final byte[] ascii = new byte[256];
 

@@ -39,7 +39,7 @@ class TotalFinderTest {
     List<String> mistaken = new ArrayList<>();
     Random random = new Random(14);
     for (int table = 0; table < tables; table++) {
-      List<Row> rows = ordinary(random);
+      List<ParsedRow> rows = ordinary(random);
       if (!find(rows).isEmpty()) {
         mistaken.add("table " + table + ": " + find(rows));
       }
@@ -51,7 +51,7 @@ class TotalFinderTest {
   void totalsOfRealAmountsAreFoundUnderAnyName() {
     Random random = new Random(14);
     for (int table = 0; table < 1_000; table++) {
-      List<Row> rows = new ArrayList<>();
+      List<ParsedRow> rows = new ArrayList<>();
       List<Long> expected = new ArrayList<>();
       int sections = 1 + random.nextInt(4);
       long all = 0;
@@ -70,11 +70,11 @@ class TotalFinderTest {
         expected.add((long) rows.size());
         rows.add(row(rows.size(), "Ogółem", all / 100.0));
       }
-      assertThat(find(rows).stream().map(Total::line)).as("table %d", table).isEqualTo(expected);
+      assertThat(find(rows).stream().map(TotalRow::line)).as("table %d", table).isEqualTo(expected);
     }
   }
 
-  private static List<Row> ordinary(Random random) {
+  private static List<ParsedRow> ordinary(Random random) {
     int size = 2 + random.nextInt(random.nextInt(50) == 0 ? 400 : 15);
     List<ToDoubleFunction<Random>> kinds =
         random.ints(1 + random.nextInt(3), 0, KINDS.size()).mapToObj(KINDS::get).toList();
@@ -102,7 +102,7 @@ class TotalFinderTest {
     return LABELS.get(random.nextInt(LABELS.size()));
   }
 
-  private static Row row(int line, String label, double... values) {
+  private static ParsedRow row(int line, String label, double... values) {
     String[] texts =
         IntStream.rangeClosed(0, values.length)
             .mapToObj(at -> at == 0 ? label : "")
@@ -111,10 +111,10 @@ class TotalFinderTest {
         IntStream.rangeClosed(0, values.length)
             .mapToDouble(at -> at == 0 ? Double.NaN : values[at - 1])
             .toArray();
-    return new Row(line, texts, numbers, false);
+    return new ParsedRow(line, texts, numbers, false);
   }
 
-  private static List<Total> find(List<Row> rows) {
+  private static List<TotalRow> find(List<ParsedRow> rows) {
     return new TotalFinder(rows.get(0).texts().length, rows::forEach).find().totals();
   }
 }

@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
 public final class BinlogReader implements ChangeLog.Reader {
   private static final int MAX_KNOWN_MAPS = 1_000;
 
-  private final Replica replica;
-  private final List<LoggedTable> tables;
+  private final BinlogConnection replica;
+  private final List<BinlogTable> tables;
   private final Runnable afterAlter;
   private final Deque<ChangeEvent> ready = new ArrayDeque<>();
 
@@ -38,14 +38,14 @@ public final class BinlogReader implements ChangeLog.Reader {
   private final Map<Long, List<RowImages>> mapped = new HashMap<>();
 
   private final Map<ByteBuffer, List<RowImages>> knownMaps = new HashMap<>();
-  private @Nullable LoggedTable written;
+  private @Nullable BinlogTable written;
   private LogPosition position;
   private Instant asOf = Instant.EPOCH;
   private boolean checksums;
 
   /** {@code afterAlter} checks the tables when one was altered in a way that seems harmless. */
   public BinlogReader(
-      Replica replica, List<LoggedTable> tables, LogPosition from, Runnable afterAlter) {
+      BinlogConnection replica, List<BinlogTable> tables, LogPosition from, Runnable afterAlter) {
     this.replica = replica;
     this.tables = tables;
     this.afterAlter = afterAlter;
@@ -82,7 +82,7 @@ public final class BinlogReader implements ChangeLog.Reader {
                   images -> {
                     throw images.table.untraceable("was changed under binlog_row_value_options");
                   });
-      case QUERY -> statement(new LoggedStatement(body(event)), event);
+      case QUERY -> statement(new BinlogStatement(body(event)), event);
       case XID, XA_PREPARE -> commit(event);
       case EXECUTE_LOAD_QUERY ->
           throw unreadable("a LOAD DATA without its rows; binlog_format must be ROW");
@@ -178,7 +178,7 @@ public final class BinlogReader implements ChangeLog.Reader {
         mapped.get(RawEvent.tableId(body)), "Rows come before their table's map");
   }
 
-  private void statement(LoggedStatement statement, RawEvent event) {
+  private void statement(BinlogStatement statement, RawEvent event) {
     if (written != null && statement.takesBack()) {
       throw written.untraceable(
           "was written in an XA transaction, or in one that the binlog shows as rolled back");
@@ -186,7 +186,7 @@ public final class BinlogReader implements ChangeLog.Reader {
     if (statement.is("commit") || statement.is("rollback")) {
       commit(event);
     } else if (!statement.is("begin")) {
-      for (LoggedTable table : tables) {
+      for (BinlogTable table : tables) {
         statement
             .harmTo(table)
             .ifPresent(

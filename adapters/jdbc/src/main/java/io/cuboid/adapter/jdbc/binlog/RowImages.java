@@ -25,11 +25,11 @@ final class RowImages extends AbstractRowsEventDataDeserializer<EventData> {
   private static final int WIDE_LENGTH = 256;
 
   final int scan;
-  final LoggedTable table;
+  final BinlogTable table;
   private final TableMap map;
   private final int[] places;
 
-  RowImages(int scan, LoggedTable table, TableMap map) {
+  RowImages(int scan, BinlogTable table, TableMap map) {
     super(Map.of(map.layout.getTableId(), map.layout));
     this.scan = scan;
     this.table = table;

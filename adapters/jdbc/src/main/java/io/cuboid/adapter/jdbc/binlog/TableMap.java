@@ -54,7 +54,7 @@ final class TableMap {
   }
 
   /** Where each wanted column is in a row. */
-  int[] places(LoggedTable table) {
+  int[] places(BinlogTable table) {
     if (names.isEmpty()) {
       throw table.untraceable("was changed while binlog_row_metadata was not FULL");
     }

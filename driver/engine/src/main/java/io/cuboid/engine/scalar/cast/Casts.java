@@ -3,9 +3,9 @@ package io.cuboid.engine.scalar.cast;
 import static io.cuboid.spi.type.Values.MICROS_PER_DAY;
 
 import io.cuboid.engine.scalar.kernel.Kernel;
-import io.cuboid.engine.scalar.kernel.Operand;
-import io.cuboid.engine.scalar.kernel.Output;
-import io.cuboid.engine.scalar.number.Exact;
+import io.cuboid.engine.scalar.kernel.KernelOperand;
+import io.cuboid.engine.scalar.kernel.KernelOutput;
+import io.cuboid.engine.scalar.number.ExactNumbers;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Type;
@@ -18,7 +18,7 @@ public final class Casts {
   /** Converts its first argument to the output's type, and gives NULL where that fails. */
   public static final Kernel TRY =
       (in, out) -> {
-        Operand operand = in.operand(0);
+        KernelOperand operand = in.operand(0);
         Conversion conversion = conversion(operand.type(), out.type(), in.zone());
         for (int row = 0; row < out.size(); row++) {
           if (!out.isNull(row)
@@ -40,7 +40,7 @@ public final class Casts {
     }
     Kernel checked =
         (in, out) -> {
-          Operand operand = in.operand(0);
+          KernelOperand operand = in.operand(0);
           for (int row = 0; row < out.size(); row++) {
             if (!out.isNull(row) && !conversion.convert(operand, out, row)) {
               throw failure(operand.show(row), from, to);
@@ -93,22 +93,22 @@ public final class Casts {
     return type.isNumeric() || type.equals(Type.BOOLEAN);
   }
 
-  private static boolean copy(Operand in, Output out, int row) {
+  private static boolean copy(KernelOperand in, KernelOutput out, int row) {
     out.copy(row, in);
     return true;
   }
 
-  private static boolean toText(Operand in, Output out, int row) {
+  private static boolean toText(KernelOperand in, KernelOutput out, int row) {
     out.set(row, Values.toText(in.value(row), in.type()));
     return true;
   }
 
-  private static boolean midnight(Operand in, Output out, int row) {
+  private static boolean midnight(KernelOperand in, KernelOutput out, int row) {
     long day = in.longs()[row];
-    return Exact.productFits(day, MICROS_PER_DAY) && set(out, row, day * MICROS_PER_DAY);
+    return ExactNumbers.productFits(day, MICROS_PER_DAY) && set(out, row, day * MICROS_PER_DAY);
   }
 
-  static boolean set(Output out, int row, long value) {
+  static boolean set(KernelOutput out, int row, long value) {
     out.longs()[row] = value;
     return true;
   }

@@ -1,9 +1,9 @@
 package io.cuboid.engine.scalar.cast;
 
 import io.cuboid.engine.scalar.kernel.Kernel;
-import io.cuboid.engine.scalar.kernel.Operand;
-import io.cuboid.engine.scalar.kernel.Output;
-import io.cuboid.engine.scalar.number.Exact;
+import io.cuboid.engine.scalar.kernel.KernelOperand;
+import io.cuboid.engine.scalar.kernel.KernelOutput;
+import io.cuboid.engine.scalar.number.ExactNumbers;
 import io.cuboid.engine.scalar.number.FloatingArithmetic;
 import io.cuboid.spi.type.Coercion;
 import io.cuboid.spi.type.Type;
@@ -30,7 +30,7 @@ final class NumberCasts {
   /** A plain loop for the widening casts that queries imply, wherever no row can go wrong. */
   static Kernel wholeBatch(Type from, Type to, Kernel checked) {
     if (from.isExact() && to.equals(Type.DOUBLE) && from.scale() <= Type.MAX_LONG_DIGITS) {
-      double divisor = (double) Exact.powerOfTen(from.scale());
+      double divisor = (double) ExactNumbers.powerOfTen(from.scale());
       return (in, out) -> {
         if (in.operand(0).magnitudeBits() > 53) {
           checked.compute(in, out);
@@ -45,7 +45,7 @@ final class NumberCasts {
     }
     int shift = to.scale() - from.scale();
     if (from.isExact() && shift <= Type.MAX_LONG_DIGITS && widens(from, to)) {
-      long factor = Exact.powerOfTen(shift);
+      long factor = ExactNumbers.powerOfTen(shift);
       return (in, out) -> {
         if (in.operand(0).magnitudeBits() >= Long.numberOfLeadingZeros(factor)) {
           checked.compute(in, out);
@@ -67,40 +67,40 @@ final class NumberCasts {
   }
 
   /** Stores a REAL or a DOUBLE, unless it is too large for a REAL. */
-  static boolean storeFloating(double value, Output out, int row) {
+  static boolean storeFloating(double value, KernelOutput out, int row) {
     double stored = out.type().kind() == Type.Kind.REAL ? (float) value : value;
     out.doubles()[row] = stored;
     return Double.isFinite(stored) || !Double.isFinite(value);
   }
 
-  private static boolean exactToExact(Operand in, Output out, int row) {
+  private static boolean exactToExact(KernelOperand in, KernelOutput out, int row) {
     return in.fitsLong(row)
-        ? Exact.store(in.longs()[row], in.type().scale(), out, row)
-        : Exact.store(in.decimal(row), out, row);
+        ? ExactNumbers.store(in.longs()[row], in.type().scale(), out, row)
+        : ExactNumbers.store(in.decimal(row), out, row);
   }
 
-  private static boolean exactToFloating(Operand in, Output out, int row) {
+  private static boolean exactToFloating(KernelOperand in, KernelOutput out, int row) {
     double value =
         in.fitsLong(row)
-            ? Exact.toDouble(in.longs()[row], in.type().scale())
+            ? ExactNumbers.toDouble(in.longs()[row], in.type().scale())
             : in.decimal(row).doubleValue();
     return storeFloating(value, out, row);
   }
 
   /** Halves go to the even integer, but away from zero for a DECIMAL, as in DuckDB. */
-  private static boolean floatingToExact(Operand in, Output out, int row) {
+  private static boolean floatingToExact(KernelOperand in, KernelOutput out, int row) {
     double value = in.doubles()[row];
     if (out.type().isInteger()) {
       double whole = Math.rint(value);
-      return whole >= -0x1p63 && whole < 0x1p63 && Exact.store((long) whole, out, row);
+      return whole >= -0x1p63 && whole < 0x1p63 && ExactNumbers.store((long) whole, out, row);
     }
     int scale = out.type().scale();
     if (scale <= Type.MAX_LONG_DIGITS) {
-      double unscaled = FloatingArithmetic.round(value * (double) Exact.powerOfTen(scale));
+      double unscaled = FloatingArithmetic.round(value * (double) ExactNumbers.powerOfTen(scale));
       if (Math.abs(unscaled) < 0x1p53) {
-        return Exact.store((long) unscaled, out, row);
+        return ExactNumbers.store((long) unscaled, out, row);
       }
     }
-    return Double.isFinite(value) && Exact.store(BigDecimal.valueOf(value), out, row);
+    return Double.isFinite(value) && ExactNumbers.store(BigDecimal.valueOf(value), out, row);
   }
 }

@@ -1,9 +1,9 @@
 package io.cuboid.engine.scalar.cast;
 
-import io.cuboid.engine.scalar.kernel.Operand;
-import io.cuboid.engine.scalar.kernel.Output;
-import io.cuboid.engine.scalar.number.Exact;
-import io.cuboid.engine.scalar.time.IsoText;
+import io.cuboid.engine.scalar.kernel.KernelOperand;
+import io.cuboid.engine.scalar.kernel.KernelOutput;
+import io.cuboid.engine.scalar.number.ExactNumbers;
+import io.cuboid.engine.scalar.time.IsoDateParser;
 import io.cuboid.spi.type.Type;
 import java.math.BigDecimal;
 import java.time.ZoneId;
@@ -33,7 +33,7 @@ final class TextCasts {
     };
   }
 
-  private static boolean toBoolean(Operand in, Output out, int row) {
+  private static boolean toBoolean(KernelOperand in, KernelOutput out, int row) {
     return switch (in.text(row).strip().toLowerCase(Locale.ROOT)) {
       case "true", "t", "yes", "y", "on", "1" -> Casts.set(out, row, 1);
       case "false", "f", "no", "n", "off", "0" -> Casts.set(out, row, 0);
@@ -41,13 +41,13 @@ final class TextCasts {
     };
   }
 
-  private static boolean toMoment(Operand in, Output out, int row, ZoneId zone) {
-    long value = IsoText.parse(in.data(), in.start(row), in.end(row), out.type(), zone);
-    return value != IsoText.INVALID && Casts.set(out, row, value);
+  private static boolean toMoment(KernelOperand in, KernelOutput out, int row, ZoneId zone) {
+    long value = IsoDateParser.parse(in.data(), in.start(row), in.end(row), out.type(), zone);
+    return value != IsoDateParser.INVALID && Casts.set(out, row, value);
   }
 
   /** Reads a plain number of up to 18 digits straight from its bytes. */
-  private static boolean toNumber(Operand in, Output out, int row) {
+  private static boolean toNumber(KernelOperand in, KernelOutput out, int row) {
     byte[] data = in.data();
     int at = in.start(row);
     int end = in.end(row);
@@ -70,18 +70,18 @@ final class TextCasts {
     }
     int scale = wholeDigits < 0 ? 0 : digits - wholeDigits;
     if (out.type().isFloating()) {
-      double magnitude = Exact.toDouble(unscaled, scale);
+      double magnitude = ExactNumbers.toDouble(unscaled, scale);
       return NumberCasts.storeFloating(negative ? -magnitude : magnitude, out, row);
     }
-    return Exact.store(negative ? -unscaled : unscaled, scale, out, row);
+    return ExactNumbers.store(negative ? -unscaled : unscaled, scale, out, row);
   }
 
-  private static boolean toUnusualNumber(String spelt, Output out, int row) {
+  private static boolean toUnusualNumber(String spelt, KernelOutput out, int row) {
     String text = DIGIT_SEPARATOR.matcher(spelt).replaceAll("");
     boolean floating = out.type().isFloating();
     if (text.length() <= MAX_NUMBER_LENGTH && NUMBER.matcher(text).matches()) {
       if (!floating) {
-        return Exact.store(new BigDecimal(text), out, row);
+        return ExactNumbers.store(new BigDecimal(text), out, row);
       }
       double value = Double.parseDouble(text);
       return Double.isFinite(value) && NumberCasts.storeFloating(value, out, row);
@@ -97,7 +97,7 @@ final class TextCasts {
   }
 
   /** The text's own bytes, in which {@code \xFF} stands for one, as a cast to text spells it. */
-  private static boolean toBytes(Operand in, Output out, int row) {
+  private static boolean toBytes(KernelOperand in, KernelOutput out, int row) {
     byte[] data = in.data();
     int end = in.end(row);
     byte[] bytes = new byte[end - in.start(row)];

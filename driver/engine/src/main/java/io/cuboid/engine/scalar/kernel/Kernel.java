@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 @FunctionalInterface
 public interface Kernel {
-  void compute(Arguments in, Output out);
+  void compute(KernelArguments in, KernelOutput out);
 
   /** Whether the kernel decides for itself what a NULL argument means. */
   default boolean seesNulls() {
@@ -28,7 +28,7 @@ public interface Kernel {
     Kernel kernel = this;
     return new Kernel() {
       @Override
-      public void compute(Arguments in, Output out) {
+      public void compute(KernelArguments in, KernelOutput out) {
         kernel.compute(in, out);
       }
 
@@ -39,17 +39,17 @@ public interface Kernel {
     };
   }
 
-  /** A value of the current row, as {@link Output#set} takes it. */
+  /** A value of the current row, as {@link KernelOutput#set} takes it. */
   @FunctionalInterface
   interface RowValue {
-    @Nullable Object of(Arguments in);
+    @Nullable Object of(KernelArguments in);
   }
 
   /**
    * Runs {@code step} at each row that is needed. An overflow in Java's exact arithmetic or its
    * calendar becomes an error that shows the row.
    */
-  static Kernel eachRow(BiConsumer<Arguments, Output> step) {
+  static Kernel eachRow(BiConsumer<KernelArguments, KernelOutput> step) {
     return (in, out) -> {
       try {
         for (int row = 0; row < out.size(); row++) {
@@ -64,15 +64,15 @@ public interface Kernel {
     };
   }
 
-  static Kernel ofLong(ToLongFunction<Arguments> function) {
+  static Kernel ofLong(ToLongFunction<KernelArguments> function) {
     return eachRow((in, out) -> out.setLong(in.row(), function.applyAsLong(in)));
   }
 
-  static Kernel ofDouble(ToDoubleFunction<Arguments> function) {
+  static Kernel ofDouble(ToDoubleFunction<KernelArguments> function) {
     return eachRow((in, out) -> out.doubles()[in.row()] = function.applyAsDouble(in));
   }
 
-  static Kernel ofBoolean(Predicate<Arguments> function) {
+  static Kernel ofBoolean(Predicate<KernelArguments> function) {
     return eachRow((in, out) -> out.longs()[in.row()] = function.test(in) ? 1 : 0);
   }
 

@@ -1,9 +1,9 @@
 package io.cuboid.engine.scalar.number;
 
-import io.cuboid.engine.scalar.kernel.Arguments;
 import io.cuboid.engine.scalar.kernel.Kernel;
-import io.cuboid.engine.scalar.kernel.Operand;
-import io.cuboid.engine.scalar.kernel.Output;
+import io.cuboid.engine.scalar.kernel.KernelArguments;
+import io.cuboid.engine.scalar.kernel.KernelOperand;
+import io.cuboid.engine.scalar.kernel.KernelOutput;
 import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.type.Type;
 import java.math.BigDecimal;
@@ -34,7 +34,7 @@ public final class ExactArithmetic {
 
   private ExactArithmetic() {}
 
-  private static void sum(Arguments in, Output out, int sign) {
+  private static void sum(KernelArguments in, KernelOutput out, int sign) {
     int size = out.size();
     long leftFactor = factor(in.operand(0), out.type().scale());
     long rightFactor = factor(in.operand(1), out.type().scale());
@@ -54,7 +54,7 @@ public final class ExactArithmetic {
     out.extendSigns();
   }
 
-  private static void product(Arguments in, Output out) {
+  private static void product(KernelArguments in, KernelOutput out) {
     int size = out.size();
     if (in.operand(0).magnitudeBits() + in.operand(1).magnitudeBits() >= safeBits(out.type())) {
       CHECKED_MULTIPLY.compute(in, out);
@@ -70,9 +70,9 @@ public final class ExactArithmetic {
   }
 
   /** A remainder is no larger than either operand, so it fits whenever they do. */
-  private static void remainder(Arguments in, Output out) {
-    Operand left = in.operand(0);
-    Operand right = in.operand(1);
+  private static void remainder(KernelArguments in, KernelOutput out) {
+    KernelOperand left = in.operand(0);
+    KernelOperand right = in.operand(1);
     int scale = out.type().scale();
     long leftFactor = factor(left, scale);
     boolean plain =
@@ -94,7 +94,7 @@ public final class ExactArithmetic {
     out.extendSigns();
   }
 
-  private static void checkedSum(Arguments in, Output out, int sign) {
+  private static void checkedSum(KernelArguments in, KernelOutput out, int sign) {
     int row = in.row();
     int scale = out.type().scale();
     if (alignsInLong(in.operand(0), row, scale) && alignsInLong(in.operand(1), row, scale)) {
@@ -102,31 +102,31 @@ public final class ExactArithmetic {
       long b = aligned(in.operand(1), row, scale);
       long sum = a + sign * b;
       if (((a ^ sum) & (sign > 0 ? b ^ sum : a ^ b)) >= 0) {
-        Exact.require(Exact.store(sum, out, row));
+        ExactNumbers.require(ExactNumbers.store(sum, out, row));
         return;
       }
     }
     BigDecimal right = sign > 0 ? in.decimal(1) : in.decimal(1).negate();
-    Exact.require(Exact.store(in.decimal(0).add(right), out, row));
+    ExactNumbers.require(ExactNumbers.store(in.decimal(0).add(right), out, row));
   }
 
-  private static void checkedProduct(Arguments in, Output out) {
+  private static void checkedProduct(KernelArguments in, KernelOutput out) {
     int row = in.row();
     long a = in.asLong(0);
     long b = in.asLong(1);
     if (!in.operand(0).fitsLong(row) || !in.operand(1).fitsLong(row)) {
-      Exact.require(Exact.store(in.decimal(0).multiply(in.decimal(1)), out, row));
+      ExactNumbers.require(ExactNumbers.store(in.decimal(0).multiply(in.decimal(1)), out, row));
     } else if (out.type().layout() == Layout.WIDE) {
       out.setWide(row, Math.multiplyHigh(a, b), a * b); // At most 2^126, which has 38 digits.
     } else {
-      Exact.require(Exact.productFits(a, b) && Exact.store(a * b, out, row));
+      ExactNumbers.require(ExactNumbers.productFits(a, b) && ExactNumbers.store(a * b, out, row));
     }
   }
 
-  private static void divide(Arguments in, Output out, boolean remainder) {
+  private static void divide(KernelArguments in, KernelOutput out, boolean remainder) {
     int row = in.row();
-    Operand left = in.operand(0);
-    Operand right = in.operand(1);
+    KernelOperand left = in.operand(0);
+    KernelOperand right = in.operand(1);
     int scale = Math.max(left.type().scale(), right.type().scale());
     if (in.asLong(1) == 0 && right.fitsLong(row)) {
       out.setNull(row);
@@ -135,37 +135,39 @@ public final class ExactArithmetic {
         && in.asLong(0) != Long.MIN_VALUE) {
       long a = aligned(left, row, scale);
       long b = aligned(right, row, scale);
-      Exact.require(Exact.store(remainder ? a % b : a / b, out, row));
+      ExactNumbers.require(ExactNumbers.store(remainder ? a % b : a / b, out, row));
     } else {
-      Exact.require(
-          Exact.store(
+      ExactNumbers.require(
+          ExactNumbers.store(
               in.decimal(0).divideAndRemainder(in.decimal(1))[remainder ? 1 : 0], out, row));
     }
   }
 
-  private static void changeSign(Arguments in, Output out, boolean negate) {
+  private static void changeSign(KernelArguments in, KernelOutput out, boolean negate) {
     int row = in.row();
     if (!negate) {
       out.copy(row, in.operand(0));
     } else if (in.operand(0).fitsLong(row) && in.asLong(0) != Long.MIN_VALUE) {
-      Exact.require(Exact.store(-in.asLong(0), out, row));
+      ExactNumbers.require(ExactNumbers.store(-in.asLong(0), out, row));
     } else {
-      Exact.require(Exact.store(in.decimal(0).negate(), out, row));
+      ExactNumbers.require(ExactNumbers.store(in.decimal(0).negate(), out, row));
     }
   }
 
   /** What brings an operand to a larger scale, or 0 if no long does. */
-  private static long factor(Operand operand, int scale) {
+  private static long factor(KernelOperand operand, int scale) {
     int shift = scale - operand.type().scale();
-    return shift > Type.MAX_LONG_DIGITS ? 0 : Exact.powerOfTen(shift);
+    return shift > Type.MAX_LONG_DIGITS ? 0 : ExactNumbers.powerOfTen(shift);
   }
 
-  private static boolean alignsInLong(Operand operand, int row, int scale) {
+  private static boolean alignsInLong(KernelOperand operand, int row, int scale) {
     long factor = factor(operand, scale);
-    return factor != 0 && operand.fitsLong(row) && Exact.productFits(operand.longs()[row], factor);
+    return factor != 0
+        && operand.fitsLong(row)
+        && ExactNumbers.productFits(operand.longs()[row], factor);
   }
 
-  private static long aligned(Operand operand, int row, int scale) {
+  private static long aligned(KernelOperand operand, int row, int scale) {
     return operand.longs()[row] * factor(operand, scale);
   }
 

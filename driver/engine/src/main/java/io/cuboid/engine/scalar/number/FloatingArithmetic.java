@@ -1,14 +1,14 @@
 package io.cuboid.engine.scalar.number;
 
-import io.cuboid.engine.scalar.kernel.Arguments;
-import io.cuboid.engine.scalar.kernel.Output;
+import io.cuboid.engine.scalar.kernel.KernelArguments;
+import io.cuboid.engine.scalar.kernel.KernelOutput;
 import io.cuboid.spi.type.Type;
 
 /** Kernels over REAL and DOUBLE. Each has a loop of its own, so that the JIT can vectorize it. */
 public final class FloatingArithmetic {
   private FloatingArithmetic() {}
 
-  public static void add(Arguments in, Output out) {
+  public static void add(KernelArguments in, KernelOutput out) {
     double[] a = in.operand(0).doubles();
     double[] b = in.operand(1).doubles();
     double[] result = out.doubles();
@@ -18,7 +18,7 @@ public final class FloatingArithmetic {
     narrow(out);
   }
 
-  public static void subtract(Arguments in, Output out) {
+  public static void subtract(KernelArguments in, KernelOutput out) {
     double[] a = in.operand(0).doubles();
     double[] b = in.operand(1).doubles();
     double[] result = out.doubles();
@@ -28,7 +28,7 @@ public final class FloatingArithmetic {
     narrow(out);
   }
 
-  public static void multiply(Arguments in, Output out) {
+  public static void multiply(KernelArguments in, KernelOutput out) {
     double[] a = in.operand(0).doubles();
     double[] b = in.operand(1).doubles();
     double[] result = out.doubles();
@@ -38,7 +38,7 @@ public final class FloatingArithmetic {
     narrow(out);
   }
 
-  public static void divide(Arguments in, Output out) {
+  public static void divide(KernelArguments in, KernelOutput out) {
     double[] a = in.operand(0).doubles();
     double[] b = in.operand(1).doubles();
     double[] result = out.doubles();
@@ -48,7 +48,7 @@ public final class FloatingArithmetic {
     nullWhereZero(b, out);
   }
 
-  public static void quotient(Arguments in, Output out) {
+  public static void quotient(KernelArguments in, KernelOutput out) {
     divide(in, out);
     double[] result = out.doubles();
     for (int row = 0; row < out.size(); row++) {
@@ -56,7 +56,7 @@ public final class FloatingArithmetic {
     }
   }
 
-  public static void remainder(Arguments in, Output out) {
+  public static void remainder(KernelArguments in, KernelOutput out) {
     double[] a = in.operand(0).doubles();
     double[] b = in.operand(1).doubles();
     double[] result = out.doubles();
@@ -76,7 +76,7 @@ public final class FloatingArithmetic {
     return Math.abs(value - whole) >= 0.5 ? whole + Math.signum(value) : whole;
   }
 
-  private static void nullWhereZero(double[] divisors, Output out) {
+  private static void nullWhereZero(double[] divisors, KernelOutput out) {
     for (int row = 0; row < out.size(); row++) {
       if (divisors[row] == 0) {
         out.setNull(row);
@@ -84,7 +84,7 @@ public final class FloatingArithmetic {
     }
   }
 
-  private static void narrow(Output out) {
+  private static void narrow(KernelOutput out) {
     if (out.type().equals(Type.REAL)) {
       double[] result = out.doubles();
       for (int row = 0; row < out.size(); row++) {

@@ -1,6 +1,6 @@
 package io.cuboid.engine.scalar.number;
 
-import io.cuboid.engine.scalar.kernel.Arguments;
+import io.cuboid.engine.scalar.kernel.KernelArguments;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.type.Values;
@@ -32,7 +32,7 @@ public record NumberPattern(
   }
 
   /** A call's first argument, which is a finite number of any type. */
-  public static BigDecimal argument(Arguments in) {
+  public static BigDecimal argument(KernelArguments in) {
     Type type = in.operand(0).type();
     if (type.isExact()) {
       return in.decimal(0);

@@ -1,8 +1,8 @@
 package io.cuboid.engine.scalar.number;
 
-import io.cuboid.engine.scalar.kernel.Arguments;
 import io.cuboid.engine.scalar.kernel.Kernel;
-import io.cuboid.engine.scalar.kernel.Output;
+import io.cuboid.engine.scalar.kernel.KernelArguments;
+import io.cuboid.engine.scalar.kernel.KernelOutput;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
 import java.math.RoundingMode;
@@ -32,7 +32,7 @@ public final class Rounding {
 
   /** A kernel for any number. The mode is HALF_UP, DOWN, FLOOR or CEILING. */
   public static Kernel kernel(RoundingMode mode) {
-    Kernel exact = Kernel.eachRow((in, out) -> Exact.require(roundExact(in, out, mode)));
+    Kernel exact = Kernel.eachRow((in, out) -> ExactNumbers.require(roundExact(in, out, mode)));
     Kernel floating =
         Kernel.eachRow(
             (in, out) -> {
@@ -44,27 +44,27 @@ public final class Rounding {
   }
 
   /** Past these counts the result no longer changes. */
-  private static int digits(Arguments in) {
+  private static int digits(KernelArguments in) {
     return (int) Math.max(-400, Math.min(in.asLong(1, 0), 400));
   }
 
-  private static boolean roundExact(Arguments in, Output out, RoundingMode mode) {
+  private static boolean roundExact(KernelArguments in, KernelOutput out, RoundingMode mode) {
     int row = in.row();
     int scale = in.operand(0).type().scale();
     int digits = Math.min(digits(in), scale);
     if (!in.operand(0).fitsLong(row) || scale - digits > Type.MAX_LONG_DIGITS) {
-      return Exact.store(in.decimal(0).setScale(digits, mode), out, row);
+      return ExactNumbers.store(in.decimal(0).setScale(digits, mode), out, row);
     }
     long value = in.asLong(0);
-    long divisor = Exact.powerOfTen(scale - digits);
+    long divisor = ExactNumbers.powerOfTen(scale - digits);
     long rounded =
         switch (mode) {
           case DOWN -> value / divisor;
           case FLOOR -> Math.floorDiv(value, divisor);
           case CEILING -> value / divisor + (value % divisor > 0 ? 1 : 0);
-          default -> Exact.divideRounding(value, divisor);
+          default -> ExactNumbers.divideRounding(value, divisor);
         };
-    return Exact.store(rounded, digits, out, row);
+    return ExactNumbers.store(rounded, digits, out, row);
   }
 
   private static double roundFloating(double value, int digits, RoundingMode mode) {

@@ -3,7 +3,7 @@ package io.cuboid.engine.scalar.text;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
-import io.cuboid.engine.scalar.kernel.Output;
+import io.cuboid.engine.scalar.kernel.KernelOutput;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.SqlState;
 import java.util.Objects;
@@ -141,7 +141,7 @@ public final class Regex {
         result.append('\\');
         at += next == '\\' ? 1 : 0;
       }
-      Output.checkLength(result.length());
+      KernelOutput.checkLength(result.length());
     }
   }
 

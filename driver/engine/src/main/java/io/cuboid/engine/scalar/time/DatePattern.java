@@ -115,7 +115,7 @@ public record DatePattern(List<Piece> pieces) {
    */
   public Optional<LocalDateTime> read(String text, boolean dateOnly) {
     try {
-      return Optional.of(new PatternReader(text).read(pieces, dateOnly));
+      return Optional.of(new DatePatternParser(text).read(pieces, dateOnly));
     } catch (DateTimeException mismatch) {
       return Optional.empty();
     }

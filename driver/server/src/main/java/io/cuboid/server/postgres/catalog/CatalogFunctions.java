@@ -5,8 +5,8 @@ import static io.cuboid.server.postgres.catalog.ArrayFunctions.seeingNulls;
 
 import io.cuboid.database.session.Metadata.Relation;
 import io.cuboid.planner.parser.PostgresForm;
+import io.cuboid.server.postgres.statement.PgSetting;
 import io.cuboid.server.postgres.statement.SessionState;
-import io.cuboid.server.postgres.statement.Setting;
 import io.cuboid.server.postgres.type.ArrayText;
 import io.cuboid.server.postgres.type.PgType;
 import io.cuboid.spi.error.SqlState;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The functions about a connection, and about the rows of the catalog. */
-record CatalogFunctions(Inventory inventory, Connections connections) {
+record CatalogFunctions(VisibleObjects inventory, ConnectionInfo connections) {
   private static final String OID = "oid INTEGER";
   private static final Pattern QUALIFIED =
       Pattern.compile(
@@ -63,7 +63,7 @@ record CatalogFunctions(Inventory inventory, Connections connections) {
             "version",
             "",
             Type.VARCHAR,
-            in -> "PostgreSQL " + state().get(Setting.SERVER_VERSION) + " (Cuboid)"),
+            in -> "PostgreSQL " + state().get(PgSetting.SERVER_VERSION) + " (Cuboid)"),
         plain("current_database", "", Type.VARCHAR, in -> connections.database()),
         plain("current_catalog", "", Type.VARCHAR, in -> connections.database()),
         plain(
@@ -82,8 +82,8 @@ record CatalogFunctions(Inventory inventory, Connections connections) {
             Type.VARCHAR,
             in -> state().get(SessionState.require(in.text(0)))),
         plain("pg_backend_pid", "", Type.INTEGER, in -> (long) connections.own().processId()),
-        signal("pg_cancel_backend", Connections.Peer::cancel),
-        signal("pg_terminate_backend", Connections.Peer::terminate));
+        signal("pg_cancel_backend", ConnectionInfo.Peer::cancel),
+        signal("pg_terminate_backend", ConnectionInfo.Peer::terminate));
   }
 
   private List<SessionFunction> ofObjects() {
@@ -169,14 +169,14 @@ record CatalogFunctions(Inventory inventory, Connections connections) {
   }
 
   /** False for another user's connection, as for one that does not exist. */
-  private SessionFunction signal(String name, Consumer<Connections.Peer> action) {
+  private SessionFunction signal(String name, Consumer<ConnectionInfo.Peer> action) {
     return new SessionFunction(
         name,
         "pid INTEGER",
         Type.BOOLEAN,
         SessionFunction.Kind.ACTS,
         in -> {
-          Optional<Connections.Peer> peer =
+          Optional<ConnectionInfo.Peer> peer =
               connections.peers().stream()
                   .filter(each -> each.processId() == in.integer(0))
                   .findFirst();

@@ -21,7 +21,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table of the catalog, making only the rows whose key passes some conditions. */
-record CatalogScan(PgCatalog catalog, Layout layout, Plan.Scan scan, List<Expr> conditions)
+record CatalogScan(
+    PgCatalog catalog, CatalogTableSpec layout, Plan.Scan scan, List<Expr> conditions)
     implements ScanHandle {
 
   /** The same with more conditions, if they test nothing but the key. */

@@ -1,8 +1,8 @@
 package io.cuboid.server.postgres.catalog;
 
 import io.cuboid.database.session.Metadata.Relation;
+import io.cuboid.server.postgres.statement.PgSetting;
 import io.cuboid.server.postgres.statement.SessionState;
-import io.cuboid.server.postgres.statement.Setting;
 import io.cuboid.server.postgres.type.PgType;
 import io.cuboid.spi.type.Column;
 import java.util.HashMap;
@@ -18,11 +18,11 @@ import java.util.stream.Stream;
 final class CatalogTables {
   static final String OWNER = "cuboid";
 
-  private static final List<Layout> FILLED =
+  private static final List<CatalogTableSpec> FILLED =
       List.of(
-          Layout.of("pg_namespace", "oid=0 nspname nspowner=10 nspacl")
+          CatalogTableSpec.of("pg_namespace", "oid=0 nspname nspowner=10 nspacl")
               .holding(CatalogTables::schemas),
-          Layout.of(
+          CatalogTableSpec.of(
                   "pg_class",
                   """
                   oid=0 relname relnamespace=0 reltype=0 reloftype=0 relowner=10 relam=0
@@ -33,7 +33,7 @@ final class CatalogTables {
                   relispartition=false relacl reloptions relpartbound
                   """)
               .holding("relnamespace", CatalogTables::classes),
-          Layout.of(
+          CatalogTableSpec.of(
                   "pg_attribute",
                   """
                   attrelid=0 attname atttypid=0 attstattarget=-1 attlen=0 attnum=0 attndims=0
@@ -42,9 +42,9 @@ final class CatalogTables {
                   attcollation=0 attacl attoptions attfdwoptions
                   """)
               .holding("attrelid", CatalogTables::attributes),
-          Layout.of("pg_description", "objoid=0 classoid=1259 objsubid=0 description")
+          CatalogTableSpec.of("pg_description", "objoid=0 classoid=1259 objsubid=0 description")
               .holding(CatalogTables::descriptions),
-          Layout.of(
+          CatalogTableSpec.of(
                   "pg_type",
                   """
                   oid=0 typname typnamespace=11 typowner=10 typlen=0 typtype=b typisdefined=true
@@ -52,21 +52,23 @@ final class CatalogTables {
                   typbasetype=0 typtypmod=-1 typndims=0 typcollation=0 typdefault typacl
                   """)
               .holding(catalog -> Stream.of(PgType.values()).map(CatalogTables::type)),
-          Layout.of(
+          CatalogTableSpec.of(
                   "pg_database",
                   """
                   oid=1 datname datdba=10 encoding=6 datcollate=C datctype=C datistemplate=false
                   datallowconn=true datconnlimit=-1 dattablespace=1663 datacl
                   """)
               .holding(catalog -> Stream.of(Map.of("datname", catalog.connections().database()))),
-          Layout.of("pg_tablespace", "oid=1663 spcname=pg_default spcowner=10 spcacl spcoptions")
+          CatalogTableSpec.of(
+                  "pg_tablespace", "oid=1663 spcname=pg_default spcowner=10 spcacl spcoptions")
               .holding(catalog -> Stream.of(Map.of())),
-          Layout.of("pg_tables", "schemaname tablename tableowner=" + OWNER)
+          CatalogTableSpec.of("pg_tables", "schemaname tablename tableowner=" + OWNER)
               .holding(catalog -> named(catalog, "r", "tablename")),
-          Layout.of("pg_views", "schemaname viewname definition viewowner=" + OWNER)
+          CatalogTableSpec.of("pg_views", "schemaname viewname definition viewowner=" + OWNER)
               .holding(catalog -> named(catalog, "v", "viewname")),
-          Layout.of("pg_settings", "name setting").holding(CatalogTables::settings),
-          Layout.of("pg_stat_activity", "datid=1 datname pid=0 usename application_name state")
+          CatalogTableSpec.of("pg_settings", "name setting").holding(CatalogTables::settings),
+          CatalogTableSpec.of(
+                  "pg_stat_activity", "datid=1 datname pid=0 usename application_name state")
               .holding(CatalogTables::activity));
 
   /** For what Cuboid lacks, or keeps elsewhere. A line that starts with a space goes on. */
@@ -101,13 +103,14 @@ final class CatalogTables {
       pg_trigger oid=0 tgrelid=0 tgname tgenabled tgisinternal=false
       """;
 
-  private static final Map<String, Layout> ALL = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private static final Map<String, CatalogTableSpec> ALL =
+      new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   static {
     FILLED.forEach(layout -> ALL.put(layout.name(), layout));
     for (String table : EMPTY.strip().split("\n(?! )", -1)) {
       String[] parts = table.split(" ", 2);
-      ALL.put(parts[0], Layout.of(parts[0], parts[1]));
+      ALL.put(parts[0], CatalogTableSpec.of(parts[0], parts[1]));
     }
   }
 
@@ -117,7 +120,7 @@ final class CatalogTables {
     return List.copyOf(ALL.keySet());
   }
 
-  static Optional<Layout> named(String name) {
+  static Optional<CatalogTableSpec> named(String name) {
     return Optional.ofNullable(ALL.get(name));
   }
 
@@ -126,13 +129,13 @@ final class CatalogTables {
   }
 
   private static Stream<Map<String, Object>> schemas(PgCatalog catalog) {
-    Inventory inventory = catalog.inventory();
+    VisibleObjects inventory = catalog.inventory();
     return inventory.schemas().stream()
         .map(schema -> Map.of("oid", inventory.oid(schema), "nspname", schema));
   }
 
   private static Stream<Map<String, Object>> classes(PgCatalog catalog, LongPredicate schemas) {
-    Inventory inventory = catalog.inventory();
+    VisibleObjects inventory = catalog.inventory();
     return inventory
         .relations(schemas)
         .map(
@@ -149,7 +152,7 @@ final class CatalogTables {
   }
 
   private static Stream<Map<String, Object>> named(PgCatalog catalog, String kind, String column) {
-    Inventory inventory = catalog.inventory();
+    VisibleObjects inventory = catalog.inventory();
     return inventory
         .relations(any -> true)
         .filter(relation -> kind(relation).equals(kind))
@@ -163,7 +166,7 @@ final class CatalogTables {
   }
 
   private static Stream<Map<String, Object>> attributes(PgCatalog catalog, LongPredicate tables) {
-    Inventory inventory = catalog.inventory();
+    VisibleObjects inventory = catalog.inventory();
     List<Relation> relations = inventory.relationsNumbered(tables);
     return relations.stream()
         .flatMap(
@@ -188,7 +191,7 @@ final class CatalogTables {
 
   /** Only cubes and their members have comments. */
   private static Stream<Map<String, Object>> descriptions(PgCatalog catalog) {
-    Inventory inventory = catalog.inventory();
+    VisibleObjects inventory = catalog.inventory();
     return inventory
         .relations(schema -> schema == inventory.oid("main"))
         .flatMap(
@@ -215,7 +218,7 @@ final class CatalogTables {
 
   private static Stream<Map<String, Object>> settings(PgCatalog catalog) {
     SessionState state = catalog.connections().own().state();
-    return Stream.of(Setting.values())
+    return Stream.of(PgSetting.values())
         .map(setting -> Map.of("name", setting.spelling(), "setting", state.get(setting)));
   }
 
@@ -227,7 +230,7 @@ final class CatalogTables {
                     "datname", catalog.connections().database(),
                     "pid", peer.processId(),
                     "usename", peer.user(),
-                    "application_name", peer.state().get(Setting.APPLICATION_NAME),
+                    "application_name", peer.state().get(PgSetting.APPLICATION_NAME),
                     "state", peer.isBusy() ? "active" : "idle"));
   }
 }

@@ -35,26 +35,26 @@ public final class PgCatalog implements Source {
   private static final Map<String, Long> SIZES =
       Map.of("pg_attribute", 1L << 30, "pg_class", 1L << 15);
 
-  private final Inventory inventory;
-  private final Connections connections;
+  private final VisibleObjects inventory;
+  private final ConnectionInfo connections;
 
-  private PgCatalog(Inventory inventory, Connections connections) {
+  private PgCatalog(VisibleObjects inventory, ConnectionInfo connections) {
     this.inventory = inventory;
     this.connections = connections;
   }
 
-  public static ProtocolExtension of(Metadata metadata, Oids oids, Connections connections) {
-    PgCatalog catalog = new PgCatalog(new Inventory(metadata, oids), connections);
+  public static ProtocolExtension of(Metadata metadata, Oids oids, ConnectionInfo connections) {
+    PgCatalog catalog = new PgCatalog(new VisibleObjects(metadata, oids), connections);
     List<SessionFunction> functions = new ArrayList<>(ArrayFunctions.ALL);
     functions.addAll(new CatalogFunctions(catalog.inventory, connections).all());
     return new ProtocolExtension(NAME, catalog, functions);
   }
 
-  Inventory inventory() {
+  VisibleObjects inventory() {
     return inventory;
   }
 
-  Connections connections() {
+  ConnectionInfo connections() {
     return connections;
   }
 
@@ -70,8 +70,8 @@ public final class PgCatalog implements Source {
 
   @Override
   public List<TableFunction> tableFunctions() {
-    Layout keywords =
-        Layout.of("pg_get_keywords", "word catcode=R catdesc=reserved")
+    CatalogTableSpec keywords =
+        CatalogTableSpec.of("pg_get_keywords", "word catcode=R catdesc=reserved")
             .holding(catalog -> KEYWORDS.stream().map(word -> Map.of("word", word)));
     return List.of(
         new Generator(this, "generate_series", List.of("start", "stop"), PgCatalog::series),
@@ -83,7 +83,7 @@ public final class PgCatalog implements Source {
         new Generator(this, keywords.name(), List.of(), none -> keywords));
   }
 
-  private static Layout series(Map<String, String> arguments) {
+  private static CatalogTableSpec series(Map<String, String> arguments) {
     try {
       return series(Long.parseLong(arguments.get("start")), Long.parseLong(arguments.get("stop")));
     } catch (NumberFormatException e) {
@@ -91,9 +91,9 @@ public final class PgCatalog implements Source {
     }
   }
 
-  private static Layout series(long start, long stop) {
+  private static CatalogTableSpec series(long start, long stop) {
     String name = "generate_series";
-    return new Layout(
+    return new CatalogTableSpec(
         name,
         List.of(new Column(name, Type.BIGINT, false)),
         List.of(start),
@@ -112,7 +112,7 @@ public final class PgCatalog implements Source {
 
   private Optional<CatalogScan> scan(Plan plan) {
     if (plan instanceof Plan.Scan scan) {
-      Layout layout = ((CatalogTable) scan.table()).layout();
+      CatalogTableSpec layout = ((CatalogTable) scan.table()).layout();
       return Optional.of(new CatalogScan(this, layout, scan, List.of()));
     }
     return plan instanceof Plan.Filter filter
@@ -120,7 +120,7 @@ public final class PgCatalog implements Source {
         : Optional.empty();
   }
 
-  private record CatalogTable(PgCatalog source, Layout layout) implements SourceTable {
+  private record CatalogTable(PgCatalog source, CatalogTableSpec layout) implements SourceTable {
     @Override
     public String qualifiedName() {
       return NAME + "." + layout.name();
@@ -141,7 +141,7 @@ public final class PgCatalog implements Source {
       PgCatalog source,
       String name,
       List<String> parameters,
-      Function<Map<String, String>, Layout> layout)
+      Function<Map<String, String>, CatalogTableSpec> layout)
       implements TableFunction {
     @Override
     public Table call(Map<String, String> arguments) {

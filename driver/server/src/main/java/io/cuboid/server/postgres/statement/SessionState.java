@@ -23,8 +23,8 @@ public final class SessionState {
   private static final Pattern SCHEMA = Pattern.compile("\"((?:[^\"]|\"\")*+)\"|[^,\\s]+");
 
   private final Session session;
-  private final Map<Setting, String> defaults = new EnumMap<>(Setting.class);
-  private final Map<Setting, String> reported = new EnumMap<>(Setting.class);
+  private final Map<PgSetting, String> defaults = new EnumMap<>(PgSetting.class);
+  private final Map<PgSetting, String> reported = new EnumMap<>(PgSetting.class);
 
   /** The start of the block and then its savepoints; none outside a block. */
   private final List<Savepoint> savepoints = new ArrayList<>();
@@ -33,13 +33,14 @@ public final class SessionState {
   private boolean failed;
 
   /** What holds now, and what will hold once the block is committed. */
-  private record Chosen(Map<Setting, String> now, Map<Setting, String> lasting) {
-    Chosen with(Setting setting, String value, boolean local) {
+  private record Chosen(Map<PgSetting, String> now, Map<PgSetting, String> lasting) {
+    Chosen with(PgSetting setting, String value, boolean local) {
       return new Chosen(with(now, setting, value), local ? lasting : with(lasting, setting, value));
     }
 
-    private static Map<Setting, String> with(Map<Setting, String> all, Setting key, String value) {
-      Map<Setting, String> changed = new EnumMap<>(all);
+    private static Map<PgSetting, String> with(
+        Map<PgSetting, String> all, PgSetting key, String value) {
+      Map<PgSetting, String> changed = new EnumMap<>(all);
       changed.put(key, value);
       return changed;
     }
@@ -50,28 +51,28 @@ public final class SessionState {
   /** {@code asked} has the settings of the client's first message. */
   public SessionState(Session session, Map<String, String> asked) {
     this.session = session;
-    Stream.of(Setting.values()).forEach(setting -> defaults.put(setting, setting.initial()));
+    Stream.of(PgSetting.values()).forEach(setting -> defaults.put(setting, setting.initial()));
     asked.forEach((name, value) -> defaults.put(require(name), require(name).given(value)));
     chosen = new Chosen(defaults, defaults);
     choose(chosen);
   }
 
-  public static Setting require(String name) {
-    return Setting.named(name)
+  public static PgSetting require(String name) {
+    return PgSetting.named(name)
         .orElseThrow(() -> SqlState.UNKNOWN_OBJECT.error("There is no setting '" + name + "'"));
   }
 
-  public String get(Setting setting) {
-    if (setting == Setting.TIMEZONE) {
+  public String get(PgSetting setting) {
+    if (setting == PgSetting.TIMEZONE) {
       return session.timeZone().getId().replaceFirst("^Z$", "UTC");
     }
-    boolean follows = setting == Setting.TRANSACTION_READ_ONLY && !inBlock();
+    boolean follows = setting == PgSetting.TRANSACTION_READ_ONLY && !inBlock();
     return Objects.requireNonNull(
-        chosen.now().get(follows ? Setting.DEFAULT_TRANSACTION_READ_ONLY : setting));
+        chosen.now().get(follows ? PgSetting.DEFAULT_TRANSACTION_READ_ONLY : setting));
   }
 
   /** Without a value, it gets the one that it had at the login. */
-  void set(Setting setting, Optional<String> value, boolean local) {
+  void set(PgSetting setting, Optional<String> value, boolean local) {
     String given = value.map(setting::given).orElse(defaults.get(setting));
     if (inBlock() || !local) {
       choose(chosen.with(setting, Objects.requireNonNull(given), local));
@@ -84,7 +85,7 @@ public final class SessionState {
 
   public List<String> searchPath() {
     return SCHEMA
-        .matcher(get(Setting.SEARCH_PATH))
+        .matcher(get(PgSetting.SEARCH_PATH))
         .results()
         .map(name -> name.group(1) == null ? name.group() : name.group(1).replace("\"\"", "\""))
         .toList();
@@ -92,7 +93,7 @@ public final class SessionState {
 
   /** Zero stands for no limit. */
   public Duration statementTimeout() {
-    String value = get(Setting.STATEMENT_TIMEOUT).toLowerCase(Locale.ROOT);
+    String value = get(PgSetting.STATEMENT_TIMEOUT).toLowerCase(Locale.ROOT);
     String digits = value.replaceAll("\\D", "");
     long count = Math.min(Long.parseLong(digits), Integer.MAX_VALUE);
     Duration timeout =
@@ -106,15 +107,15 @@ public final class SessionState {
   }
 
   public boolean wantsWarnings() {
-    return !get(Setting.CLIENT_MIN_MESSAGES).equalsIgnoreCase("error");
+    return !get(PgSetting.CLIENT_MIN_MESSAGES).equalsIgnoreCase("error");
   }
 
   /** The reported settings whose values the client has yet to be told. */
-  public Map<Setting, String> news() {
-    Map<Setting, String> news = new EnumMap<>(Setting.class);
-    for (Setting setting : Setting.values()) {
+  public Map<PgSetting, String> news() {
+    Map<PgSetting, String> news = new EnumMap<>(PgSetting.class);
+    for (PgSetting setting : PgSetting.values()) {
       // Reading the zone takes a look at the disk, which no statement should have to pay for.
-      boolean told = setting == Setting.TIMEZONE && reported.containsKey(setting);
+      boolean told = setting == PgSetting.TIMEZONE && reported.containsKey(setting);
       if (setting.isReported() && !told && !get(setting).equals(reported.get(setting))) {
         news.put(setting, get(setting));
       }
@@ -138,15 +139,15 @@ public final class SessionState {
 
   void begin() {
     if (!inBlock()) {
-      String readOnly = get(Setting.TRANSACTION_READ_ONLY);
+      String readOnly = get(PgSetting.TRANSACTION_READ_ONLY);
       mark("");
-      choose(chosen.with(Setting.TRANSACTION_READ_ONLY, readOnly, true));
+      choose(chosen.with(PgSetting.TRANSACTION_READ_ONLY, readOnly, true));
     }
   }
 
   void end(boolean commit) {
     if (inBlock()) {
-      Map<Setting, String> kept = (commit ? chosen : savepoints.get(0).chosen()).lasting();
+      Map<PgSetting, String> kept = (commit ? chosen : savepoints.get(0).chosen()).lasting();
       savepoints.clear();
       failed = false;
       choose(new Chosen(kept, kept));
@@ -198,6 +199,6 @@ public final class SessionState {
     chosen = next;
     session.setAutoCommit(!inBlock());
     session.setSearchPath(searchPath());
-    session.setReadOnly(get(Setting.TRANSACTION_READ_ONLY).equals("on"));
+    session.setReadOnly(get(PgSetting.TRANSACTION_READ_ONLY).equals("on"));
   }
 }

@@ -1,6 +1,6 @@
 package io.cuboid.server.postgres.type;
 
-import io.cuboid.server.postgres.wire.Message;
+import io.cuboid.server.postgres.wire.FrontendMessage;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.type.Values;
 import java.math.BigDecimal;
@@ -78,7 +78,7 @@ final class BinaryFormat {
     ByteBuffer bytes = ByteBuffer.wrap(value);
     Object read =
         switch (type) {
-          case NAME, TEXT, BPCHAR, VARCHAR -> Message.utf8(take(bytes, value.length));
+          case NAME, TEXT, BPCHAR, VARCHAR -> FrontendMessage.utf8(take(bytes, value.length));
           case BYTEA -> take(bytes, value.length);
           case BOOL -> bytes.get() != 0;
           case INT2 -> (long) bytes.getShort();

@@ -2,8 +2,8 @@ package io.cuboid.server.postgres.type;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.cuboid.server.postgres.wire.Message;
-import io.cuboid.server.postgres.wire.Outbox;
+import io.cuboid.server.postgres.wire.FrontendMessage;
+import io.cuboid.server.postgres.wire.MessageWriter;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
@@ -40,7 +40,7 @@ public record RowFormat(List<Column> columns, List<Boolean> binary) {
   /** Spreads a message's format codes: none means text, and one holds for all. */
   public static List<Boolean> areBinary(List<Integer> codes, int values) {
     if (codes.stream().anyMatch(code -> code > 1) || (codes.size() > 1 && codes.size() != values)) {
-      throw Message.malformed("Its format codes do not suit " + values + " values");
+      throw FrontendMessage.malformed("Its format codes do not suit " + values + " values");
     }
     return codes.size() > 1
         ? codes.stream().map(code -> code == 1).toList()
@@ -64,7 +64,7 @@ public record RowFormat(List<Column> columns, List<Boolean> binary) {
             || (EXACT.contains(given) && EXACT.indexOf(wanted) > EXACT.indexOf(given)));
   }
 
-  public void describe(Outbox out) {
+  public void describe(MessageWriter out) {
     out.begin('T').int16(columns.size());
     for (int index = 0; index < columns.size(); index++) {
       Column column = columns.get(index);
@@ -77,7 +77,7 @@ public record RowFormat(List<Column> columns, List<Boolean> binary) {
     out.end();
   }
 
-  public void write(Batch batch, int row, Outbox out) {
+  public void write(Batch batch, int row, MessageWriter out) {
     out.begin('D').int16(columns.size());
     for (int index = 0; index < columns.size(); index++) {
       if (batch.column(index) instanceof DictionaryVector coded) {
@@ -89,7 +89,7 @@ public record RowFormat(List<Column> columns, List<Boolean> binary) {
     out.end();
   }
 
-  private void write(int column, Vector vector, int row, Outbox out) {
+  private void write(int column, Vector vector, int row, MessageWriter out) {
     if (vector.isNull(row)) {
       out.int32(NULL_LENGTH);
       return;

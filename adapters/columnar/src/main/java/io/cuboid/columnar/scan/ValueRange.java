@@ -1,0 +1,109 @@
+package io.cuboid.columnar.scan;
+
+import io.cuboid.columnar.segment.ColumnChunk;
+import io.cuboid.columnar.segment.ColumnReader;
+import io.cuboid.columnar.segment.PackedIntegers;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.type.Layout;
+import io.cuboid.spi.type.Values;
+import io.cuboid.spi.vector.LongVector;
+import org.jspecify.annotations.Nullable;
+
+/** The values of the LONG layout from {@code least} to {@code most} and, if any, perhaps NULL. */
+record ValueRange(long least, long most, boolean orNull) {
+  private static final ValueRange NO_VALUE = new ValueRange(1, 0, false);
+
+  /** The range that a condition on one column comes to, if it is one. */
+  static @Nullable ValueRange of(Expr condition) {
+    if (condition instanceof Expr.And and) {
+      long least = Long.MIN_VALUE;
+      long most = Long.MAX_VALUE;
+      for (Expr operand : and.operands()) {
+        ValueRange range = of(operand);
+        if (range == null) {
+          return null;
+        }
+        least = Math.max(least, range.least);
+        most = Math.min(most, range.most);
+      }
+      return new ValueRange(least, most, false);
+    }
+    if (condition instanceof Expr.Compare compare) {
+      if (compare.left() instanceof Expr.ColumnRef && compare.right() instanceof Expr.Literal to) {
+        return of(compare.comparison(), to);
+      }
+      if (compare.right() instanceof Expr.ColumnRef && compare.left() instanceof Expr.Literal to) {
+        return of(compare.comparison().swapped(), to);
+      }
+    }
+    return null;
+  }
+
+  static @Nullable ValueRange of(Comparison comparison, Expr.Literal literal) {
+    Object value = literal.value();
+    if (value == null || literal.type().layout() != Layout.LONG) {
+      return null;
+    }
+    long constant = Values.toLong(value, literal.type());
+    return switch (comparison) {
+      case EQUAL, NOT_DISTINCT -> new ValueRange(constant, constant, false);
+      case LESS_OR_EQUAL -> new ValueRange(Long.MIN_VALUE, constant, false);
+      case GREATER_OR_EQUAL -> new ValueRange(constant, Long.MAX_VALUE, false);
+      case LESS ->
+          constant == Long.MIN_VALUE
+              ? NO_VALUE
+              : new ValueRange(Long.MIN_VALUE, constant - 1, false);
+      case GREATER ->
+          constant == Long.MAX_VALUE
+              ? NO_VALUE
+              : new ValueRange(constant + 1, Long.MAX_VALUE, false);
+      case NOT_EQUAL -> null;
+    };
+  }
+
+  /** Keeps, in place, the rows of a column's plain chunk that lie in this range. */
+  int keep(ColumnReader column, int[] rows, int count) {
+    if (least > most) {
+      return 0;
+    }
+    LongVector vector = (LongVector) column.read(rows, count);
+    long[] values = vector.values();
+    long[] nulls = vector.nulls();
+    long from = least;
+    long width = most - least;
+    int kept = 0;
+    // No branch, so that the speed does not depend on how many rows pass.
+    if (nulls == null) {
+      for (int i = 0; i < count; i++) {
+        rows[kept] = rows[i];
+        kept += atMost(values[i] - from, width);
+      }
+      return kept;
+    }
+    int ifNull = orNull ? 1 : 0;
+    for (int i = 0; i < count; i++) {
+      int isNull = (int) (nulls[i >>> 6] >>> i) & 1;
+      rows[kept] = rows[i];
+      kept += (isNull & ifNull) | (~isNull & atMost(values[i] - from, width));
+    }
+    return kept;
+  }
+
+  /** Compares without signs, and gives 1 or 0. */
+  private static int atMost(long distance, long width) {
+    long borrow = (~width & distance) | (~(width ^ distance) & (width - distance));
+    return (int) (~borrow >>> 63);
+  }
+
+  Coverage coverage(ColumnChunk.Plain chunk) {
+    PackedIntegers values = chunk.values();
+    boolean hasNulls = chunk.nulls().max() != 0;
+    if (Math.max(least, values.min()) > Math.min(most, values.max())) {
+      return hasNulls && orNull ? Coverage.SOME : Coverage.NONE;
+    }
+    return least <= values.min() && values.max() <= most && (orNull || !hasNulls)
+        ? Coverage.ALL
+        : Coverage.SOME;
+  }
+}

@@ -1,0 +1,53 @@
+package io.cuboid.columnar.scan;
+
+import io.cuboid.columnar.segment.ColumnChunk;
+import io.cuboid.spi.expr.Comparison;
+import io.cuboid.spi.expr.Expr;
+
+/** What a plain chunk's minimum, maximum and NULLs say about a condition on its column. */
+final class ZoneMap {
+  private ZoneMap() {}
+
+  static Coverage coverage(Expr condition, ColumnChunk.Plain chunk) {
+    if (condition instanceof Expr.And and) {
+      Coverage least = Coverage.ALL;
+      for (Expr operand : and.operands()) {
+        Coverage coverage = coverage(operand, chunk);
+        least = coverage.compareTo(least) < 0 ? coverage : least;
+      }
+      return least;
+    }
+    if (condition instanceof Expr.IsNull test && test.operand() instanceof Expr.ColumnRef) {
+      return hasNulls(chunk) ? Coverage.SOME : Coverage.NONE;
+    }
+    if (condition instanceof Expr.Not not
+        && not.operand() instanceof Expr.IsNull test
+        && test.operand() instanceof Expr.ColumnRef) {
+      return hasNulls(chunk) ? Coverage.SOME : Coverage.ALL;
+    }
+    if (condition instanceof Expr.In in && in.operand() instanceof Expr.ColumnRef) {
+      boolean allOutside =
+          in.values().stream()
+              .map(value -> ValueRange.of(Comparison.EQUAL, value))
+              .allMatch(range -> range != null && range.coverage(chunk) == Coverage.NONE);
+      return allOutside ? Coverage.NONE : Coverage.SOME;
+    }
+    if (condition instanceof Expr.Compare compare && compare.comparison() == Comparison.NOT_EQUAL) {
+      return differing(new Expr.Compare(Comparison.EQUAL, compare.left(), compare.right()), chunk);
+    }
+    ValueRange range = ValueRange.of(condition);
+    return range == null ? Coverage.SOME : range.coverage(chunk);
+  }
+
+  private static Coverage differing(Expr equality, ColumnChunk.Plain chunk) {
+    return switch (coverage(equality, chunk)) {
+      case ALL -> Coverage.NONE;
+      case NONE -> hasNulls(chunk) ? Coverage.SOME : Coverage.ALL;
+      case SOME -> Coverage.SOME;
+    };
+  }
+
+  private static boolean hasNulls(ColumnChunk.Plain chunk) {
+    return chunk.nulls().max() != 0;
+  }
+}

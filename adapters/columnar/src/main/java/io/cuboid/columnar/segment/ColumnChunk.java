@@ -1,0 +1,49 @@
+package io.cuboid.columnar.segment;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** One column of one row group. */
+public sealed interface ColumnChunk {
+  Stream<Block> blocks();
+
+  default long bytes() {
+    return blocks().mapToLong(Block::length).sum();
+  }
+
+  /** Positions in the column's dictionary, which spans the segment and holds NULL as an entry. */
+  record Coded(PackedIntegers codes) implements ColumnChunk {
+    @Override
+    public Stream<Block> blocks() {
+      return codes.blocks();
+    }
+  }
+
+  /**
+   * The values themselves.
+   *
+   * @param nulls 1 for each NULL row
+   * @param values integers; doubles as integers of the same order; the low halves of wide decimals;
+   *     the lengths of text and bytes
+   * @param highs the high halves of wide decimals, otherwise zeros
+   * @param pages text and bytes end to end, cut into pages that are each compressed
+   */
+  record Plain(PackedIntegers nulls, PackedIntegers values, PackedIntegers highs, List<Block> pages)
+      implements ColumnChunk {
+    static final int PAGE_BYTES = 1 << 16;
+    static final Plain ALL_NULL =
+        new Plain(
+            PackedIntegers.bounds(1, 1), PackedIntegers.ZEROS, PackedIntegers.ZEROS, List.of());
+
+    /** Turns a double's bits into an integer of the same order, and back. */
+    static long flipNegative(long bits) {
+      return bits ^ ((bits >> 63) & Long.MAX_VALUE);
+    }
+
+    @Override
+    public Stream<Block> blocks() {
+      return Stream.concat(
+          Stream.of(nulls, values, highs).flatMap(PackedIntegers::blocks), pages.stream());
+    }
+  }
+}

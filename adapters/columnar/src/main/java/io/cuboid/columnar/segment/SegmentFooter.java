@@ -1,0 +1,25 @@
+package io.cuboid.columnar.segment;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A segment's table of contents, with one dictionary, maybe empty, for each column. */
+public record SegmentFooter(List<Dictionary> dictionaries, List<RowGroup> rowGroups) {
+  Stream<Block> blocks() {
+    return Stream.concat(
+            dictionaries.stream().map(Dictionary::entries),
+            rowGroups.stream().flatMap(group -> group.chunks().stream()))
+        .flatMap(ColumnChunk::blocks);
+  }
+
+  /** A column's distinct values, in the order in which they first occur. */
+  public record Dictionary(int size, ColumnChunk.Plain entries) {}
+
+  /** The unit of skipping and of parallel work, with one chunk for each column. */
+  public record RowGroup(int rows, List<ColumnChunk> chunks) {
+    /** The chunk in a slot, which is all NULL if its column was added after the segment. */
+    ColumnChunk chunk(int slot) {
+      return slot < chunks.size() ? chunks.get(slot) : ColumnChunk.Plain.ALL_NULL;
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package io.cuboid.adapter.csv;
+
+import io.cuboid.adapter.csv.value.ColumnEvidence;
+import io.cuboid.adapter.csv.value.TextColumnProfile;
+import io.cuboid.spi.error.Cancellation;
+import io.cuboid.spi.plan.MistypedColumn;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Finds the columns of a file that are text although they hold dates or amounts. */
+final class MistypedColumnFinder {
+  /** More rows than this with one value each are data with gaps. */
+  private static final int MAX_NOTES = 20;
+
+  private MistypedColumnFinder() {}
+
+  /** By column. */
+  static Map<Integer, MistypedColumn> find(
+      CsvFile file, CsvLayout heading, CsvSample sample, List<ColumnEvidence> columns) {
+    List<CsvSample.Row> rows =
+        sample.rows().stream().filter(row -> heading.isData(row.line())).toList();
+    int firstNote = firstNote(rows);
+    Map<Integer, TextColumnProfile> texts = new HashMap<>();
+    for (int column = 0; column < columns.size(); column++) {
+      if (columns.get(column).isInferredText()) {
+        TextColumnProfile resemblance = new TextColumnProfile(file.options().notation());
+        for (int at = 0; at < rows.size(); at++) {
+          String cell = rows.get(at).cell(column);
+          if (!cell.equals(file.options().nullText())) {
+            resemblance.see(cell, rows.get(at).line(), at >= firstNote);
+          }
+        }
+        texts.put(column, resemblance);
+      }
+    }
+    readOn(file, heading, texts);
+    Map<Integer, MistypedColumn> found = new HashMap<>();
+    texts.forEach(
+        (column, cells) ->
+            columns.get(column).mistyping(cells).ifPresent(each -> found.put(column, each)));
+    return found;
+  }
+
+  /** Notes are the last rows, each with a single value or a caption such as "Source:". */
+  private static int firstNote(List<CsvSample.Row> rows) {
+    int first = rows.size();
+    while (first > 0
+        && (rows.get(first - 1).filled() == 1 || rows.get(first - 1).cell(0).endsWith(":"))) {
+      first--;
+    }
+    return first == 0 || rows.size() - first > MAX_NOTES ? rows.size() : first;
+  }
+
+  /** Reads the file for as long as some column may be either codes or amounts. */
+  private static void readOn(
+      CsvFile file, CsvLayout heading, Map<Integer, TextColumnProfile> texts) {
+    Map<Integer, TextColumnProfile> open = new HashMap<>(texts);
+    open.values().removeIf(cells -> !cells.needsLaterCells());
+    if (open.isEmpty()) {
+      return;
+    }
+    RowReader.Sink sink =
+        (column, text, from, to, line) -> {
+          TextColumnProfile cells = open.get(column);
+          if (cells != null) {
+            cells.seeLater(text, from, to);
+            if (!cells.needsLaterCells()) {
+              open.remove(column);
+            }
+          }
+        };
+    Cancellation cancellation = Cancellation.current();
+    try (RowReader rows = new RowReader(file, heading, file.open(0, Long.MAX_VALUE), 1, sink)) {
+      IntStream.range(0, heading.names().size())
+          .filter(column -> !open.containsKey(column))
+          .forEach(rows::passOver);
+      while (!open.isEmpty() && rows.next()) {
+        cancellation.check();
+      }
+    }
+  }
+}

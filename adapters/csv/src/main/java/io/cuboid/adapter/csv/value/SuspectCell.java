@@ -1,0 +1,20 @@
+package io.cuboid.adapter.csv.value;
+
+import io.cuboid.spi.error.CuboidException;
+import io.cuboid.spi.error.SqlState;
+
+/** A cell to ask the user about: one that reads two ways, or does not fit its column. */
+record SuspectCell(long row, String value) {
+  SuspectCell(long row, char[] text, int from, int to) {
+    this(row, new String(text, from, to - from));
+  }
+
+  String describe(String file, String column, String problem) {
+    return "%s, row %d: %s in column '%s' %s"
+        .formatted(file, row, CellText.show(value), column, problem);
+  }
+
+  CuboidException error(String file, String column, String problem) {
+    return SqlState.BAD_DATA.error(describe(file, column, problem));
+  }
+}

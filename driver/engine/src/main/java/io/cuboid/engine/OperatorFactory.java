@@ -1,0 +1,91 @@
+package io.cuboid.engine;
+
+import io.cuboid.engine.aggregate.AggregateOperator;
+import io.cuboid.engine.aggregate.GroupingSetsOperator;
+import io.cuboid.engine.fetch.DynamicFilter;
+import io.cuboid.engine.fetch.FetchOperators;
+import io.cuboid.engine.join.JoinOperator;
+import io.cuboid.engine.pipeline.Operator;
+import io.cuboid.engine.pipeline.OperatorMetrics;
+import io.cuboid.engine.sort.SortOperator;
+import io.cuboid.engine.stream.FilterOperator;
+import io.cuboid.engine.stream.LimitOperator;
+import io.cuboid.engine.stream.ProjectOperator;
+import io.cuboid.engine.stream.RowsOperator;
+import io.cuboid.engine.stream.UnionOperator;
+import io.cuboid.engine.window.WindowOperator;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.source.ScanListener;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Map;
+
+/** Makes the operators of one run of a plan, each with a meter. */
+final class OperatorFactory {
+  private final EngineFunctions functions;
+  private final Map<Plan, OperatorMetrics> meters =
+      Collections.synchronizedMap(new IdentityHashMap<>());
+
+  private final FetchOperators fetches;
+
+  OperatorFactory(EngineFunctions functions, ScanListener watcher) {
+    this.functions = functions;
+    fetches = new FetchOperators(watcher);
+  }
+
+  FetchOperators fetches() {
+    return fetches;
+  }
+
+  OperatorMetrics meter(Plan node) {
+    return meters.computeIfAbsent(node, unused -> new OperatorMetrics());
+  }
+
+  Operator of(Plan plan) {
+    return of(plan, Plan.Limit.ALL);
+  }
+
+  /** The operator of a node of which only the first {@code wanted} rows will be read. */
+  private Operator of(Plan plan, long wanted) {
+    return meter(plan).measure(create(plan, wanted));
+  }
+
+  private Operator create(Plan plan, long wanted) {
+    if (plan instanceof Plan.Fetch fetch) {
+      return fetches.of(fetch);
+    } else if (plan instanceof Plan.Rows rows) {
+      return new RowsOperator(rows);
+    } else if (plan instanceof Plan.Filter filter) {
+      return new FilterOperator(of(filter.input()), filter.condition());
+    } else if (plan instanceof Plan.Project project) {
+      return new ProjectOperator(of(project.input(), wanted), project.expressions());
+    } else if (plan instanceof Plan.Limit limit) {
+      long count = Math.min(limit.count(), wanted);
+      long end = limit.offset() + Math.min(count, Plan.Limit.ALL - limit.offset());
+      Operator input = of(limit.input(), end);
+      return limit.offset() == 0 && limit.count() == Plan.Limit.ALL
+          ? input
+          : new LimitOperator(input, limit.offset(), count);
+    } else if (plan instanceof Plan.UnionAll union) {
+      return new UnionOperator(union.inputs().stream().map(this::of).toList());
+    } else if (plan instanceof Plan.Sort sort) {
+      return SortOperator.of(sort, of(sort.input()), wanted);
+    } else if (plan instanceof Plan.Join join) {
+      return new JoinOperator(
+          join,
+          of(join.left()),
+          of(join.right()),
+          DynamicFilter.toLeft(join, fetches),
+          DynamicFilter.toRight(join, fetches));
+    } else if (plan instanceof Plan.Aggregate aggregate) {
+      return new AggregateOperator(
+          aggregate, of(aggregate.input()), functions.aggregates(), wanted);
+    } else if (plan instanceof Plan.GroupingSets sets) {
+      return new GroupingSetsOperator(sets, of(sets.input()), functions.aggregates());
+    } else if (plan instanceof Plan.Window window) {
+      return new WindowOperator(
+          window, of(window.input()), functions.windows(), functions.aggregates());
+    }
+    throw new IllegalArgumentException("A scan must be offered to its source before it can run");
+  }
+}

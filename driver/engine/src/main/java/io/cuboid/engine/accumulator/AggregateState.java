@@ -1,0 +1,67 @@
+package io.cuboid.engine.accumulator;
+
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.type.Type;
+import io.cuboid.spi.vector.Vector;
+import java.util.List;
+
+/**
+ * What an aggregate accumulates.
+ *
+ * @param guards a row counts only if none of these is NULL
+ * @param distinct whether rows that are equal in inputs and guards count once
+ */
+public record AggregateState(
+    Accumulator.Factory factory, List<Expr> inputs, List<Expr> guards, boolean distinct) {
+  /** Accumulates a call's arguments, skipping rows in which one is NULL. */
+  static AggregateState of(Accumulator.Factory factory, AggregateCall call) {
+    return of(factory, call.arguments(), call.arguments(), call);
+  }
+
+  /** A FILTER becomes NULLs, so that the rows it turns away are neither evaluated nor counted. */
+  static AggregateState of(
+      Accumulator.Factory factory, List<Expr> inputs, List<Expr> guards, AggregateCall call) {
+    if (!call.isFiltered()) {
+      return new AggregateState(factory, inputs, guards, call.distinct());
+    }
+    return new AggregateState(
+        factory,
+        filtered(inputs, call),
+        filtered(guards.isEmpty() ? List.of(Expr.Literal.TRUE) : guards, call),
+        call.distinct());
+  }
+
+  static List<Expr> filtered(List<Expr> values, AggregateCall call) {
+    return !call.isFiltered()
+        ? values
+        : values.stream()
+            .<Expr>map(
+                v ->
+                    new Expr.Case(
+                        List.of(call.filter()), List.of(v), new Expr.Literal(null, v.type())))
+            .toList();
+  }
+
+  /** For an aggregate to which repeated rows make no difference. */
+  AggregateState withRepeats() {
+    return new AggregateState(factory, inputs, guards, false);
+  }
+
+  public List<Type> inputTypes() {
+    return inputs.stream().map(Expr::type).toList();
+  }
+
+  public Accumulator newAccumulator() {
+    return factory.create(inputTypes());
+  }
+
+  public List<Type> types() {
+    return newAccumulator().states(0, 0).columns().stream().map(Vector::type).toList();
+  }
+
+  /** Whether a state grows with its rows, so that merging costs as much as adding them. */
+  public boolean isHolistic() {
+    return factory instanceof CollectingAccumulator.Factory;
+  }
+}

@@ -1,0 +1,87 @@
+package io.cuboid.engine.accumulator;
+
+import io.cuboid.engine.sort.RadixSorter;
+import io.cuboid.engine.sort.SortColumn;
+import io.cuboid.spi.error.Cancellation;
+import io.cuboid.spi.type.Type;
+import io.cuboid.spi.vector.Batch;
+import io.cuboid.spi.vector.BatchBuilder;
+import io.cuboid.spi.vector.BytesVector;
+import io.cuboid.spi.vector.VectorBuilder;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The rows that a {@link CollectingAccumulator} held, as columns again.
+ *
+ * @param starts the first row of each group, and then the number of rows
+ */
+record CollectedRows(Batch rows, int[] starts) {
+  static CollectedRows read(Batch states, List<Type> types) {
+    BytesVector blobs = (BytesVector) states.column(0).flatten();
+    BatchBuilder rows = new BatchBuilder(types, 0);
+    int[] starts = new int[states.size() + 1];
+    for (int group = 0; group < states.size(); group++) {
+      for (int at = blobs.offsets()[group]; at < blobs.offsets()[group + 1]; rows.endRow()) {
+        for (int column = 0; column < types.size(); column++) {
+          at = readValue(blobs.data(), at, rows.column(column));
+        }
+      }
+      starts[group + 1] = rows.size();
+    }
+    return new CollectedRows(rows.build(), starts);
+  }
+
+  /** Appends the value at a position, and returns the position after it. */
+  static int readValue(byte[] data, int position, VectorBuilder into) {
+    int at = position + 1;
+    if (data[position] != 0) {
+      into.appendNull();
+      return at;
+    }
+    return switch (into.type().layout()) {
+      case LONG -> {
+        into.appendLong(longAt(data, at));
+        yield at + Long.BYTES;
+      }
+      case DOUBLE -> {
+        into.appendDouble(Double.longBitsToDouble(longAt(data, at)));
+        yield at + Long.BYTES;
+      }
+      case WIDE -> {
+        into.appendWide(longAt(data, at), longAt(data, at + Long.BYTES));
+        yield at + 2 * Long.BYTES;
+      }
+      case BYTES -> {
+        int length = (int) CollectingAccumulator.INTS.get(data, at);
+        into.appendBytes(data, at + Integer.BYTES, length);
+        yield at + Integer.BYTES + length;
+      }
+    };
+  }
+
+  static long longAt(byte[] data, int at) {
+    return (long) CollectingAccumulator.LONGS.get(data, at);
+  }
+
+  int groupCount() {
+    return starts.length - 1;
+  }
+
+  int[] groupOfEachRow() {
+    int[] groups = new int[rows.size()];
+    for (int group = 0; group < groupCount(); group++) {
+      Arrays.fill(groups, starts[group], starts[group + 1], group);
+    }
+    return groups;
+  }
+
+  /** The positions of the rows, with each group's in order. */
+  int[] sortEachGroup(List<SortColumn> keys, Cancellation cancellation) {
+    RadixSorter sorter = new RadixSorter(rows, keys, cancellation);
+    for (int group = 0; group < groupCount(); group++) {
+      sorter.sort(starts[group], starts[group + 1]);
+    }
+    return sorter.rows();
+  }
+}

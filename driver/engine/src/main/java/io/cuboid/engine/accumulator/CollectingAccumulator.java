@@ -1,0 +1,147 @@
+package io.cuboid.engine.accumulator;
+
+import io.cuboid.engine.column.Batches;
+import io.cuboid.engine.column.Vectors;
+import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.type.Type;
+import io.cuboid.spi.vector.Batch;
+import io.cuboid.spi.vector.BytesVector;
+import io.cuboid.spi.vector.DoubleVector;
+import io.cuboid.spi.vector.FlatVector;
+import io.cuboid.spi.vector.LongVector;
+import io.cuboid.spi.vector.WideVector;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Every row of each group, for aggregates that need them all. The state is one string of bytes,
+ * which {@link CollectedRows} reads back. Each value is a byte that is 1 for NULL and then, unless
+ * it is, its longs or its length and bytes.
+ */
+final class CollectingAccumulator implements Accumulator {
+  /** Makes collectors whose finisher takes so many bytes for each one collected. */
+  record Factory(int workingSpace) implements Accumulator.Factory {
+    @Override
+    public Accumulator create(List<Type> inputs) {
+      return new CollectingAccumulator(workingSpace);
+    }
+  }
+
+  static final Factory FOR_READING = new Factory(1);
+  static final Factory FOR_SORTING = new Factory(2);
+
+  static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+  static final VarHandle INTS =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.nativeOrder());
+
+  private static final int MOST_BYTES = 1 << 30;
+  private static final int ARRAY_HEADER_BYTES = 24;
+  private static final byte[] EMPTY = {};
+
+  private final int workingSpace;
+  private byte[][] buffers = {};
+  private int[] lengths = {};
+  private long allocated;
+  private long used;
+
+  private CollectingAccumulator(int workingSpace) {
+    this.workingSpace = workingSpace;
+  }
+
+  @Override
+  public void grow(int groups) {
+    int before = buffers.length;
+    buffers = Arrays.copyOf(buffers, groups);
+    Arrays.fill(buffers, before, groups, EMPTY);
+    lengths = Arrays.copyOf(lengths, groups);
+  }
+
+  @Override
+  public void add(int[] groups, Batch rows) {
+    FlatVector[] values = rows.columns().stream().map(Vectors::values).toArray(FlatVector[]::new);
+    int[][] positions = rows.columns().stream().map(Vectors::positions).toArray(int[][]::new);
+    for (int row = 0; row < rows.size(); row++) {
+      for (int column = 0; column < values.length; column++) {
+        write(groups[row], values[column], positions[column][row]);
+      }
+    }
+  }
+
+  @Override
+  public void merge(int[] groups, Batch states) {
+    BytesVector from = (BytesVector) states.column(0).flatten();
+    for (int row = 0; row < states.size(); row++) {
+      int at = extend(groups[row], from.length(row));
+      System.arraycopy(
+          from.data(), from.offsets()[row], buffers[groups[row]], at, from.length(row));
+    }
+  }
+
+  @Override
+  public Batch states(int from, int to) {
+    int[] offsets = new int[to - from + 1];
+    for (int group = from; group < to; group++) {
+      offsets[group - from + 1] = checkedLength((long) offsets[group - from] + lengths[group]);
+    }
+    byte[] data = new byte[offsets[to - from]];
+    for (int group = from; group < to; group++) {
+      System.arraycopy(buffers[group], 0, data, offsets[group - from], lengths[group]);
+    }
+    return Batches.of(new BytesVector(Type.VARBINARY, data, offsets, null, to - from));
+  }
+
+  @Override
+  public long retainedBytes() {
+    return 12L * buffers.length + allocated + workingSpace * used;
+  }
+
+  private void write(int group, FlatVector values, int row) {
+    if (values.isNull(row)) {
+      int at = extend(group, 1);
+      buffers[group][at] = 1;
+    } else if (values instanceof LongVector from) {
+      int at = extend(group, 1 + Long.BYTES) + 1;
+      LONGS.set(buffers[group], at, from.values()[row]);
+    } else if (values instanceof DoubleVector from) {
+      int at = extend(group, 1 + Long.BYTES) + 1;
+      LONGS.set(buffers[group], at, Double.doubleToLongBits(from.values()[row]));
+    } else if (values instanceof WideVector from) {
+      int at = extend(group, 1 + 2 * Long.BYTES) + 1;
+      LONGS.set(buffers[group], at, from.highs()[row]);
+      LONGS.set(buffers[group], at + Long.BYTES, from.lows()[row]);
+    } else if (values instanceof BytesVector from) {
+      int length = from.length(row);
+      int at = extend(group, 1 + Integer.BYTES + length) + 1;
+      INTS.set(buffers[group], at, length);
+      System.arraycopy(
+          from.data(), from.offsets()[row], buffers[group], at + Integer.BYTES, length);
+    }
+  }
+
+  /** Adds zeros to the end of a group's bytes, and returns where they start. */
+  private int extend(int group, int bytes) {
+    int start = lengths[group];
+    int end = checkedLength((long) start + bytes);
+    byte[] buffer = buffers[group];
+    if (end > buffer.length) {
+      buffers[group] = Arrays.copyOf(buffer, Math.max(end, buffer.length + buffer.length / 2));
+      allocated +=
+          buffers[group].length - buffer.length + (buffer == EMPTY ? ARRAY_HEADER_BYTES : 0);
+    }
+    lengths[group] = end;
+    used += bytes;
+    return start;
+  }
+
+  private static int checkedLength(long bytes) {
+    if (bytes > MOST_BYTES) {
+      throw SqlState.OUT_OF_MEMORY.error(
+          "Out of memory: an aggregate that needs all of a group's values is limited to 1 GB of them");
+    }
+    return (int) bytes;
+  }
+}

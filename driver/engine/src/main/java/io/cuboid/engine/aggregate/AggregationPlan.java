@@ -1,0 +1,175 @@
+package io.cuboid.engine.aggregate;
+
+import io.cuboid.engine.accumulator.AccumulatorInput;
+import io.cuboid.engine.accumulator.AggregateState;
+import io.cuboid.engine.accumulator.Aggregator;
+import io.cuboid.engine.column.Batches;
+import io.cuboid.engine.column.ProjectionBuilder;
+import io.cuboid.engine.pipeline.Operator;
+import io.cuboid.engine.pipeline.OperatorContext;
+import io.cuboid.engine.pipeline.OperatorOutput;
+import io.cuboid.engine.pipeline.PipelineWorkers;
+import io.cuboid.engine.signature.FunctionDefinitions;
+import io.cuboid.engine.stream.ProjectOperator;
+import io.cuboid.spi.error.Cancellation;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.scan.ScanHint;
+import io.cuboid.spi.type.Type;
+import io.cuboid.spi.vector.Batch;
+import io.cuboid.spi.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The calls of an aggregate node, sorted into the states that they need.
+ *
+ * <p>Plain states take the input's rows. A DISTINCT state belongs to a branch, which first groups
+ * the input by the keys and its own arguments, and so spills and runs in parallel like any other
+ * grouping; the state then takes the branch's groups as its rows.
+ */
+final class AggregationPlan {
+  /**
+   * States that see the same distinct values.
+   *
+   * @param columns where those values lie among the projection's arguments
+   * @param feeds by state, over just those values
+   */
+  record Branch(int[] columns, List<Type> types, Map<Integer, AccumulatorInput> feeds) {}
+
+  /** The groupings of one pass: of the states, and of each branch's values. */
+  record Groupings(HashAggregation main, List<HashAggregation> branches) {}
+
+  private final List<Expr> keys;
+  private final List<Aggregator> aggregators;
+  private final List<AggregateState> states;
+  private final ProjectionBuilder arguments = new ProjectionBuilder(List.of());
+  private final Map<Integer, AccumulatorInput> plainFeeds = new TreeMap<>();
+  private final List<Branch> branches;
+
+  AggregationPlan(Plan.Aggregate plan, FunctionDefinitions<Aggregator> functions) {
+    keys = plan.keys();
+    aggregators = plan.calls().stream().map(functions::implement).toList();
+    states = aggregators.stream().map(Aggregator::state).distinct().toList();
+    Map<List<Expr>, Branch> byValues = new LinkedHashMap<>();
+    for (int index = 0; index < states.size(); index++) {
+      AggregateState state = states.get(index);
+      if (state.distinct()) {
+        ProjectionBuilder values = new ProjectionBuilder(List.of());
+        AccumulatorInput feed = AccumulatorInput.of(state, values);
+        byValues
+            .computeIfAbsent(
+                values.expressions(),
+                list -> new Branch(arguments.addAll(list), values.types(), new TreeMap<>()))
+            .feeds
+            .put(index, feed);
+      } else {
+        plainFeeds.put(index, AccumulatorInput.of(state, arguments));
+      }
+    }
+    branches = List.copyOf(byValues.values());
+  }
+
+  List<Type> keyTypes() {
+    return keys.stream().map(Expr::type).toList();
+  }
+
+  List<Branch> branches() {
+    return branches;
+  }
+
+  GroupLayout layout(List<Type> keyTypes) {
+    return new GroupLayout(keyTypes, states);
+  }
+
+  GroupLayout layout(List<Type> keyTypes, Branch branch) {
+    return new GroupLayout(
+        Stream.concat(keyTypes.stream(), branch.types.stream()).toList(), List.of());
+  }
+
+  /**
+   * Reads the input into groupings by all the keys. A group without aggregates is complete at its
+   * first row, so reading stops once there are as many of those as are wanted.
+   */
+  Groupings read(Operator input, long wanted, OperatorContext workspace) {
+    HashAggregation main = new HashAggregation(workspace, layout(keyTypes()));
+    List<HashAggregation> distinct =
+        branches.stream().map(b -> new HashAggregation(workspace, layout(keyTypes(), b))).toList();
+    List<int[]> distinctColumns = branches.stream().map(this::keysAndValues).toList();
+    // A branch keeps NULLs, so it brings every group with it.
+    boolean feedsMain = !plainFeeds.isEmpty() || branches.isEmpty();
+    List<Expr> projection = Stream.concat(keys.stream(), arguments.expressions().stream()).toList();
+    AtomicBoolean enough = new AtomicBoolean();
+    PipelineWorkers.drain(
+        new ProjectOperator(input, projection).open(workspace),
+        workspace,
+        enough::get,
+        number ->
+            new PipelineWorkers.Sink() {
+              @Override
+              public void begin(Consumer<ScanHint> rows) {
+                guardsOnly()
+                    .forEach(column -> rows.accept(new ScanHint.NullsOnly(keys.size() + column)));
+              }
+
+              @Override
+              public void accept(Batch rows) {
+                if (feedsMain) {
+                  main.worker(number).add(rows, plainFeeds);
+                }
+                if (states.isEmpty() && main.worker(number).groupsInMemory() >= wanted) {
+                  enough.set(true);
+                }
+                for (int i = 0; i < distinct.size(); i++) {
+                  distinct
+                      .get(i)
+                      .worker(number)
+                      .add(Batches.pick(rows, distinctColumns.get(i)), Map.of());
+                }
+              }
+            });
+    return new Groupings(main, distinct);
+  }
+
+  /** Gives the states of a branch their rows: distinct keys and values. */
+  void addDistinct(
+      int branch, OperatorOutput values, HashAggregation main, OperatorContext workspace) {
+    Map<Integer, AccumulatorInput> feeds = branches.get(branch).feeds;
+    PipelineWorkers.drain(
+        values, workspace, number -> rows -> main.worker(number).add(rows, feeds));
+  }
+
+  /** The calls' results for groups whose states are complete. */
+  Batch results(Batch groups, GroupLayout layout, Cancellation cancellation) {
+    List<Vector> results = new ArrayList<>();
+    for (Aggregator aggregator : aggregators) {
+      Batch state = layout.state(groups, states.indexOf(aggregator.state()));
+      results.add(aggregator.finisher().finish(state, cancellation));
+    }
+    return new Batch(results, groups.size());
+  }
+
+  /** The arguments of which only the NULLs matter, such as the one of {@code count(x)}. */
+  private IntStream guardsOnly() {
+    BitSet valued = new BitSet();
+    plainFeeds.values().forEach(feed -> Arrays.stream(feed.inputs()).forEach(valued::set));
+    branches.forEach(branch -> Arrays.stream(branch.columns).forEach(valued::set));
+    return IntStream.range(0, arguments.types().size()).filter(column -> !valued.get(column));
+  }
+
+  private int[] keysAndValues(Branch branch) {
+    return IntStream.concat(
+            IntStream.range(0, keys.size()),
+            Arrays.stream(branch.columns).map(column -> keys.size() + column))
+        .toArray();
+  }
+}

@@ -1,0 +1,111 @@
+package io.cuboid.engine.aggregate;
+
+import io.cuboid.engine.column.Batches;
+import io.cuboid.engine.column.Vectors;
+import io.cuboid.engine.hash.KeyHashTable;
+import io.cuboid.spi.vector.Batch;
+import io.cuboid.spi.vector.DictionaryVector;
+import io.cuboid.spi.vector.FlatVector;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Numbers from 1 the values of one dictionary-coded key, or the combinations of several, whatever
+ * dictionaries they come in. A code not met yet reads as 0.
+ */
+final class GroupKeyEncoder {
+  private static final int MOST_CODES = 1 << 22;
+
+  private final int[] columns;
+  private final KeyHashTable values;
+  private final @Nullable FlatVector[] dictionaries;
+  private int[] numberOfCode = {};
+  private int[] combined = {};
+  private int[] codes = {};
+
+  /** A value's number is one more than its number in {@code values}. */
+  GroupKeyEncoder(int[] columns, KeyHashTable values) {
+    this.columns = columns;
+    this.values = values;
+    dictionaries = new FlatVector[columns.length];
+  }
+
+  int size() {
+    return values.size();
+  }
+
+  long retainedBytes() {
+    return 4L * numberOfCode.length;
+  }
+
+  /** Moves to a batch whose keys are all coded, unless their dictionaries are too large. */
+  boolean read(Batch keys) {
+    long codeCount = 1;
+    boolean changed = false;
+    for (int i = 0; i < columns.length; i++) {
+      DictionaryVector column = (DictionaryVector) keys.column(columns[i]);
+      codes = i == 0 ? column.codes() : combine(column.codes(), (int) codeCount, keys.size());
+      codeCount *= column.dictionary().size();
+      if (codeCount > MOST_CODES) {
+        return false;
+      }
+      changed |= column.dictionary() != dictionaries[i];
+    }
+    if (changed) {
+      Arrays.setAll(dictionaries, i -> Vectors.values(keys.column(columns[i])));
+      numberOfCode = new int[(int) codeCount];
+    }
+    return true;
+  }
+
+  int number(int row) {
+    return numberOfCode[codes[row]];
+  }
+
+  void writeNumbers(int rows, int[] into) {
+    int[] numbers = numberOfCode;
+    int[] from = codes;
+    for (int row = 0; row < rows; row++) {
+      into[row] = numbers[from[row]];
+    }
+  }
+
+  void addNumbers(int weight, int rows, int[] into) {
+    int[] numbers = numberOfCode;
+    int[] from = codes;
+    for (int row = 0; row < rows; row++) {
+      into[row] += weight * numbers[from[row]];
+    }
+  }
+
+  /** Numbers the codes that are new among some rows of the current batch. */
+  void learn(Batch keys, int[] rows, int count) {
+    int[] fresh = new int[count];
+    int found = 0;
+    for (int i = 0; i < count; i++) {
+      int code = codes[rows[i]];
+      if (numberOfCode[code] == 0) {
+        numberOfCode[code] = -1;
+        fresh[found++] = rows[i];
+      }
+    }
+    if (found > 0) {
+      int[] numbers = new int[found];
+      values.insert(Batches.pick(keys, columns).select(fresh, found), numbers);
+      for (int i = 0; i < found; i++) {
+        numberOfCode[codes[fresh[i]]] = numbers[i] + 1;
+      }
+    }
+  }
+
+  /** Unlike a look-up for each key, this is a loop that the JIT vectorizes. */
+  private int[] combine(int[] more, int weight, int rows) {
+    int[] from = codes;
+    int[] into = combined.length < rows ? new int[rows] : combined;
+    for (int row = 0; row < rows; row++) {
+      into[row] = from[row] + weight * more[row];
+    }
+    combined = into;
+    return into;
+  }
+}

@@ -1,0 +1,283 @@
+package io.cuboid.engine.aggregate;
+
+import io.cuboid.engine.accumulator.AccumulatorInput;
+import io.cuboid.engine.column.Batches;
+import io.cuboid.engine.hash.HashPartitions;
+import io.cuboid.engine.memory.MemoryReservation;
+import io.cuboid.engine.memory.Spool;
+import io.cuboid.engine.pipeline.BatchReaders;
+import io.cuboid.engine.pipeline.OperatorContext;
+import io.cuboid.engine.pipeline.OperatorOutput;
+import io.cuboid.engine.pipeline.PipelineWorkers;
+import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.vector.Batch;
+import io.cuboid.spi.vector.BatchBuilder;
+import io.cuboid.spi.vector.Vector;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One aggregation by several workers. Each fills a table of its own, and empties it into hash
+ * partitions on disk whenever memory runs short. A worker whose hash table outgrows the cache gives
+ * it up for {@link ShardedGroupTable}. At the end small tables merge into one; otherwise each
+ * partition is a split, completed by the thread that reads it.
+ */
+final class HashAggregation {
+  private static final int PARTITION_BITS = 7;
+
+  /** So many batches of groups make a table large. Half as many of rows are dealt at once. */
+  private static final int BATCHES_THAT_FILL_THE_CACHE = 64;
+
+  private static final int MOST_GROUPS_TO_MERGE_SERIALLY = 1 << 15;
+  private static final long SMALL_TABLE_BYTES = 1 << 20;
+
+  /** Only keys whose hashes collide at every level get this deep. */
+  private static final int DEEPEST_LEVEL = 12;
+
+  private static final String ONE_GROUP = "the values that an aggregate keeps for one group";
+
+  private final OperatorContext workspace;
+  private final GroupLayout layout;
+  private final Map<Integer, Worker> workers = new TreeMap<>();
+  private final HashPartitions partitions;
+  private volatile boolean spilled;
+  private @Nullable ShardedGroupTable shards;
+
+  HashAggregation(OperatorContext parent, GroupLayout layout) {
+    workspace = parent.child();
+    this.layout = layout;
+    partitions = partitions(0);
+  }
+
+  /** One worker's way in. */
+  final class Worker {
+    private final MemoryReservation memory = workspace.reserve();
+    private GroupTable table = new GroupTable(layout);
+
+    private boolean sharing;
+
+    /** Rows on their way to the shards, and the feeds that read them. */
+    private @Nullable BatchBuilder staged;
+
+    private Map<Integer, AccumulatorInput> stagedFeeds = Map.of();
+
+    void add(Batch rows, Map<Integer, AccumulatorInput> feeds) {
+      if (sharing) {
+        stage(rows, feeds);
+        return;
+      }
+      table.add(rows, feeds);
+      if (table.hashes() && table.size() > cacheRows()) {
+        share();
+      } else {
+        account();
+      }
+    }
+
+    void merge(Batch partial) {
+      table.merge(partial);
+      account();
+    }
+
+    /** At least so many different groups have been seen. */
+    long groupsInMemory() {
+      return sharing ? shards().groupsInMemory() : table.size();
+    }
+
+    private void account() {
+      if (memory.tryResize(table.neededBytes())) {
+        return;
+      }
+      if (layout.keyCount() == 0) {
+        memory.require(table.neededBytes(), ONE_GROUP);
+      } else {
+        spilled = true;
+        spill(table, partitions);
+        empty();
+      }
+    }
+
+    private void empty() {
+      table = new GroupTable(layout);
+      staged = null;
+      memory.close();
+    }
+
+    /** Moves all that this worker holds to the shards. */
+    private void share() {
+      sharing = true;
+      dealStaged();
+      table.forEachPiece(groups -> shards().add(groups, new ShardedGroupTable.Merging()));
+      empty();
+    }
+
+    private void stage(Batch rows, Map<Integer, AccumulatorInput> feeds) {
+      if (staged == null || !feeds.equals(stagedFeeds)) {
+        dealStaged();
+        staged = new BatchBuilder(rows.columns().stream().map(Vector::type).toList(), 0);
+        stagedFeeds = feeds;
+      }
+      staged.appendAll(rows);
+      if (!memory.tryResize(2 * staged.retainedBytes())) {
+        share();
+      } else if (staged.size() + workspace.batchRows() > cacheRows() / 2
+          || Batches.flatBytes(staged.build()) >= HashPartitions.BYTES_PER_ADDITION) {
+        dealStaged();
+      }
+    }
+
+    private void dealStaged() {
+      if (staged != null) {
+        shards().add(staged.build(), new ShardedGroupTable.Adding(stagedFeeds));
+        staged.clear();
+      }
+    }
+  }
+
+  private long cacheRows() {
+    return (long) BATCHES_THAT_FILL_THE_CACHE * workspace.batchRows();
+  }
+
+  private synchronized ShardedGroupTable shards() {
+    if (shards == null) {
+      shards = new ShardedGroupTable(workspace, layout, partitions);
+    }
+    return shards;
+  }
+
+  synchronized Worker worker(int number) {
+    return workers.computeIfAbsent(number, unused -> new Worker());
+  }
+
+  /** Every group once, in the layout's columns. Closing the flow frees everything. */
+  OperatorOutput finish() {
+    Worker first = worker(0);
+    List<Worker> all = List.copyOf(workers.values());
+    List<Worker> others = all.subList(1, all.size());
+    long otherGroups = others.stream().mapToLong(worker -> worker.table.size()).sum();
+    if (!spilled && shards == null && otherGroups <= MOST_GROUPS_TO_MERGE_SERIALLY) {
+      for (Worker other : others) {
+        OperatorOutput.Reader groups = read(other.table, 0, other.table.size());
+        for (Batch batch = groups.next(); batch != null; batch = groups.next()) {
+          workspace.check();
+          first.merge(batch);
+        }
+        other.empty();
+      }
+      if (!spilled) {
+        return inSplits(first.table);
+      }
+    }
+    PipelineWorkers.run(all.size(), workspace, number -> all.get(number).share());
+    return new OperatorOutput(
+        partitions.spools().size(), workspace.threads(), PartitionCursor::new, this::release);
+  }
+
+  private void release() {
+    shards = null;
+    workers.clear();
+    partitions.spools().forEach(Spool::close);
+    workspace.close();
+  }
+
+  private OperatorOutput inSplits(GroupTable table) {
+    int size = table.size();
+    long step = (long) workspace.batchRows() * OperatorContext.BATCHES_PER_SPLIT;
+    OperatorOutput splits =
+        OperatorOutput.of(
+            (int) ((size + step - 1) / step),
+            workspace.threads(),
+            split ->
+                read(
+                    worker(0).table,
+                    (int) (split * step),
+                    (int) Math.min(size, (split + 1) * step)));
+    return new OperatorOutput(splits.count(), splits.workers(), splits.cursors(), this::release);
+  }
+
+  private OperatorOutput.Reader read(GroupTable table, int from, int to) {
+    return BatchReaders.ranges(
+        from, to, table.groupsPerBatch(workspace.batchRows()), table::groups);
+  }
+
+  private HashPartitions partitions(int level) {
+    int[] keys = IntStream.range(0, layout.keyCount()).toArray();
+    return new HashPartitions(workspace, layout.types(), keys, PARTITION_BITS, level);
+  }
+
+  private static void spill(GroupTable table, HashPartitions into) {
+    table.forEachPiece(groups -> into.add(groups, false));
+  }
+
+  private record Part(Spool partials, int level) {}
+
+  /** Merges one partition at a time, and cuts one that does not fit into smaller ones. */
+  private final class PartitionCursor implements Cursor {
+    private final MemoryReservation memory = workspace.reserve();
+    private final Deque<Part> pending = new ArrayDeque<>();
+    private OperatorOutput.Reader merged = () -> null;
+
+    @Override
+    public void start(int split) {
+      GroupTable table = shards().take(split, memory);
+      merged = read(table, 0, table.size());
+      Spool overflow = partitions.spools().get(split);
+      if (overflow.rows() > 0) {
+        pending.push(new Part(overflow, 0));
+      }
+    }
+
+    @Override
+    public @Nullable Batch next() {
+      Batch batch = merged.next();
+      while (batch == null) {
+        merged = () -> null;
+        memory.close();
+        if (pending.isEmpty()) {
+          return null;
+        }
+        load(pending.pop());
+        batch = merged.next();
+      }
+      return batch;
+    }
+
+    private void load(Part part) {
+      GroupTable table = new GroupTable(layout);
+      HashPartitions finer = null;
+      for (int page = 0; page < part.partials.pageCount(); page++) {
+        workspace.check();
+        table.merge(part.partials.page(page));
+        if (memory.tryResize(table.neededBytes())) {
+          continue;
+        }
+        if (part.level < DEEPEST_LEVEL && isWorthCutting(table)) {
+          finer = finer != null ? finer : partitions(part.level + 1);
+          spill(table, finer);
+          table = new GroupTable(layout);
+        } else {
+          memory.require(table.neededBytes(), ONE_GROUP);
+        }
+      }
+      part.partials.close();
+      if (finer == null) {
+        merged = read(table, 0, table.size());
+      } else {
+        spill(table, finer);
+        finer.spools().stream()
+            .filter(smaller -> smaller.rows() > 0)
+            .forEach(smaller -> pending.push(new Part(smaller, part.level + 1)));
+      }
+    }
+
+    private boolean isWorthCutting(GroupTable table) {
+      return table.size() > workspace.batchRows()
+          || (table.size() > 1 && table.neededBytes() > SMALL_TABLE_BYTES);
+    }
+  }
+}

@@ -1,0 +1,200 @@
+package io.cuboid.engine.aggregate;
+
+import io.cuboid.engine.column.Batches;
+import io.cuboid.engine.column.Vectors;
+import io.cuboid.engine.hash.KeyHashTable;
+import io.cuboid.spi.vector.Batch;
+import io.cuboid.spi.vector.DictionaryVector;
+import io.cuboid.spi.vector.Vector;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * Finds groups without hashing while every key is dictionary-coded and their values are few.
+ *
+ * <p>Keys with small dictionaries share a {@link GroupKeyEncoder}, and each other key has its own.
+ * A row's digits make a position in an array that remembers the group. No position with a digit of
+ * 0 is ever filled, so one test finds every row that needs the slow way. A sole digit needs no
+ * array, since it numbers the groups themselves.
+ */
+final class PerfectHashTable {
+  private static final int MOST_SLOTS = 1 << 22;
+
+  /** Codes are learnt afresh when a dictionary changes, which should cost next to nothing. */
+  private static final int MOST_SHARED_CODES = 1 << 12;
+
+  private final KeyHashTable table;
+  private final List<KeyHashTable> digitValues = new ArrayList<>();
+  private List<GroupKeyEncoder> digits = List.of();
+  private int[] radixes = {};
+  private boolean abandoned;
+
+  /** One more than the group at each position, or 0. */
+  private int[] slots = new int[1];
+
+  PerfectHashTable(KeyHashTable table) {
+    this.table = table;
+  }
+
+  /** Writes each row's group, adding new ones to the table, unless these keys do not suit it. */
+  boolean tryAssign(Batch keys, int[] groups) {
+    for (Vector key : keys.columns()) {
+      if (abandoned || !(key instanceof DictionaryVector)) {
+        return false;
+      }
+    }
+    if (digits.isEmpty()) {
+      chooseDigits(keys);
+    }
+    for (GroupKeyEncoder digit : digits) {
+      if (!digit.read(keys)) {
+        return false;
+      }
+    }
+    return lookUp(keys.size(), groups) || learn(keys, groups);
+  }
+
+  long retainedBytes() {
+    long bytes = 4L * slots.length;
+    for (GroupKeyEncoder digit : digits) {
+      bytes += digit.retainedBytes();
+    }
+    for (KeyHashTable values : digitValues) {
+      bytes += values.retainedBytes();
+    }
+    return bytes;
+  }
+
+  private void chooseDigits(Batch keys) {
+    List<int[]> columns = new ArrayList<>();
+    BitSet shared = new BitSet();
+    long sharedCodes = 1;
+    for (int key = 0; key < keys.columns().size(); key++) {
+      long codes = sharedCodes * Vectors.values(keys.column(key)).size();
+      if (codes <= MOST_SHARED_CODES) {
+        shared.set(key);
+        sharedCodes = codes;
+      } else {
+        columns.add(new int[] {key});
+      }
+    }
+    if (!shared.isEmpty()) {
+      columns.add(shared.stream().toArray());
+    }
+    digits = new ArrayList<>();
+    for (int[] own : columns) {
+      digits.add(
+          new GroupKeyEncoder(
+              own, columns.size() == 1 ? table : newValues(Batches.pick(keys, own))));
+    }
+    radixes = new int[digits.size()];
+  }
+
+  private KeyHashTable newValues(Batch keys) {
+    KeyHashTable values = new KeyHashTable(keys.columns().stream().map(Vector::type).toList());
+    digitValues.add(values);
+    return values;
+  }
+
+  /** Writes each row's group or -1, and says whether all were known. */
+  private boolean lookUp(int rows, int[] groups) {
+    // One short loop for each step runs faster than a longer loop for several.
+    digits.get(0).writeNumbers(rows, groups);
+    if (digits.size() > 1) {
+      for (int i = 1, weight = radixes[0]; i < digits.size(); weight *= radixes[i++]) {
+        digits.get(i).addNumbers(weight, rows, groups);
+      }
+      readSlots(slots, rows, groups);
+    }
+    return decrement(groups, rows);
+  }
+
+  private static void readSlots(int[] slots, int rows, int[] positions) {
+    for (int row = 0; row < rows; row++) {
+      positions[row] = slots[positions[row]];
+    }
+  }
+
+  /** Returns whether none became negative. */
+  private static boolean decrement(int[] numbers, int rows) {
+    int signs = 0;
+    for (int row = 0; row < rows; row++) {
+      signs |= --numbers[row];
+    }
+    return signs >= 0;
+  }
+
+  /** Settles the rows whose group was not known. Gives up for good if the values are too many. */
+  private boolean learn(Batch keys, int[] groups) {
+    int[] missed = new int[keys.size()];
+    int count = 0;
+    for (int row = 0; row < keys.size(); row++) {
+      missed[count] = row;
+      count += groups[row] >>> 31;
+    }
+    for (GroupKeyEncoder digit : digits) {
+      digit.learn(keys, missed, count);
+    }
+    if (digits.size() == 1) {
+      return lookUp(keys.size(), groups);
+    }
+    if (!makeRoom()) {
+      abandoned = true;
+      digits = List.of();
+      digitValues.clear();
+      slots = new int[0];
+      return false;
+    }
+    fillSlots(keys, missed, count, groups);
+    return true;
+  }
+
+  private void fillSlots(Batch keys, int[] missed, int count, int[] groups) {
+    int unknown = 0;
+    for (int i = 0; i < count; i++) {
+      int row = missed[i];
+      groups[row] = slots[position(row)] - 1;
+      missed[unknown] = row;
+      unknown += groups[row] >>> 31;
+    }
+    if (unknown == 0) {
+      return;
+    }
+    int[] found = new int[unknown];
+    table.insert(keys.select(missed, unknown), found);
+    for (int i = 0; i < unknown; i++) {
+      groups[missed[i]] = found[i];
+      slots[position(missed[i])] = found[i] + 1;
+    }
+  }
+
+  private int position(int row) {
+    int position = 0;
+    for (int i = radixes.length - 1; i >= 0; i--) {
+      position = position * radixes[i] + digits.get(i).number(row);
+    }
+    return position;
+  }
+
+  /** Widens the digits that have outgrown their radix, which empties the array. */
+  private boolean makeRoom() {
+    boolean widened = false;
+    long size = 1;
+    for (int i = 0; i < radixes.length; i++) {
+      int values = digits.get(i).size();
+      if (values >= radixes[i]) {
+        radixes[i] = values + 1 + values / 4;
+        widened = true;
+      }
+      size *= radixes[i];
+      if (size > MOST_SLOTS) {
+        return false;
+      }
+    }
+    if (widened) {
+      slots = new int[(int) size];
+    }
+    return true;
+  }
+}

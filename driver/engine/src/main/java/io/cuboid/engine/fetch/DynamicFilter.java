@@ -1,0 +1,190 @@
+package io.cuboid.engine.fetch;
+
+import io.cuboid.engine.memory.Spool;
+import io.cuboid.engine.pipeline.OperatorContext;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.scan.KeySet;
+import io.cuboid.spi.type.Layout;
+import io.cuboid.spi.type.Type;
+import io.cuboid.spi.vector.Batch;
+import io.cuboid.spi.vector.BytesVector;
+import io.cuboid.spi.vector.LongVector;
+import io.cuboid.spi.vector.Vector;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The way from one key of a join down to the fetched column that it is on the side read second.
+ * Once the first side is read, the source can be asked for just the rows that will find a match.
+ *
+ * @param key which of the join's keys
+ */
+public record DynamicFilter(
+    int key, boolean nullsMatch, Plan.Fetch fetch, int column, FetchOperators fetches) {
+  private static final int MAX_KEYS = 10_000;
+  private static final int MAX_ROWS = 10 * MAX_KEYS;
+
+  private static final int MAX_ROWS_OF_SET = 1 << 23;
+
+  public static List<DynamicFilter> toLeft(Plan.Join join, FetchOperators fetches) {
+    boolean dropsUnmatched = !join.kind().padsRight() && join.kind() != Plan.Join.Kind.ANTI;
+    return dropsUnmatched ? into(join.left(), Plan.Join.Key::left, join, fetches) : List.of();
+  }
+
+  /** None unless the join is one that reads its left side first. */
+  public static List<DynamicFilter> toRight(Plan.Join join, FetchOperators fetches) {
+    return join.leftFirst() && !join.kind().showsRight()
+        ? into(join.right(), Plan.Join.Key::right, join, fetches)
+        : List.of();
+  }
+
+  private static List<DynamicFilter> into(
+      Plan side, Function<Plan.Join.Key, Expr> value, Plan.Join join, FetchOperators fetches) {
+    List<DynamicFilter> routes = new ArrayList<>();
+    for (int at = 0; at < join.keys().size(); at++) {
+      Plan.Join.Key key = join.keys().get(at);
+      Origin found = origin(side, value.apply(key)).orElse(null);
+      if (found != null) {
+        routes.add(new DynamicFilter(at, key.nullsMatch(), found.fetch, found.column, fetches));
+      }
+    }
+    return routes;
+  }
+
+  /** Sends the values in a column of the first side's rows, if they are few enough to help. */
+  public void send(Spool rows, int keyColumn, OperatorContext workspace) {
+    KeySet keys =
+        fetch.types().get(column).layout() == Layout.LONG
+            ? keySet(rows, keyColumn, workspace)
+            : null;
+    if (keys == null
+        || (keys.size() <= knownValues() / 2 && !fetches.of(fetch).narrow(column, keys))) {
+      sendList(rows, keyColumn);
+    }
+  }
+
+  private @Nullable KeySet keySet(Spool rows, int keyColumn, OperatorContext workspace) {
+    if (rows.rows() > MAX_ROWS_OF_SET
+        || !workspace.reserve().tryResize(rows.rows() * Integer.BYTES)) {
+      return null;
+    }
+    LongSummaryStatistics found = new LongSummaryStatistics();
+    forEachKey(rows, keyColumn, found, workspace);
+    if (found.getCount() == 0 || (nullsMatch && found.getCount() < rows.rows())) {
+      return null;
+    }
+    KeySet keys = new KeySet(found.getMin(), found.getMax(), found.getCount());
+    forEachKey(rows, keyColumn, keys::add, workspace);
+    return keys;
+  }
+
+  private static void forEachKey(
+      Spool rows, int keyColumn, LongConsumer action, OperatorContext workspace) {
+    for (int page = 0; page < rows.pageCount(); page++) {
+      workspace.check();
+      LongVector keys = (LongVector) rows.page(page).column(keyColumn);
+      for (int row = 0; row < keys.size(); row++) {
+        if (!keys.isNull(row)) {
+          action.accept(keys.values()[row]);
+        }
+      }
+    }
+  }
+
+  private void sendList(Spool rows, int keyColumn) {
+    if (rows.rows() > MAX_ROWS) {
+      return;
+    }
+    Type type = fetch.types().get(column);
+    long limit = Math.min(MAX_KEYS, knownValues() / 2);
+    Set<Expr.Literal> values = new LinkedHashSet<>();
+    long textBytes = 0;
+    for (int page = 0; page < rows.pageCount(); page++) {
+      Vector keys = rows.page(page).column(keyColumn);
+      for (int row = 0; row < keys.size(); row++) {
+        Object value = keys.get(row);
+        if (value != null && fits(value, type) && values.add(new Expr.Literal(value, type))) {
+          textBytes += keys instanceof BytesVector text ? text.length(row) : 0;
+        }
+        if (values.size() > limit || textBytes > Batch.MAX_BYTES || (value == null && nullsMatch)) {
+          return;
+        }
+      }
+    }
+    if (!values.isEmpty()) {
+      fetches.of(fetch).narrow(column, List.copyOf(values));
+    }
+  }
+
+  private record Origin(Plan.Fetch fetch, int column) {}
+
+  /** Follows a value down only through nodes where dropping a row changes no other. */
+  private static Optional<Origin> origin(Plan plan, Expr value) {
+    if (value instanceof Expr.Cast cast && isWidening(cast)) {
+      return origin(plan, cast.operand());
+    }
+    if (!(value instanceof Expr.ColumnRef column)) {
+      return Optional.empty();
+    }
+    int at = column.index();
+    if (plan instanceof Plan.Fetch fetch) {
+      boolean open =
+          !fetch.scan().hints().noPushdown()
+              && fetch.accepted().walk().noneMatch(Plan.Limit.class::isInstance);
+      return open ? Optional.of(new Origin(fetch, at)) : Optional.empty();
+    } else if (plan instanceof Plan.Filter filter) {
+      return origin(filter.input(), value);
+    } else if (plan instanceof Plan.Project project) {
+      return origin(project.input(), project.expressions().get(at));
+    } else if (plan instanceof Plan.Aggregate aggregate && at < aggregate.keys().size()) {
+      return origin(aggregate.input(), aggregate.keys().get(at));
+    } else if (plan instanceof Plan.Join join) {
+      int leftWidth = join.left().columns().size();
+      if (at < leftWidth ? !join.kind().padsLeft() : !join.kind().padsRight()) {
+        return at < leftWidth
+            ? origin(join.left(), value)
+            : origin(join.right(), value.renumber(index -> index - leftWidth));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static boolean isWidening(Expr.Cast cast) {
+    Type from = cast.operand().type();
+    return from.isInteger()
+        && cast.type().isInteger()
+        && from.asDecimal().precision() <= cast.type().asDecimal().precision();
+  }
+
+  private static boolean fits(Object value, Type type) {
+    return switch (type.kind()) {
+      case TINYINT -> ((Long) value).byteValue() == (Long) value;
+      case SMALLINT -> ((Long) value).shortValue() == (Long) value;
+      case INTEGER -> ((Long) value).intValue() == (Long) value;
+      default -> true;
+    };
+  }
+
+  /** How many values the table has in the column, where it is a plain one and the table knows. */
+  private long knownValues() {
+    Plan plan = fetch.accepted();
+    int at = column;
+    if (plan instanceof Plan.Project project
+        && project.expressions().get(at) instanceof Expr.ColumnRef chosen) {
+      at = chosen.index();
+      plan = project.input();
+    }
+    plan = plan instanceof Plan.Filter filter ? filter.input() : plan;
+    return plan instanceof Plan.Scan scan
+        ? scan.table().estimatedDistinctValues(scan.fields().get(at)).orElse(Long.MAX_VALUE)
+        : Long.MAX_VALUE;
+  }
+}

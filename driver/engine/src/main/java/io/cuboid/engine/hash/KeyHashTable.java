@@ -1,0 +1,220 @@
+package io.cuboid.engine.hash;
+
+import io.cuboid.engine.column.Vectors;
+import io.cuboid.spi.type.Type;
+import io.cuboid.spi.vector.Batch;
+import io.cuboid.spi.vector.BatchBuilder;
+import io.cuboid.spi.vector.Bitmaps;
+import io.cuboid.spi.vector.FlatVector;
+import io.cuboid.spi.vector.LongVector;
+import io.cuboid.spi.vector.Vector;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * Numbers distinct rows of keys 0, 1, 2 and so on. NULL equals NULL here.
+ *
+ * <p>A slot holds the high half of a hash and a key's number, and the keys lie in columns. A batch
+ * is looked up in rounds: every row finds a slot by its hash alone, then the keys are compared a
+ * column at a time, and the rare row that differs goes on from the next slot.
+ */
+public final class KeyHashTable {
+  /** The number of a row that is not in the table. */
+  public static final int ABSENT = -1;
+
+  private static final long HASH_BITS = 0xFFFF_FFFF_0000_0000L;
+  private static final int SLOTS_THAT_STAY_IN_CACHE = 1 << 16;
+
+  private final BatchBuilder builder;
+
+  // Tables list their keys in the order of arrival, so no result depends on the seed.
+  private final long seed = ThreadLocalRandom.current().nextLong();
+  private final Lookup writer = new Lookup();
+  private Batch keys;
+  private long[] slots = new long[16];
+
+  public KeyHashTable(List<Type> types) {
+    builder = new BatchBuilder(types, 0);
+    keys = builder.build();
+  }
+
+  public int size() {
+    return keys.size();
+  }
+
+  /** The keys so far, by number. */
+  public Batch keys() {
+    return keys;
+  }
+
+  public long retainedBytes() {
+    return 8L * slots.length + builder.retainedBytes();
+  }
+
+  /** Writes each row's number, giving the next ones to keys that are new. */
+  public void insert(Batch rows, int[] numbers) {
+    makeRoom(size() + rows.size());
+    writer.run(rows, numbers, true);
+  }
+
+  /** A way for one thread to search a table that no longer changes. */
+  public Lookup lookup() {
+    return new Lookup();
+  }
+
+  private void makeRoom(int count) {
+    int length = slots.length;
+    while (count > length / 8 * 5) {
+      length *= 2;
+    }
+    if (length == slots.length) {
+      return;
+    }
+    long[] larger = new long[length];
+    int shift = shift(length);
+    for (long slot : slots) {
+      if (slot != 0) {
+        int at = (int) (slot >>> shift);
+        while (larger[at] != 0) {
+          at = (at + 1) & (length - 1);
+        }
+        larger[at] = slot;
+      }
+    }
+    slots = larger;
+  }
+
+  private static int shift(int slotCount) {
+    return Long.SIZE - Integer.numberOfTrailingZeros(slotCount);
+  }
+
+  /** One thread's buffers. */
+  public final class Lookup {
+    private long[] hashes = {};
+    private int[] places = {};
+    private int[] pending = {};
+    private int[] added = {};
+    private boolean[] differs = {};
+
+    @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping the loads in prefetch.
+    private long touched;
+
+    /** Writes each row's number, or {@link #ABSENT}. */
+    public void find(Batch rows, int[] numbers) {
+      run(rows, numbers, false);
+    }
+
+    private void run(Batch rows, int[] numbers, boolean inserts) {
+      int count = rows.size();
+      if (hashes.length < count) {
+        hashes = new long[count];
+        places = new int[count];
+        pending = new int[count];
+        added = new int[count];
+        differs = new boolean[count];
+      }
+      Hashing.hash(rows, seed, hashes);
+      int shift = shift(slots.length);
+      for (int row = 0; row < count; row++) {
+        places[row] = (int) (hashes[row] >>> shift);
+        pending[row] = row;
+      }
+      if (slots.length > SLOTS_THAT_STAY_IN_CACHE) {
+        prefetch(count);
+      }
+      while (count > 0) {
+        count = keepDiffering(rows, numbers, probe(rows, numbers, count, inserts));
+      }
+    }
+
+    /** Loads that nothing waits for overlap, whereas those of the probe come one by one. */
+    private void prefetch(int count) {
+      long[] table = slots;
+      long sum = 0;
+      for (int row = 0; row < count; row++) {
+        sum += table[places[row]];
+      }
+      touched = sum;
+    }
+
+    /** Settles the pending rows that reach an empty slot, and keeps those that meet their hash. */
+    private int probe(Batch rows, int[] numbers, int count, boolean inserts) {
+      long[] table = slots;
+      int mask = table.length - 1;
+      int size = size();
+      int candidates = 0;
+      int additions = 0;
+      for (int i = 0; i < count; i++) {
+        int row = pending[i];
+        long hash = hashes[row] & HASH_BITS;
+        int at = places[row];
+        long slot = table[at];
+        while (slot != 0 && (slot & HASH_BITS) != hash) {
+          at = (at + 1) & mask;
+          slot = table[at];
+        }
+        if (slot != 0) {
+          numbers[row] = (int) slot - 1;
+          places[row] = (at + 1) & mask;
+          pending[candidates++] = row;
+        } else if (inserts) {
+          numbers[row] = size + additions;
+          added[additions++] = row;
+          table[at] = hash | (size + additions);
+        } else {
+          numbers[row] = ABSENT;
+        }
+      }
+      if (additions > 0) {
+        builder.appendAll(additions == rows.size() ? rows : rows.select(added, additions));
+        keys = builder.build();
+      }
+      return candidates;
+    }
+
+    private int keepDiffering(Batch rows, int[] numbers, int count) {
+      boolean any = false;
+      for (int column = 0; column < rows.columns().size(); column++) {
+        any |= markDiffering(rows.column(column), (FlatVector) keys.column(column), numbers, count);
+      }
+      int kept = 0;
+      for (int i = 0; any && i < count; i++) {
+        if (differs[i]) {
+          differs[i] = false;
+          pending[kept++] = pending[i];
+        }
+      }
+      return kept;
+    }
+
+    private boolean markDiffering(Vector column, FlatVector stored, int[] numbers, int count) {
+      FlatVector values = Vectors.values(column);
+      int[] positions = Vectors.positions(column);
+      long[] nulls = values.nulls();
+      long[] storedNulls = stored.nulls();
+      if (values instanceof LongVector longs && nulls == null && storedNulls == null) {
+        long[] left = longs.values();
+        long[] right = ((LongVector) stored).values();
+        long difference = 0;
+        for (int i = 0; i < count; i++) {
+          difference |= left[positions[pending[i]]] ^ right[numbers[pending[i]]];
+        }
+        if (difference == 0) {
+          return false;
+        }
+      }
+      boolean any = false;
+      for (int i = 0; i < count; i++) {
+        int at = positions[pending[i]];
+        int number = numbers[pending[i]];
+        boolean isNull = Bitmaps.get(nulls, at);
+        if (isNull != Bitmaps.get(storedNulls, number)
+            || (!isNull && Vectors.compare(values, at, stored, number) != 0)) {
+          differs[i] = true;
+          any = true;
+        }
+      }
+      return any;
+    }
+  }
+}

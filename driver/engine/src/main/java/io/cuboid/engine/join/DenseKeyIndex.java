@@ -1,0 +1,85 @@
+package io.cuboid.engine.join;
+
+import io.cuboid.spi.vector.Bitmaps;
+import io.cuboid.spi.vector.LongVector;
+import io.cuboid.spi.vector.Vector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Numbers integer keys by their rank in a bitmap of their range. That takes no hashing, and keys
+ * which arrive in order are found in order.
+ */
+final class DenseKeyIndex {
+  /** The bitmap and its counts then take no more memory than a hash table would. */
+  private static final int MOST_BITS_PER_ROW = 128;
+
+  private static final int BITS_ALWAYS_ALLOWED = 1 << 20;
+
+  private final long least;
+  private final int span;
+
+  /** The bit after the span is never set, and stands for all values outside it. */
+  private final long[] bits;
+
+  private final int[] keysBefore;
+  private final int count;
+
+  private DenseKeyIndex(LongVector keys, long least, int span) {
+    this.least = least;
+    this.span = span;
+    bits = Bitmaps.allocate(span + 1);
+    for (int row = 0; row < keys.size(); row++) {
+      if (!keys.isNull(row)) {
+        Bitmaps.set(bits, (int) (keys.values()[row] - least));
+      }
+    }
+    keysBefore = new int[bits.length];
+    int total = 0;
+    for (int word = 0; word < bits.length; word++) {
+      keysBefore[word] = total;
+      total += Long.bitCount(bits[word]);
+    }
+    count = total;
+  }
+
+  /** Nothing unless the keys are integers that lie close enough together. */
+  static @Nullable DenseKeyIndex ifDense(Vector keys) {
+    if (!(keys instanceof LongVector longs)) {
+      return null;
+    }
+    long min = Long.MAX_VALUE;
+    long max = Long.MIN_VALUE;
+    for (int row = 0; row < longs.size(); row++) {
+      if (!longs.isNull(row)) {
+        min = Math.min(min, longs.values()[row]);
+        max = Math.max(max, longs.values()[row]);
+      }
+    }
+    long room = Math.max(BITS_ALWAYS_ALLOWED, (long) MOST_BITS_PER_ROW * longs.size());
+    return min <= max && Long.compareUnsigned(max - min, Math.min(room, 1 << 30)) < 0
+        ? new DenseKeyIndex(longs, min, (int) (max - min) + 1)
+        : null;
+  }
+
+  /** There is a place for each key, then one for all other values, and one for NULL. */
+  int placeCount() {
+    return count + 2;
+  }
+
+  void places(Vector keys, int[] places) {
+    LongVector longs = (LongVector) keys.flatten();
+    long[] values = longs.values();
+    for (int row = 0, size = keys.size(); row < size; row++) {
+      long offset = values[row] - least;
+      int bit = offset >= 0 && offset < span ? (int) offset : span;
+      long word = bits[bit >>> 6];
+      int rank = keysBefore[bit >>> 6] + Long.bitCount(word & ((1L << bit) - 1));
+      // No branch, since matches fall where they will.
+      places[row] = count + ((rank - count) & -((int) (word >>> bit) & 1));
+    }
+    long[] nulls = longs.nulls();
+    for (int row = 0; nulls != null && row < keys.size(); row++) {
+      places[row] = Bitmaps.get(nulls, row) ? count + 1 : places[row];
+    }
+  }
+}

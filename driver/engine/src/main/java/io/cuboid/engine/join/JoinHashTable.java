@@ -1,0 +1,104 @@
+package io.cuboid.engine.join;
+
+import io.cuboid.engine.column.Batches;
+import io.cuboid.engine.column.RowSizeBound;
+import io.cuboid.engine.memory.Spool;
+import io.cuboid.engine.pipeline.OperatorOutput;
+import io.cuboid.spi.error.Cancellation;
+import io.cuboid.spi.vector.Batch;
+import io.cuboid.spi.vector.BatchBuilder;
+import io.cuboid.spi.vector.DictionaryVector;
+import io.cuboid.spi.vector.FlatVector;
+import io.cuboid.spi.vector.Vector;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Right rows in memory, with their index. Any number of threads may probe it. */
+final class JoinHashTable {
+  private static final int INDEX_BYTES_PER_ROW = 40;
+
+  private final JoinLayout shape;
+  private final Batch rows;
+  private final JoinKeyIndex index;
+  private final long maxRowBytes;
+
+  /** Threads only ever write true, so they need no lock. */
+  private final boolean[] matched;
+
+  /** Loads the pages from {@code from} up to {@code to}. */
+  JoinHashTable(JoinLayout shape, Spool right, int from, int to, Cancellation cancellation) {
+    this.shape = shape;
+    BatchBuilder builder =
+        new BatchBuilder(right.types(), (int) (right.firstRow(to) - right.firstRow(from)));
+    for (int page = from; page < to; page++) {
+      cancellation.check();
+      builder.appendAll(right.page(page));
+    }
+    rows = builder.build();
+    maxRowBytes = new RowSizeBound(shape.right().width()).of(rows);
+    index =
+        new JoinKeyIndex(
+            Batches.pick(rows, shape.right().keys()), shape.plan().keys(), cancellation);
+    matched = new boolean[shape.givesUnmatchedRight() ? rows.size() : 0];
+  }
+
+  /** The most that a table takes: growing text may triple for a moment, and keys are held twice. */
+  static long neededBytes(long rowCount, long rowBytes) {
+    return 3 * rowBytes + INDEX_BYTES_PER_ROW * rowCount;
+  }
+
+  /** How many of some rows, from {@code from} and before {@code to}, make a batch by bytes. */
+  int rowsThatFit(int[] positions, int from, int to) {
+    return maxRowBytes * (to - from) <= Batch.MAX_BYTES
+        ? to - from
+        : Batches.rowsThatFit(Batches.columns(rows, 0, shape.right().width()), positions, from, to);
+  }
+
+  JoinKeyIndex index() {
+    return index;
+  }
+
+  /** Some rows, as codes into the table, so nothing is copied and later work can stay per value. */
+  Batch rows(int[] positions, int count) {
+    Vector[] columns = new Vector[shape.right().width()];
+    for (int column = 0; column < columns.length; column++) {
+      columns[column] = new DictionaryVector(positions, (FlatVector) rows.column(column), count);
+    }
+    return new Batch(List.of(columns), count);
+  }
+
+  void markMatched(int[] positions, int count) {
+    for (int i = 0; i < count; i++) {
+      // Reading first keeps threads from fighting over the cache line.
+      if (!matched[positions[i]]) {
+        matched[positions[i]] = true;
+      }
+    }
+  }
+
+  /** The joined rows for right rows that found no match, if the join gives those. */
+  OperatorOutput.Reader unmatched(int batchRows) {
+    int[] positions = new int[Math.min(batchRows, matched.length)];
+    return new OperatorOutput.Reader() {
+      private int row;
+
+      @Override
+      public @Nullable Batch next() {
+        int count = 0;
+        for (; row < matched.length && count < positions.length; row++) {
+          if (!matched[row]) {
+            positions[count++] = row;
+          }
+        }
+        int fitting = rowsThatFit(positions, 0, count);
+        if (fitting < count) {
+          row = positions[fitting];
+          count = fitting;
+        }
+        return count == 0
+            ? null
+            : Batches.beside(shape.left().nulls(count), rows(positions, count));
+      }
+    };
+  }
+}

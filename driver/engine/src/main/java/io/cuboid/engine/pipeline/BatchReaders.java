@@ -1,0 +1,71 @@
+package io.cuboid.engine.pipeline;
+
+import io.cuboid.engine.column.Batches;
+import io.cuboid.engine.memory.Spool;
+import io.cuboid.spi.vector.Batch;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Readers of rows that are already there. */
+public final class BatchReaders {
+  /** Makes the rows from {@code from} up to {@code to}. */
+  public interface Range {
+    Batch get(int from, int to);
+  }
+
+  private BatchReaders() {}
+
+  /** The rows from {@code from} up to {@code to}, at most {@code step} at a time. */
+  public static OperatorOutput.Reader ranges(int from, int to, int step, Range rows) {
+    return new OperatorOutput.Reader() {
+      private int position = from;
+
+      @Override
+      public @Nullable Batch next() {
+        if (position >= to) {
+          return null;
+        }
+        int start = position;
+        position += Math.min(step, to - start);
+        return rows.get(start, position);
+      }
+    };
+  }
+
+  /** Copies of the rows that a range of {@code order} names, in batches by rows and by bytes. */
+  public static OperatorOutput.Reader selected(
+      Batch rows, int[] order, int from, int to, int batchRows) {
+    return new OperatorOutput.Reader() {
+      private int position = from;
+
+      @Override
+      public @Nullable Batch next() {
+        if (position == to) {
+          return null;
+        }
+        int start = position;
+        position +=
+            Batches.rowsThatFit(rows, order, start, start + Math.min(batchRows, to - start));
+        return rows.select(Arrays.copyOfRange(order, start, position), position - start);
+      }
+    };
+  }
+
+  public static OperatorOutput.Reader pages(Spool spool) {
+    return pages(spool, 0, spool.pageCount());
+  }
+
+  public static OperatorOutput.Reader pages(Spool spool, int from, int to) {
+    return ranges(from, to, 1, (page, end) -> spool.page(page));
+  }
+
+  /** A spool's rows, for several threads if there are many. */
+  public static OperatorOutput flow(Spool spool, OperatorContext workspace) {
+    int pages = spool.pageCount();
+    int step = OperatorContext.BATCHES_PER_SPLIT;
+    return OperatorOutput.of(
+        (pages + step - 1) / step,
+        workspace.threads(),
+        split -> pages(spool, split * step, Math.min(pages, (split + 1) * step)));
+  }
+}

@@ -1,0 +1,41 @@
+package io.cuboid.engine.pipeline;
+
+import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.vector.Batch;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the first split on this thread, since that is often enough, and only then starts workers.
+ */
+final class FirstSplitReader implements OrderedReader {
+  private final OperatorOutput flow;
+  private final OperatorContext workspace;
+  private final Cursor first;
+  private @Nullable OrderedReader rest;
+
+  FirstSplitReader(OperatorOutput flow, OperatorContext workspace) {
+    this.flow = flow;
+    this.workspace = workspace;
+    first = flow.cursor();
+    workspace.onClose(
+        () -> {
+          if (rest == null) {
+            first.close();
+          }
+        });
+    first.start(0);
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    if (rest == null) {
+      Batch batch = first.next();
+      if (batch != null) {
+        return batch;
+      }
+      rest = ReadAheadReader.start(flow, 1, workspace, true);
+      first.close();
+    }
+    return rest.next();
+  }
+}

@@ -1,0 +1,124 @@
+package io.cuboid.engine.pipeline;
+
+import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.scan.ScanHint;
+import io.cuboid.spi.vector.Batch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
+
+/** Runs work on several threads. The first failure cancels the workspace and is the one thrown. */
+public final class PipelineWorkers {
+  /** One worker's private end of a pipeline. */
+  public interface Sink {
+    /** Called before the first batch, with the way to advise the worker's input from then on. */
+    default void begin(Consumer<ScanHint> input) {}
+
+    void accept(Batch batch);
+
+    /** Called on the worker's thread after its last batch, unless the query has failed. */
+    default void finish() {}
+  }
+
+  private final OperatorContext workspace;
+  private final Semaphore ended = new Semaphore(0);
+  private final AtomicReference<Throwable> failure = new AtomicReference<>();
+  private int started;
+
+  PipelineWorkers(OperatorContext workspace) {
+    this.workspace = workspace;
+  }
+
+  /** Reads all of a flow into one sink for each worker, given its number, and closes the flow. */
+  public static void drain(
+      OperatorOutput input, OperatorContext workspace, IntFunction<Sink> sinks) {
+    drain(input, workspace, () -> false, sinks);
+  }
+
+  /** The same, but the workers stop as soon as the sinks have enough. */
+  public static void drain(
+      OperatorOutput input,
+      OperatorContext workspace,
+      BooleanSupplier enough,
+      IntFunction<Sink> sinks) {
+    SplitScheduler claims = new SplitScheduler(input.count(), input.usefulWorkers());
+    run(
+        input.usefulWorkers(),
+        workspace,
+        worker -> {
+          Sink sink = sinks.apply(worker);
+          try (Cursor cursor = input.cursor()) {
+            sink.begin(cursor::advise);
+            int claimant = cursor.prefersNeighbours() ? worker : 0;
+            for (int split;
+                !enough.getAsBoolean()
+                    && (split = claims.claim(claimant)) != SplitScheduler.NONE; ) {
+              cursor.start(split);
+              for (Batch batch; !enough.getAsBoolean() && (batch = cursor.next()) != null; ) {
+                workspace.check();
+                sink.accept(batch);
+              }
+            }
+          }
+          sink.finish();
+        });
+    input.close();
+  }
+
+  /** Runs {@code count} tasks at once, the first on this thread, and waits for them all. */
+  public static void run(int count, OperatorContext workspace, IntConsumer task) {
+    PipelineWorkers workers = new PipelineWorkers(workspace);
+    for (int worker = 1; worker < count; worker++) {
+      int number = worker;
+      workers.start(() -> task.accept(number));
+    }
+    workers.guard(() -> task.accept(0));
+    workers.await();
+    workers.throwIfFailed();
+  }
+
+  void start(Runnable task) {
+    guard(
+        () -> {
+          workspace.pool().execute(() -> work(task));
+          started++;
+        });
+  }
+
+  /** Waits until every started task has ended. */
+  void await() {
+    long start = System.nanoTime();
+    ended.acquireUninterruptibly(started);
+    started = 0;
+    workspace.meter().nanos().add(start - System.nanoTime());
+  }
+
+  void throwIfFailed() {
+    Throwable thrown = failure.get();
+    if (thrown != null) {
+      throw WorkerFailures.describe(thrown);
+    }
+  }
+
+  private void work(Runnable task) {
+    long start = System.nanoTime();
+    try {
+      guard(task);
+      workspace.meter().nanos().add(System.nanoTime() - start);
+    } finally {
+      ended.release();
+    }
+  }
+
+  private void guard(Runnable task) {
+    try {
+      task.run();
+    } catch (Throwable thrown) {
+      failure.compareAndSet(null, thrown);
+      workspace.fail(thrown);
+    }
+  }
+}

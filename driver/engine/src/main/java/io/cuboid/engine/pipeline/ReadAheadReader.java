@@ -1,0 +1,213 @@
+package io.cuboid.engine.pipeline;
+
+import io.cuboid.engine.column.Batches;
+import io.cuboid.engine.memory.MemoryReservation;
+import io.cuboid.spi.error.CuboidException;
+import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.vector.Batch;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Queue;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Workers copy the batches of their splits into queues, which the reader empties in split order.
+ * All queues share one bound, but the split being read may always queue a batch, so it never waits
+ * for those behind it.
+ */
+final class ReadAheadReader implements OrderedReader {
+  private static final long BYTES_PER_WORKER = 8 << 20;
+
+  private record Queued(Batch batch, long bytes) {}
+
+  private static final class Part {
+    final Queue<Queued> batches = new ArrayDeque<>();
+    boolean ended;
+    @Nullable CuboidException failure;
+  }
+
+  private final OperatorOutput flow;
+  private final OperatorContext workspace;
+  private final boolean failsInOrder;
+  private final PipelineWorkers workers;
+  private final long mostBytes;
+  private final MemoryReservation memory;
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Condition hasRows = lock.newCondition();
+  private final Condition hasRoom = lock.newCondition();
+
+  /** The splits that are claimed and not yet read, in order. */
+  private final Deque<Part> parts = new ArrayDeque<>();
+
+  private int claimed;
+  private long queuedBytes;
+
+  private ReadAheadReader(OperatorOutput flow, OperatorContext workspace, boolean failsInOrder) {
+    this.flow = flow;
+    this.workspace = workspace;
+    this.failsInOrder = failsInOrder;
+    workers = new PipelineWorkers(workspace);
+    mostBytes = BYTES_PER_WORKER * flow.usefulWorkers();
+    memory = workspace.reserve();
+  }
+
+  static ReadAheadReader start(
+      OperatorOutput flow, int firstSplit, OperatorContext workspace, boolean failsInOrder) {
+    ReadAheadReader reader = new ReadAheadReader(flow, workspace, failsInOrder);
+    reader.claimed = firstSplit;
+    workspace.onClose(workspace.cancellation().whenCancelled(reader::wakeAll)::close);
+    workspace.onClose(reader::stop);
+    for (int worker = 0; worker < flow.usefulWorkers(); worker++) {
+      reader.workers.start(reader::work);
+    }
+    return reader;
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    Batch batch = take();
+    if (batch == null) {
+      workers.await();
+      workers.throwIfFailed();
+      workspace.check();
+    }
+    return batch;
+  }
+
+  /** The next batch, or null at the end or on cancellation. */
+  private @Nullable Batch take() {
+    lock.lock();
+    try {
+      while (!workspace.cancellation().isCancelled() && !isAtEnd()) {
+        Part head = parts.peek();
+        if (head != null && !head.batches.isEmpty()) {
+          Queued queued = head.batches.remove();
+          queuedBytes -= queued.bytes;
+          // Waking the workers for every batch would cost more than the batch.
+          if (head.batches.isEmpty() || queuedBytes <= mostBytes / 2) {
+            hasRoom.signalAll();
+          }
+          return queued.batch;
+        } else if (head != null && head.failure != null) {
+          throw head.failure;
+        } else if (head != null && head.ended) {
+          parts.remove();
+          hasRoom.signalAll();
+        } else {
+          await(hasRows);
+        }
+      }
+      return null;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private boolean isAtEnd() {
+    return parts.isEmpty() && claimed == flow.count();
+  }
+
+  private void work() {
+    try (Cursor cursor = flow.cursor()) {
+      while (true) {
+        Part part = new Part();
+        int split = claim(part);
+        if (split < 0 || !read(cursor, split, part)) {
+          return;
+        }
+      }
+    }
+  }
+
+  private int claim(Part part) {
+    lock.lock();
+    try {
+      if (claimed == flow.count()) {
+        return -1;
+      }
+      parts.add(part);
+      return claimed++;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private boolean read(Cursor cursor, int split, Part part) {
+    CuboidException failure = null;
+    try {
+      cursor.start(split);
+      for (Batch batch = cursor.next(); batch != null; batch = cursor.next()) {
+        put(part, new Queued(batch.copy(), Batches.flatBytes(batch)));
+      }
+    } catch (CuboidException e) {
+      if (!failsInOrder) {
+        throw e;
+      }
+      failure = e;
+    }
+    lock.lock();
+    try {
+      part.failure = failure;
+      part.ended = true;
+      hasRows.signal();
+    } finally {
+      lock.unlock();
+    }
+    return failure == null;
+  }
+
+  private void put(Part part, Queued queued) {
+    lock.lock();
+    try {
+      workspace.check();
+      while (!fits(queued.bytes) && !(part == parts.peek() && part.batches.isEmpty())) {
+        await(hasRoom);
+        workspace.check();
+      }
+      part.batches.add(queued);
+      queuedBytes += queued.bytes;
+      if (part == parts.peek()) {
+        hasRows.signal();
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private boolean fits(long bytes) {
+    return queuedBytes + bytes <= mostBytes && memory.tryResize(queuedBytes + bytes);
+  }
+
+  @SuppressWarnings("WaitNotInLoop") // Its callers loop.
+  private void await(Condition condition) {
+    long start = System.nanoTime();
+    condition.awaitUninterruptibly();
+    workspace.meter().nanos().add(start - System.nanoTime());
+  }
+
+  private void wakeAll() {
+    lock.lock();
+    try {
+      hasRows.signalAll();
+      hasRoom.signalAll();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void stop() {
+    boolean early;
+    lock.lock();
+    try {
+      early = !isAtEnd();
+    } finally {
+      lock.unlock();
+    }
+    if (early) {
+      workspace.cancellation().cancel("No more rows are needed");
+    }
+    workers.await();
+  }
+}

@@ -1,0 +1,61 @@
+package io.cuboid.engine.signature;
+
+import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * One function of a table.
+ *
+ * @param names its name, then its aliases
+ * @param implementation makes what computes a bound call
+ */
+public record FunctionDefinition<T>(
+    List<String> names,
+    FunctionSignature signature,
+    String description,
+    Function<AggregateCall, T> implementation) {
+
+  /** Declares a function whose name and aliases are separated by spaces. */
+  public FunctionDefinition(
+      String names,
+      FunctionSignature signature,
+      String description,
+      Function<AggregateCall, T> implementation) {
+    this(List.of(names.split(" ", -1)), signature, description, implementation);
+  }
+
+  /** Declares a function that plans may call and SQL may not. */
+  public static <T> FunctionDefinition<T> internal(
+      String name, FunctionSignature signature, Function<AggregateCall, T> implementation) {
+    return new FunctionDefinition<>(name, signature, "", implementation);
+  }
+
+  boolean isInternal() {
+    return description.isEmpty() && names.get(0).startsWith("$");
+  }
+
+  /** Each way to call it: {@code sum(number)}. */
+  public List<String> forms() {
+    return signature.forms().stream().map(form -> names.get(0) + form).toList();
+  }
+
+  AggregateCall bind(String name, List<Expr> arguments) {
+    FunctionSignature.Typed typed = signature.rule().apply(arguments);
+    if (typed == null) {
+      String given =
+          arguments.stream().map(a -> a.type().toString()).collect(Collectors.joining(", "));
+      throw SqlState.UNKNOWN_FUNCTION.error(
+          "There is no function "
+              + name
+              + "("
+              + given
+              + "); write "
+              + String.join(" or ", forms()));
+    }
+    return new AggregateCall(names.get(0), typed.arguments(), typed.type());
+  }
+}

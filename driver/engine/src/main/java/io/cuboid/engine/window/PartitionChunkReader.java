@@ -1,0 +1,106 @@
+package io.cuboid.engine.window;
+
+import io.cuboid.engine.column.Batches;
+import io.cuboid.engine.column.Vectors;
+import io.cuboid.engine.memory.Spool;
+import io.cuboid.engine.pipeline.OperatorContext;
+import io.cuboid.engine.pipeline.OperatorOutput;
+import io.cuboid.engine.sort.SortColumn;
+import io.cuboid.spi.type.Type;
+import io.cuboid.spi.vector.Batch;
+import io.cuboid.spi.vector.LongVector;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts sorted rows into chunks of whole partitions. A chunk is a spool, so one partition may be
+ * larger than memory. Its last column says how each row differs from the one before.
+ */
+final class PartitionChunkReader {
+  static final long SAME_PEERS = 0;
+  static final long NEW_PEERS = 1;
+  static final long NEW_PARTITION = 2;
+
+  private final OperatorOutput.Reader sorted;
+  private final List<Type> types;
+  private final List<SortColumn> partition;
+  private final List<SortColumn> order;
+  private @Nullable Batch lastRow;
+  private @Nullable Batch leftOver;
+  private boolean ended;
+
+  PartitionChunkReader(
+      OperatorOutput.Reader sorted,
+      List<Type> types,
+      List<SortColumn> partition,
+      List<SortColumn> order) {
+    this.sorted = sorted;
+    this.types = Stream.concat(types.stream(), Stream.of(Type.TINYINT)).toList();
+    this.partition = partition;
+    this.order = order;
+  }
+
+  static long[] changes(Batch page) {
+    return Vectors.longs(page.column(page.columns().size() - 1));
+  }
+
+  /** The next chunk, which is empty at the end. */
+  Spool next(OperatorContext workspace) {
+    Spool chunk = workspace.spool(types);
+    long enough = (long) OperatorContext.BATCHES_PER_SPLIT * workspace.batchRows();
+    for (Batch batch = read(); batch != null; batch = read()) {
+      workspace.check();
+      int cut = chunk.rows() < enough ? batch.size() : firstNewPartition(batch);
+      if (cut == batch.size()) {
+        chunk.keep(batch);
+        continue;
+      }
+      if (cut > 0) {
+        chunk.keep(batch.slice(0, cut));
+      }
+      leftOver = batch.slice(cut, batch.size());
+      break;
+    }
+    return chunk;
+  }
+
+  private static int firstNewPartition(Batch batch) {
+    long[] changes = changes(batch);
+    int row = 0;
+    while (row < batch.size() && changes[row] != NEW_PARTITION) {
+      row++;
+    }
+    return row;
+  }
+
+  private @Nullable Batch read() {
+    Batch batch = leftOver;
+    leftOver = null;
+    if (batch != null || ended) {
+      return batch;
+    }
+    batch = sorted.next();
+    if (batch == null) {
+      ended = true;
+      return null;
+    }
+    long[] changes = new long[batch.size()];
+    changes[0] = lastRow == null ? NEW_PARTITION : change(lastRow, 0, batch, 0);
+    for (int row = 1; row < changes.length; row++) {
+      changes[row] = change(batch, row - 1, batch, row);
+    }
+    lastRow = batch.slice(batch.size() - 1, batch.size());
+    return Batches.beside(
+        batch, Batches.of(new LongVector(Type.TINYINT, changes, null, changes.length)));
+  }
+
+  private long change(Batch before, int beforeRow, Batch after, int afterRow) {
+    if (SortColumn.compare(partition, before, beforeRow, after, afterRow) != 0) {
+      return NEW_PARTITION;
+    }
+    return SortColumn.compare(order, before, beforeRow, after, afterRow) != 0
+        ? NEW_PEERS
+        : SAME_PEERS;
+  }
+}

@@ -1,0 +1,158 @@
+package io.cuboid.jdbc.remote;
+
+import io.cuboid.jdbc.wire.AvaticaJson;
+import io.cuboid.spi.error.CuboidException;
+import io.cuboid.spi.error.SqlState;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.hc.core5.http.HttpException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection on a server, from its login to its end. The first request that goes unanswered
+ * ends it, since nobody can tell what became of that request.
+ */
+final class ServerConnection implements AutoCloseable {
+  private static final Duration FAREWELL = Duration.ofSeconds(10);
+  private static final int HEARTBEATS_IN_A_LEASE = 4;
+
+  private final ServerAddress address;
+  private final HttpChannel channel;
+  private final String id = UUID.randomUUID().toString();
+  private final ScheduledExecutorService heart =
+      Executors.newSingleThreadScheduledExecutor(ServerConnection::heartThread);
+  private final AtomicReference<@Nullable String> ending = new AtomicReference<>();
+  private volatile Duration networkTimeout = Duration.ZERO;
+
+  ServerConnection(ServerAddress address) {
+    this.address = address;
+    channel = new HttpChannel(address);
+  }
+
+  private static Thread heartThread(Runnable work) {
+    Thread thread = new Thread(work, "cuboid-heartbeat");
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  /** Logs in, and from then on tells the server that this client is still there. */
+  AvaticaResponse open() {
+    Map<String, String> login =
+        Map.of("user", address.settings().user(), "password", address.settings().password());
+    byte[] request =
+        write("openConnection", Map.of("info", login, "extensions", AvaticaJson.EXTENSIONS));
+    try {
+      AvaticaResponse opened = channel.post(request, address.connectTimeout()).orThrow();
+      AvaticaResponse.present(opened.version());
+      Duration lease = Duration.ofMillis(opened.leaseMillis());
+      long pause = lease.toMillis() / HEARTBEATS_IN_A_LEASE;
+      var unused =
+          heart.scheduleWithFixedDelay(() -> ping(lease), pause, pause, TimeUnit.MILLISECONDS);
+      return opened;
+    } catch (IOException | HttpException e) {
+      end("It never opened");
+      throw SqlState.SOURCE_UNREACHABLE.error(
+          "Cannot connect to the server at " + address + ": " + e + advice(e), e);
+    } catch (RuntimeException e) {
+      end("It never opened");
+      throw e;
+    }
+  }
+
+  private String advice(Exception failure) {
+    if (failure instanceof ConnectException
+        || failure instanceof SocketTimeoutException
+        || failure instanceof UnknownHostException) {
+      return "";
+    }
+    return address.tls().isPresent()
+        ? ". Check that it offers TLS, under a certificate for this host name that Java or ca_certificate trusts"
+        : ". Check that this is its HTTP port, and add tls=true if it uses TLS";
+  }
+
+  void setNetworkTimeout(Duration timeout) {
+    networkTimeout = timeout;
+  }
+
+  /** The reply, which may report a failure. */
+  AvaticaResponse send(String request, Map<String, ?> fields) {
+    return send(request, fields, networkTimeout);
+  }
+
+  /** Whether the server still has this connection. */
+  boolean ping(Duration timeout) {
+    return tell("connectionSync", Map.of(), timeout);
+  }
+
+  /** Asks the server to let go of something. If that fails, it lets go of everything in time. */
+  void dismiss(String request, Map<String, ?> fields) {
+    tell(request, fields, FAREWELL);
+  }
+
+  boolean hasEnded() {
+    return ending.get() != null;
+  }
+
+  @Override
+  public void close() {
+    dismiss("closeConnection", Map.of());
+    end("The connection is closed");
+  }
+
+  private boolean tell(String request, Map<String, ?> fields, Duration timeout) {
+    try {
+      send(request, fields, timeout).orThrow();
+      return true;
+    } catch (CuboidException e) {
+      return false;
+    }
+  }
+
+  private AvaticaResponse send(String request, Map<String, ?> fields, Duration timeout) {
+    String reason = ending.get();
+    if (reason != null) {
+      throw SqlState.CONNECTION_CLOSED.error(reason);
+    }
+    try {
+      AvaticaResponse response = channel.post(write(request, fields), timeout);
+      if (response.hasState(SqlState.CONNECTION_CLOSED)) {
+        end(AvaticaResponse.present(response.errorMessage()));
+      }
+      return response;
+    } catch (IOException | HttpException e) {
+      boolean first = end("The server at " + address + " was lost: " + e);
+      throw (first ? SqlState.SOURCE_FAILED : SqlState.CONNECTION_CLOSED)
+          .error(ending.get() + ". A write that was under way may have been committed", e);
+    }
+  }
+
+  private byte[] write(String request, Map<String, ?> fields) {
+    Map<String, Object> message = new HashMap<>(fields);
+    message.put("request", request);
+    message.put("connectionId", id);
+    byte[] body = AvaticaJson.write(message);
+    if (body.length > AvaticaJson.MAX_REQUEST_BYTES) {
+      throw SqlState.LIMIT_EXCEEDED.error(
+          "A statement with its arguments may take %d MB on its way to a server; send smaller batches"
+              .formatted(AvaticaJson.MAX_REQUEST_BYTES >> 20));
+    }
+    return body;
+  }
+
+  private boolean end(String reason) {
+    boolean first = ending.compareAndSet(null, reason);
+    heart.shutdown();
+    channel.close();
+    return first;
+  }
+}
