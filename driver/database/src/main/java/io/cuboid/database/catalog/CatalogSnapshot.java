@@ -115,12 +115,14 @@ public final class CatalogSnapshot {
   }
 
   /** The table, view, cube or rollup of a name. */
-  public Optional<DependencyGraph.Node> relation(String name) {
+  public Optional<DependencyGraph.ObjectId> relation(String name) {
     return Stream.of(ObjectKind.values())
         .filter(ObjectKind::isRelation)
         .flatMap(
             kind ->
-                spelling(kind, name).map(found -> new DependencyGraph.Node(kind, found)).stream())
+                spelling(kind, name)
+                    .map(found -> new DependencyGraph.ObjectId(kind, found))
+                    .stream())
         .findFirst();
   }
 

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 /** Which objects read which, by the names in their definitions. It reaches no source. */
 public record DependencyGraph(CatalogSnapshot definitions) {
   /** An object, by its stored spelling. */
-  public record Node(ObjectKind kind, String name) {
+  public record ObjectId(ObjectKind kind, String name) {
     @Override
     public String toString() {
       return "the " + kind.noun() + " '" + name + "'";
@@ -35,20 +35,20 @@ public record DependencyGraph(CatalogSnapshot definitions) {
   public record Inputs(Set<StoredDefinition> definitions, Set<String> tables, boolean outside) {}
 
   /** The objects that read one, directly or through others, the nearest first. */
-  public List<Node> usersOf(Node used) {
-    Map<Node, List<Node>> reads = new LinkedHashMap<>();
+  public List<ObjectId> dependentsOf(ObjectId used) {
+    Map<ObjectId, List<ObjectId>> reads = new LinkedHashMap<>();
     for (ObjectKind kind :
         List.of(ObjectKind.WIDE_TABLE, ObjectKind.VIEW, ObjectKind.CUBE, ObjectKind.ROLLUP)) {
       definitions.names(kind).stream()
-          .map(name -> new Node(kind, name))
+          .map(name -> new ObjectId(kind, name))
           .forEach(
               node ->
                   reads.put(
                       node, reads(node).stream().flatMap(name -> node(name).stream()).toList()));
     }
-    List<Node> found = new ArrayList<>(List.of(used));
+    List<ObjectId> found = new ArrayList<>(List.of(used));
     for (int next = 0; next < found.size(); next++) {
-      Node read = found.get(next);
+      ObjectId read = found.get(next);
       reads.forEach(
           (user, its) -> {
             if (its.contains(read) && !found.contains(user)) {
@@ -63,7 +63,7 @@ public record DependencyGraph(CatalogSnapshot definitions) {
   public boolean isRead(QualifiedName relation) {
     Name schema = relation.schema().orElseThrow();
     return Stream.of(ObjectKind.VIEW, ObjectKind.CUBE)
-        .flatMap(kind -> definitions.names(kind).stream().map(name -> new Node(kind, name)))
+        .flatMap(kind -> definitions.names(kind).stream().map(name -> new ObjectId(kind, name)))
         .flatMap(node -> reads(node).stream())
         .anyMatch(
             read ->
@@ -95,18 +95,18 @@ public record DependencyGraph(CatalogSnapshot definitions) {
     return new Inputs(found, tables, outside);
   }
 
-  private List<QualifiedName> reads(Node node) {
+  private List<QualifiedName> reads(ObjectId node) {
     return definitions.blueprint(node.kind(), node.name()).orElseThrow().reads();
   }
 
   /** The relation of a name in {@code main}, and otherwise its source. */
-  private Optional<Node> node(QualifiedName written) {
+  private Optional<ObjectId> node(QualifiedName written) {
     QualifiedName name = definitions.resolve(written);
     Name schema = name.schema().orElseThrow();
     return schema.is(StatementCatalog.MAIN)
         ? definitions.relation(name.name().text())
         : definitions
             .spelling(ObjectKind.SOURCE, schema.text())
-            .map(source -> new Node(ObjectKind.SOURCE, source));
+            .map(source -> new ObjectId(ObjectKind.SOURCE, source));
   }
 }

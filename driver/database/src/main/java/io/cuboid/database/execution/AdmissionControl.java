@@ -36,7 +36,7 @@ public final class AdmissionControl {
   }
 
   /** Waits in line for a turn, unless the statement is cancelled first. */
-  public synchronized void take(Cancellation cancellation) {
+  public synchronized void acquire(Cancellation cancellation) {
     Object ticket = new Object();
     waiting.add(ticket);
     try (Cancellation.Registration unused = cancellation.whenCancelled(this::wake)) {
@@ -54,7 +54,7 @@ public final class AdmissionControl {
     }
   }
 
-  public synchronized void giveBack() {
+  public synchronized void release() {
     free++;
     notifyAll();
   }

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The object that a statement makes, changes or shows, which need not exist. */
-public record ObjectReference(ObjectKind kind, QualifiedName written, StatementCatalog schemas) {
+public record ObjectReference(ObjectKind kind, QualifiedName written, StatementCatalog catalog) {
   public ObjectReference {
     if (written.name().text().startsWith(Snapshot.INTERNAL)) {
       throw written
@@ -26,7 +26,7 @@ public record ObjectReference(ObjectKind kind, QualifiedName written, StatementC
             .name()
             .error(SqlState.SYNTAX_ERROR, "The name of a " + kind.noun() + " has no schema");
       }
-      String schema = schemas.require(written.schema().get());
+      String schema = catalog.require(written.schema().get());
       if (!schema.equals(StatementCatalog.MAIN)) {
         throw written
             .name()
@@ -40,12 +40,12 @@ public record ObjectReference(ObjectKind kind, QualifiedName written, StatementC
   }
 
   /** A table, or the wide table of that name. */
-  public static ObjectReference stored(QualifiedName written, StatementCatalog schemas) {
-    ObjectReference table = new ObjectReference(ObjectKind.TABLE, written, schemas);
+  public static ObjectReference stored(QualifiedName written, StatementCatalog catalog) {
+    ObjectReference table = new ObjectReference(ObjectKind.TABLE, written, catalog);
     return table
         .holder()
         .filter(ObjectKind::isStored)
-        .map(kind -> new ObjectReference(kind, written, schemas))
+        .map(kind -> new ObjectReference(kind, written, catalog))
         .orElse(table);
   }
 
@@ -57,7 +57,7 @@ public record ObjectReference(ObjectKind kind, QualifiedName written, StatementC
   public Optional<ObjectKind> holder() {
     return Stream.of(ObjectKind.values())
         .filter(other -> other == kind || (other.isRelation() && kind.isRelation()))
-        .filter(other -> schemas.definitions().spelling(other, name()).isPresent())
+        .filter(other -> catalog.definitions().spelling(other, name()).isPresent())
         .findFirst();
   }
 
@@ -69,7 +69,7 @@ public record ObjectReference(ObjectKind kind, QualifiedName written, StatementC
           SqlState.INVALID_STATEMENT,
           "'%s' is a %s, not a %s".formatted(name(), holder.get().noun(), kind.noun()));
     }
-    return schemas.definitions().spelling(kind, name());
+    return catalog.definitions().spelling(kind, name());
   }
 
   public String require() {
@@ -83,12 +83,12 @@ public record ObjectReference(ObjectKind kind, QualifiedName written, StatementC
   private CuboidException missing() {
     boolean isFile =
         kind == ObjectKind.TABLE
-            && schemas.relations(StatementCatalog.FILES).stream()
+            && catalog.relations(StatementCatalog.FILES).stream()
                 .anyMatch(file -> written.name().is(file.name()));
     String hint =
         isFile
             ? " in main; files." + name() + " is a file, which Cuboid only reads"
-            : Names.suggestion(name(), schemas.definitions().names(kind));
+            : Names.suggestion(name(), catalog.definitions().names(kind));
     return error(
         kind.isRelation() ? SqlState.UNKNOWN_TABLE : SqlState.UNKNOWN_OBJECT,
         "Unknown " + kind.noun() + " '" + name() + "'" + hint);

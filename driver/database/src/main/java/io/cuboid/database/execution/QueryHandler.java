@@ -46,7 +46,7 @@ public interface QueryHandler {
     if (command instanceof Command.Verify verify) {
       return new VerifyHandler(
           SelectHandler.of(verify.subject(), context),
-          SelectHandler.of(verify.subject(), context.over(context.schemas().withoutRollups())),
+          SelectHandler.of(verify.subject(), context.over(context.catalog().withoutRollups())),
           context);
     }
     return ShowHandler.of(command, context);

@@ -66,7 +66,7 @@ public final class QueryRegistry {
         "queries",
         SystemTable.declared(
             "id BIGINT, user_name, client, started_at TIMESTAMP, millis BIGINT, state, sql"),
-        wanted -> visible(rights).map(each -> row(each.getKey(), each.getValue(), zone)));
+        filter -> visible(rights).map(each -> row(each.getKey(), each.getValue(), zone)));
   }
 
   private Stream<Map.Entry<Long, Entry>> visible(Rights rights) {

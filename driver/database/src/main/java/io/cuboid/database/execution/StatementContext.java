@@ -28,14 +28,14 @@ import org.jspecify.annotations.Nullable;
 /** All that one run of one statement works with. */
 public record StatementContext(
     Store store,
-    StatementCatalog schemas,
+    StatementCatalog catalog,
     Engine engine,
     ExecutionOptions options,
     Optional<Name> remoteEngine,
     Overlay overlay) {
   /** Does a statement's work, so that a cancel reaches its look-ups and a broken view is named. */
   public <T> T perform(Supplier<T> work) {
-    return options.cancellation().during(() -> schemas.blamingViews(work));
+    return options.cancellation().during(() -> catalog.blamingViews(work));
   }
 
   /** The same statement over other schemas. */
@@ -46,12 +46,12 @@ public record StatementContext(
   /** The same with more functions and names for the text of a query. */
   public StatementContext with(List<SessionFunction> functions, Overlay names) {
     return new StatementContext(
-        store, schemas, engine.with(functions), options, remoteEngine, names);
+        store, catalog, engine.with(functions), options, remoteEngine, names);
   }
 
   /** Prepares the query that the user sent. */
   public PreparedQuery prepare(Query query) {
-    return new Planner(schemas, engine.functions(), engine.evaluator(), schemas.planner().options())
+    return new Planner(catalog, engine.functions(), engine.evaluator(), catalog.planner().options())
         .prepare(query.withOverlay(overlay));
   }
 
@@ -70,12 +70,12 @@ public record StatementContext(
     if (remoteEngine.isEmpty() || plan.walk().noneMatch(Plan.Scan.class::isInstance)) {
       return offer(plan);
     }
-    if (!schemas.asker().policiesUsed().isEmpty()) {
+    if (!catalog.security().policiesUsed().isEmpty()) {
       throw SqlState.NOT_SUPPORTED.error(
           "A query under a row policy cannot go to another engine; SET engine = '' runs it in Cuboid");
     }
     PushdownResult answer =
-        schemas.source(remoteEngine.get()).offerAsEngine(ConfiguredSource.forAdapter(plan));
+        catalog.source(remoteEngine.get()).offerAsEngine(ConfiguredSource.forAdapter(plan));
     if (answer instanceof PushdownResult.Declined declined) {
       throw SqlState.NOT_SUPPORTED.error(
           "The query cannot go whole to the engine '%s', because %s; SET engine = '' runs it in Cuboid"
@@ -88,7 +88,7 @@ public record StatementContext(
   public void checkStorable(Plan rows) {
     Optional<String> objection = TextOrder.objectionToStoring(rows);
     if (objection.isPresent()) {
-      throw schemas.guard().discreet(SqlState.BAD_DATA.error(objection.get()));
+      throw catalog.guard().discreet(SqlState.BAD_DATA.error(objection.get()));
     }
   }
 
@@ -109,7 +109,7 @@ public record StatementContext(
     try {
       return run.next();
     } catch (CuboidException e) {
-      throw schemas.guard().discreet(e);
+      throw catalog.guard().discreet(e);
     }
   }
 

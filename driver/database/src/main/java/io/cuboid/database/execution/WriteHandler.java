@@ -35,10 +35,10 @@ public interface WriteHandler {
 
   static WriteHandler of(Command.Write command, StatementContext context) {
     if (command instanceof AccessChange.Remove remove && remove.cascade()) {
-      return new DropUserCascadeHandler(remove, context.schemas());
+      return new DropUserCascadeHandler(remove, context.catalog());
     }
     if (command instanceof AccessChange change) {
-      return new AccessHandler(change, context.schemas());
+      return new AccessHandler(change, context.catalog());
     }
     if (command instanceof Command.Insert insert) {
       return new InsertHandler(insert, context);
@@ -53,11 +53,11 @@ public interface WriteHandler {
       return new AlterTableHandler(alter, context);
     }
     if (command instanceof Command.SetOptions set) {
-      FileOptionsHandler file = new FileOptionsHandler(set.table(), context.schemas());
+      FileOptionsHandler file = new FileOptionsHandler(set.table(), context.catalog());
       return (transaction, arguments) -> file.set(set.options(), transaction);
     }
     if (command instanceof Command.ResetOptions reset) {
-      FileOptionsHandler file = new FileOptionsHandler(reset.table(), context.schemas());
+      FileOptionsHandler file = new FileOptionsHandler(reset.table(), context.catalog());
       return (transaction, arguments) -> file.reset(reset.options(), transaction);
     }
     if (command instanceof Command.Optimize optimize) {
@@ -70,7 +70,7 @@ public interface WriteHandler {
       return new CreateHandler(create, context);
     }
     if (command instanceof Command.Drop drop) {
-      return new DropHandler(drop, context.schemas());
+      return new DropHandler(drop, context.catalog());
     }
     return new SetDatabaseHandler((Command.SetDatabase) command);
   }

@@ -26,10 +26,10 @@ public record Compaction(Command.Optimize command, StatementContext context)
   public Result.Count apply(Transaction transaction, List<Expr.Literal> arguments) {
     StoredTable table =
         context
-            .schemas()
+            .catalog()
             .definitions()
             .tables()
-            .storedTable(ObjectReference.stored(command.table(), context.schemas()).require())
+            .storedTable(ObjectReference.stored(command.table(), context.catalog()).require())
             .orElseThrow();
     rewrite(table.partsToOptimize(), transaction, context);
     return new Result.Count(0, List.of());
@@ -45,7 +45,7 @@ public record Compaction(Command.Optimize command, StatementContext context)
 
   private static List<String> mergeDue(StatementContext context) {
     Store store = context.store();
-    Snapshot before = context.schemas().definitions().tables();
+    Snapshot before = context.catalog().definitions().tables();
     Optional<Transaction> turn =
         due(store.snapshot(), before).isEmpty() ? Optional.empty() : store.beginIfIdle();
     if (turn.isEmpty()) {
@@ -67,8 +67,8 @@ public record Compaction(Command.Optimize command, StatementContext context)
   private static void rewrite(
       List<StoredTable> parts, Transaction transaction, StatementContext context) {
     for (StoredTable part : parts) {
-      DmlTarget subject = new DmlTarget(part, context);
-      Plan rows = TableLoader.inOrder(context.offer(subject.scan(subject.fields())), part);
+      DmlTarget target = new DmlTarget(part, context);
+      Plan rows = TableLoader.inOrder(context.offer(target.scan(target.fields())), part);
       TableWriter writer = transaction.rewrite(part);
       context.forEachBatch(rows, writer::write);
       writer.endSegment();

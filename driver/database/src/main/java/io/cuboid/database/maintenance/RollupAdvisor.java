@@ -31,7 +31,7 @@ public final class RollupAdvisor {
   private final QualifiedName target;
   private final List<List<RollupCandidate>> queries;
 
-  private record Suggestion(RollupCandidate demand, long queries, long rows) {
+  private record Suggestion(RollupCandidate candidate, long queries, long rows) {
     double worth() {
       return (double) queries / Math.log(2.0 + (double) rows);
     }
@@ -39,36 +39,36 @@ public final class RollupAdvisor {
 
   public RollupAdvisor(String table, StatementContext context) {
     this.context = context;
-    context.schemas().asker().rights().requireAdmin("ask for rollups");
+    context.catalog().security().rights().requireAdmin("ask for rollups");
     QualifiedName written = QualifiedName.parse(table);
-    context.schemas().columns(written);
-    target = context.schemas().definitions().resolve(written);
+    context.catalog().columns(written);
+    target = context.catalog().definitions().resolve(written);
     queries =
-        context.schemas().usage().missed().stream()
+        context.catalog().usage().missed().stream()
             .map(
                 query ->
                     query.stream()
-                        .filter(demand -> demand.target().equalsIgnoreCase(target.toString()))
+                        .filter(candidate -> candidate.target().equalsIgnoreCase(target.toString()))
                         .toList())
-            .filter(demands -> !demands.isEmpty())
+            .filter(candidates -> !candidates.isEmpty())
             .toList();
   }
 
   public Query query() {
     Map<String, RollupCandidate> byKeys = new LinkedHashMap<>();
     queries.forEach(
-        query -> query.forEach(demand -> byKeys.putIfAbsent(demand.grouping(), demand)));
+        query -> query.forEach(candidate -> byKeys.putIfAbsent(candidate.grouping(), candidate)));
     List<Suggestion> ranked =
         byKeys.values().stream()
             .sorted(Comparator.comparingLong(this::answered).reversed())
             .limit(MOST)
-            .map(demand -> new Suggestion(demand, answered(demand), groups(demand)))
+            .map(candidate -> new Suggestion(candidate, answered(candidate), groups(candidate)))
             .sorted(Comparator.comparingDouble(Suggestion::worth).reversed())
             .toList();
     Iterator<String> names =
         IntStream.iterate(1, number -> number + 1)
             .mapToObj(number -> target.name().text() + "_rollup" + number)
-            .filter(name -> context.schemas().definitions().relation(name).isEmpty())
+            .filter(name -> context.catalog().definitions().relation(name).isEmpty())
             .iterator();
     StringJoiner rows = new StringJoiner(", ").add("(0, '', 0, 0)");
     for (int rank = 1; rank <= ranked.size(); rank++) {
@@ -77,7 +77,7 @@ public final class RollupAdvisor {
           "("
               + rank
               + ", "
-              + Quoting.text(statement(names.next(), each.demand()))
+              + Quoting.text(statement(names.next(), each.candidate()))
               + ", "
               + each.queries()
               + ", "
@@ -94,14 +94,14 @@ public final class RollupAdvisor {
     return queries.stream().filter(query -> query.stream().anyMatch(rollup::hasKeysOf)).count();
   }
 
-  private long groups(RollupCandidate demand) {
+  private long groups(RollupCandidate candidate) {
     String sql =
         "SELECT count(*) FROM (SELECT 1 FROM "
             + target.quoted()
             + " GROUP BY "
-            + demand.grouping()
+            + candidate.grouping()
             + ") g";
-    Plan count = context.schemas().withoutRollups().planner().prepare(parse(sql)).plan(List.of());
+    Plan count = context.catalog().withoutRollups().planner().prepare(parse(sql)).plan(List.of());
     long[] groups = {0};
     context.forEachBatch(
         context.offer(count),
@@ -109,19 +109,19 @@ public final class RollupAdvisor {
     return groups[0];
   }
 
-  private String statement(String name, RollupCandidate demand) {
+  private String statement(String name, RollupCandidate candidate) {
     Set<String> measures = new TreeSet<>();
     queries.stream()
         .flatMap(List::stream)
-        .filter(demand::hasKeysOf)
+        .filter(candidate::hasKeysOf)
         .forEach(each -> measures.addAll(each.measures()));
-    boolean outside = new DependencyGraph(context.schemas().definitions()).inputs(target).outside();
+    boolean outside = new DependencyGraph(context.catalog().definitions()).inputs(target).outside();
     return "CREATE ROLLUP "
         + Quoting.name(name)
         + " ON "
         + target.quoted()
         + " GROUP BY "
-        + demand.grouping()
+        + candidate.grouping()
         + (measures.isEmpty() ? "" : " MEASURES (" + String.join(", ", measures) + ")")
         + (outside ? " MAX AGE '1 hour'" : "");
   }

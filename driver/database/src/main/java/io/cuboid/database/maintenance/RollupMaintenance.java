@@ -38,14 +38,14 @@ public final class RollupMaintenance {
 
   private RollupMaintenance(Transaction transaction, StatementContext context) {
     this.transaction = transaction;
-    before = context.schemas().definitions();
+    before = context.catalog().definitions();
     after = new CatalogSnapshot(transaction.preview());
-    this.context = context.over(context.schemas().over(after));
+    this.context = context.over(context.catalog().over(after));
   }
 
   /** Takes the context that the statement ran in, and returns warnings. */
   public static List<String> run(Transaction transaction, StatementContext context) {
-    List<String> rollups = context.schemas().definitions().names(ObjectKind.ROLLUP);
+    List<String> rollups = context.catalog().definitions().names(ObjectKind.ROLLUP);
     if (rollups.isEmpty()) {
       return List.of();
     }
@@ -81,7 +81,7 @@ public final class RollupMaintenance {
         name,
         failures,
         () -> {
-          for (SummaryTable summary : context.schemas().models().rollup(name).summaries()) {
+          for (SummaryTable summary : context.catalog().models().rollup(name).summaries()) {
             String fact = summary.fact().name();
             attempt(
                 name,

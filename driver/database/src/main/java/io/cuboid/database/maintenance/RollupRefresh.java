@@ -34,7 +34,7 @@ public record RollupRefresh(Command.RefreshRollup command, StatementContext cont
     return rows.condition().isEmpty()
         ? List.of()
         : context
-            .schemas()
+            .catalog()
             .planner()
             .prepare(rows.testOn(definitions().rollup(name()).target()))
             .parameters();
@@ -44,12 +44,12 @@ public record RollupRefresh(Command.RefreshRollup command, StatementContext cont
   public Result.Count apply(Transaction transaction, List<Expr.Literal> arguments) {
     String name = name();
     ParameterValues.check(arguments, parameters().size());
-    Rollup rollup = context.schemas().models().rollup(name);
+    Rollup rollup = context.catalog().models().rollup(name);
     Optional<Expr> range =
         new RollupBinder(
                 command.rows().table().name(),
                 definitions().rollup(name),
-                context.schemas().planner())
+                context.catalog().planner())
             .range(command.rows(), arguments);
     if (range.isEmpty()) {
       build(rollup, transaction, context);
@@ -103,11 +103,11 @@ public record RollupRefresh(Command.RefreshRollup command, StatementContext cont
   }
 
   private String name() {
-    return new ObjectReference(ObjectKind.ROLLUP, command.rows().table(), context.schemas())
+    return new ObjectReference(ObjectKind.ROLLUP, command.rows().table(), context.catalog())
         .require();
   }
 
   private CatalogSnapshot definitions() {
-    return context.schemas().definitions();
+    return context.catalog().definitions();
   }
 }

@@ -49,7 +49,7 @@ final class SummaryWriter {
     this.transaction = transaction;
     this.context = context;
     tables = RollupTables.of(rollup).under(summary.fact().name());
-    planner = context.schemas().planner();
+    planner = context.catalog().planner();
     regrouping = new SummaryReaggregation(summary, planner.functions());
     sets = List.copyOf(summary.sets().keySet());
   }

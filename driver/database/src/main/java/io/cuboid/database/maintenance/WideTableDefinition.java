@@ -43,17 +43,17 @@ public final class WideTableDefinition {
   /** Over the sources themselves, past any cache. */
   static WideQuery bind(
       String name, ObjectDefinition.WideTable blueprint, StatementContext context) {
-    CatalogSnapshot definitions = context.schemas().definitions();
+    CatalogSnapshot definitions = context.catalog().definitions();
 
     for (QualifiedName written : blueprint.reads()) {
       QualifiedName table = definitions.resolve(written);
-      String schema = context.schemas().require(table.schema().orElseThrow());
-      Optional<DependencyGraph.Node> own =
+      String schema = context.catalog().require(table.schema().orElseThrow());
+      Optional<DependencyGraph.ObjectId> own =
           definitions
               .relation(table.name().text())
               .filter(node -> schema.equals(StatementCatalog.MAIN));
       if (own.filter(node -> !node.kind().isStored() || table.name().is(name)).isPresent()
-          || context.schemas().isListings(schema)) {
+          || context.catalog().isSystem(schema)) {
         throw written
             .name()
             .error(
@@ -74,7 +74,7 @@ public final class WideTableDefinition {
                             .formatted(table, type));
               });
     }
-    WideQuery query = WideBinder.bind(name, blueprint, context.schemas().planner());
+    WideQuery query = WideBinder.bind(name, blueprint, context.catalog().planner());
     List<WideQuery.Linked> tables =
         query.tables().stream()
             .map(

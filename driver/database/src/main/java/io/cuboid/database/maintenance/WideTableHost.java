@@ -45,7 +45,7 @@ public record WideTableHost(
         cancellation,
         context ->
             WideTableDefinition.bind(
-                name, blueprint(name, context.schemas().definitions()), context));
+                name, blueprint(name, context.catalog().definitions()), context));
   }
 
   @Override
@@ -65,7 +65,7 @@ public record WideTableHost(
   public Source source(String name) {
     return perform(
         new Cancellation(),
-        context -> ConfiguredSource.adapterOf(context.schemas().source(new Name(name, 0, 0))));
+        context -> ConfiguredSource.adapterOf(context.catalog().source(new Name(name, 0, 0))));
   }
 
   @Override
@@ -104,11 +104,11 @@ public record WideTableHost(
   /** As a statement, so that no source is closed under it. */
   private <T> T perform(Cancellation cancellation, Function<StatementContext, T> work) {
     StatementContext context = contexts.apply(definitions(), cancellation);
-    context.schemas().sources().statementBegan();
+    context.catalog().sources().statementBegan();
     try {
       return context.perform(() -> work.apply(context));
     } finally {
-      context.schemas().sources().statementEnded();
+      context.catalog().sources().statementEnded();
     }
   }
 }

@@ -21,12 +21,12 @@ import java.util.function.UnaryOperator;
 
 /** The cubes and rollups as one statement sees them, each bound once. */
 public final class BoundModels {
-  private final StatementCatalog schemas;
-  private final Map<DependencyGraph.Node, Model> bound = new HashMap<>();
-  private final Set<DependencyGraph.Node> open = new HashSet<>();
+  private final StatementCatalog catalog;
+  private final Map<DependencyGraph.ObjectId, Model> bound = new HashMap<>();
+  private final Set<DependencyGraph.ObjectId> open = new HashSet<>();
 
-  BoundModels(StatementCatalog schemas) {
-    this.schemas = schemas;
+  BoundModels(StatementCatalog catalog) {
+    this.catalog = catalog;
   }
 
   /** For one that exists. */
@@ -43,7 +43,7 @@ public final class BoundModels {
 
   /** Perhaps with broken facts, which fail only the queries that use them. */
   public synchronized Optional<Model> findForQuery(String name) {
-    return schemas
+    return catalog
         .definitions()
         .relation(name)
         .filter(node -> node.kind() == ObjectKind.CUBE || node.kind() == ObjectKind.ROLLUP)
@@ -52,7 +52,7 @@ public final class BoundModels {
 
   /** Binds a definition that is being made, so that errors point into its statement. */
   public Model bind(Name name, ObjectDefinition blueprint) {
-    Model model = bind(name, blueprint, schemas.asker().rights(), UnaryOperator.identity());
+    Model model = bind(name, blueprint, catalog.security().rights(), UnaryOperator.identity());
     model.requireAllFacts();
     return model;
   }
@@ -62,8 +62,8 @@ public final class BoundModels {
       ObjectDefinition blueprint,
       Rights creator,
       UnaryOperator<CuboidException> explain) {
-    Planner planner = schemas.readingAs(creator).planner();
-    DependencyGraph.Node node = new DependencyGraph.Node(blueprint.kind(), name.text());
+    Planner planner = catalog.withAuthor(creator).planner();
+    DependencyGraph.ObjectId node = new DependencyGraph.ObjectId(blueprint.kind(), name.text());
     if (!open.add(node)) {
       throw SqlState.INVALID_STATEMENT.error(
           "The %s '%s' is defined in terms of itself".formatted(node.kind().noun(), node.name()));
@@ -77,7 +77,7 @@ public final class BoundModels {
     }
   }
 
-  private Model model(DependencyGraph.Node node) {
+  private Model model(DependencyGraph.ObjectId node) {
     Model model = bound.get(node);
     if (model == null) {
       boolean circular = open.contains(node);
@@ -85,9 +85,9 @@ public final class BoundModels {
         model =
             bind(
                 new Name(node.name(), 0, 0),
-                schemas.definitions().blueprint(node.kind(), node.name()).orElseThrow(),
-                schemas.asker().rights().ofCreator(node.name()),
-                e -> schemas.guard().discreet(blaming(node, e)));
+                catalog.definitions().blueprint(node.kind(), node.name()).orElseThrow(),
+                catalog.security().rights().ofCreator(node.name()),
+                e -> catalog.guard().discreet(blaming(node, e)));
       } catch (CuboidException e) {
         throw circular ? e : blaming(node, e);
       }
@@ -96,7 +96,7 @@ public final class BoundModels {
     return model;
   }
 
-  private static CuboidException blaming(DependencyGraph.Node node, CuboidException e) {
+  private static CuboidException blaming(DependencyGraph.ObjectId node, CuboidException e) {
     return e.state().code().startsWith("42")
         ? e.state()
             .error(

@@ -33,8 +33,8 @@ public final class InheritedRestrictions {
 
   /** How each column stands by the restrictions alone, on the object and on all that it reads. */
   Function<String, Sight.Standing> standing(
-      Rights reader, Securable object, StatementCatalog schemas) {
-    return closing(reader.restrictions(object), of(reader, object, schemas));
+      Rights reader, Securable object, StatementCatalog catalog) {
+    return closing(reader.restrictions(object), of(reader, object, catalog));
   }
 
   static Function<String, Sight.Standing> closing(
@@ -48,7 +48,7 @@ public final class InheritedRestrictions {
   }
 
   /** The keys of the columns that are built on what is restricted for a reader. */
-  synchronized Set<String> of(Rights reader, Securable object, StatementCatalog schemas) {
+  synchronized Set<String> of(Rights reader, Securable object, StatementCatalog catalog) {
     if (!object.schema().equals(StatementCatalog.MAIN) || !reader.isRestrictedOutside(object)) {
       return Set.of();
     }
@@ -59,7 +59,7 @@ public final class InheritedRestrictions {
       return found;
     }
     try {
-      found = trace(reader, object.name(), schemas);
+      found = trace(reader, object.name(), catalog);
       return found;
     } finally {
       if (found == null) {
@@ -70,14 +70,14 @@ public final class InheritedRestrictions {
     }
   }
 
-  private Set<String> trace(Rights reader, String name, StatementCatalog schemas) {
-    StatementCatalog inside = schemas.insideView(name);
-    LineageCatalog catalog =
-        new LineageCatalog(inside, object -> standing(reader, object, schemas));
+  private Set<String> trace(Rights reader, String name, StatementCatalog catalog) {
+    StatementCatalog inside = catalog.insideView(name);
+    LineageCatalog tracing =
+        new LineageCatalog(inside, object -> standing(reader, object, catalog));
     Planner real = inside.planner();
-    Planner planner = new Planner(catalog, real.functions(), real.evaluator(), real.options());
-    Lineage lineage = new Lineage(catalog::restrictedIn);
-    Optional<Query> view = schemas.view(StatementCatalog.MAIN, name);
+    Planner planner = new Planner(tracing, real.functions(), real.evaluator(), real.options());
+    Lineage lineage = new Lineage(tracing::restrictedIn);
+    Optional<Query> view = catalog.view(StatementCatalog.MAIN, name);
     if (view.isPresent()) {
       return keys(
           lineage.of(planner.draft(view.get(), List.of()).plan()),
@@ -85,14 +85,14 @@ public final class InheritedRestrictions {
     }
 
     Optional<ObjectDefinition.Storable> blueprint =
-        schemas.definitions().blueprint(ObjectKind.CUBE, name);
+        catalog.definitions().blueprint(ObjectKind.CUBE, name);
     if (blueprint.isEmpty()) {
       return Set.of();
     }
-    Cube cube = (Cube) schemas.model(StatementCatalog.MAIN, name).orElseThrow();
+    Cube cube = (Cube) catalog.model(StatementCatalog.MAIN, name).orElseThrow();
     Cube traced =
         CubeBinder.bind(
-            name, (ObjectDefinition.Cube) blueprint.get(), planner, schemas.guard()::discreet);
+            name, (ObjectDefinition.Cube) blueprint.get(), planner, catalog.guard()::discreet);
     BitSet derived = lineage.of(traced);
     if (!factNames(traced).containsAll(factNames(cube))) {
       // Nothing is known of a fact that could not be traced.

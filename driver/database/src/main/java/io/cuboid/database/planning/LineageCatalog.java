@@ -27,7 +27,7 @@ import java.util.function.Function;
  * applies.
  */
 final class LineageCatalog implements Catalog, Guard {
-  private final StatementCatalog schemas;
+  private final StatementCatalog catalog;
   private final Function<Securable, Function<String, Sight.Standing>> reader;
   private final Map<String, BitSet> restrictedByTable = new HashMap<>();
 
@@ -36,8 +36,8 @@ final class LineageCatalog implements Catalog, Guard {
 
   /** Takes the schemas of the definition's creator, and the restrictions of whoever reads it. */
   LineageCatalog(
-      StatementCatalog schemas, Function<Securable, Function<String, Sight.Standing>> reader) {
-    this.schemas = schemas;
+      StatementCatalog catalog, Function<Securable, Function<String, Sight.Standing>> reader) {
+    this.catalog = catalog;
     this.reader = reader;
   }
 
@@ -48,40 +48,40 @@ final class LineageCatalog implements Catalog, Guard {
 
   @Override
   public List<String> schemaNames() {
-    return schemas.schemaNames();
+    return catalog.schemaNames();
   }
 
   @Override
   public Optional<Source> schema(String name) {
-    return schemas.schema(name);
+    return catalog.schema(name);
   }
 
   @Override
   public List<String> searchPath() {
-    return schemas.searchPath();
+    return catalog.searchPath();
   }
 
   @Override
   public List<TableFunction> tableFunctions() {
-    return schemas.tableFunctions();
+    return catalog.tableFunctions();
   }
 
   @Override
   public Optional<Query> tableMacro(String name, List<Expr.Literal> arguments) {
-    return schemas.tableMacro(name, arguments);
+    return catalog.tableMacro(name, arguments);
   }
 
   @Override
   public Optional<Table> model(String schema, String name) {
-    return schemas
+    return catalog
         .view(schema, name)
         .<Table>map(
             view ->
                 new ViewTable(
-                    schemas.definitions().tables(),
+                    catalog.definitions().tables(),
                     StatementCatalog.MAIN + "." + name,
-                    schemas.insideView(name).planner().prepare(view).columns()))
-        .or(() -> schemas.model(schema, name));
+                    catalog.insideView(name).planner().prepare(view).columns()))
+        .or(() -> catalog.model(schema, name));
   }
 
   @Override
@@ -91,17 +91,17 @@ final class LineageCatalog implements Catalog, Guard {
 
   @Override
   public void admit(List<String> names) {
-    schemas.guard().admit(names);
+    catalog.guard().admit(names);
   }
 
   @Override
-  public void requireAdmin(String deed) {
-    schemas.guard().requireAdmin(deed);
+  public void requireAdmin(String action) {
+    catalog.guard().requireAdmin(action);
   }
 
   @Override
   public boolean lists(String schema, String name) {
-    return schemas.guard().lists(schema, name);
+    return catalog.guard().lists(schema, name);
   }
 
   @Override
@@ -114,12 +114,12 @@ final class LineageCatalog implements Catalog, Guard {
     if (schema.isEmpty()) {
       return scan;
     }
-    Securable object = Securable.of(QualifiedName.of(schema, name), schemas);
+    Securable object = Securable.of(QualifiedName.of(schema, name), catalog);
     Table table = scan.table();
     BitSet restricted = new BitSet();
     restricted.set(0, table.columns().size());
     new Sight(reader.apply(object), Optional.empty()).fields(table).forEach(restricted::clear);
     restrictedByTable.computeIfAbsent(table.qualifiedName(), unused -> new BitSet()).or(restricted);
-    return new Sight(schemas.guard().standing(object), Optional.empty()).apply(scan);
+    return new Sight(catalog.guard().standing(object), Optional.empty()).apply(scan);
   }
 }

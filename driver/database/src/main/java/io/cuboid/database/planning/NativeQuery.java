@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /** {@code native('source', 'SELECT ...')}: the rows of a query in the source's own dialect. */
-record NativeQuery(StatementCatalog schemas) implements TableFunction {
+record NativeQuery(StatementCatalog catalog) implements TableFunction {
   @Override
   public String name() {
     return "native";
@@ -21,13 +21,13 @@ record NativeQuery(StatementCatalog schemas) implements TableFunction {
 
   @Override
   public Table call(Map<String, String> arguments) {
-    schemas.guard().author().requireUnconfined("send a source SQL of its own");
+    catalog.guard().author().requireUnconfined("send a source SQL of its own");
     String source = arguments.get("source");
     String query = arguments.get("query");
     if (source == null || query == null) {
       throw SqlState.INVALID_STATEMENT.error("native takes a source's name and a query");
     }
-    return schemas
+    return catalog
         .source(new Name(source, 0, 0))
         .nativeQuery(query)
         .orElseThrow(

@@ -35,7 +35,7 @@ public final class PlanCache {
       long maxRows) {}
 
   /** The schemas are those of the planning, which know what it hid and which rollups it missed. */
-  private record Entry(SelectHandler.Planned planned, StatementCatalog schemas) {}
+  private record Entry(SelectHandler.Planned planned, StatementCatalog catalog) {}
 
   private final Map<Key, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
   private @Nullable Snapshot snapshot;
@@ -50,24 +50,24 @@ public final class PlanCache {
     if (!(command instanceof Command.Planned query && suits(query, sql, arguments, context))) {
       return QueryHandler.of(command, context).open(arguments, maxRows);
     }
-    StatementCatalog schemas = context.schemas();
+    StatementCatalog catalog = context.catalog();
     Key key =
         new Key(
             sql,
-            schemas.planner().options().caller(),
-            schemas.settings(),
+            catalog.planner().options().caller(),
+            catalog.settings(),
             List.copyOf(arguments),
             maxRows);
     Entry entry = find(key);
-    if (entry == null || entry.schemas.definitions().tables() != schemas.definitions().tables()) {
+    if (entry == null || entry.catalog.definitions().tables() != catalog.definitions().tables()) {
       entry =
-          new Entry(SelectHandler.of(query, context).planning().apply(arguments, maxRows), schemas);
-      schemas.surroundings().consider(entry.planned.plan());
-      if (!schemas.surroundings().wereSeen()) {
+          new Entry(SelectHandler.of(query, context).planning().apply(arguments, maxRows), catalog);
+      catalog.reads().consider(entry.planned.plan());
+      if (!catalog.reads().wereSeen()) {
         keep(key, entry);
       }
     }
-    return entry.planned.open(context.over(entry.schemas));
+    return entry.planned.open(context.over(entry.catalog));
   }
 
   /** Hears of the newest snapshot, and lets go of the files that only older ones need. */
@@ -100,7 +100,7 @@ public final class PlanCache {
   }
 
   private synchronized void keep(Key key, Entry entry) {
-    if (entry.schemas.definitions().tables() == snapshot) {
+    if (entry.catalog.definitions().tables() == snapshot) {
       entries.put(key, entry);
       if (entries.size() > MOST_ENTRIES) {
         entries.remove(entries.keySet().iterator().next());

@@ -33,7 +33,7 @@ import java.util.function.Function;
  * cube is its creator. Policies are always those of the user who asks, and {@link
  * InheritedRestrictions} holds each reader to their own restrictions.
  */
-public record ReadGuard(StatementCatalog schemas, Rights author, SecurityContext asker)
+public record ReadGuard(StatementCatalog catalog, Rights author, SecurityContext security)
     implements Guard {
   @Override
   public void admit(List<String> names) {
@@ -45,7 +45,7 @@ public record ReadGuard(StatementCatalog schemas, Rights author, SecurityContext
                 .map(schema -> new Name(schema, 0, 0)),
             new Name(names.get(last), 0, 0));
     Securable object = object(written);
-    if (schemas.isListings(object.schema())) {
+    if (catalog.isSystem(object.schema())) {
       return;
     }
     boolean readable = author.may(Privilege.SELECT, object);
@@ -53,29 +53,29 @@ public record ReadGuard(StatementCatalog schemas, Rights author, SecurityContext
     if (!readable
         && !written
             .schema()
-            .filter(schema -> schemas.isChanging(schema.text(), object.name()))
+            .filter(schema -> catalog.isChanging(schema.text(), object.name()))
             .isPresent()) {
       throw unknownOrDenied(written, author, "read");
     }
-    Rights asking = asker.rights();
+    Rights asking = security.rights();
     if (!asking.opens(object)
-        || !asking.seesAllColumns(object, schemas.definitions())
+        || !asking.seesAllColumns(object, catalog.definitions())
         || asking.policies(object).isPresent()) {
-      asker.conceal();
+      security.conceal();
     }
   }
 
   /** Whoever has any right on a table may see its columns. */
   public void admitDescribing(QualifiedName name) {
     Securable object = object(name);
-    if (!schemas.isListings(object.schema()) && !author.sees(object)) {
+    if (!catalog.isSystem(object.schema()) && !author.sees(object)) {
       throw unknownOrDenied(name, author, "read");
     }
-    asker.conceal();
+    security.conceal();
   }
 
   /** One error for both, so that it does not tell which names exist. */
-  public static CuboidException unknownOrDenied(QualifiedName name, Rights rights, String deed) {
+  public static CuboidException unknownOrDenied(QualifiedName name, Rights rights, String action) {
     List<String> granted =
         rights
             .grants()
@@ -84,30 +84,30 @@ public record ReadGuard(StatementCatalog schemas, Rights author, SecurityContext
             .toList();
     return SqlState.DENIED.error(
         "There is no table '%s' that the user '%s' may %s%s"
-            .formatted(name, rights.user(), deed, Names.suggestion(name.name().text(), granted)));
+            .formatted(name, rights.user(), action, Names.suggestion(name.name().text(), granted)));
   }
 
   @Override
-  public void requireAdmin(String deed) {
-    author.requireAdmin(deed);
-    asker.conceal();
+  public void requireAdmin(String action) {
+    author.requireAdmin(action);
+    security.conceal();
   }
 
   @Override
   public boolean lists(String schema, String name) {
-    return asker.rights().isAdmin()
-        || schemas.isListings(schema)
-        || asker.rights().sees(object(QualifiedName.of(schema, name)));
+    return security.rights().isAdmin()
+        || catalog.isSystem(schema)
+        || security.rights().sees(object(QualifiedName.of(schema, name)));
   }
 
   @Override
   public Plan rows(String schema, String name, Plan.Scan scan) {
-    if (schema.isEmpty() || (author.isAdmin() && asker.rights().isAdmin())) {
+    if (schema.isEmpty() || (author.isAdmin() && security.rights().isAdmin())) {
       return scan;
     }
     Securable object = object(QualifiedName.of(schema, name));
     if (!author.isAdmin()) {
-      refuseNamesakes(object.schema(), name, schemas);
+      refuseCaseVariants(object.schema(), name, catalog);
     }
     Optional<Expr> policy =
         scan.table() instanceof Rollup ? Optional.empty() : policy(object, scan.table());
@@ -126,10 +126,10 @@ public record ReadGuard(StatementCatalog schemas, Rights author, SecurityContext
   }
 
   /** A source may tell tables apart by case. Rights do not, so a grant of one would open both. */
-  public static void refuseNamesakes(String schema, String name, StatementCatalog schemas) {
+  public static void refuseCaseVariants(String schema, String name, StatementCatalog catalog) {
     if (!schema.equals(StatementCatalog.MAIN)
-        && !schemas.isListings(schema)
-        && schemas.schema(schema).stream()
+        && !catalog.isSystem(schema)
+        && catalog.schema(schema).stream()
                 .flatMap(source -> source.tableNames().stream())
                 .filter(name::equalsIgnoreCase)
                 .count()
@@ -156,7 +156,7 @@ public record ReadGuard(StatementCatalog schemas, Rights author, SecurityContext
   /** The columns of a table that listings show. */
   public List<Integer> fields(String schema, String name, Table table) {
     if (!author.isAdmin()) {
-      refuseNamesakes(Names.key(schema), name, schemas);
+      refuseCaseVariants(Names.key(schema), name, catalog);
     }
     return new Sight(standing(object(QualifiedName.of(schema, name))), Optional.empty())
         .fields(table);
@@ -165,11 +165,11 @@ public record ReadGuard(StatementCatalog schemas, Rights author, SecurityContext
   @Override
   public Query columns(String view, Query query) {
     Securable object = Securable.of(StatementCatalog.MAIN, view);
-    if (author.seesAllColumns(object, schemas.definitions()) && derived(object).isEmpty()) {
+    if (author.seesAllColumns(object, catalog.definitions()) && derived(object).isEmpty()) {
       return query;
     }
     Function<String, Sight.Standing> standing = standing(object);
-    List<Column> all = schemas.insideView(view).planner().prepare(query).columns();
+    List<Column> all = catalog.insideView(view).planner().prepare(query).columns();
     List<Column> shown =
         all.stream()
             .filter(column -> standing.apply(column.name()) != Sight.Standing.CLOSED)
@@ -183,18 +183,18 @@ public record ReadGuard(StatementCatalog schemas, Rights author, SecurityContext
 
   @Override
   public boolean lendsGrants() {
-    Rights asking = asker.rights();
+    Rights asking = security.rights();
     return !asking.isAdmin() && (author.isAdmin() || !author.user().equals(asking.user()));
   }
 
   @Override
   public boolean conceals() {
-    return asker.isConcealed();
+    return security.isConcealed();
   }
 
   @Override
   public CuboidException explain(CuboidException failure) {
-    return asker.explain(failure);
+    return security.explain(failure);
   }
 
   /** How each column stands for the author. */
@@ -203,7 +203,7 @@ public record ReadGuard(StatementCatalog schemas, Rights author, SecurityContext
   }
 
   private Set<String> derived(Securable object) {
-    return schemas.derivedColumns().of(author, object, schemas);
+    return catalog.derivedColumns().of(author, object, catalog);
   }
 
   private CuboidException allClosed(Securable object) {
@@ -218,18 +218,18 @@ public record ReadGuard(StatementCatalog schemas, Rights author, SecurityContext
     Securable object =
         changing
             ? Securable.of(StatementCatalog.MAIN, name.name().text())
-            : Securable.of(name, schemas);
-    asker.uses(object, author);
+            : Securable.of(name, catalog);
+    security.uses(object, author);
     return object;
   }
 
   private Optional<Expr> policy(Securable object, Table table) {
-    return asker
+    return security
         .rights()
         .policies(object)
         .map(
             policies -> {
-              asker.used(object, policies);
+              security.used(object, policies);
               return Logic.or(policies.stream().map(policy -> bind(policy, table)).toList());
             });
   }
@@ -237,7 +237,7 @@ public record ReadGuard(StatementCatalog schemas, Rights author, SecurityContext
   /** A policy reads other tables with an admin's rights, so its errors are not for the user. */
   private Expr bind(StoredRules.Policy policy, Table table) {
     try {
-      return RowPolicy.bind(policy.condition(), table, schemas.unguarded().planner());
+      return RowPolicy.bind(policy.condition(), table, catalog.asAdmin().planner());
     } catch (CuboidException e) {
       Cancellation.current().check();
       throw e.state()
@@ -251,10 +251,10 @@ public record ReadGuard(StatementCatalog schemas, Rights author, SecurityContext
     if (!author.opens(object)) {
       return;
     }
-    List<String> withheld = author.withheld(object, schemas.definitions());
+    List<String> withheld = author.withheld(object, catalog.definitions());
     for (String column : names(all)) {
       if (!names(shown).contains(column)) {
-        asker.hid(
+        security.hid(
             column,
             withheld.contains(author.rules().key(object, column))
                 ? "'%s' is restricted; ask for it with CALL request_access(%s, %s, 'your reason')"

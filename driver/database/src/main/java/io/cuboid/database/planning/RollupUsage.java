@@ -25,10 +25,10 @@ public final class RollupUsage {
   private final Deque<Set<RollupCandidate>> recent = new ArrayDeque<>();
 
   /** Hears of a query that is about to run. */
-  public synchronized void record(Plan plan, StatementCatalog schemas) {
-    rollupsIn(plan, schemas.definitions())
+  public synchronized void record(Plan plan, StatementCatalog catalog) {
+    rollupsIn(plan, catalog.definitions())
         .forEach(rollup -> uses.merge(Names.key(rollup), 1L, Long::sum));
-    Set<RollupCandidate> missed = schemas.rollups().missed();
+    Set<RollupCandidate> missed = catalog.rollups().missed();
     if (!missed.isEmpty()) {
       recent.addFirst(missed);
       if (recent.size() > RECENT_QUERIES) {

@@ -71,7 +71,7 @@ public final class StatementCatalog implements Catalog {
       QueryRegistry queries,
       AuditLog audit,
       WideTables wideTables,
-      ReadSet surroundings,
+      ReadSet reads,
       boolean hasFolder,
       Map<String, String> settings,
       Function<Catalog, Planner> planners,
@@ -92,14 +92,14 @@ public final class StatementCatalog implements Catalog {
   private final StoredRollups rollups;
   private final ReadGuard guard;
   private final boolean usesRollups;
-  private @Nullable StatementCatalog unguarded;
+  private @Nullable StatementCatalog asAdmin;
 
-  public StatementCatalog(CatalogSnapshot definitions, Setup setup, SecurityContext asker) {
+  public StatementCatalog(CatalogSnapshot definitions, Setup setup, SecurityContext security) {
     this(
         definitions,
         setup,
-        asker,
-        asker.rights(),
+        security,
+        security.rights(),
         true,
         new CopyOnWriteArrayList<>(),
         new CopyOnWriteArrayList<>());
@@ -108,7 +108,7 @@ public final class StatementCatalog implements Catalog {
   private StatementCatalog(
       CatalogSnapshot definitions,
       Setup setup,
-      SecurityContext asker,
+      SecurityContext security,
       Rights author,
       boolean usesRollups,
       CopyOnWriteArrayList<String> viewsUsed,
@@ -121,7 +121,7 @@ public final class StatementCatalog implements Catalog {
     seen = new ConcurrentHashMap<>();
     macros = new TableMacros();
     derivedColumns = new InheritedRestrictions();
-    guard = new ReadGuard(this, author, asker);
+    guard = new ReadGuard(this, author, security);
     models = new BoundModels(this);
     rollups = new StoredRollups(this, usesRollups);
   }
@@ -137,27 +137,27 @@ public final class StatementCatalog implements Catalog {
     derivedColumns = same.derivedColumns;
     models = same.models;
     rollups = same.rollups;
-    guard = new ReadGuard(this, author, same.asker());
+    guard = new ReadGuard(this, author, same.security());
   }
 
   /** The same for text that reads with other grants than those of the user who asks. */
-  StatementCatalog readingAs(Rights author) {
+  StatementCatalog withAuthor(Rights author) {
     return new StatementCatalog(this, author);
   }
 
   @Override
   public StatementCatalog insideView(String name) {
-    return readingAs(asker().rights().ofCreator(name));
+    return withAuthor(security().rights().ofCreator(name));
   }
 
   /** These as an admin sees them, for what Cuboid does by itself. */
-  public synchronized StatementCatalog unguarded() {
-    Rights admin = asker().rights().lifted();
-    if (asker().rights().isAdmin()) {
-      return readingAs(admin);
+  public synchronized StatementCatalog asAdmin() {
+    Rights admin = security().rights().asAdmin();
+    if (security().rights().isAdmin()) {
+      return withAuthor(admin);
     }
-    if (unguarded == null) {
-      unguarded =
+    if (asAdmin == null) {
+      asAdmin =
           new StatementCatalog(
               definitions,
               setup,
@@ -167,18 +167,19 @@ public final class StatementCatalog implements Catalog {
               new CopyOnWriteArrayList<>(),
               new CopyOnWriteArrayList<>());
     }
-    return unguarded;
+    return asAdmin;
   }
 
   /** The same session's schemas over other definitions. */
   public StatementCatalog over(CatalogSnapshot others) {
-    return new StatementCatalog(others, setup, asker(), guard.author(), true, viewsUsed, warnings);
+    return new StatementCatalog(
+        others, setup, security(), guard.author(), true, viewsUsed, warnings);
   }
 
   /** These, with a rollup answering only the queries that name it. */
   public StatementCatalog withoutRollups() {
     return new StatementCatalog(
-        definitions, setup, asker(), guard.author(), false, viewsUsed, warnings);
+        definitions, setup, security(), guard.author(), false, viewsUsed, warnings);
   }
 
   /** These with {@code table} as the one table of {@link #CHANGING}. */
@@ -195,7 +196,7 @@ public final class StatementCatalog implements Catalog {
   }
 
   /** Whether a schema's tables are about the database itself. Each shows a user what is theirs. */
-  public boolean isListings(String schema) {
+  public boolean isSystem(String schema) {
     return schema.equalsIgnoreCase(SYSTEM) || schema.equalsIgnoreCase(InformationSchema.NAME);
   }
 
@@ -208,8 +209,8 @@ public final class StatementCatalog implements Catalog {
     return derivedColumns;
   }
 
-  public SecurityContext asker() {
-    return guard.asker();
+  public SecurityContext security() {
+    return guard.security();
   }
 
   public QueryRegistry queries() {
@@ -232,8 +233,8 @@ public final class StatementCatalog implements Catalog {
     return setup.sources();
   }
 
-  public ReadSet surroundings() {
-    return setup.surroundings();
+  public ReadSet reads() {
+    return setup.reads();
   }
 
   /** The session's, by name. */
@@ -331,7 +332,7 @@ public final class StatementCatalog implements Catalog {
 
   @Override
   public void run(Plan plan, Consumer<Batch> rows) {
-    surroundings().consider(plan);
+    reads().consider(plan);
     setup.runners().apply(this).accept(plan, rows);
   }
 
@@ -440,14 +441,14 @@ public final class StatementCatalog implements Catalog {
 
   private Source open(String schema) {
     if (!schema.equals(MAIN)) {
-      surroundings().note();
+      reads().note();
     }
     return switch (schema) {
       case MAIN -> definitions.tables();
       case FILES ->
-          setup.hasFolder() ? folder(asker().rights()) : new SystemTableSource(FILES, List.of());
-      case SYSTEM -> SystemSchema.of(readingAs(asker().rights()), setup);
-      case InformationSchema.NAME -> InformationSchema.of(readingAs(asker().rights()));
+          setup.hasFolder() ? folder(security().rights()) : new SystemTableSource(FILES, List.of());
+      case SYSTEM -> SystemSchema.of(withAuthor(security().rights()), setup);
+      case InformationSchema.NAME -> InformationSchema.of(withAuthor(security().rights()));
       default -> {
         ObjectDefinition source = definitions.blueprint(ObjectKind.SOURCE, schema).orElseThrow();
         yield sources()
@@ -455,13 +456,13 @@ public final class StatementCatalog implements Catalog {
                 schema,
                 (ObjectDefinition.Source) source,
                 definitions,
-                asker().rights().ofSourceCreator(schema));
+                security().rights().ofSourceCreator(schema));
       }
     };
   }
 
   private Source folder(Rights rights) {
-    surroundings().note();
+    reads().note();
     return sources().get(FILES, FOLDER, definitions, rights);
   }
 }

@@ -26,17 +26,17 @@ import java.util.Set;
 
 /** The rollups as one statement sees them. */
 public final class StoredRollups implements RollupCatalog {
-  private final StatementCatalog schemas;
+  private final StatementCatalog catalog;
   private final CatalogSnapshot definitions;
   private final boolean automatic;
   private final Map<String, List<StoredSummary>> current = new HashMap<>();
   private final Set<RollupCandidate> missed = new LinkedHashSet<>();
 
   /** Takes whether they may answer queries that do not name them. */
-  public StoredRollups(StatementCatalog schemas, boolean automatic) {
-    this.schemas = schemas;
+  public StoredRollups(StatementCatalog catalog, boolean automatic) {
+    this.catalog = catalog;
     this.automatic = automatic;
-    definitions = schemas.definitions();
+    definitions = catalog.definitions();
   }
 
   @Override
@@ -61,7 +61,7 @@ public final class StoredRollups implements RollupCatalog {
     if (!definitions.resolve(blueprint.target()).toString().equalsIgnoreCase(target)) {
       return List.of();
     }
-    Clock clock = schemas.planner().options().clock();
+    Clock clock = catalog.planner().options().clock();
     Map<String, RollupState.Built> facts = new HashMap<>(RollupState.of(name, definitions).facts());
     facts
         .values()
@@ -81,7 +81,7 @@ public final class StoredRollups implements RollupCatalog {
   /** None if its source has lost what it reads, which must not hinder other queries. */
   private List<SummaryTable> summaries(String rollup) {
     try {
-      return ((Rollup) schemas.unguarded().models().findForQuery(rollup).orElseThrow()).summaries();
+      return ((Rollup) catalog.asAdmin().models().findForQuery(rollup).orElseThrow()).summaries();
     } catch (CuboidException e) {
       Cancellation.current().check();
       return List.of();
@@ -118,8 +118,8 @@ public final class StoredRollups implements RollupCatalog {
   }
 
   @Override
-  public void recordMiss(RollupCandidate demand) {
-    missed.add(demand);
+  public void recordMiss(RollupCandidate candidate) {
+    missed.add(candidate);
   }
 
   public Set<RollupCandidate> missed() {

@@ -17,7 +17,7 @@ import java.util.Set;
 public final class TableMacros {
   /** Gives the query of a call, or nothing if there is none of that name. */
   public interface Expander {
-    Optional<Query> expand(String name, List<Expr.Literal> arguments, StatementCatalog schemas);
+    Optional<Query> expand(String name, List<Expr.Literal> arguments, StatementCatalog catalog);
   }
 
   private record Call(String author, String name, List<Expr.Literal> arguments) {}
@@ -26,10 +26,10 @@ public final class TableMacros {
   private final Set<Call> open = new HashSet<>();
 
   Optional<Query> expand(
-      String name, List<Expr.Literal> arguments, StatementCatalog schemas, Expander expander) {
+      String name, List<Expr.Literal> arguments, StatementCatalog catalog, Expander expander) {
     Call call =
         new Call(
-            schemas.guard().author().isAdmin() ? "" : schemas.guard().author().user(),
+            catalog.guard().author().isAdmin() ? "" : catalog.guard().author().user(),
             name,
             arguments);
     Query known = expanded.get(call);
@@ -41,7 +41,7 @@ public final class TableMacros {
           "A view is defined in terms of itself, through " + name + "(...)");
     }
     try {
-      Optional<Query> query = expander.expand(name, arguments, schemas);
+      Optional<Query> query = expander.expand(name, arguments, catalog);
       query.ifPresent(found -> expanded.put(call, found));
       return query;
     } finally {

@@ -18,7 +18,7 @@ public record AccountEditor(StoredRules rules, CatalogSnapshot definitions) {
   public void create(AccessChange.CreateUser create) {
     Name name = create.name();
     Optional<StoredRules.User> before = rules.user(name.text());
-    if (!makesWay(name, before.isPresent(), create.ifPresent())) {
+    if (!shouldCreate(name, before.isPresent(), create.ifPresent())) {
       return;
     }
     put(
@@ -58,7 +58,7 @@ public record AccountEditor(StoredRules rules, CatalogSnapshot definitions) {
 
   public void create(AccessChange.CreateRole create) {
     Name name = create.name();
-    if (makesWay(name, rules.hasRole(name), create.ifPresent())) {
+    if (shouldCreate(name, rules.hasRole(name), create.ifPresent())) {
       StoredRules.addOnce(rules.roles(), rules.key(name.text()));
     }
   }
@@ -144,7 +144,7 @@ public record AccountEditor(StoredRules rules, CatalogSnapshot definitions) {
     rules.policies().forEach(policy -> policy.to().remove(name));
   }
 
-  private boolean makesWay(Name name, boolean sameKind, IfPresent ifPresent) {
+  private boolean shouldCreate(Name name, boolean sameKind, IfPresent ifPresent) {
     if (name.text().isBlank()) {
       throw name.error(SqlState.SYNTAX_ERROR, "A name cannot be empty");
     }

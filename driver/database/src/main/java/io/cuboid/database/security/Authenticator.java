@@ -65,7 +65,7 @@ public final class Authenticator {
     return rules
         .user(user)
         .map(StoredRules.User::password)
-        .orElseGet(() -> Scram.madeUp(rules.secret(), user));
+        .orElseGet(() -> Scram.decoy(rules.secret(), user));
   }
 
   public Login logIn(CatalogSnapshot definitions, String user, String password, String client) {

@@ -25,14 +25,14 @@ public final class GrantCascade {
 
   /** Takes the schemas that the statement ran in. */
   public static void after(
-      Command.Write command, Transaction transaction, StatementCatalog schemas) {
-    CatalogSnapshot before = schemas.definitions();
+      Command.Write command, Transaction transaction, StatementCatalog catalog) {
+    CatalogSnapshot before = catalog.definitions();
     boolean defines =
         command instanceof Command.Create
             || command instanceof Command.Drop
             || command instanceof Command.Alter
             || (command instanceof AccessChange change && !change.touchesOnlyRules());
-    Rights creator = schemas.asker().rights();
+    Rights creator = catalog.security().rights();
     if (!defines || (StoredRules.textIn(before).isEmpty() && !creator.isConfined())) {
       return;
     }

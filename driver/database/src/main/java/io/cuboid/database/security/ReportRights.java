@@ -54,9 +54,9 @@ public record ReportRights(Rights rights, CatalogSnapshot definitions) {
     return new SystemTable(
         "reports",
         SystemTable.declared("name, owner, access, version, definition"),
-        wanted ->
+        filter ->
             definitions.names(ObjectKind.REPORT).stream()
-                .filter(name -> access(name) != Access.NONE && wanted.test("name", name))
+                .filter(name -> access(name) != Access.NONE && filter.test("name", name))
                 .map(this::row));
   }
 
@@ -83,11 +83,11 @@ public record ReportRights(Rights rights, CatalogSnapshot definitions) {
     return rights.sees(report) ? Access.VIEW : Access.NONE;
   }
 
-  private void require(Access needed, QualifiedName report, String deed) {
+  private void require(Access needed, QualifiedName report, String action) {
     if (access(report.name().text()).compareTo(needed) < 0) {
       throw SqlState.DENIED.error(
           "There is no report '%s' that the user '%s' may %s"
-              .formatted(report.name().text(), rights.user(), deed));
+              .formatted(report.name().text(), rights.user(), action));
     }
   }
 

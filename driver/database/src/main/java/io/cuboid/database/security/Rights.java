@@ -49,7 +49,7 @@ public final class Rights {
   }
 
   /** An admin's, for what Cuboid does by itself in the course of this user's statement. */
-  public Rights lifted() {
+  public Rights asAdmin() {
     return whole(rules, user);
   }
 
@@ -71,7 +71,7 @@ public final class Rights {
                 owner.equals(StoredRules.Owner.GUEST)
                     ? confined(rules, user)
                     : of(rules, rules.user(owner).orElseThrow()))
-        .orElseGet(this::lifted);
+        .orElseGet(this::asAdmin);
   }
 
   public String user() {
@@ -104,17 +104,17 @@ public final class Rights {
     return controls(Securable.of(StatementCatalog.MAIN, relation));
   }
 
-  public void requireAdmin(String deed) {
+  public void requireAdmin(String action) {
     if (!admin) {
-      throw SqlState.DENIED.error("Only an admin may " + deed);
+      throw SqlState.DENIED.error("Only an admin may " + action);
     }
   }
 
-  public void requireUnconfined(String deed) {
+  public void requireUnconfined(String action) {
     if (confined) {
       throw SqlState.DENIED.error(
           "The clients of a server without users may not %s; use the sql command on the database's folder"
-              .formatted(deed));
+              .formatted(action));
     }
   }
 

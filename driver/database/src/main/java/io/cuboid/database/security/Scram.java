@@ -31,7 +31,7 @@ public record Scram(String encodedSalt, int iterations, String storedKey, String
   }
 
   /** One that nothing matches, and that looks like a user's each time that it is asked for. */
-  static Scram madeUp(String secret, String user) {
+  static Scram decoy(String secret, String user) {
     byte[] salt =
         Arrays.copyOf(hmac(("salt " + secret).getBytes(UTF_8), Names.key(user)), SALT_BYTES);
     return new Scram(encode(salt), ITERATIONS, encode(new byte[32]), encode(new byte[32]));

@@ -22,18 +22,19 @@ public record Securable(String schema, String name) {
   }
 
   /** What a name means in a query. A rollup stands for its cube or table, whose rules it obeys. */
-  public static Securable of(QualifiedName written, StatementCatalog schemas) {
-    CatalogSnapshot definitions = schemas.definitions();
-    Securable named = exactly(written, schemas);
+  public static Securable of(QualifiedName written, StatementCatalog catalog) {
+    CatalogSnapshot definitions = catalog.definitions();
+    Securable named = exactly(written, catalog);
     return named.is(ObjectKind.ROLLUP, definitions)
-        ? exactly(definitions.rollup(named.name).target(), schemas)
+        ? exactly(definitions.rollup(named.name).target(), catalog)
         : named;
   }
 
-  public static Securable exactly(QualifiedName written, StatementCatalog schemas) {
-    QualifiedName name = schemas.definitions().resolve(written);
+  public static Securable exactly(QualifiedName written, StatementCatalog catalog) {
+    QualifiedName name = catalog.definitions().resolve(written);
     String schema = name.schema().orElseThrow().key();
-    return new Securable(schema, schemas.asker().rights().rules().key(name.name().text(), schema));
+    return new Securable(
+        schema, catalog.security().rights().rules().key(name.name().text(), schema));
   }
 
   public boolean is(ObjectKind kind, CatalogSnapshot definitions) {

@@ -21,19 +21,19 @@ import java.util.stream.Stream;
  * matter, and a statement that is not named here is refused.
  */
 public final class StatementAuthorizer {
-  private final StatementCatalog schemas;
+  private final StatementCatalog catalog;
   private final Rights rights;
   private final CatalogSnapshot definitions;
 
-  public StatementAuthorizer(StatementCatalog schemas) {
-    this.schemas = schemas;
-    rights = schemas.asker().rights();
-    definitions = schemas.definitions();
+  public StatementAuthorizer(StatementCatalog catalog) {
+    this.catalog = catalog;
+    rights = catalog.security().rights();
+    definitions = catalog.definitions();
   }
 
   public void require(Command command) {
     if (rights.isConfined()) {
-      new GuestSandbox(rights, schemas.sources()).require(command);
+      new GuestSandbox(rights, catalog.sources()).require(command);
     }
     if (rights.isAdmin()
         || isForAll(command)
@@ -124,9 +124,9 @@ public final class StatementAuthorizer {
         .orElse(true);
   }
 
-  private void privilege(Privilege privilege, QualifiedName table, String deed) {
+  private void privilege(Privilege privilege, QualifiedName table, String action) {
     if (!rights.may(privilege, inMain(table))) {
-      throw ReadGuard.unknownOrDenied(table, rights, deed);
+      throw ReadGuard.unknownOrDenied(table, rights, action);
     }
   }
 
@@ -135,16 +135,18 @@ public final class StatementAuthorizer {
       return;
     }
     control(drop.name(), "drop");
-    DependencyGraph.Node node = definitions.relation(drop.name().name().text()).orElseThrow();
+    DependencyGraph.ObjectId node = definitions.relation(drop.name().name().text()).orElseThrow();
     if (!new DependencyGraph(definitions)
-        .usersOf(node).stream().map(DependencyGraph.Node::name).allMatch(rights::controls)) {
+        .dependentsOf(node).stream()
+            .map(DependencyGraph.ObjectId::name)
+            .allMatch(rights::controls)) {
       throw SqlState.DENIED.error("Others' objects use " + node + ", so only an admin may drop it");
     }
   }
 
-  private void control(QualifiedName name, String deed) {
+  private void control(QualifiedName name, String action) {
     if (!rights.controls(inMain(name))) {
-      throw ReadGuard.unknownOrDenied(name, rights, deed);
+      throw ReadGuard.unknownOrDenied(name, rights, action);
     }
   }
 
@@ -168,7 +170,7 @@ public final class StatementAuthorizer {
                             each ->
                                 definitions.blueprint(kind, each).orElseThrow().reads().stream()));
     Stream<QualifiedName> files =
-        schemas.unguarded().relations(StatementCatalog.FILES).stream()
+        catalog.asAdmin().relations(StatementCatalog.FILES).stream()
             .map(file -> QualifiedName.of(StatementCatalog.MAIN, file.name()));
     if (Stream.of(inPolicies, inDefinitions, files)
         .flatMap(each -> each)

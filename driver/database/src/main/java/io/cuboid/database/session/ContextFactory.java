@@ -33,41 +33,41 @@ record ContextFactory(
   }
 
   Rights rights(CatalogSnapshot definitions) {
-    return database.gate().rights(definitions, login);
+    return database.authenticator().rights(definitions, login);
   }
 
   StatementContext of(CatalogSnapshot definitions, Cancellation cancellation) {
     Engine engine = database.engine(settings).in(definitions.zone());
     Rights rights = rights(definitions);
-    ReadSet surroundings = new ReadSet();
+    ReadSet reads = new ReadSet();
     Planner.Options options =
         new Planner.Options(
-            surroundings.clock(Instant.now(), definitions.zone()),
+            reads.clock(Instant.now(), definitions.zone()),
             preferences.maxGroupingSets(),
             new Caller(
                 rights.user(), rights.isTrusted() ? preferences.sessionValues().all() : Map.of()));
     ExecutionOptions runOptions = preferences.runOptions(cancellation, watcher);
     Function<StatementCatalog, StatementContext> contexts =
-        schemas ->
+        catalog ->
             new StatementContext(
-                database.store(), schemas, engine, runOptions, preferences.engine(), Overlay.NONE);
+                database.store(), catalog, engine, runOptions, preferences.engine(), Overlay.NONE);
     StatementCatalog.Setup setup =
         new StatementCatalog.Setup(
             database.sources(),
             database.usage(),
             database.queries(),
-            database.gate().audit(),
+            database.authenticator().audit(),
             database.wideTables(settings),
-            surroundings,
+            reads,
             !database.isTemporary(),
             preferences.all(),
-            catalog -> new Planner(catalog, engine.functions(), engine.evaluator(), options),
-            (name, arguments, schemas) ->
-                Procedure.inFrom(name, arguments, contexts.apply(schemas)),
-            schemas -> contexts.apply(schemas)::probe);
-    StatementCatalog schemas =
+            seen -> new Planner(seen, engine.functions(), engine.evaluator(), options),
+            (name, arguments, catalog) ->
+                Procedure.inFrom(name, arguments, contexts.apply(catalog)),
+            catalog -> contexts.apply(catalog)::probe);
+    StatementCatalog catalog =
         new StatementCatalog(definitions, setup, new SecurityContext(rights));
     // Another engine cannot see a rollup's rows.
-    return contexts.apply(preferences.engine().isEmpty() ? schemas : schemas.withoutRollups());
+    return contexts.apply(preferences.engine().isEmpty() ? catalog : catalog.withoutRollups());
   }
 }

@@ -22,7 +22,7 @@ public final class Host implements AutoCloseable {
 
   private final SharedDatabase database;
   private final Settings settings;
-  private final AdmissionControl turns;
+  private final AdmissionControl admission;
   private final RefreshSchedule schedule = new RefreshSchedule();
   private final AtomicBoolean closed = new AtomicBoolean();
   private volatile boolean guestsRefused;
@@ -30,7 +30,7 @@ public final class Host implements AutoCloseable {
   private Host(SharedDatabase database, Settings settings, int maxQueries) {
     this.database = database;
     this.settings = settings;
-    turns = new AdmissionControl(maxQueries);
+    admission = new AdmissionControl(maxQueries);
   }
 
   /** Statements past {@code maxQueries} wait for their turn. */
@@ -40,7 +40,7 @@ public final class Host implements AutoCloseable {
 
   /** Whether any user exists, and with that an admin. Until then any name connects. */
   public boolean needsLogin() {
-    return database.gate().hasUsers(database.definitions());
+    return database.authenticator().hasUsers(database.definitions());
   }
 
   /**
@@ -53,18 +53,20 @@ public final class Host implements AutoCloseable {
 
   /** Takes the door and the address of the client, for the audit. */
   public Session connect(String user, String password, String client) {
-    return session(database.gate().logIn(database.definitions(), user, password, client));
+    return session(database.authenticator().logIn(database.definitions(), user, password, client));
   }
 
   /** What a SCRAM exchange starts from. It does not tell whether the user exists. */
   public Scram scram(String user) {
-    return database.gate().scram(database.definitions(), user);
+    return database.authenticator().scram(database.definitions(), user);
   }
 
   /** The end of a SCRAM exchange. */
   public Session connect(String user, String authMessage, byte[] clientProof, String client) {
     return session(
-        database.gate().logIn(database.definitions(), user, authMessage, clientProof, client));
+        database
+            .authenticator()
+            .logIn(database.definitions(), user, authMessage, clientProof, client));
   }
 
   /** Runs each {@code REFRESH EVERY} that is due, and returns what failed. */
@@ -92,7 +94,7 @@ public final class Host implements AutoCloseable {
       throw SqlState.WRONG_STATE.error("The database has no users, so it needs no password");
     }
     try (Transaction transaction = database.store().beginAmendment(new Cancellation())) {
-      AdminReset.run(transaction, database.gate().audit(), name, password);
+      AdminReset.run(transaction, database.authenticator().audit(), name, password);
     }
   }
 
@@ -113,7 +115,7 @@ public final class Host implements AutoCloseable {
           "The database has no users any more; create an admin with the sql command");
     }
     database.hold();
-    return new Session(database, settings, served, turns);
+    return new Session(database, settings, served, admission);
   }
 
   /** The database stays open until its sessions are closed too. */

@@ -21,10 +21,10 @@ import java.util.stream.Stream;
 
 /** What a database holds at one moment, for tools that browse it. Lists are in name order. */
 public final class Metadata {
-  private final StatementCatalog schemas;
+  private final StatementCatalog catalog;
 
-  Metadata(StatementCatalog schemas) {
-    this.schemas = schemas;
+  Metadata(StatementCatalog catalog) {
+    this.catalog = catalog;
   }
 
   /**
@@ -41,12 +41,12 @@ public final class Metadata {
   public record Procedure(String name, List<Column> parameters, String remarks) {}
 
   public List<String> schemas() {
-    return schemas.schemaNames();
+    return catalog.schemaNames();
   }
 
   /** Fails if the schema is a source that cannot be reached. */
   public List<Relation> tables(String schema) {
-    return schemas.relations(schema).stream()
+    return catalog.relations(schema).stream()
         .map(
             relation ->
                 new Relation(
@@ -54,33 +54,33 @@ public final class Metadata {
                     relation.name(),
                     relation.type(),
                     relation.schema().equals(StatementCatalog.MAIN)
-                        ? new CubeSystemTables(schemas).remarks(relation.name())
+                        ? new CubeSystemTables(catalog).remarks(relation.name())
                         : ""))
         .toList();
   }
 
   /** Where a query looks for a table that is given as {@code olap} takes it. */
   public Place resolve(String table) {
-    QualifiedName name = schemas.definitions().resolve(QualifiedName.parse(table));
+    QualifiedName name = catalog.definitions().resolve(QualifiedName.parse(table));
     return new Place(name.schema().orElseThrow().text(), name.name().text());
   }
 
   /** In the table's order. Fails for a malformed file, and for a view that no longer works. */
   public List<Column> columns(String schema, String table) {
-    return schemas.columns(schema, table);
+    return catalog.columns(schema, table);
   }
 
   /** One for each column of a cube, and none for any other table. */
   public List<String> columnRemarks(String schema, String table) {
     return schema.equals(StatementCatalog.MAIN)
-        ? new CubeSystemTables(schemas).columnRemarks(table)
+        ? new CubeSystemTables(catalog).columnRemarks(table)
         : List.of();
   }
 
   /** Absent for a table, and for a view whose text the user may not see. */
   public Optional<String> viewText(String schema, String view) {
-    return schema.equals(StatementCatalog.MAIN) && schemas.asker().rights().controls(view)
-        ? schemas
+    return schema.equals(StatementCatalog.MAIN) && catalog.security().rights().controls(view)
+        ? catalog
             .definitions()
             .blueprint(ObjectKind.VIEW, view)
             .map(found -> ((ObjectDefinition.View) found).text())
@@ -89,26 +89,26 @@ public final class Metadata {
 
   /** Warns the statement that reads this of what a listing had to pass over. */
   public void leaveOut(String name, CuboidException failure) {
-    schemas.leaveOut(name, failure);
+    catalog.leaveOut(name, failure);
   }
 
   /** Whether the user may do anything, as anyone may until a user exists. */
   public boolean isAdmin() {
-    return schemas.asker().rights().isAdmin();
+    return catalog.security().rights().isAdmin();
   }
 
   /** The rollups that a plan reads. */
   public List<String> rollupsIn(Plan plan) {
-    return RollupUsage.rollupsIn(plan, schemas.definitions());
+    return RollupUsage.rollupsIn(plan, catalog.definitions());
   }
 
   /** What writes files of a type, such as {@code csv}. */
   public Optional<FileFormat> fileFormat(String type) {
-    return schemas.sources().fileFormat(type);
+    return catalog.sources().fileFormat(type);
   }
 
   public FunctionRegistry functions() {
-    return schemas.planner().functions();
+    return catalog.planner().functions();
   }
 
   public List<Procedure> procedures() {

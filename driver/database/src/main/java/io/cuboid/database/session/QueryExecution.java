@@ -29,7 +29,7 @@ final class QueryExecution implements AutoCloseable, QueryRegistry.Running {
   private final SharedDatabase database;
   private final Supplier<Authenticator.Login> login;
   private final long id;
-  private volatile AdmissionControl turns;
+  private volatile AdmissionControl admission;
   private volatile String sql = "";
   private volatile String state = "running";
   private final Cancellation cancellation;
@@ -40,12 +40,12 @@ final class QueryExecution implements AutoCloseable, QueryRegistry.Running {
   QueryExecution(
       SharedDatabase database,
       Supplier<Authenticator.Login> login,
-      AdmissionControl turns,
+      AdmissionControl admission,
       Cancellation cancellation,
       Consumer<QueryExecution> onEnd) {
     this.database = database;
     this.login = login;
-    this.turns = turns;
+    this.admission = admission;
     this.cancellation = cancellation;
     this.onEnd = onEnd;
     database.hold();
@@ -75,10 +75,10 @@ final class QueryExecution implements AutoCloseable, QueryRegistry.Running {
   /** Does the work of a statement up to its first row. A refusal goes to the audit. */
   <T> T start(Command command, String text, Supplier<T> work) {
     sql = SecretMask.maskIn(command, text);
-    if (turns.isBounded() && skipsTheLine(command)) {
-      turns = AdmissionControl.unbounded();
+    if (admission.isBounded() && bypassesQueue(command)) {
+      admission = AdmissionControl.unbounded();
     }
-    takeTurn();
+    acquireSlot();
     try {
       return work.get();
     } catch (CuboidException e) {
@@ -87,7 +87,7 @@ final class QueryExecution implements AutoCloseable, QueryRegistry.Running {
       }
       throw e;
     } finally {
-      endTurn();
+      releaseSlot();
     }
   }
 
@@ -108,11 +108,11 @@ final class QueryExecution implements AutoCloseable, QueryRegistry.Running {
   }
 
   private List<String> audit(AuditLog.Event event, String detail) {
-    return database.gate().audit().record(event, login().user(), login().client(), detail);
+    return database.authenticator().audit().record(event, login().user(), login().client(), detail);
   }
 
   /** A statement can be found and stopped, and rights changed, while all turns are taken. */
-  private boolean skipsTheLine(Command command) {
+  private boolean bypassesQueue(Command command) {
     if (command instanceof Command.Select select) {
       List<QualifiedName> tables = TableNames.in(select.query());
       return tables.size() == 1 && tables.get(0).toString().equalsIgnoreCase("system.queries");
@@ -122,15 +122,15 @@ final class QueryExecution implements AutoCloseable, QueryRegistry.Running {
         || Operation.of(command).filter(operation -> !operation.writes()).isPresent();
   }
 
-  private void takeTurn() {
+  private void acquireSlot() {
     state = "waiting";
-    turns.take(cancellation);
+    admission.acquire(cancellation);
     state = "running";
   }
 
-  private void endTurn() {
+  private void releaseSlot() {
     state = "idle";
-    turns.giveBack();
+    admission.release();
   }
 
   /** The rows, which end this when they run out, fail or are closed. */
@@ -212,7 +212,7 @@ final class QueryExecution implements AutoCloseable, QueryRegistry.Running {
         return null;
       }
       try {
-        Batch batch = hasEnded() ? null : nextInTurn();
+        Batch batch = hasEnded() ? null : nextWithSlot();
         if (batch == null) {
           if (hasEnded()) {
             cancellation.check();
@@ -229,12 +229,12 @@ final class QueryExecution implements AutoCloseable, QueryRegistry.Running {
       }
     }
 
-    private @Nullable Batch nextInTurn() {
-      takeTurn();
+    private @Nullable Batch nextWithSlot() {
+      acquireSlot();
       try {
         return source.next();
       } finally {
-        endTurn();
+        releaseSlot();
       }
     }
 

@@ -14,18 +14,18 @@ import java.util.stream.Stream;
  * A door's schema and a session's search path. A bare name is looked up along the path, then in
  * {@code main} and {@code files}, and last in the door's schema.
  */
-record SearchPathOverlay(StatementCatalog schemas, ProtocolExtension extension, List<String> path)
+record SearchPathOverlay(StatementCatalog catalog, ProtocolExtension extension, List<String> path)
     implements Overlay {
   /** Whether a path can make a bare name mean something else than it does to a write. */
-  static boolean redirects(List<String> path, StatementCatalog schemas) {
-    List<String> usual = schemas.searchPath();
-    return !path.isEmpty() && !known(path, schemas).subList(0, usual.size()).equals(usual);
+  static boolean redirects(List<String> path, StatementCatalog catalog) {
+    List<String> usual = catalog.searchPath();
+    return !path.isEmpty() && !known(path, catalog).subList(0, usual.size()).equals(usual);
   }
 
-  private static List<String> known(List<String> path, StatementCatalog schemas) {
+  private static List<String> known(List<String> path, StatementCatalog catalog) {
     return Stream.concat(
-            path.stream().flatMap(name -> Names.find(name, schemas.schemaNames()).stream()),
-            schemas.searchPath().stream())
+            path.stream().flatMap(name -> Names.find(name, catalog.schemaNames()).stream()),
+            catalog.searchPath().stream())
         .distinct()
         .toList();
   }
@@ -34,14 +34,14 @@ record SearchPathOverlay(StatementCatalog schemas, ProtocolExtension extension, 
   public List<String> qualify(List<String> names) {
     String name = names.get(0);
     boolean doorHasIt = extension.source().table(name).isPresent();
-    if (names.size() > 1 || !(doorHasIt || redirects(path, schemas))) {
+    if (names.size() > 1 || !(doorHasIt || redirects(path, catalog))) {
       return names;
     }
-    return known(path, schemas).stream()
-        .filter(schema -> schemas.guard().lists(schema, name))
+    return known(path, catalog).stream()
+        .filter(schema -> catalog.guard().lists(schema, name))
         .filter(
             schema ->
-                schemas.view(schema, name).isPresent() || schemas.table(schema, name).isPresent())
+                catalog.view(schema, name).isPresent() || catalog.table(schema, name).isPresent())
         .findFirst()
         .or(() -> Optional.of(extension.schema()).filter(unused -> doorHasIt))
         .map(schema -> List.of(schema, name))

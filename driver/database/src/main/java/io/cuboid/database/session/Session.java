@@ -42,7 +42,7 @@ public final class Session implements AutoCloseable {
 
   private final SharedDatabase database;
   private final Settings settings;
-  private final AdmissionControl turns;
+  private final AdmissionControl admission;
   private final Set<QueryExecution> running = ConcurrentHashMap.newKeySet();
   private volatile Authenticator.Login login;
   private volatile SessionSettings preferences;
@@ -58,11 +58,11 @@ public final class Session implements AutoCloseable {
       SharedDatabase database,
       Settings settings,
       Authenticator.Login login,
-      AdmissionControl turns) {
+      AdmissionControl admission) {
     this.database = database;
     this.settings = settings;
     this.login = login;
-    this.turns = turns;
+    this.admission = admission;
     preferences = new SessionSettings(settings);
   }
 
@@ -73,7 +73,7 @@ public final class Session implements AutoCloseable {
       ClassPreloader.once(database, settings);
       Authenticator.Login login =
           database
-              .gate()
+              .authenticator()
               .logIn(database.definitions(), settings.user(), settings.password(), "in process");
       return new Session(database, settings, login, AdmissionControl.unbounded());
     } catch (RuntimeException e) {
@@ -86,15 +86,15 @@ public final class Session implements AutoCloseable {
   public synchronized Session fork() {
     checkOpen();
     database.hold();
-    return new Session(database, settings, login, turns);
+    return new Session(database, settings, login, admission);
   }
 
   /** Checks one statement, which may have parameters. */
   public PreparedCommand prepare(String sql) {
     Cancellation cancellation = new Cancellation();
-    try (QueryExecution activity = begin(cancellation)) {
+    try (QueryExecution execution = begin(cancellation)) {
       Command command = parse(sql);
-      return activity.start(
+      return execution.start(
           command,
           sql,
           () -> {
@@ -106,9 +106,9 @@ public final class Session implements AutoCloseable {
 
   List<Column> columns(String sql, List<Expr.Literal> arguments) {
     Cancellation cancellation = new Cancellation();
-    try (QueryExecution activity = begin(cancellation)) {
+    try (QueryExecution execution = begin(cancellation)) {
       Command.Read read = (Command.Read) parse(sql);
-      return activity.start(
+      return execution.start(
           read,
           sql,
           () -> {
@@ -156,25 +156,25 @@ public final class Session implements AutoCloseable {
       ExpectedResult expected,
       long maxRows,
       Cancellation cancellation) {
-    QueryExecution activity = begin(cancellation);
+    QueryExecution execution = begin(cancellation);
     boolean streaming = false;
     try {
       String text = substitute(sql);
       Command command = Command.parse(text);
       expected.check(command instanceof Command.Read);
       Result result =
-          activity.start(
+          execution.start(
               command,
               text,
               () ->
                   command instanceof Command.Read read
-                      ? read(read, text, arguments, maxRows, activity)
-                      : change(command, List.of(arguments), activity).get(0));
+                      ? read(read, text, arguments, maxRows, execution)
+                      : change(command, List.of(arguments), execution).get(0));
       streaming = result instanceof Result.Rows;
       return result;
     } finally {
       if (!streaming) {
-        activity.close();
+        execution.close();
       }
     }
   }
@@ -185,7 +185,7 @@ public final class Session implements AutoCloseable {
       List<List<Expr.Literal>> batch,
       Cancellation cancellation,
       Consumer<Result.Count> committed) {
-    try (QueryExecution activity = begin(cancellation)) {
+    try (QueryExecution execution = begin(cancellation)) {
       String text = substitute(sql);
       Command command = Command.parse(text);
       if (command instanceof Command.Read) {
@@ -198,7 +198,7 @@ public final class Session implements AutoCloseable {
       int runsPerCommit = oneLoad ? batch.size() : 1;
       for (int first = 0; first < batch.size(); first += runsPerCommit) {
         List<List<Expr.Literal>> runs = batch.subList(first, first + runsPerCommit);
-        activity.start(command, text, () -> change(command, runs, activity)).forEach(committed);
+        execution.start(command, text, () -> change(command, runs, execution)).forEach(committed);
       }
     }
   }
@@ -206,7 +206,7 @@ public final class Session implements AutoCloseable {
   /** What the database holds at this moment, as far as the user may see it. */
   public synchronized Metadata metadata() {
     checkOpen();
-    return new Metadata(context(database.definitions(), new Cancellation()).schemas());
+    return new Metadata(context(database.definitions(), new Cancellation()).catalog());
   }
 
   /** The database's {@code time_zone}. */
@@ -225,7 +225,7 @@ public final class Session implements AutoCloseable {
 
   /** False once the user has been dropped or locked, or their password has been reset. */
   public boolean isLoggedIn() {
-    return database.gate().whyEnded(database.definitions(), login).isEmpty();
+    return database.authenticator().whyEnded(database.definitions(), login).isEmpty();
   }
 
   /** Whether the login may set session values. */
@@ -245,8 +245,8 @@ public final class Session implements AutoCloseable {
   }
 
   private void execute(String text, Command.Assignment assignment) {
-    try (QueryExecution activity = begin(new Cancellation())) {
-      activity.start(assignment, text, () -> change(assignment, List.of(), activity));
+    try (QueryExecution execution = begin(new Cancellation())) {
+      execution.start(assignment, text, () -> change(assignment, List.of(), execution));
     }
   }
 
@@ -272,9 +272,9 @@ public final class Session implements AutoCloseable {
     if (making == null) {
       return context;
     }
-    ProtocolExtension extension = making.apply(new Metadata(context.schemas()));
+    ProtocolExtension extension = making.apply(new Metadata(context.catalog()));
     return context.with(
-        extension.functions(), new SearchPathOverlay(context.schemas(), extension, searchPath));
+        extension.functions(), new SearchPathOverlay(context.catalog(), extension, searchPath));
   }
 
   /** Shows a watcher the reads of the statements that start from now on. */
@@ -313,7 +313,7 @@ public final class Session implements AutoCloseable {
       closed = true;
     }
     try {
-      running.forEach(activity -> activity.abort("The connection was closed"));
+      running.forEach(execution -> execution.abort("The connection was closed"));
     } finally {
       database.release();
     }
@@ -321,15 +321,15 @@ public final class Session implements AutoCloseable {
 
   private synchronized QueryExecution begin(Cancellation cancellation) {
     checkOpen();
-    QueryExecution activity =
+    QueryExecution execution =
         new QueryExecution(
             database,
             () -> login,
-            isAdminLogin() ? turns.reservedFor(login.user()) : turns,
+            isAdminLogin() ? admission.reservedFor(login.user()) : admission,
             cancellation,
             running::remove);
-    running.add(activity);
-    return activity;
+    running.add(execution);
+    return execution;
   }
 
   private void checkOpen() {
@@ -351,9 +351,9 @@ public final class Session implements AutoCloseable {
       String text,
       List<Expr.Literal> arguments,
       long maxRows,
-      QueryExecution activity) {
+      QueryExecution execution) {
     StatementContext context =
-        extended(admit(read, database.definitions(), activity.cancellation()));
+        extended(admit(read, database.definitions(), execution.cancellation()));
     boolean writes = Operation.of(read).filter(Operation::writes).isPresent();
     if (writes || Reconciliation.repairs(read)) {
       requireWritable(true);
@@ -361,15 +361,15 @@ public final class Session implements AutoCloseable {
     Result.Rows rows =
         context.perform(() -> database.plans().open(read, text, arguments, maxRows, context));
     if (writes) {
-      activity.auditChange(arguments).forEach(context.schemas()::warn);
+      execution.auditChange(arguments).forEach(context.catalog()::warn);
     }
-    return activity.until(rows, context.schemas()::warnings);
+    return execution.until(rows, context.catalog()::warnings);
   }
 
   /** Runs a statement that returns no rows, once for each list of arguments, as one commit. */
   private List<Result.Count> change(
-      Command command, List<List<Expr.Literal>> runs, QueryExecution activity) {
-    StatementContext context = admit(command, database.definitions(), activity.cancellation());
+      Command command, List<List<Expr.Literal>> runs, QueryExecution execution) {
+    StatementContext context = admit(command, database.definitions(), execution.cancellation());
     if (command instanceof Command.Reset reset && reset.name().isEmpty()) {
       resetPreferences();
       return List.of(new Result.Count(0, List.of()));
@@ -381,31 +381,31 @@ public final class Session implements AutoCloseable {
         || command instanceof Command.Copy
         || command instanceof WideCommand) {
       requireWritable(!(command instanceof Command.Copy));
-      if (SearchPathOverlay.redirects(searchPath, context.schemas())) {
+      if (SearchPathOverlay.redirects(searchPath, context.catalog())) {
         throw SqlState.WRONG_STATE.error(
             "A write does not follow the search_path, so its names could mean other tables than a query's; first run RESET search_path");
       }
     }
     if (command instanceof Command.Action action) {
       Result.Count count = context.perform(() -> Handlers.run(action, runs.get(0), context));
-      return List.of(count.warning(context.schemas().warnings()));
+      return List.of(count.warning(context.catalog().warnings()));
     }
     List<Result.Count> counts =
         SessionTransaction.run(
             (Command.Write) command,
             runs,
             context,
-            base -> admit(command, base, activity.cancellation()));
+            base -> admit(command, base, execution.cancellation()));
     if (command instanceof AccessChange change) {
       List<String> warnings =
           AfterCommit.attempt(
               "ending the logins that it outdates",
               () -> {
-                login = database.gate().after(change, database.definitions(), login);
+                login = database.authenticator().after(change, database.definitions(), login);
                 database.stopEndedLogins();
                 return List.of();
               });
-      return List.of(counts.get(0).warning(warnings).warning(activity.auditChange(List.of())));
+      return List.of(counts.get(0).warning(warnings).warning(execution.auditChange(List.of())));
     }
     return counts;
   }
@@ -424,7 +424,7 @@ public final class Session implements AutoCloseable {
   private StatementContext admit(
       Command command, CatalogSnapshot definitions, Cancellation cancellation) {
     StatementContext context = context(definitions, cancellation);
-    new StatementAuthorizer(context.schemas()).require(command);
+    new StatementAuthorizer(context.catalog()).require(command);
     return context;
   }
 

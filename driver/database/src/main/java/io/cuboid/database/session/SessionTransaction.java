@@ -43,7 +43,7 @@ public final class SessionTransaction {
     List<String> warnings = new ArrayList<>();
     if (command instanceof AccessChange.CreatePolicy create) {
       // Before the lock, since its subquery may run for long and every commit would wait.
-      warnings.addAll(waiting.perform(() -> AccessHandler.tryOut(create, waiting.schemas())));
+      warnings.addAll(waiting.perform(() -> AccessHandler.tryOut(create, waiting.catalog())));
     }
     try (Transaction transaction =
         command instanceof AccessChange change && change.touchesOnlyRules()
@@ -52,7 +52,7 @@ public final class SessionTransaction {
       Snapshot base =
           command instanceof AccessChange ? transaction.catchUp(cancellation) : transaction.base();
       context = contexts.apply(new CatalogSnapshot(base));
-      own = context.over(context.schemas().unguarded());
+      own = context.over(context.catalog().asAdmin());
       counts =
           new ArrayList<>(
               context.perform(() -> WriteHandler.of(command, context).applyAll(transaction, runs)));
@@ -60,27 +60,27 @@ public final class SessionTransaction {
         List<String> setAside = own.perform(() -> RollupMaintenance.run(transaction, own));
         // The reasons quote the data of any table that a rollup reads.
         warnings.addAll(
-            setAside.isEmpty() || context.schemas().asker().rights().isAdmin()
+            setAside.isEmpty() || context.catalog().security().rights().isAdmin()
                 ? setAside
                 : List.of(
                     "The change is stored, but a rollup is set aside; an admin sees why in system.rollups"));
       }
       // Rights may have changed meanwhile, so the statement is admitted again under the newest.
       Snapshot newest = transaction.catchUp(cancellation);
-      StatementCatalog admitted = context.schemas();
+      StatementCatalog admitted = context.catalog();
       if (newest != base) {
-        admitted = contexts.apply(new CatalogSnapshot(newest)).schemas();
-        context.schemas().asker().requireRightsKept(admitted.asker().rights());
+        admitted = contexts.apply(new CatalogSnapshot(newest)).catalog();
+        context.catalog().security().requireRightsKept(admitted.security().rights());
       }
       GrantCascade.after(command, transaction, admitted);
       cancellation.check();
-      warnings.addAll(context.schemas().warnings());
+      warnings.addAll(context.catalog().warnings());
       warnings.addAll(transaction.commit());
     }
     if (command instanceof Command.Drop || command instanceof Command.Create) {
       warnings.addAll(
           AfterCommit.attempt(
-              "releasing dropped wide tables", () -> release(own.schemas(), cancellation)));
+              "releasing dropped wide tables", () -> release(own.catalog(), cancellation)));
     }
     if (command instanceof Command.RowChange) {
       warnings.addAll(Compaction.afterWrite(own));

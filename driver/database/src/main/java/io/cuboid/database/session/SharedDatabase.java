@@ -43,7 +43,7 @@ final class SharedDatabase {
   private final RollupUsage usage = new RollupUsage();
   private final QueryRegistry queries = new QueryRegistry();
   private final PlanCache plans = new PlanCache();
-  private final Authenticator gate;
+  private final Authenticator authenticator;
   private @Nullable WideTables wideTables;
   private int holders;
 
@@ -51,7 +51,7 @@ final class SharedDatabase {
     this.folder = folder;
     this.temporary = temporary;
     store = new Store(folder.resolve(Store.DIRECTORY), CatalogSnapshot::masked);
-    gate = new Authenticator(folder.resolve(Store.DIRECTORY).resolve("audit"));
+    authenticator = new Authenticator(folder.resolve(Store.DIRECTORY).resolve("audit"));
     sources = new SourcePool(temporary ? Path.of("").toAbsolutePath() : folder, tempDirectory);
   }
 
@@ -123,8 +123,8 @@ final class SharedDatabase {
     return queries;
   }
 
-  Authenticator gate() {
-    return gate;
+  Authenticator authenticator() {
+    return authenticator;
   }
 
   /** Stops the statements and open results of the logins that no longer hold. */
@@ -132,7 +132,7 @@ final class SharedDatabase {
     for (QueryRegistry.Running statement : queries.all()) {
       // In this order, so that a login made meanwhile is not judged by older rules.
       Authenticator.Login login = statement.login();
-      gate.whyEnded(definitions(), login).ifPresent(statement::abort);
+      authenticator.whyEnded(definitions(), login).ifPresent(statement::abort);
     }
   }
 

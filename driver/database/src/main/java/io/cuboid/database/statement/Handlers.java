@@ -26,22 +26,23 @@ public final class Handlers {
     if (action instanceof WideCommand wide) {
       return new Result.Count(0, new WideTableHandler(context).run(wide));
     }
-    StatementCatalog schemas = context.schemas();
+    StatementCatalog catalog = context.catalog();
     if (action instanceof Command.RefreshSource refresh) {
-      String name = new ObjectReference(ObjectKind.SOURCE, refresh.name(), schemas).require();
-      schemas.sources().forget(name);
+      String name = new ObjectReference(ObjectKind.SOURCE, refresh.name(), catalog).require();
+      catalog.sources().forget(name);
       return new Result.Count(
           0,
           DependencyValidator.warnings(
-              new DependencyValidator(schemas, new DependencyGraph.Node(ObjectKind.SOURCE, name))
-                  .in(schemas)));
+              new DependencyValidator(
+                      catalog, new DependencyGraph.ObjectId(ObjectKind.SOURCE, name))
+                  .in(catalog)));
     }
     if (action instanceof Command.Backup backup) {
       return new Result.Count(
           0,
-          new Backup(context.store(), schemas.definitions().tables(), backup.withSecrets())
+          new Backup(context.store(), catalog.definitions().tables(), backup.withSecrets())
               .writeTo(
-                  schemas.sources().resolve(backup.folder()), context.options().cancellation()));
+                  catalog.sources().resolve(backup.folder()), context.options().cancellation()));
     }
     return new Result.Count(0, List.of());
   }

@@ -18,18 +18,18 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The statements and listings of wide tables that exist. */
-public record WideTableHandler(StatementCatalog schemas, Cancellation cancellation) {
+public record WideTableHandler(StatementCatalog catalog, Cancellation cancellation) {
 
   public WideTableHandler(StatementContext context) {
-    this(context.schemas(), context.options().cancellation());
+    this(context.catalog(), context.options().cancellation());
   }
 
   /** Returns warnings. */
   public List<String> run(WideCommand command) {
     String name = require(command.table());
-    WideTables tables = schemas.wideTables();
+    WideTables tables = catalog.wideTables();
     if (command instanceof WideCommand.StartOnFlink start) {
-      String source = schemas.require(start.source());
+      String source = catalog.require(start.source());
       tables.startOnFlink(name, start.gateway(), source, start.into().text(), cancellation);
       return List.of(
           "Flink fills %s.%s; the rows stored as main.%s stay as they are"
@@ -45,7 +45,7 @@ public record WideTableHandler(StatementCatalog schemas, Cancellation cancellati
   }
 
   public Stream<SystemTable.Row> explain(QualifiedName table) {
-    return schemas.wideTables().reports().explain(require(table), cancellation).stream()
+    return catalog.wideTables().reports().explain(require(table), cancellation).stream()
         .map(SystemTable.Row::of);
   }
 
@@ -54,14 +54,14 @@ public record WideTableHandler(StatementCatalog schemas, Cancellation cancellati
    * rows.
    */
   public List<SystemTable.Row> reconcile(String table, boolean repair) {
-    schemas.asker().rights().requireAdmin("reconcile a wide table");
+    catalog.security().rights().requireAdmin("reconcile a wide table");
     String name = require(QualifiedName.parse(table));
-    List<RowDiff.Difference> found = schemas.wideTables().reports().differences(name, cancellation);
+    List<RowDiff.Difference> found = catalog.wideTables().reports().differences(name, cancellation);
     if (found.size() == RowDiff.MAX_LISTED) {
-      schemas.warn("Only the first " + RowDiff.MAX_LISTED + " differences are listed");
+      catalog.warn("Only the first " + RowDiff.MAX_LISTED + " differences are listed");
     }
     if (repair && !found.isEmpty()) {
-      schemas.wideTables().repair(name, cancellation);
+      catalog.wideTables().repair(name, cancellation);
     }
     return found.stream()
         .map(each -> SystemTable.Row.of(each.kind(), each.key(), each.stored(), each.source()))
@@ -69,15 +69,15 @@ public record WideTableHandler(StatementCatalog schemas, Cancellation cancellati
   }
 
   /** {@code system.wide_tables} and {@code system.alarms}. */
-  public static List<SystemTable> listings(StatementCatalog schemas) {
-    WideTableReports reports = schemas.wideTables().reports();
-    CatalogSnapshot definitions = schemas.definitions();
+  public static List<SystemTable> listings(StatementCatalog catalog) {
+    WideTableReports reports = catalog.wideTables().reports();
+    CatalogSnapshot definitions = catalog.definitions();
     return List.of(
         new SystemTable(
             "wide_tables",
             SystemTable.declared(
                 "name, state, lag DOUBLE, last_error, position, target, last_error_at TIMESTAMP"),
-            wanted ->
+            filter ->
                 reports.summaries(definitions.tables()).stream()
                     .map(
                         each ->
@@ -95,7 +95,7 @@ public record WideTableHandler(StatementCatalog schemas, Cancellation cancellati
         new SystemTable(
             "alarms",
             SystemTable.declared("raised_at TIMESTAMP, name, kind, message"),
-            wanted ->
+            filter ->
                 reports.alarms().stream()
                     .map(
                         each ->
@@ -108,6 +108,6 @@ public record WideTableHandler(StatementCatalog schemas, Cancellation cancellati
   }
 
   private String require(QualifiedName table) {
-    return new ObjectReference(ObjectKind.WIDE_TABLE, table, schemas).require();
+    return new ObjectReference(ObjectKind.WIDE_TABLE, table, catalog).require();
   }
 }

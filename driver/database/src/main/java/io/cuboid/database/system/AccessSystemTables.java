@@ -34,7 +34,7 @@ public record AccessSystemTables(Rights rights, CatalogSnapshot definitions, Aud
   }
 
   private static SystemTable listing(String name, String columns, Supplier<Stream<Row>> rows) {
-    return new SystemTable(name, SystemTable.declared(columns), wanted -> rows.get());
+    return new SystemTable(name, SystemTable.declared(columns), filter -> rows.get());
   }
 
   private Stream<Row> users() {

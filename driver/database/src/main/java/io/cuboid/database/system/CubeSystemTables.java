@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code system} and JDBC's remarks tell about cubes. */
-public record CubeSystemTables(StatementCatalog schemas) {
+public record CubeSystemTables(StatementCatalog catalog) {
   private static final String CUBE = "cube_name";
 
   List<SystemTable> all() {
@@ -35,23 +35,23 @@ public record CubeSystemTables(StatementCatalog schemas) {
                 new Column("facts", Type.VARCHAR, false),
                 new Column("time_dimension", Type.VARCHAR),
                 new Column("comment", Type.VARCHAR)),
-            wanted -> names(wanted).map(this::summary)),
+            filter -> names(filter).map(this::summary)),
         new SystemTable(
             "cube_columns",
             Plans.concat(
                 SystemTable.texts(CUBE, "column_name", "role", "type", "facts"),
                 List.of(new Column("comment", Type.VARCHAR))),
-            wanted -> cubes(wanted).flatMap(this::columns)),
-        new SystemTable("hierarchies", levels, wanted -> cubes(wanted).flatMap(this::levels)),
+            filter -> cubes(filter).flatMap(this::columns)),
+        new SystemTable("hierarchies", levels, filter -> cubes(filter).flatMap(this::levels)),
         new SystemTable(
             "periods",
             List.of(levels.get(0), levels.get(2), levels.get(3)),
-            wanted -> cubes(wanted).flatMap(this::periods)));
+            filter -> cubes(filter).flatMap(this::periods)));
   }
 
   /** Empty for anything but a cube or a rollup. It reaches no source. */
   public String remarks(String relation) {
-    CatalogSnapshot definitions = schemas.definitions();
+    CatalogSnapshot definitions = catalog.definitions();
     return definitions
         .spelling(ObjectKind.CUBE, relation)
         .map(name -> remark("Cube", blueprint(name).comment()))
@@ -65,8 +65,8 @@ public record CubeSystemTables(StatementCatalog schemas) {
 
   /** For each column of a cube; none for any other relation. */
   public List<String> columnRemarks(String relation) {
-    if (!schemas.guard().lists(StatementCatalog.MAIN, relation)
-        || !(schemas.models().find(relation).orElse(null) instanceof Cube cube)) {
+    if (!catalog.guard().lists(StatementCatalog.MAIN, relation)
+        || !(catalog.models().find(relation).orElse(null) instanceof Cube cube)) {
       return List.of();
     }
     return shown(cube).stream()
@@ -88,29 +88,29 @@ public record CubeSystemTables(StatementCatalog schemas) {
     return Names.key(cube.attributes().get(column).role().name());
   }
 
-  private Stream<String> names(SystemTable.Wanted wanted) {
-    return schemas.definitions().names(ObjectKind.CUBE).stream()
+  private Stream<String> names(SystemTable.NameFilter filter) {
+    return catalog.definitions().names(ObjectKind.CUBE).stream()
         .filter(
-            name -> schemas.guard().lists(StatementCatalog.MAIN, name) && wanted.test(CUBE, name));
+            name -> catalog.guard().lists(StatementCatalog.MAIN, name) && filter.test(CUBE, name));
   }
 
   private ObjectDefinition.Cube blueprint(String name) {
     return (ObjectDefinition.Cube)
-        schemas.definitions().blueprint(ObjectKind.CUBE, name).orElseThrow();
+        catalog.definitions().blueprint(ObjectKind.CUBE, name).orElseThrow();
   }
 
   /** A broken cube is passed over with a warning, unless the query asks for just that one. */
-  private Stream<Cube> cubes(SystemTable.Wanted wanted) {
-    return names(wanted)
+  private Stream<Cube> cubes(SystemTable.NameFilter filter) {
+    return names(filter)
         .flatMap(
             name -> {
               try {
-                return schemas.models().find(name).map(Cube.class::cast).stream();
+                return catalog.models().find(name).map(Cube.class::cast).stream();
               } catch (CuboidException e) {
-                if (wanted.names(CUBE, name)) {
+                if (filter.names(CUBE, name)) {
                   throw e;
                 }
-                schemas.leaveOut(name, e);
+                catalog.leaveOut(name, e);
                 return Stream.empty();
               }
             });
@@ -126,7 +126,7 @@ public record CubeSystemTables(StatementCatalog schemas) {
   }
 
   private List<Integer> shown(Cube cube) {
-    return schemas.guard().fields(StatementCatalog.MAIN, cube.name(), cube);
+    return catalog.guard().fields(StatementCatalog.MAIN, cube.name(), cube);
   }
 
   private Stream<Row> columns(Cube cube) {

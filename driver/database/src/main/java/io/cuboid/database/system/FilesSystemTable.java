@@ -36,27 +36,27 @@ final class FilesSystemTable {
           new Column("date_order", Type.VARCHAR),
           new Column("columns", Type.VARCHAR));
 
-  private final StatementCatalog schemas;
+  private final StatementCatalog catalog;
   private final Map<String, Map<String, Command.SetOptions>> optionsBySchema = new HashMap<>();
 
-  private FilesSystemTable(StatementCatalog schemas) {
-    this.schemas = schemas;
+  private FilesSystemTable(StatementCatalog catalog) {
+    this.catalog = catalog;
   }
 
-  static SystemTable of(StatementCatalog schemas) {
-    return new SystemTable("files", COLUMNS, wanted -> new FilesSystemTable(schemas).rows(wanted));
+  static SystemTable of(StatementCatalog catalog) {
+    return new SystemTable("files", COLUMNS, filter -> new FilesSystemTable(catalog).rows(filter));
   }
 
-  private Stream<Row> rows(SystemTable.Wanted wanted) {
-    return new SchemaWalk(schemas, wanted)
-        .relations(schemas.schemaNames().stream().filter(schemas::holdsFiles).toList())
+  private Stream<Row> rows(SystemTable.NameFilter filter) {
+    return new SchemaWalk(catalog, filter)
+        .relations(catalog.schemaNames().stream().filter(catalog::holdsFiles).toList())
         .flatMap(table -> row(table).stream());
   }
 
   /** None for a file that has just gone. */
   private Optional<Row> row(Relation table) {
     try {
-      return schemas
+      return catalog
           .schema(table.schema())
           .flatMap(source -> source.file(table.name()))
           .map(file -> understood(table, file));
@@ -87,7 +87,7 @@ final class FilesSystemTable {
   private @Nullable String options(Relation table) {
     Command.SetOptions set =
         optionsBySchema
-            .computeIfAbsent(table.schema(), schemas.definitions()::fileOptions)
+            .computeIfAbsent(table.schema(), catalog.definitions()::fileOptions)
             .get(Names.key(table.name()));
     return set == null ? null : set.list();
   }

@@ -33,14 +33,14 @@ public final class InformationSchema {
           .flatMap(List::stream)
           .toList();
 
-  private final StatementCatalog schemas;
+  private final StatementCatalog catalog;
 
-  private InformationSchema(StatementCatalog schemas) {
-    this.schemas = schemas;
+  private InformationSchema(StatementCatalog catalog) {
+    this.catalog = catalog;
   }
 
-  public static SystemTableSource of(StatementCatalog schemas) {
-    InformationSchema about = new InformationSchema(schemas);
+  public static SystemTableSource of(StatementCatalog catalog) {
+    InformationSchema about = new InformationSchema(catalog);
     return new SystemTableSource(
         NAME,
         List.of(
@@ -56,18 +56,18 @@ public final class InformationSchema {
   }
 
   /** The first column is always NULL: as JDBC's metadata also says, there are no catalogs. */
-  private static List<Column> inCatalog(String catalog, String... others) {
-    return Stream.concat(Stream.of(new Column(catalog, Type.VARCHAR)), texts(others).stream())
+  private static List<Column> inCatalog(String first, String... others) {
+    return Stream.concat(Stream.of(new Column(first, Type.VARCHAR)), texts(others).stream())
         .toList();
   }
 
   private Stream<Row> schemata() {
-    return schemas.schemaNames().stream().map(schema -> Row.of(null, schema));
+    return catalog.schemaNames().stream().map(schema -> Row.of(null, schema));
   }
 
-  private Stream<Row> tables(SystemTable.Wanted wanted) {
-    return new SchemaWalk(schemas, wanted)
-        .relations(schemas.schemaNames())
+  private Stream<Row> tables(SystemTable.NameFilter filter) {
+    return new SchemaWalk(catalog, filter)
+        .relations(catalog.schemaNames())
         .map(
             relation -> {
               String type = relation.type().equals("TABLE") ? "BASE TABLE" : relation.type();
@@ -76,21 +76,21 @@ public final class InformationSchema {
   }
 
   private Stream<Row> views() {
-    return schemas.viewNames(StatementCatalog.MAIN).stream()
-        .filter(schemas.asker().rights()::controls)
+    return catalog.viewNames(StatementCatalog.MAIN).stream()
+        .filter(catalog.security().rights()::controls)
         .map(
             name -> {
               ObjectDefinition view =
-                  schemas.definitions().blueprint(ObjectKind.VIEW, name).orElseThrow();
+                  catalog.definitions().blueprint(ObjectKind.VIEW, name).orElseThrow();
               return Row.of(
                   null, StatementCatalog.MAIN, name, ((ObjectDefinition.View) view).text());
             });
   }
 
-  private Stream<Row> columns(SystemTable.Wanted wanted) {
-    SchemaWalk browsing = new SchemaWalk(schemas, wanted);
+  private Stream<Row> columns(SystemTable.NameFilter filter) {
+    SchemaWalk browsing = new SchemaWalk(catalog, filter);
     return browsing
-        .relations(schemas.schemaNames())
+        .relations(catalog.schemaNames())
         .flatMap(relation -> columns(relation, browsing.columns(relation)));
   }
 

@@ -35,21 +35,21 @@ public final class RollupsSystemTable {
 
   private RollupsSystemTable() {}
 
-  public static SystemTable of(StatementCatalog schemas) {
+  public static SystemTable of(StatementCatalog catalog) {
     return new SystemTable(
         "rollups",
         COLUMNS,
-        wanted ->
-            schemas.definitions().names(ObjectKind.ROLLUP).stream()
-                .map(name -> row(name, schemas)));
+        filter ->
+            catalog.definitions().names(ObjectKind.ROLLUP).stream()
+                .map(name -> row(name, catalog)));
   }
 
-  private static Row row(String name, StatementCatalog schemas) {
-    CatalogSnapshot definitions = schemas.definitions();
+  private static Row row(String name, StatementCatalog catalog) {
+    CatalogSnapshot definitions = catalog.definitions();
     ObjectDefinition.Rollup blueprint = definitions.rollup(name);
     RollupState state = RollupState.of(name, definitions);
     Collection<RollupState.Built> facts = state.facts().values();
-    Instant now = schemas.planner().options().clock().instant();
+    Instant now = catalog.planner().options().clock().instant();
     Optional<Instant> oldest =
         facts.stream()
             .map(built -> Instant.ofEpochMilli(built.refreshedAt()))
@@ -66,7 +66,7 @@ public final class RollupsSystemTable {
         oldest.map(moment -> LocalDateTime.ofInstant(moment, definitions.zone())).orElse(null),
         oldest.map(moment -> Duration.between(moment, now).toSeconds()).orElse(null),
         blueprint.maxAge().map(Duration::toSeconds).orElse(null),
-        schemas.usage().uses(name),
+        catalog.usage().uses(name),
         state.failure().isEmpty() ? null : state.failure());
   }
 

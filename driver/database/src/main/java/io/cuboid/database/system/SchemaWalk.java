@@ -18,23 +18,23 @@ final class SchemaWalk {
   static final String SCHEMA = "table_schema";
   static final String TABLE = "table_name";
 
-  private final StatementCatalog schemas;
-  private final SystemTable.Wanted wanted;
+  private final StatementCatalog catalog;
+  private final SystemTable.NameFilter filter;
 
   /** Sources that went down after their tables were listed. Each try could wait out a time-out. */
   private final Set<String> unreachable = new HashSet<>();
 
-  SchemaWalk(StatementCatalog schemas, SystemTable.Wanted wanted) {
-    this.schemas = schemas;
-    this.wanted = wanted;
+  SchemaWalk(StatementCatalog catalog, SystemTable.NameFilter filter) {
+    this.catalog = catalog;
+    this.filter = filter;
   }
 
   /** The wanted tables and views of some schemas. */
   Stream<Relation> relations(List<String> schemaNames) {
     return schemaNames.stream()
-        .filter(schema -> wanted.test(SCHEMA, schema))
+        .filter(schema -> filter.test(SCHEMA, schema))
         .flatMap(schema -> relations(schema).stream())
-        .filter(relation -> wanted.test(TABLE, relation.name()));
+        .filter(relation -> filter.test(TABLE, relation.name()));
   }
 
   /** None if the relation is passed over. */
@@ -44,16 +44,16 @@ final class SchemaWalk {
       return List.of();
     }
     try {
-      return schemas.columns(schema, relation.name());
+      return catalog.columns(schema, relation.name());
     } catch (CuboidException e) {
-      if (wanted.names(TABLE, relation.name())) {
+      if (filter.names(TABLE, relation.name())) {
         throw e;
       }
       if (e.state() == SqlState.SOURCE_UNREACHABLE && !StatementCatalog.BUILT_IN.contains(schema)) {
-        passOver(schema, e);
+        skipSchema(schema, e);
         unreachable.add(schema);
       } else {
-        schemas.leaveOut(schema + "." + relation.name(), e);
+        catalog.leaveOut(schema + "." + relation.name(), e);
       }
       return List.of();
     }
@@ -61,17 +61,17 @@ final class SchemaWalk {
 
   private List<Relation> relations(String schema) {
     try {
-      return schemas.relations(schema);
+      return catalog.relations(schema);
     } catch (CuboidException e) {
-      passOver(schema, e);
+      skipSchema(schema, e);
       return List.of();
     }
   }
 
-  private void passOver(String schema, CuboidException failure) {
-    if (wanted.names(SCHEMA, schema)) {
+  private void skipSchema(String schema, CuboidException failure) {
+    if (filter.names(SCHEMA, schema)) {
       throw failure;
     }
-    schemas.leaveOut(schema, failure);
+    catalog.leaveOut(schema, failure);
   }
 }

@@ -22,9 +22,9 @@ public final class SystemSchema {
 
   private SystemSchema() {}
 
-  public static SystemTableSource of(StatementCatalog schemas, StatementCatalog.Setup setup) {
-    CatalogSnapshot definitions = schemas.definitions();
-    Rights rights = schemas.asker().rights();
+  public static SystemTableSource of(StatementCatalog catalog, StatementCatalog.Setup setup) {
+    CatalogSnapshot definitions = catalog.definitions();
+    Rights rights = catalog.security().rights();
     return new SystemTableSource(
         StatementCatalog.SYSTEM,
         Stream.of(
@@ -32,12 +32,12 @@ public final class SystemSchema {
                     settings(definitions, setup.settings()),
                     tables(definitions, rights),
                     columns(definitions, rights),
-                    forAdmins(FilesSystemTable.of(schemas), rights),
-                    forAdmins(RollupsSystemTable.of(schemas), rights),
+                    forAdmins(FilesSystemTable.of(catalog), rights),
+                    forAdmins(RollupsSystemTable.of(catalog), rights),
                     new ReportRights(rights, definitions).listing(),
                     setup.queries().listing(rights, definitions.zone())),
-                new CubeSystemTables(schemas).all(),
-                WideTableHandler.listings(schemas).stream()
+                new CubeSystemTables(catalog).all(),
+                WideTableHandler.listings(catalog).stream()
                     .map(listing -> forAdmins(listing, rights))
                     .toList(),
                 new AccessSystemTables(rights, definitions, setup.audit()).all())
@@ -49,7 +49,7 @@ public final class SystemSchema {
   private static SystemTable forAdmins(SystemTable listing, Rights rights) {
     return rights.isAdmin()
         ? listing
-        : new SystemTable(listing.name(), listing.columns(), wanted -> Stream.empty());
+        : new SystemTable(listing.name(), listing.columns(), filter -> Stream.empty());
   }
 
   private static SystemTable settings(
@@ -59,7 +59,7 @@ public final class SystemSchema {
     return new SystemTable(
         "settings",
         SystemTable.texts("name", "value"),
-        wanted -> settings.entrySet().stream().map(each -> Row.of(each.getKey(), each.getValue())));
+        filter -> settings.entrySet().stream().map(each -> Row.of(each.getKey(), each.getValue())));
   }
 
   private static SystemTable tables(CatalogSnapshot definitions, Rights rights) {
@@ -71,8 +71,8 @@ public final class SystemSchema {
             count("deleted_rows"),
             count("segments"),
             count("bytes")),
-        wanted ->
-            stored(definitions, rights, wanted)
+        filter ->
+            stored(definitions, rights, filter)
                 .map(
                     table ->
                         Row.of(
@@ -88,8 +88,8 @@ public final class SystemSchema {
         "columns",
         List.of(
             text(TABLE_NAME), text("column_name"), text("type"), count("bytes"), text("encodings")),
-        wanted ->
-            stored(definitions, rights, wanted)
+        filter ->
+            stored(definitions, rights, filter)
                 .flatMap(
                     table ->
                         IntStream.range(0, table.columns().size())
@@ -108,9 +108,9 @@ public final class SystemSchema {
   }
 
   private static Stream<StoredTable> stored(
-      CatalogSnapshot definitions, Rights rights, SystemTable.Wanted wanted) {
+      CatalogSnapshot definitions, Rights rights, SystemTable.NameFilter filter) {
     return definitions.tables().tableNames().stream()
-        .filter(name -> rights.controls(name) && wanted.test(TABLE_NAME, name))
+        .filter(name -> rights.controls(name) && filter.test(TABLE_NAME, name))
         .flatMap(name -> definitions.tables().storedTable(name).stream());
   }
 

@@ -13,9 +13,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A small table about the database itself, made when it is read. */
-public record SystemTable(String name, List<Column> columns, Function<Wanted, Stream<Row>> rows) {
+public record SystemTable(
+    String name, List<Column> columns, Function<NameFilter, Stream<Row>> rows) {
   /** What a query's conditions say about a value of a text column, which is given by name. */
-  public interface Wanted {
+  public interface NameFilter {
     /** Whether the query can want rows with this value at all. */
     boolean test(String column, String value);
 

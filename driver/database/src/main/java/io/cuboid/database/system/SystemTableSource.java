@@ -83,9 +83,9 @@ public record SystemTableSource(String schema, List<SystemTable> listings) imple
     @Override
     public Splits open(ScanContext context) {
       SystemTable listing = ((Listed) scan.table()).listing();
-      SystemTable.Wanted wanted = new Conditions(scan.columns(), conditions, context);
+      SystemTable.NameFilter filter = new Conditions(scan.columns(), conditions, context);
       List<SystemTable.Row> rows =
-          context.cancellation().during(() -> listing.rows().apply(wanted).toList());
+          context.cancellation().during(() -> listing.rows().apply(filter).toList());
       Batch all = SystemTable.batch(listing.columns(), rows);
       List<Vector> fields = scan.fields().stream().map(all::column).toList();
       return new OnePart(new Batch(fields, all.size()), context.batchRows());
@@ -93,7 +93,7 @@ public record SystemTableSource(String schema, List<SystemTable> listings) imple
   }
 
   private record Conditions(List<Column> columns, List<Expr> tests, ScanContext context)
-      implements SystemTable.Wanted {
+      implements SystemTable.NameFilter {
     @Override
     public boolean test(String column, String value) {
       context.cancellation().check();

@@ -20,12 +20,12 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Runs a statement about users, roles or rights. */
-public record AccessHandler(AccessChange change, StatementCatalog schemas) implements WriteHandler {
+public record AccessHandler(AccessChange change, StatementCatalog catalog) implements WriteHandler {
   @Override
   public Result.Count apply(Transaction transaction, List<Expr.Literal> arguments) {
-    StoredRules rules = StoredRules.copyIn(schemas.definitions());
-    AccountEditor accounts = new AccountEditor(rules, schemas.definitions());
-    GrantEditor grants = new GrantEditor(rules, schemas, new ArrayList<>());
+    StoredRules rules = StoredRules.copyIn(catalog.definitions());
+    AccountEditor accounts = new AccountEditor(rules, catalog.definitions());
+    GrantEditor grants = new GrantEditor(rules, catalog, new ArrayList<>());
     if (change instanceof AccessChange.CreateUser create) {
       accounts.create(create);
     } else if (change instanceof AccessChange.SetPassword set) {
@@ -52,9 +52,9 @@ public record AccessHandler(AccessChange change, StatementCatalog schemas) imple
   }
 
   /** Binds a new policy's condition, which {@link #apply} takes on trust, and gives warnings. */
-  public static List<String> tryOut(AccessChange.CreatePolicy create, StatementCatalog schemas) {
+  public static List<String> tryOut(AccessChange.CreatePolicy create, StatementCatalog catalog) {
     GrantEditor trial =
-        new GrantEditor(StoredRules.copyIn(schemas.definitions()), schemas, new ArrayList<>());
+        new GrantEditor(StoredRules.copyIn(catalog.definitions()), catalog, new ArrayList<>());
     if (trial.create(create)) {
       trial.bindCondition(create);
     }
@@ -66,18 +66,18 @@ public record AccessHandler(AccessChange change, StatementCatalog schemas) imple
     StoredRules rules = accounts.rules();
     AccessChange.Named named = remove.named();
     Name name = named.name();
-    boolean wanted = !remove.ifExists();
-    if (named.kind() == Kind.USER && (wanted || rules.user(name.text()).isPresent())) {
+    boolean mustExist = !remove.ifExists();
+    if (named.kind() == Kind.USER && (mustExist || rules.user(name.text()).isPresent())) {
       accounts.dropUser(name, remove.cascade());
-    } else if (named.kind() == Kind.ROLE && (wanted || rules.hasRole(name))) {
+    } else if (named.kind() == Kind.ROLE && (mustExist || rules.hasRole(name))) {
       accounts.dropRole(name);
-    } else if (named.kind() == Kind.POLICY && (wanted || grants.findPolicy(named).isPresent())) {
+    } else if (named.kind() == Kind.POLICY && (mustExist || grants.findPolicy(named).isPresent())) {
       rules.policies().remove(grants.policy(named));
     }
   }
 
   /** What a user owns, if there is such a user. */
-  public static List<DependencyGraph.Node> ownedBy(Name user, CatalogSnapshot definitions) {
+  public static List<DependencyGraph.ObjectId> ownedBy(Name user, CatalogSnapshot definitions) {
     StoredRules rules = StoredRules.copyIn(definitions);
     return rules.owners().stream()
         .filter(
@@ -92,16 +92,16 @@ public record AccessHandler(AccessChange change, StatementCatalog schemas) imple
                 owned.isReport()
                     ? definitions
                         .spelling(ObjectKind.REPORT, owned.name())
-                        .map(name -> new DependencyGraph.Node(ObjectKind.REPORT, name))
+                        .map(name -> new DependencyGraph.ObjectId(ObjectKind.REPORT, name))
                         .stream()
                     : definitions.relation(owned.name()).stream())
         .toList();
   }
 
   /** What {@code SHOW CREATE} gives. */
-  public static String statement(AccessChange.Named named, StatementCatalog schemas) {
-    StoredRules rules = schemas.asker().rights().rules();
-    AccountEditor accounts = new AccountEditor(rules, schemas.definitions());
+  public static String statement(AccessChange.Named named, StatementCatalog catalog) {
+    StoredRules rules = catalog.security().rights().rules();
+    AccountEditor accounts = new AccountEditor(rules, catalog.definitions());
     String body =
         switch (named.kind()) {
           case USER -> {
@@ -113,7 +113,7 @@ public record AccessHandler(AccessChange change, StatementCatalog schemas) imple
           }
           case ROLE -> Quoting.name(accounts.role(named.name()));
           case POLICY -> {
-            StoredRules.Policy policy = new GrantEditor(rules, schemas, List.of()).policy(named);
+            StoredRules.Policy policy = new GrantEditor(rules, catalog, List.of()).policy(named);
             String to = policy.to().stream().map(Quoting::name).collect(Collectors.joining(", "));
             yield Quoting.name(policy.name())
                 + " ON "

@@ -23,16 +23,16 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /** The statements that change grants, restrictions and policies, on a copy of the rules. */
-record GrantEditor(StoredRules rules, StatementCatalog schemas, List<String> warnings) {
+record GrantEditor(StoredRules rules, StatementCatalog catalog, List<String> warnings) {
   void change(AccessChange.Grant change) {
-    Securable named = Securable.exactly(change.on(), schemas);
+    Securable named = Securable.exactly(change.on(), catalog);
     Securable object =
         named.isReport() ? report(named, change) : object(change.on(), change.granted());
     for (AccessChange.Right right : change.rights()) {
       if (change.granted()
           && !object.isReport()
           && right.privilege() != Privilege.SELECT
-          && !object.is(ObjectKind.TABLE, schemas.definitions())) {
+          && !object.is(ObjectKind.TABLE, catalog.definitions())) {
         throw change
             .on()
             .name()
@@ -40,7 +40,7 @@ record GrantEditor(StoredRules rules, StatementCatalog schemas, List<String> war
                 SqlState.INVALID_STATEMENT, object + " is no stored table, so it can only be read");
       }
       if (change.granted() && !object.isReport()) {
-        refuseNamesakes(change.on(), right.columns());
+        refuseCaseVariants(change.on(), right.columns());
       }
       List<String> columns =
           right.columns().isEmpty()
@@ -53,7 +53,7 @@ record GrantEditor(StoredRules rules, StatementCatalog schemas, List<String> war
                   object,
                   right.privilege(),
                   column,
-                  rules.grantee(to, schemas.asker().rights().isAdmin()));
+                  rules.grantee(to, catalog.security().rights().isAdmin()));
           if (change.granted()) {
             StoredRules.addOnce(rules.grants(), grant);
           } else if (!rules.grants().removeIf(held -> covers(grant, held))) {
@@ -65,11 +65,11 @@ record GrantEditor(StoredRules rules, StatementCatalog schemas, List<String> war
   }
 
   /** A source may tell names apart by case. Rights do not, so a grant of one would open both. */
-  private void refuseNamesakes(QualifiedName table, List<Name> columns) {
-    ReadGuard.refuseNamesakes(
-        Securable.exactly(table, schemas).schema(), table.name().text(), schemas);
+  private void refuseCaseVariants(QualifiedName table, List<Name> columns) {
+    ReadGuard.refuseCaseVariants(
+        Securable.exactly(table, catalog).schema(), table.name().text(), catalog);
     for (Name column : columns) {
-      if (schemas.columns(table).stream().map(Column::name).filter(column::is).count() > 1) {
+      if (catalog.columns(table).stream().map(Column::name).filter(column::is).count() > 1) {
         throw column.error(
             SqlState.AMBIGUOUS_NAME,
             "Several columns differ from '%s' only by case, and would share this grant; grant a view of one"
@@ -80,7 +80,7 @@ record GrantEditor(StoredRules rules, StatementCatalog schemas, List<String> war
 
   private Securable report(Securable report, AccessChange.Grant change) {
     Name name = change.on().name();
-    List<String> known = schemas.definitions().names(ObjectKind.REPORT);
+    List<String> known = catalog.definitions().names(ObjectKind.REPORT);
     if (Names.find(name.text(), known).isEmpty()) {
       throw AccountEditor.unknown("report", name, known);
     }
@@ -121,7 +121,7 @@ record GrantEditor(StoredRules rules, StatementCatalog schemas, List<String> war
   boolean create(AccessChange.CreatePolicy create) {
     Name name = create.name();
     Securable object = object(create.on(), true);
-    if (object.is(ObjectKind.VIEW, schemas.definitions())) {
+    if (object.is(ObjectKind.VIEW, catalog.definitions())) {
       throw name.error(
           SqlState.INVALID_STATEMENT,
           "A policy stands on a table or a cube, and then holds in every view of it; "
@@ -153,9 +153,9 @@ record GrantEditor(StoredRules rules, StatementCatalog schemas, List<String> war
   }
 
   void bindCondition(AccessChange.CreatePolicy create) {
-    Securable object = Securable.exactly(create.on(), schemas);
-    Table table = schemas.table(object.schema(), create.on().name().text()).orElseThrow();
-    Expr condition = RowPolicy.bind(create.condition(), table, schemas.planner());
+    Securable object = Securable.exactly(create.on(), catalog);
+    Table table = catalog.table(object.schema(), create.on().name().text()).orElseThrow();
+    Expr condition = RowPolicy.bind(create.condition(), table, catalog.planner());
     if (table instanceof Cube cube) {
       cube.facts().stream()
           .filter(fact -> !fact.has(condition.references()))
@@ -199,9 +199,8 @@ record GrantEditor(StoredRules rules, StatementCatalog schemas, List<String> war
 
   /** A rule can be taken away from a table that is gone, or whose source is down. */
   private Securable object(QualifiedName name, boolean mustExist) {
-    Securable object = Securable.exactly(name, schemas);
-    if (object.is(ObjectKind.ROLLUP, schemas.definitions())
-        || schemas.isListings(object.schema())) {
+    Securable object = Securable.exactly(name, catalog);
+    if (object.is(ObjectKind.ROLLUP, catalog.definitions()) || catalog.isSystem(object.schema())) {
       throw name.name()
           .error(
               SqlState.INVALID_STATEMENT,
@@ -209,15 +208,15 @@ record GrantEditor(StoredRules rules, StatementCatalog schemas, List<String> war
                   + " has no rules of its own: a rollup obeys those of its cube or table, and a listing shows each user what is theirs");
     }
     if (mustExist) {
-      schemas.columns(name);
+      catalog.columns(name);
     }
     return object;
   }
 
   private List<String> columns(QualifiedName table, List<Name> named, boolean mustExist) {
-    Securable object = Securable.exactly(table, schemas);
+    Securable object = Securable.exactly(table, catalog);
     if (mustExist) {
-      List<String> known = schemas.columns(table).stream().map(Column::name).toList();
+      List<String> known = catalog.columns(table).stream().map(Column::name).toList();
       for (Name column : named) {
         if (column.text().isEmpty() || Names.find(column.text(), known).isEmpty()) {
           throw column.error(

@@ -25,43 +25,43 @@ public record AlterTableHandler(Command.Alter command, StatementContext context)
     implements WriteHandler {
   @Override
   public Result.Count apply(Transaction transaction, List<Expr.Literal> arguments) {
-    DmlTarget subject = DmlTarget.named(command.table(), context);
+    DmlTarget target = DmlTarget.named(command.table(), context);
     if (command.change() instanceof TableChange.AddColumn add) {
-      if (!add.ifNotExists() || Names.find(add.column().name(), subject.names()).isEmpty()) {
-        transaction.addColumn(subject.name(), add.column());
+      if (!add.ifNotExists() || Names.find(add.column().name(), target.names()).isEmpty()) {
+        transaction.addColumn(target.name(), add.column());
       }
     } else if (command.change() instanceof TableChange.DropColumn drop) {
-      if (!drop.ifExists() || Names.find(drop.column().text(), subject.names()).isPresent()) {
-        transaction.dropColumn(subject.name(), drop.column().text());
+      if (!drop.ifExists() || Names.find(drop.column().text(), target.names()).isPresent()) {
+        transaction.dropColumn(target.name(), drop.column().text());
       }
     } else if (command.change() instanceof TableChange.RenameColumn rename) {
-      transaction.renameColumn(subject.name(), rename.column().text(), rename.to().text());
+      transaction.renameColumn(target.name(), rename.column().text(), rename.to().text());
     } else if (command.change() instanceof TableChange.Rename rename) {
-      ObjectReference target =
-          new ObjectReference(ObjectKind.TABLE, rename.to(), context.schemas());
-      if (target.name().isBlank()) {
-        throw target.error(SqlState.SYNTAX_ERROR, "A name cannot be empty");
+      ObjectReference renamed =
+          new ObjectReference(ObjectKind.TABLE, rename.to(), context.catalog());
+      if (renamed.name().isBlank()) {
+        throw renamed.error(SqlState.SYNTAX_ERROR, "A name cannot be empty");
       }
-      if (!target.name().equalsIgnoreCase(subject.name()) && target.holder().isPresent()) {
-        throw target.error(
+      if (!renamed.name().equalsIgnoreCase(target.name()) && renamed.holder().isPresent()) {
+        throw renamed.error(
             SqlState.ALREADY_EXISTS,
-            "The %s '%s' already exists".formatted(target.holder().get().noun(), target.name()));
+            "The %s '%s' already exists".formatted(renamed.holder().get().noun(), renamed.name()));
       }
-      transaction.renameTable(subject.name(), target.name());
+      transaction.renameTable(target.name(), renamed.name());
     }
     DependencyValidator breakage =
         new DependencyValidator(
-            context.schemas(), new DependencyGraph.Node(ObjectKind.TABLE, subject.name()));
-    Map<DependencyGraph.Node, CuboidException> broken = breakage.in(transaction);
+            context.catalog(), new DependencyGraph.ObjectId(ObjectKind.TABLE, target.name()));
+    Map<DependencyGraph.ObjectId, CuboidException> broken = breakage.in(transaction);
     if (command.change() instanceof TableChange.DropColumn drop && !broken.isEmpty()) {
-      Set<DependencyGraph.Node> already = breakage.in(context.schemas()).keySet();
+      Set<DependencyGraph.ObjectId> already = breakage.in(context.catalog()).keySet();
       refuse(
           drop.column(), broken.keySet().stream().filter(user -> !already.contains(user)).toList());
     }
     return new Result.Count(0, DependencyValidator.warnings(broken));
   }
 
-  private static void refuse(Name column, List<DependencyGraph.Node> users) {
+  private static void refuse(Name column, List<DependencyGraph.ObjectId> users) {
     if (!users.isEmpty()) {
       throw column.error(
           SqlState.IN_USE,
@@ -69,7 +69,7 @@ public record AlterTableHandler(Command.Alter command, StatementContext context)
               .formatted(
                   column.text(),
                   users.stream()
-                      .map(DependencyGraph.Node::toString)
+                      .map(DependencyGraph.ObjectId::toString)
                       .collect(Collectors.joining(", "))));
     }
   }

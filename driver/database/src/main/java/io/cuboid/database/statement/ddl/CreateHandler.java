@@ -33,26 +33,26 @@ import java.util.stream.IntStream;
 public final class CreateHandler implements WriteHandler {
   private final Command.Create command;
   private final StatementContext context;
-  private final StatementCatalog schemas;
+  private final StatementCatalog catalog;
   private final ObjectReference target;
 
   public CreateHandler(Command.Create command, StatementContext context) {
     this.command = command;
     this.context = context;
-    schemas = context.schemas();
-    target = new ObjectReference(command.definition().kind(), command.name(), schemas);
+    catalog = context.catalog();
+    target = new ObjectReference(command.definition().kind(), command.name(), catalog);
   }
 
   @Override
   public List<Type> parameters() {
     return command.definition() instanceof ObjectDefinition.TableAs table
-        ? schemas.planner().prepare(table.query()).parameters()
+        ? catalog.planner().prepare(table.query()).parameters()
         : List.of();
   }
 
   @Override
   public Result.Count apply(Transaction transaction, List<Expr.Literal> arguments) {
-    if (!makesWay()) {
+    if (!shouldCreate()) {
       return new Result.Count(0, List.of());
     }
     Result.Count count = create(transaction, arguments);
@@ -64,7 +64,7 @@ public final class CreateHandler implements WriteHandler {
                 count.warning(
                     DependencyValidator.warnings(
                         new DependencyValidator(
-                                schemas, new DependencyGraph.Node(target.kind(), replaced))
+                                catalog, new DependencyGraph.ObjectId(target.kind(), replaced))
                             .in(transaction))))
         .orElse(count);
   }
@@ -102,7 +102,7 @@ public final class CreateHandler implements WriteHandler {
   }
 
   /** Whether the object is to be made, given what has its name now. */
-  private boolean makesWay() {
+  private boolean shouldCreate() {
     if (target.name().isBlank()) {
       throw target.error(SqlState.SYNTAX_ERROR, "A name cannot be empty");
     }
@@ -125,7 +125,7 @@ public final class CreateHandler implements WriteHandler {
 
   private Result.Count load(
       Transaction transaction, ObjectDefinition.TableAs table, List<Expr.Literal> arguments) {
-    PreparedQuery query = schemas.planner().prepare(table.query());
+    PreparedQuery query = catalog.planner().prepare(table.query());
     Plan plan = ParameterValues.bind(query, arguments);
     List<Column> columns = distinct(plan.columns().stream().map(CreateHandler::storable).toList());
     StoredTable created = transaction.createTable(target.name(), columns, table.orderBy());
@@ -142,8 +142,8 @@ public final class CreateHandler implements WriteHandler {
 
   private List<String> check(ObjectDefinition.View view) {
     // With the view already in place, a query that leads back to it shows up as a cycle.
-    CatalogSnapshot after = schemas.definitions().with(CatalogSnapshot.of(target.name(), view));
-    PreparedQuery query = schemas.over(after).planner().prepare(view.query());
+    CatalogSnapshot after = catalog.definitions().with(CatalogSnapshot.of(target.name(), view));
+    PreparedQuery query = catalog.over(after).planner().prepare(view.query());
     if (!query.parameters().isEmpty()) {
       throw target.error(SqlState.INVALID_STATEMENT, "A view cannot have parameters");
     }
@@ -156,8 +156,10 @@ public final class CreateHandler implements WriteHandler {
       throw target.error(
           SqlState.ALREADY_EXISTS, "'" + target.name() + "' is the name of a built-in schema");
     }
-    schemas.sources().check(target.name(), source, schemas.definitions(), schemas.asker().rights());
-    schemas.sources().forget(target.name());
+    catalog
+        .sources()
+        .check(target.name(), source, catalog.definitions(), catalog.security().rights());
+    catalog.sources().forget(target.name());
     return List.of();
   }
 

@@ -11,16 +11,17 @@ import java.util.List;
 import java.util.Map;
 
 /** Finds the views, cubes and rollups that no longer work since an object changed. */
-public record DependencyValidator(StatementCatalog before, DependencyGraph.Node changed) {
+public record DependencyValidator(StatementCatalog before, DependencyGraph.ObjectId changed) {
   /**
    * Each one's error. A source that is down ends the search, since each try could wait out a
    * time-out.
    */
-  public Map<DependencyGraph.Node, CuboidException> in(StatementCatalog after) {
-    Map<DependencyGraph.Node, CuboidException> broken = new LinkedHashMap<>();
-    for (DependencyGraph.Node user : new DependencyGraph(before.definitions()).usersOf(changed)) {
+  public Map<DependencyGraph.ObjectId, CuboidException> in(StatementCatalog after) {
+    Map<DependencyGraph.ObjectId, CuboidException> broken = new LinkedHashMap<>();
+    for (DependencyGraph.ObjectId user :
+        new DependencyGraph(before.definitions()).dependentsOf(changed)) {
       try {
-        after.unguarded().over(after.definitions()).columns(StatementCatalog.MAIN, user.name());
+        after.asAdmin().over(after.definitions()).columns(StatementCatalog.MAIN, user.name());
       } catch (CuboidException e) {
         Cancellation.current().check();
         if (e.state().code().startsWith("08")) {
@@ -33,11 +34,11 @@ public record DependencyValidator(StatementCatalog before, DependencyGraph.Node 
   }
 
   /** After a transaction's changes so far. */
-  public Map<DependencyGraph.Node, CuboidException> in(Transaction transaction) {
+  public Map<DependencyGraph.ObjectId, CuboidException> in(Transaction transaction) {
     return in(before.over(new CatalogSnapshot(transaction.preview())));
   }
 
-  public static List<String> warnings(Map<DependencyGraph.Node, CuboidException> broken) {
+  public static List<String> warnings(Map<DependencyGraph.ObjectId, CuboidException> broken) {
     return broken.entrySet().stream()
         .map(
             each -> {

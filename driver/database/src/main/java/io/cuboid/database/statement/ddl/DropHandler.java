@@ -19,31 +19,33 @@ import java.util.stream.Collectors;
 /**
  * {@code DROP}, of every kind of object. What uses the object stops it, or with CASCADE goes too.
  */
-public record DropHandler(Command.Drop command, StatementCatalog schemas) implements WriteHandler {
+public record DropHandler(Command.Drop command, StatementCatalog catalog) implements WriteHandler {
   @Override
   public Result.Count apply(Transaction transaction, List<Expr.Literal> arguments) {
-    ObjectReference target = new ObjectReference(command.kind(), command.name(), schemas);
+    ObjectReference target = new ObjectReference(command.kind(), command.name(), catalog);
     if (command.ifExists() && target.find().isEmpty()) {
       return new Result.Count(0, List.of());
     }
-    DependencyGraph.Node node = new DependencyGraph.Node(command.kind(), target.require());
-    List<DependencyGraph.Node> users = new DependencyGraph(schemas.definitions()).usersOf(node);
+    DependencyGraph.ObjectId node = new DependencyGraph.ObjectId(command.kind(), target.require());
+    List<DependencyGraph.ObjectId> users =
+        new DependencyGraph(catalog.definitions()).dependentsOf(node);
     String names = list(users);
     if (!users.isEmpty() && !command.cascade()) {
       throw target.error(
           SqlState.IN_USE,
           "Cannot drop %s: it is used by %s. Add CASCADE to drop those too".formatted(node, names));
     }
-    remove(node, transaction, schemas);
-    users.forEach(user -> remove(user, transaction, schemas));
+    remove(node, transaction, catalog);
+    users.forEach(user -> remove(user, transaction, catalog));
     return new Result.Count(0, users.isEmpty() ? List.of() : List.of("Also dropped " + names));
   }
 
-  static String list(List<DependencyGraph.Node> nodes) {
-    return nodes.stream().map(DependencyGraph.Node::toString).collect(Collectors.joining(", "));
+  static String list(List<DependencyGraph.ObjectId> nodes) {
+    return nodes.stream().map(DependencyGraph.ObjectId::toString).collect(Collectors.joining(", "));
   }
 
-  static void remove(DependencyGraph.Node node, Transaction transaction, StatementCatalog schemas) {
+  static void remove(
+      DependencyGraph.ObjectId node, Transaction transaction, StatementCatalog catalog) {
     String name = node.name();
     if (node.kind() == ObjectKind.TABLE) {
       transaction.dropTable(name);
@@ -54,10 +56,10 @@ public record DropHandler(Command.Drop command, StatementCatalog schemas) implem
       WideTables.drop(name, transaction);
     } else if (node.kind() == ObjectKind.ROLLUP) {
       RollupRefresh.clear(name, transaction);
-      schemas.usage().forget(name);
+      catalog.usage().forget(name);
     } else if (node.kind() == ObjectKind.SOURCE) {
-      schemas.sources().forget(name);
-      for (Command.SetOptions file : schemas.definitions().fileOptions(name).values()) {
+      catalog.sources().forget(name);
+      for (Command.SetOptions file : catalog.definitions().fileOptions(name).values()) {
         transaction.undefine(CatalogSnapshot.OPTIONS, file.table().quoted());
       }
     }

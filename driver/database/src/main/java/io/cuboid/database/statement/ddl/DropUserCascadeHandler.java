@@ -14,15 +14,15 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** {@code DROP USER ... CASCADE}: the user goes with all that they own, and with nothing else. */
-public record DropUserCascadeHandler(AccessChange.Remove command, StatementCatalog schemas)
+public record DropUserCascadeHandler(AccessChange.Remove command, StatementCatalog catalog)
     implements WriteHandler {
   @Override
   public Result.Count apply(Transaction transaction, List<Expr.Literal> arguments) {
     Name user = command.named().name();
-    List<DependencyGraph.Node> owned = AccessHandler.ownedBy(user, schemas.definitions());
-    for (DependencyGraph.Node node : owned) {
-      List<DependencyGraph.Node> others =
-          new ArrayList<>(new DependencyGraph(schemas.definitions()).usersOf(node));
+    List<DependencyGraph.ObjectId> owned = AccessHandler.ownedBy(user, catalog.definitions());
+    for (DependencyGraph.ObjectId node : owned) {
+      List<DependencyGraph.ObjectId> others =
+          new ArrayList<>(new DependencyGraph(catalog.definitions()).dependentsOf(node));
       others.removeAll(owned);
       if (!others.isEmpty()) {
         throw user.error(
@@ -31,8 +31,8 @@ public record DropUserCascadeHandler(AccessChange.Remove command, StatementCatal
                 .formatted(node, DropHandler.list(others)));
       }
     }
-    Result.Count count = new AccessHandler(command, schemas).apply(transaction, arguments);
-    owned.forEach(node -> DropHandler.remove(node, transaction, schemas));
+    Result.Count count = new AccessHandler(command, catalog).apply(transaction, arguments);
+    owned.forEach(node -> DropHandler.remove(node, transaction, catalog));
     return count.warning(
         owned.isEmpty() ? List.of() : List.of("Also dropped " + DropHandler.list(owned)));
   }

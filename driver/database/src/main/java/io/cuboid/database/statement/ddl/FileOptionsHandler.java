@@ -21,26 +21,26 @@ import java.util.Optional;
 
 /** {@code ALTER TABLE ... SET OPTIONS} and {@code RESET OPTIONS}: how one file is read. */
 public final class FileOptionsHandler {
-  private final StatementCatalog schemas;
+  private final StatementCatalog catalog;
   private final Name table;
   private final String schema;
   private final Map<String, String> options = new LinkedHashMap<>();
 
-  public FileOptionsHandler(QualifiedName written, StatementCatalog schemas) {
-    this.schemas = schemas;
+  public FileOptionsHandler(QualifiedName written, StatementCatalog catalog) {
+    this.catalog = catalog;
     table = written.name();
-    boolean inMain = new ObjectReference(ObjectKind.TABLE, bare(), schemas).holder().isPresent();
+    boolean inMain = new ObjectReference(ObjectKind.TABLE, bare(), catalog).holder().isPresent();
     schema =
         written
             .schema()
-            .map(schemas::require)
+            .map(catalog::require)
             .orElse(inMain ? StatementCatalog.MAIN : StatementCatalog.FILES);
-    if (!schemas.holdsFiles(schema)) {
+    if (!catalog.holdsFiles(schema)) {
       throw table.error(
           SqlState.INVALID_STATEMENT,
           "Only a file has options, and %s.%s is none".formatted(schema, table.text()));
     }
-    Optional.ofNullable(schemas.definitions().fileOptions(schema).get(table.key()))
+    Optional.ofNullable(catalog.definitions().fileOptions(schema).get(table.key()))
         .ifPresent(set -> options.putAll(set.options()));
   }
 
@@ -50,7 +50,7 @@ public final class FileOptionsHandler {
     options.putAll(more);
     StoredDefinition definition = CatalogSnapshot.of(new Command.SetOptions(file, options));
     Source source =
-        schemas.over(schemas.definitions().with(definition)).source(new Name(schema, 0, 0));
+        catalog.over(catalog.definitions().with(definition)).source(new Name(schema, 0, 0));
     transaction.define(definition);
     try {
       source.table(file.name().text());
@@ -81,7 +81,7 @@ public final class FileOptionsHandler {
     } else {
       StoredDefinition definition = CatalogSnapshot.of(new Command.SetOptions(file, options));
       // Opening the source refuses options that clash without those that are gone.
-      schemas.over(schemas.definitions().with(definition)).source(new Name(schema, 0, 0));
+      catalog.over(catalog.definitions().with(definition)).source(new Name(schema, 0, 0));
       transaction.define(definition);
     }
     return new Result.Count(0, List.of());
@@ -92,7 +92,7 @@ public final class FileOptionsHandler {
   }
 
   private QualifiedName existingFile() {
-    List<String> all = schemas.schema(schema).orElseThrow().tableNames();
+    List<String> all = catalog.schema(schema).orElseThrow().tableNames();
     List<String> matches = all.stream().filter(table::is).toList();
     if (matches.isEmpty()) {
       throw table.error(

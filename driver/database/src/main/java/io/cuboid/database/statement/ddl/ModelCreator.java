@@ -55,14 +55,14 @@ record ModelCreator(ObjectReference target, Transaction transaction, StatementCo
    * change them.
    */
   private ObjectDefinition.Rollup withMeasures(ObjectDefinition.Rollup blueprint) {
-    StatementCatalog schemas = context.schemas();
-    QualifiedName on = schemas.definitions().resolve(blueprint.target());
+    StatementCatalog catalog = context.catalog();
+    QualifiedName on = catalog.definitions().resolve(blueprint.target());
     Optional<ObjectKind> kind =
-        schemas
+        catalog
             .definitions()
             .relation(on.name().text())
             .filter(node -> on.schema().orElseThrow().is(StatementCatalog.MAIN))
-            .map(DependencyGraph.Node::kind);
+            .map(DependencyGraph.ObjectId::kind);
     if (kind.equals(Optional.of(ObjectKind.VIEW))) {
       throw target.error(
           SqlState.INVALID_STATEMENT,
@@ -71,13 +71,13 @@ record ModelCreator(ObjectReference target, Transaction transaction, StatementCo
     }
     return kind.equals(Optional.of(ObjectKind.CUBE)) || !blueprint.measures().isEmpty()
         ? blueprint
-        : blueprint.with(RollupBinder.defaultMeasures(schemas.columns(blueprint.target())));
+        : blueprint.with(RollupBinder.defaultMeasures(catalog.columns(blueprint.target())));
   }
 
   private StatementCatalog define(ObjectDefinition.Storable blueprint) {
     transaction.define(CatalogSnapshot.of(target.name(), blueprint));
     return context
-        .schemas()
-        .over(context.schemas().definitions().with(CatalogSnapshot.of(target.name(), blueprint)));
+        .catalog()
+        .over(context.catalog().definitions().with(CatalogSnapshot.of(target.name(), blueprint)));
   }
 }

@@ -33,7 +33,7 @@ record ReportValidator(ObjectReference target, ObjectDefinition.Report report) {
     }
     Optional<String> current =
         target
-            .schemas()
+            .catalog()
             .definitions()
             .blueprint(ObjectKind.REPORT, target.name())
             .map(stored -> ReportVersion.of(((ObjectDefinition.Report) stored).json()));

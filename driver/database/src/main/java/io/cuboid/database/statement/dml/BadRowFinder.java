@@ -44,7 +44,7 @@ final class BadRowFinder {
    */
   CuboidException explain(CuboidException failure, Plan rows) {
     try {
-      if (failure.state().code().startsWith("22") && !context.schemas().guard().conceals()) {
+      if (failure.state().code().startsWith("22") && !context.catalog().guard().conceals()) {
         search(rows);
       }
       return failure;

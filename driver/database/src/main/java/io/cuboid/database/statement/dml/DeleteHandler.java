@@ -14,12 +14,12 @@ import java.util.List;
 
 /** {@code DELETE}. */
 public final class DeleteHandler implements WriteHandler {
-  private final DmlTarget subject;
+  private final DmlTarget target;
   private final PreparedQuery ids;
 
   public DeleteHandler(Command.Delete command, StatementContext context) {
-    subject = DmlTarget.named(command.rows().table(), context);
-    ids = subject.selectIds(command.rows());
+    target = DmlTarget.named(command.rows().table(), context);
+    ids = target.selectIds(command.rows());
   }
 
   @Override
@@ -30,14 +30,14 @@ public final class DeleteHandler implements WriteHandler {
   @Override
   public Result.Count apply(Transaction transaction, List<Expr.Literal> arguments) {
     return new Result.Count(
-        delete(ParameterValues.bind(ids, arguments), subject, transaction), ids.warnings());
+        delete(ParameterValues.bind(ids, arguments), target, transaction), ids.warnings());
   }
 
   /** Deletes the rows whose ids are a plan's last column, and returns their number. */
-  static long delete(Plan rows, DmlTarget subject, Transaction transaction) {
-    StatementContext context = subject.context();
+  static long delete(Plan rows, DmlTarget target, Transaction transaction) {
+    StatementContext context = target.context();
     int id = rows.columns().size() - 1;
     return context.forEachBatch(
-        context.offer(rows), batch -> transaction.delete(subject.name(), batch.column(id)));
+        context.offer(rows), batch -> transaction.delete(target.name(), batch.column(id)));
   }
 }

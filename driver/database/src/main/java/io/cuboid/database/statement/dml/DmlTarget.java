@@ -21,9 +21,9 @@ import java.util.stream.IntStream;
 /** The stored rows that a statement works on, and the ways to query them. */
 public record DmlTarget(StoredTable table, StatementContext context) {
   public static DmlTarget named(QualifiedName name, StatementContext context) {
-    StatementCatalog schemas = context.schemas();
-    String found = new ObjectReference(ObjectKind.TABLE, name, schemas).require();
-    return new DmlTarget(schemas.definitions().tables().storedTable(found).orElseThrow(), context);
+    StatementCatalog catalog = context.catalog();
+    String found = new ObjectReference(ObjectKind.TABLE, name, catalog).require();
+    return new DmlTarget(catalog.definitions().tables().storedTable(found).orElseThrow(), context);
   }
 
   public String name() {
@@ -62,7 +62,7 @@ public record DmlTarget(StoredTable table, StatementContext context) {
   /** Values of the chosen rows, converted to {@code types}. Subqueries see the tables as stored. */
   PreparedQuery select(TargetRows rows, List<TargetRows.Value> values, List<Column> types) {
     return context
-        .schemas()
+        .catalog()
         .changing(table)
         .planner()
         .prepare(rows.select(values, StatementCatalog.CHANGING), types);

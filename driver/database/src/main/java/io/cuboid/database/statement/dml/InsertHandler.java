@@ -17,20 +17,20 @@ import java.util.List;
 
 /** {@code INSERT}. Columns that it does not name get NULL. */
 public final class InsertHandler implements WriteHandler {
-  private final DmlTarget subject;
+  private final DmlTarget target;
   private final List<Integer> fields;
   private final PreparedQuery rows;
   private final RowReplacement replacement;
 
   public InsertHandler(Command.Insert command, StatementContext context) {
-    subject = DmlTarget.named(command.table(), context);
-    fields = command.columns().isEmpty() ? subject.fields() : subject.fields(command.columns());
+    target = DmlTarget.named(command.table(), context);
+    fields = command.columns().isEmpty() ? target.fields() : target.fields(command.columns());
     rows =
         context
-            .schemas()
+            .catalog()
             .planner()
-            .prepare(command.rows(), fields.stream().map(subject.columns()::get).toList());
-    replacement = RowReplacement.of(command.replacing(), subject, fields);
+            .prepare(command.rows(), fields.stream().map(target.columns()::get).toList());
+    replacement = RowReplacement.of(command.replacing(), target, fields);
   }
 
   /** Those of a REPLACE WHERE, which come first in the text, and then those of the rows. */
@@ -52,14 +52,14 @@ public final class InsertHandler implements WriteHandler {
     List<Plan> plans = new ArrayList<>();
     int parameters = parameters().size();
     for (List<Expr.Literal> arguments : runs) {
-      subject.context().options().cancellation().check();
+      target.context().options().cancellation().check();
       ParameterValues.check(arguments, parameters);
       plans.add(rows.plan(arguments));
     }
     if (plans.stream().skip(1).anyMatch(this::readsOwnTable)) {
       throw SqlState.NOT_SUPPORTED.error(
           "A batch is one load, so no run of this INSERT would see what the runs before it add to '"
-              + subject.name()
+              + target.name()
               + "'; execute them one at a time");
     }
     List<Long> counts = new ArrayList<>();
@@ -73,7 +73,7 @@ public final class InsertHandler implements WriteHandler {
     } else {
       plans.forEach(plan -> counts.add(load(plan, transaction)));
     }
-    PolicyCheck.run(subject, transaction);
+    PolicyCheck.run(target, transaction);
     replacement.deleteReplaced(transaction, runs.get(0));
     return counts.stream().map(count -> new Result.Count(count, rows.warnings())).toList();
   }
@@ -84,11 +84,11 @@ public final class InsertHandler implements WriteHandler {
             node ->
                 node instanceof Plan.Scan scan
                     && scan.table() instanceof StoredTable table
-                    && table.name().equals(subject.name()));
+                    && table.name().equals(target.name()));
   }
 
   private long load(Plan plan, Transaction transaction) {
     return TableLoader.load(
-        plan, fields, subject.table(), transaction.append(subject.name()), subject.context());
+        plan, fields, target.table(), transaction.append(target.name()), target.context());
   }
 }

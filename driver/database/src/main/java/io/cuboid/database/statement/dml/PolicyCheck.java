@@ -16,23 +16,23 @@ final class PolicyCheck {
   private PolicyCheck() {}
 
   /** Called once all new rows are appended, and before any commit. */
-  static void run(DmlTarget subject, Transaction transaction) {
-    StatementContext context = subject.context();
-    Optional<Expr> policy = context.schemas().guard().policyOnWrites(subject.table());
+  static void run(DmlTarget target, Transaction transaction) {
+    StatementContext context = target.context();
+    Optional<Expr> policy = context.catalog().guard().policyOnWrites(target.table());
     if (policy.isEmpty()) {
       return;
     }
     Expr outside = Logic.or(List.of(new Expr.Not(policy.get()), new Expr.IsNull(policy.get())));
-    Plan written = new Plan.Scan(transaction.appended(subject.name()), Hints.NONE);
+    Plan written = new Plan.Scan(transaction.appended(target.name()), Hints.NONE);
     Plan strays =
         Plans.project(
             new Plan.Limit(new Plan.Filter(written, outside), 0, 1), List.of(Expr.Literal.TRUE));
     if (context.forEachBatch(
-            context.offer(context.schemas().planner().optimize(strays)), batch -> {})
+            context.offer(context.catalog().planner().optimize(strays)), batch -> {})
         > 0) {
       throw SqlState.DENIED.error(
           "A new row of '%s' is outside the row policies of the user '%s', so nothing was written"
-              .formatted(subject.name(), context.schemas().asker().rights().user()));
+              .formatted(target.name(), context.catalog().security().rights().user()));
     }
   }
 }

@@ -19,14 +19,14 @@ import java.util.List;
 
 /** {@code UPDATE}: deletes each chosen row, and appends it again with its new values. */
 public final class UpdateHandler implements WriteHandler {
-  private final DmlTarget subject;
+  private final DmlTarget target;
   private final List<Column> columnsAndId;
   private final PreparedQuery rows;
 
   public UpdateHandler(Command.Update command, StatementContext context) {
-    subject = DmlTarget.named(command.rows().table(), context);
-    List<Integer> assigned = subject.fields(command.columns());
-    DmlTarget identified = subject.withRowIds();
+    target = DmlTarget.named(command.rows().table(), context);
+    List<Integer> assigned = target.fields(command.columns());
+    DmlTarget identified = target.withRowIds();
     List<TargetRows.Value> values =
         identified.fields().stream()
             .map(
@@ -46,22 +46,22 @@ public final class UpdateHandler implements WriteHandler {
 
   @Override
   public Result.Count apply(Transaction transaction, List<Expr.Literal> arguments) {
-    StatementContext context = subject.context();
-    TableWriter writer = transaction.append(subject.name());
-    int id = subject.columns().size();
+    StatementContext context = target.context();
+    TableWriter writer = transaction.append(target.name());
+    int id = target.columns().size();
     Plan plan = ParameterValues.bind(rows, arguments);
     try {
       long count =
           context.forEachBatch(
-              TableLoader.inOrder(context.offer(plan), subject.table()),
+              TableLoader.inOrder(context.offer(plan), target.table()),
               batch -> {
-                transaction.delete(subject.name(), batch.column(id));
+                transaction.delete(target.name(), batch.column(id));
                 writer.write(new Batch(batch.columns().subList(0, id), batch.size()));
               });
-      PolicyCheck.run(subject, transaction);
+      PolicyCheck.run(target, transaction);
       return new Result.Count(count, rows.warnings());
     } catch (CuboidException e) {
-      throw new BadRowFinder(columnsAndId, subject.name(), context).explain(e, plan);
+      throw new BadRowFinder(columnsAndId, target.name(), context).explain(e, plan);
     }
   }
 }

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 /** A statement's data, as an {@code olap} request reaches it while it is planned. */
 record OlapData(StatementContext context) implements OlapTranslator.Data {
   static OlapTranslator olap(StatementContext context, String table) {
-    return new OlapTranslator(context.schemas().planner(), new OlapData(context), table);
+    return new OlapTranslator(context.catalog().planner(), new OlapData(context), table);
   }
 
   @Override

@@ -66,9 +66,9 @@ public record Operation(
               false,
               (context, texts) ->
                   context
-                      .schemas()
+                      .catalog()
                       .queries()
-                      .cancel(texts.get(0), context.schemas().asker().rights())));
+                      .cancel(texts.get(0), context.catalog().security().rights())));
 
   /** Does the work, and gives the result's value. */
   public interface Body {
@@ -111,9 +111,9 @@ public record Operation(
       int id =
           change.applyAsInt(
               new ColumnRequests(
-                  context.schemas().over(new CatalogSnapshot(transaction.base())), transaction));
+                  context.catalog().over(new CatalogSnapshot(transaction.base())), transaction));
       context.options().cancellation().checkAndSeal();
-      transaction.commit().forEach(context.schemas()::warn);
+      transaction.commit().forEach(context.catalog()::warn);
       return id;
     }
   }

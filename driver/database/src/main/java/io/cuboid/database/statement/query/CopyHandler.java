@@ -32,7 +32,7 @@ public final class CopyHandler {
   public CopyHandler(Command.Copy command, StatementContext context) {
     this.command = command;
     this.context = context;
-    query = context.schemas().planner().prepare(command.rows());
+    query = context.catalog().planner().prepare(command.rows());
   }
 
   public List<Type> parameters() {
@@ -41,7 +41,7 @@ public final class CopyHandler {
 
   public Result.Count run(List<Expr.Literal> arguments) {
     Plan plan = ParameterValues.bind(query, arguments);
-    SourcePool sources = context.schemas().sources();
+    SourcePool sources = context.catalog().sources();
     Path path = sources.resolve(command.file());
     try (AtomicFile file = new AtomicFile(path, sources.resolve(Store.DIRECTORY))) {
       Result.Count count = write(plan, file);
@@ -71,7 +71,7 @@ public final class CopyHandler {
 
   private FileFormat format(String name) {
     return context
-        .schemas()
+        .catalog()
         .sources()
         .fileFormat(Names.key(name))
         .orElseThrow(() -> SqlState.NOT_SUPPORTED.error("No adapter writes the format " + name));

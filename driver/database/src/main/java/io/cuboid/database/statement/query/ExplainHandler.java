@@ -36,13 +36,13 @@ public record ExplainHandler(SelectHandler subject, boolean analyze, StatementCo
     Plan plan = context.offerQuery(planned.plan());
     List<String> lines =
         Plans.concat(
-            analyze ? measured(plan) : lines(plan), context.schemas().asker().policiesUsed());
+            analyze ? measured(plan) : lines(plan), context.catalog().security().policiesUsed());
     return new MaterializedRows(
         columns(), lines.stream().map(SystemTable.Row::of), maxRows, planned.warnings());
   }
 
   private List<String> lines(Plan plan) {
-    return context.schemas().asker().policyReadTables()
+    return context.catalog().security().policyReadTables()
         ? PlanPrinter.outline(plan)
         : PlanPrinter.lines(plan);
   }
@@ -59,7 +59,7 @@ public record ExplainHandler(SelectHandler subject, boolean analyze, StatementCo
           "Total: " + figures(new RunningQuery.Statistics(rows, System.nanoTime() - start));
       List<String> lines =
           new ArrayList<>(
-              context.schemas().guard().conceals()
+              context.catalog().guard().conceals()
                   ? lines(plan)
                   : PlanPrinter.lines(plan, node -> figures(run.statistics(node))));
       lines.add(total);

@@ -34,13 +34,13 @@ public record SelectHandler(
 
     public Result.Rows open(StatementContext context) {
       Plan offered = context.offerQuery(plan);
-      context.schemas().usage().record(plan, context.schemas());
+      context.catalog().usage().record(plan, context.catalog());
       return new Streamed(plan.columns(), context.run(offered), warnings, context);
     }
   }
 
   public static SelectHandler of(Command.Planned command, StatementContext context) {
-    Planner planner = context.schemas().planner();
+    Planner planner = context.catalog().planner();
     if (command instanceof Command.Call call) {
       Procedure procedure = Procedure.called(call);
       return new SelectHandler(

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 public record ShowHandler(List<Column> columns, Supplier<Stream<Row>> rows)
     implements QueryHandler {
   public static ShowHandler of(Command.Read command, StatementContext context) {
-    StatementCatalog schemas = context.schemas();
+    StatementCatalog catalog = context.catalog();
     if (command instanceof Command.Check check) {
       return new ShowHandler(
           texts("table_name", "status"), () -> Stream.of(checked(check, context)));
@@ -38,23 +38,23 @@ public record ShowHandler(List<Column> columns, Supplier<Stream<Row>> rows)
           texts("plan"), () -> new WideTableHandler(context).explain(explain.table()));
     }
     if (command instanceof Command.ShowCreate show) {
-      return new ShowHandler(texts("statement"), () -> Stream.of(Row.of(statement(show, schemas))));
+      return new ShowHandler(texts("statement"), () -> Stream.of(Row.of(statement(show, catalog))));
     }
     if (command instanceof Command.ShowAccess show) {
       return new ShowHandler(
           texts("statement"),
-          () -> Stream.of(Row.of(AccessHandler.statement(show.named(), schemas))));
+          () -> Stream.of(Row.of(AccessHandler.statement(show.named(), catalog))));
     }
     if (command instanceof Command.ShowTables show) {
-      return new ShowHandler(texts("name", "schema", "type"), () -> tables(show, schemas));
+      return new ShowHandler(texts("name", "schema", "type"), () -> tables(show, catalog));
     }
     if (command instanceof Command.DescribeTable describe) {
-      return describing(() -> schemas.columns(describe.table()));
+      return describing(() -> catalog.columns(describe.table()));
     }
     if (command instanceof Command.DescribeQuery describe) {
-      return describing(() -> schemas.planner().prepare(describe.query()).columns());
+      return describing(() -> catalog.planner().prepare(describe.query()).columns());
     }
-    return new ShowHandler(texts("name"), () -> schemas.schemaNames().stream().map(Row::of));
+    return new ShowHandler(texts("name"), () -> catalog.schemaNames().stream().map(Row::of));
   }
 
   @Override
@@ -70,13 +70,13 @@ public record ShowHandler(List<Column> columns, Supplier<Stream<Row>> rows)
 
   /** Damage is an error, so that a script stops at it. */
   private static Row checked(Command.Check check, StatementContext context) {
-    CatalogSnapshot definitions = context.schemas().definitions();
+    CatalogSnapshot definitions = context.catalog().definitions();
     boolean rollup =
         definitions.spelling(ObjectKind.ROLLUP, check.table().name().text()).isPresent();
     String name =
         (rollup
-                ? new ObjectReference(ObjectKind.ROLLUP, check.table(), context.schemas())
-                : ObjectReference.stored(check.table(), context.schemas()))
+                ? new ObjectReference(ObjectKind.ROLLUP, check.table(), context.catalog())
+                : ObjectReference.stored(check.table(), context.catalog()))
             .require();
     for (String table : rollup ? StoredRollups.tableNames(name, definitions) : List.of(name)) {
       context.store().check(table, context.options().cancellation());
@@ -84,16 +84,16 @@ public record ShowHandler(List<Column> columns, Supplier<Stream<Row>> rows)
     return Row.of(name, "ok");
   }
 
-  private static String statement(Command.ShowCreate show, StatementCatalog schemas) {
-    String name = new ObjectReference(show.kind(), show.name(), schemas).require();
+  private static String statement(Command.ShowCreate show, StatementCatalog catalog) {
+    String name = new ObjectReference(show.kind(), show.name(), catalog).require();
     ObjectDefinition.Storable blueprint =
-        schemas.definitions().blueprint(show.kind(), name).orElseThrow();
+        catalog.definitions().blueprint(show.kind(), name).orElseThrow();
     return blueprint.masked().sql(name);
   }
 
-  private static Stream<Row> tables(Command.ShowTables show, StatementCatalog schemas) {
-    return show.schema().map(schemas::require).map(List::of).orElse(schemas.searchPath()).stream()
-        .flatMap(schema -> schemas.relations(schema).stream())
+  private static Stream<Row> tables(Command.ShowTables show, StatementCatalog catalog) {
+    return show.schema().map(catalog::require).map(List::of).orElse(catalog.searchPath()).stream()
+        .flatMap(schema -> catalog.relations(schema).stream())
         .map(relation -> Row.of(relation.name(), relation.schema(), relation.type()));
   }
 
