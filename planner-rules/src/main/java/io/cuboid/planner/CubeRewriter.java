@@ -1,7 +1,6 @@
 package io.cuboid.planner;
 
 import io.cuboid.planner.cube.Cube;
-import io.cuboid.planner.cube.CubeDataCheck;
 import io.cuboid.planner.cube.CubeExpander;
 import io.cuboid.planner.fact.FactReader;
 import io.cuboid.planner.fact.PlanningQueries;
@@ -9,46 +8,37 @@ import io.cuboid.planner.rollup.RollupCatalog;
 import io.cuboid.planner.rollup.RollupMatcher;
 import io.cuboid.planner.rollup.RollupScanExpander;
 import io.cuboid.spi.plan.Plan;
-import java.util.List;
-import java.util.function.UnaryOperator;
 
 /**
- * Turns a plan over cubes and rollups into one over tables, in which rollups answer what they can.
+ * Rewrites a plan over cubes and rollups as one over tables. It expands the cubes, then the rollups
+ * that the query names, and last lets rollups answer aggregations of plain tables.
  */
-public final class CubeRewriter {
+final class CubeRewriter {
   private final Planner planner;
   private final RollupCatalog rollups;
   private final PlanningQueries queries;
-  private final RollupMatcher matching;
+  private final RollupMatcher matcher;
 
   CubeRewriter(Planner planner) {
     this.planner = planner;
-    rollups = planner.catalog().rollups();
-    queries = new PlanningQueries(planner, this::apply);
-    matching = new RollupMatcher(rollups, planner.functions(), queries);
-  }
-
-  /** Facts for which no rollup answers, as those that fill one must be. */
-  public static FactReader plainFacts(Planner planner) {
-    return new FactReader(new PlanningQueries(planner, UnaryOperator.identity()));
-  }
-
-  /** Checks a new cube against its data, and returns warnings. */
-  public static List<String> check(Cube cube, Planner planner) {
-    return new CubeDataCheck(cube, plainFacts(planner)).run();
+    rollups = planner.data().rollups();
+    queries =
+        new PlanningQueries(
+            planner, (plan, rows) -> planner.data().run(planner.optimize(apply(plan)), rows));
+    matcher = new RollupMatcher(rollups, planner.functions(), queries);
   }
 
   Plan apply(Plan plan) {
     Plan overFacts = new CubeExpander(this::reader).apply(plan);
-    return matching.applyToTables(
+    return matcher.applyToTables(
         new RollupScanExpander(rollups, planner.functions(), this::reader).apply(overFacts));
   }
 
   private FactReader reader(Cube cube) {
     return new FactReader(
         queries,
-        request -> matching.answer(cube, request),
-        request -> matching.recordMiss(cube, request),
+        request -> matcher.answer(cube, request),
+        request -> matcher.recordMiss(cube, request),
         cube.policy());
   }
 }

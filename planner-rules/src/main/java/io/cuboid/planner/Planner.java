@@ -8,6 +8,7 @@ import io.cuboid.planner.binding.CallResolver;
 import io.cuboid.planner.catalog.Caller;
 import io.cuboid.planner.catalog.Catalog;
 import io.cuboid.planner.cube.CubeFunctions;
+import io.cuboid.planner.fact.PlanningQueries;
 import io.cuboid.planner.optimizer.Optimizer;
 import io.cuboid.planner.parser.Limits;
 import io.cuboid.planner.parser.Query;
@@ -28,7 +29,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns queries into plans. Making one costs nothing. */
 public record Planner(
-    Catalog catalog, FunctionRegistry functions, Evaluator evaluator, Options options) {
+    Catalog catalog,
+    FunctionRegistry functions,
+    Evaluator evaluator,
+    Options options,
+    PlanningData data) {
   /**
    * The settings of a session that bear on planning.
    *
@@ -99,6 +104,11 @@ public record Planner(
   /** Optimizes a plan that reads no cube, and lets no rollup answer for it. */
   public Plan optimize(Plan plan) {
     return Optimizer.optimize(plan, Plans.names(plan), new ConstantFolder(evaluator));
+  }
+
+  /** Runs queries over plain tables, without rollups. */
+  public PlanningQueries queries() {
+    return new PlanningQueries(this, (plan, rows) -> data.run(optimize(plan), rows));
   }
 
   /** A binder for one execution of a query with so many parameters. */

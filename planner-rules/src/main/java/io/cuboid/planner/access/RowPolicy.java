@@ -15,7 +15,6 @@ import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.type.Column;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
@@ -37,7 +36,7 @@ public final class RowPolicy {
             CallResolver.CONDITION,
             SqlParserPos.ZERO,
             Parser.parse(condition, CuboidParser::ValueExpression));
-    PlanningQueries probe = new PlanningQueries(planner, UnaryOperator.identity());
+    PlanningQueries probe = planner.queries();
     for (SqlNode node : Syntax.nodes(root, each -> !each.isA(SqlKind.QUERY))) {
       if (node instanceof SqlCall call) {
         for (int at = 0; at < call.operandCount(); at++) {

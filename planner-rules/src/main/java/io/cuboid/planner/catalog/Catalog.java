@@ -1,16 +1,12 @@
 package io.cuboid.planner.catalog;
 
 import io.cuboid.planner.parser.Query;
-import io.cuboid.planner.rollup.RollupCatalog;
 import io.cuboid.spi.expr.Expr;
-import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.source.Source;
 import io.cuboid.spi.source.TableFunction;
-import io.cuboid.spi.vector.Batch;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 
 /**
  * What the names in a query mean. Names come in any case. The planner asks only about those that a
@@ -77,15 +73,6 @@ public interface Catalog {
   /** For the nearest name to a misspelt one. */
   default List<String> modelNames(String schema) {
     return List.of();
-  }
-
-  default RollupCatalog rollups() {
-    return RollupCatalog.NONE;
-  }
-
-  /** Runs an optimized plan, for what planning a query on a cube must know about the data. */
-  default void run(Plan plan, Consumer<Batch> rows) {
-    throw new UnsupportedOperationException("This catalog has no cubes");
   }
 
   /** The functions that stand for a table in FROM, such as {@code read_csv}. */

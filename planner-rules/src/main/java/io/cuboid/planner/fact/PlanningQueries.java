@@ -3,23 +3,25 @@ package io.cuboid.planner.fact;
 import io.cuboid.planner.Planner;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Vector;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
-/** Runs small queries while another is being planned, each only once. */
+/** Runs the small queries whose results decide how another is planned. Each runs only once. */
 public final class PlanningQueries {
   private final Planner planner;
-  private final UnaryOperator<Plan> overTables;
+  private final BiConsumer<Plan, Consumer<Batch>> runner;
   private final Map<Plan, List<List<Expr.Literal>>> answers = new HashMap<>();
 
-  /** Takes what makes a plan fit for the optimizer. */
-  public PlanningQueries(Planner planner, UnaryOperator<Plan> overTables) {
+  /** {@code runner} optimizes a plan, runs it and passes on its batches. */
+  public PlanningQueries(Planner planner, BiConsumer<Plan, Consumer<Batch>> runner) {
     this.planner = planner;
-    this.overTables = overTables;
+    this.runner = runner;
   }
 
   public List<List<Expr.Literal>> rows(Plan plan) {
@@ -28,20 +30,18 @@ public final class PlanningQueries {
       return known;
     }
     List<List<Expr.Literal>> rows = new ArrayList<>();
-    planner
-        .catalog()
-        .run(
-            planner.optimize(overTables.apply(plan)),
-            batch -> {
-              for (int row = 0; row < batch.size(); row++) {
-                rows.add(row(batch.columns(), row));
-              }
-            });
+    runner.accept(
+        plan,
+        batch -> {
+          for (int row = 0; row < batch.size(); row++) {
+            rows.add(row(batch.columns(), row));
+          }
+        });
     answers.put(plan, rows);
     return rows;
   }
 
-  /** A plan's rows, written out. */
+  /** Runs a plan, and returns its rows as a plan of literals. */
   public Plan.Rows materialize(Plan plan) {
     return new Plan.Rows(plan.columns(), rows(plan).stream().map(List::<Expr>copyOf).toList());
   }
@@ -50,7 +50,7 @@ public final class PlanningQueries {
     return planner;
   }
 
-  /** Whether its rows may hold what the user must not be shown. */
+  /** Whether the rows may hold values that the user must not see, even in an error message. */
   public boolean conceals() {
     return planner.catalog().guard().conceals();
   }

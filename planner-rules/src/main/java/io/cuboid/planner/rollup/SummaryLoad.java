@@ -42,11 +42,7 @@ public record SummaryLoad(
    * @param fact the summary's fact, or its {@link Fact#delta}
    */
   public static SummaryLoad of(
-      SummaryTable summary,
-      Fact fact,
-      List<Expr> conditions,
-      FactReader facts,
-      FunctionRegistry functions) {
+      SummaryTable summary, Fact fact, List<Expr> conditions, FactReader facts) {
     BitSet read =
         Plans.read(
             Stream.concat(
@@ -65,7 +61,7 @@ public record SummaryLoad(
         facts.rows(new AggregateRequest(fact, star, kept, List.of(), List.of(), Hints.NONE)),
         Plans.map(summary.keys(), rewrite),
         summary.partials().stream().map(call -> call.map(rewrite)).toList(),
-        functions);
+        facts.functions());
   }
 
   /** The same load, from a stored copy of {@link #rows}. */

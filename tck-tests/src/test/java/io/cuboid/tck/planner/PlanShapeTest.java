@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cuboid.engine.Engine;
 import io.cuboid.planner.Planner;
+import io.cuboid.planner.PlanningData;
 import io.cuboid.planner.PreparedQuery;
 import io.cuboid.planner.catalog.Caller;
 import io.cuboid.planner.catalog.Catalog;
@@ -110,7 +111,8 @@ class PlanShapeTest {
             shop,
             engine.functions(),
             engine.evaluator(),
-            new Planner.Options(Clock.systemUTC(), 4096, Caller.NOBODY))
+            new Planner.Options(Clock.systemUTC(), 4096, Caller.NOBODY),
+            PlanningData.NONE)
         .prepare(Query.parse(sql));
   }
 

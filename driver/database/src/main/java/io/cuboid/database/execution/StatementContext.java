@@ -51,7 +51,8 @@ public record StatementContext(
 
   /** Prepares the query that the user sent. */
   public PreparedQuery prepare(Query query) {
-    return new Planner(catalog, engine.functions(), engine.evaluator(), catalog.planner().options())
+    return new Planner(
+            catalog, engine.functions(), engine.evaluator(), catalog.planner().options(), catalog)
         .prepare(query.withOverlay(overlay));
   }
 

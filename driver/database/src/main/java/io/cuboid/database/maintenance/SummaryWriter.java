@@ -6,9 +6,9 @@ import io.cuboid.columnar.Transaction;
 import io.cuboid.database.catalog.RollupState;
 import io.cuboid.database.catalog.RollupTables;
 import io.cuboid.database.execution.StatementContext;
-import io.cuboid.planner.CubeRewriter;
 import io.cuboid.planner.Planner;
 import io.cuboid.planner.fact.Fact;
+import io.cuboid.planner.fact.FactReader;
 import io.cuboid.planner.rollup.SummaryLoad;
 import io.cuboid.planner.rollup.SummaryReaggregation;
 import io.cuboid.planner.rollup.SummaryTable;
@@ -115,8 +115,7 @@ final class SummaryWriter {
 
   private void add(Fact fact, List<Expr> conditions, List<Integer> into) {
     SummaryLoad filling =
-        SummaryLoad.of(
-            summary, fact, conditions, CubeRewriter.plainFacts(planner), planner.functions());
+        SummaryLoad.of(summary, fact, conditions, new FactReader(planner.queries()));
     RollupTables copy = tables.under("rows");
     if (RollupRefresh.isOutside(fact) && !filling.dictionaries().isEmpty()) {
       // The rows are read more than once, and a source may change in between.

@@ -3,6 +3,7 @@ package io.cuboid.database.planning;
 import io.cuboid.database.security.Rights;
 import io.cuboid.database.security.Securable;
 import io.cuboid.planner.Planner;
+import io.cuboid.planner.PlanningData;
 import io.cuboid.planner.access.Lineage;
 import io.cuboid.planner.access.Sight;
 import io.cuboid.planner.cube.Cube;
@@ -75,7 +76,8 @@ public final class InheritedRestrictions {
     LineageCatalog tracing =
         new LineageCatalog(inside, object -> standing(reader, object, catalog));
     Planner real = inside.planner();
-    Planner planner = new Planner(tracing, real.functions(), real.evaluator(), real.options());
+    Planner planner =
+        new Planner(tracing, real.functions(), real.evaluator(), real.options(), PlanningData.NONE);
     Lineage lineage = new Lineage(tracing::restrictedIn);
     Optional<Query> view = catalog.view(StatementCatalog.MAIN, name);
     if (view.isPresent()) {

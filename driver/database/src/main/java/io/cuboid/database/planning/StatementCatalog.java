@@ -11,6 +11,7 @@ import io.cuboid.database.system.InformationSchema;
 import io.cuboid.database.system.SystemSchema;
 import io.cuboid.database.system.SystemTableSource;
 import io.cuboid.planner.Planner;
+import io.cuboid.planner.PlanningData;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.catalog.Catalog;
 import io.cuboid.planner.parser.Query;
@@ -46,7 +47,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The schemas as one statement sees them: over one snapshot, with one instance of each source. */
-public final class StatementCatalog implements Catalog {
+public final class StatementCatalog implements Catalog, PlanningData {
   public static final String MAIN = "main";
   public static final String FILES = "files";
   public static final String SYSTEM = "system";
@@ -74,7 +75,7 @@ public final class StatementCatalog implements Catalog {
       ReadSet reads,
       boolean hasFolder,
       Map<String, String> settings,
-      Function<Catalog, Planner> planners,
+      Function<StatementCatalog, Planner> planners,
       TableMacros.Expander macros,
       Function<StatementCatalog, BiConsumer<Plan, Consumer<Batch>>> runners) {}
 

@@ -61,7 +61,7 @@ record ContextFactory(
             reads,
             !database.isTemporary(),
             preferences.all(),
-            seen -> new Planner(seen, engine.functions(), engine.evaluator(), options),
+            seen -> new Planner(seen, engine.functions(), engine.evaluator(), options, seen),
             (name, arguments, catalog) ->
                 Procedure.inFrom(name, arguments, contexts.apply(catalog)),
             catalog -> contexts.apply(catalog)::probe);

@@ -7,8 +7,9 @@ import io.cuboid.database.execution.ObjectReference;
 import io.cuboid.database.execution.StatementContext;
 import io.cuboid.database.maintenance.RollupRefresh;
 import io.cuboid.database.planning.StatementCatalog;
-import io.cuboid.planner.CubeRewriter;
 import io.cuboid.planner.cube.Cube;
+import io.cuboid.planner.cube.CubeDataCheck;
+import io.cuboid.planner.fact.FactReader;
 import io.cuboid.planner.rollup.Rollup;
 import io.cuboid.planner.rollup.RollupBinder;
 import io.cuboid.planner.statement.ObjectDefinition;
@@ -25,8 +26,8 @@ import java.util.Optional;
 record ModelCreator(ObjectReference target, Transaction transaction, StatementContext context) {
   List<String> cube(ObjectDefinition.Cube blueprint) {
     StatementCatalog after = define(blueprint);
-    return CubeRewriter.check(
-        (Cube) after.models().bind(target.written().name(), blueprint), after.planner());
+    Cube cube = (Cube) after.models().bind(target.written().name(), blueprint);
+    return new CubeDataCheck(cube, new FactReader(after.planner().queries())).run();
   }
 
   List<String> rollup(ObjectDefinition.Rollup written) {
