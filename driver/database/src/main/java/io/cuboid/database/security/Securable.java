@@ -1,5 +1,6 @@
 package io.cuboid.database.security;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.cuboid.database.catalog.CatalogSnapshot;
 import io.cuboid.database.planning.StatementCatalog;
 import io.cuboid.planner.statement.ObjectDefinition;
@@ -41,6 +42,7 @@ public record Securable(String schema, String name) {
     return schema.equals(StatementCatalog.MAIN) && definitions.spelling(kind, name).isPresent();
   }
 
+  @JsonIgnore
   public boolean isReport() {
     return schema.equals(ObjectDefinition.Report.SCHEMA);
   }
