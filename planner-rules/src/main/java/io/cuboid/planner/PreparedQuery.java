@@ -1,32 +1,91 @@
 package io.cuboid.planner;
 
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.algebra.SharedPlans;
+import io.cuboid.planner.binder.BoundQuery;
+import io.cuboid.planner.optimizer.Optimizer;
+import io.cuboid.planner.parser.Limits;
+import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.util.List;
+import java.util.Optional;
 
-/** A valid query, over its tables as they were when it was prepared. */
-public interface PreparedQuery {
-  /**
-   * The result's columns, as far as they are known without arguments. Where a parameter decides a
-   * type, as in {@code SELECT ?}, the columns of {@link #plan} are the true ones.
-   */
-  List<Column> columns();
+/**
+ * A valid query, bound once for any number of executions. It belongs to no snapshot: each execution
+ * reads the tables of its own planner, under that planner's rights.
+ */
+public final class PreparedQuery {
+  private final BoundQuery bound;
+  private final Planner first;
+
+  PreparedQuery(BoundQuery bound, Planner first) {
+    this.bound = bound;
+    this.first = first;
+  }
+
+  /** See {@link BoundQuery#columns}. */
+  public List<Column> columns() {
+    return bound.columns();
+  }
 
   /** The type that each {@code ?} is expected to have; an argument may have another. */
-  List<Type> parameters();
+  public List<Type> parameters() {
+    return bound.parameters();
+  }
 
-  List<String> warnings();
+  public List<String> warnings() {
+    return bound.warnings();
+  }
+
+  /** How often the query has been bound. */
+  public int bindings() {
+    return bound.bindings();
+  }
+
+  // TODO: callers pass their planner; then these two overloads and the field "first" go.
+  public Plan plan(List<Expr.Literal> arguments) {
+    return plan(first, arguments, 0);
+  }
+
+  public Plan plan(List<Expr.Literal> arguments, long maxRows) {
+    return plan(first, arguments, maxRows);
+  }
 
   /**
-   * The optimized plan, over {@link Plan.Scan} leaves and with the result's column names.
+   * The optimized plan of one execution, over {@link Plan.Scan} leaves and with the result's column
+   * names.
    *
    * @param maxRows the most rows to give, or 0 for all
    */
-  Plan plan(List<Expr.Literal> arguments, long maxRows);
+  public Plan plan(Planner current, List<Expr.Literal> arguments, long maxRows) {
+    return Limits.onThisStack(
+        () -> optimize(bound.instantiate(current.binder(), arguments), current, maxRows));
+  }
 
-  default Plan plan(List<Expr.Literal> arguments) {
-    return plan(arguments, 0);
+  private static Plan optimize(Plan instance, Planner planner, long maxRows) {
+    Plan limited = maxRows > 0 ? firstRows(instance, maxRows) : instance;
+    if (instance instanceof Plan.Rows) {
+      // The VALUES of an INSERT, which may be long and leave the rules nothing to do.
+      return limited;
+    }
+    Plan overTables = new CubeRewriter(planner).apply(SharedPlans.inlineAll(limited));
+    Optional<String> objection = TextOrder.objection(overTables);
+    if (objection.isPresent()) {
+      throw planner.catalog().guard().discreet(SqlState.BAD_DATA.error(objection.get()));
+    }
+    return Optimizer.optimize(overTables, Plans.names(instance), planner.binder().folding());
+  }
+
+  /** The limit goes beneath projections, where it can make a top-N of a sort. */
+  private static Plan firstRows(Plan plan, long count) {
+    if (plan instanceof Plan.Project) {
+      return plan.mapInputs(input -> firstRows(input, count));
+    }
+    return plan instanceof Plan.Limit limit
+        ? new Plan.Limit(limit.input(), limit.offset(), Math.min(limit.count(), count))
+        : new Plan.Limit(plan, 0, count);
   }
 }

@@ -34,6 +34,11 @@ record EngineFunctions(
   }
 
   @Override
+  public Set<String> sessionNames() {
+    return scalars.sessionNames();
+  }
+
+  @Override
   public Set<String> aggregateNames() {
     return aggregates.names();
   }

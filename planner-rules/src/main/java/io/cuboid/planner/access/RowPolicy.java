@@ -2,7 +2,7 @@ package io.cuboid.planner.access;
 
 import io.cuboid.planner.Planner;
 import io.cuboid.planner.algebra.Plans;
-import io.cuboid.planner.binding.CallResolver;
+import io.cuboid.planner.binder.CallResolver;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.fact.PlanningQueries;
 import io.cuboid.planner.parser.Parser;
@@ -49,7 +49,7 @@ public final class RowPolicy {
     List<Column> columns = table.columns();
     Expr bound =
         planner
-            .analyzerWithoutArguments(0)
+            .binder()
             .formula(
                 root,
                 columns.stream().map(Column::name).toList(),
@@ -80,7 +80,7 @@ public final class RowPolicy {
   }
 
   private static SqlNode listed(SqlCall test, Planner planner, PlanningQueries probe) {
-    Plan rows = planner.prepare(Query.of(test.operand(2))).plan(List.of());
+    Plan rows = planner.plan(Query.of(test.operand(2)));
     if (Plans.width(rows) != 1) {
       throw SqlState.INVALID_STATEMENT.error("The query after IN in a policy gives one column");
     }

@@ -24,6 +24,7 @@ public record ConstantFolder(Evaluator evaluator) {
 
   private static boolean isConstant(Expr expression) {
     if (expression instanceof Expr.ColumnRef
+        || expression instanceof Expr.Unresolved
         || RowPolicyBarrier.is(expression)
         || expression.equals(OptimizationFence.MARK)
         || (expression instanceof Expr.Call call && !call.deterministic())) {

@@ -12,8 +12,8 @@ import java.util.stream.Stream;
  * failing on it. Other conditions do. Until filters are pushed, it is a filter on {@link #MARK}.
  */
 public final class OptimizationFence {
-  public static final String FUNCTION = "$fence";
-  public static final Expr MARK = new Expr.Call(FUNCTION, List.of(), Type.BOOLEAN, true);
+
+  public static final Expr MARK = new Expr.Call("$fence", List.of(), Type.BOOLEAN, true);
 
   private OptimizationFence() {}
 

@@ -7,6 +7,7 @@ import io.cuboid.spi.type.Type;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Who runs a statement.
@@ -15,6 +16,10 @@ import java.util.Optional;
  */
 public record Caller(String user, Map<String, String> values) {
   public static final Caller NOBODY = new Caller("", Map.of());
+
+  /** The functions whose value is the caller's. */
+  public static final Set<String> FUNCTIONS =
+      Set.of("current_user", "session_user", "session_value");
 
   /** The value of a call, if it is one of {@code current_user} or {@code session_value}. */
   public Optional<Expr> answer(String function, List<Expr> operands) {

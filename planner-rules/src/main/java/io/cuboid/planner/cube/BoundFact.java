@@ -2,6 +2,7 @@ package io.cuboid.planner.cube;
 
 import io.cuboid.planner.Planner;
 import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.binder.Binder;
 import io.cuboid.planner.catalog.Model;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.StarJoin;
@@ -47,7 +48,7 @@ record BoundFact(
             "A fact's expressions take no subquery or window function; put it in a view, and read that");
       }
     }
-    Planner.Draft draft = planner.draftOfFact(syntax.query());
+    Binder.Draft draft = planner.binder().draftOfFact(syntax.query());
     if (draft
         .plan()
         .walk()

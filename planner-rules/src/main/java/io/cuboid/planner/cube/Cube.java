@@ -1,11 +1,15 @@
 package io.cuboid.planner.cube;
 
-import io.cuboid.planner.catalog.Model;
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.catalog.CubeTable;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Names;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +29,7 @@ public record Cube(
     List<Fact> facts,
     BitSet hidden,
     Optional<Expr> policy)
-    implements Model {
+    implements CubeTable {
   /** A cube with no column or row hidden. */
   Cube(Metadata metadata, List<Attribute> attributes, List<Fact> facts) {
     this(metadata, attributes, facts, new BitSet(), Optional.empty());
@@ -166,6 +170,28 @@ public record Cube(
         .map(found -> found.levels().stream().map(names::indexOf).toList());
   }
 
+  @Override
+  public List<Table> baseTables() {
+    return facts.stream().flatMap(fact -> fact.tables().stream()).toList();
+  }
+
+  @Override
+  public List<Plan> definitions(int dimension) {
+    List<Plan> definitions = new ArrayList<>();
+    for (Fact fact : facts) {
+      Expr value = fact.dimensions().get(dimension);
+      if (value != null) {
+        Plan rows = fact.center();
+        for (var link : fact.star().links()) {
+          rows = Plans.join(Plan.Join.Kind.INNER, rows, link.table(), List.of());
+        }
+        definitions.add(Plans.project(rows, List.of(value)));
+      }
+    }
+    return definitions;
+  }
+
+  @Override
   public boolean isDimension(int column) {
     return column < width() && attributes.get(column).role() == Role.DIMENSION;
   }

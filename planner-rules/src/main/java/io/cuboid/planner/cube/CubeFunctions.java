@@ -69,6 +69,11 @@ public record CubeFunctions(FunctionRegistry engine) implements FunctionRegistry
   }
 
   @Override
+  public Set<String> sessionNames() {
+    return engine.sessionNames();
+  }
+
+  @Override
   public Set<String> windowNames() {
     return engine.windowNames();
   }

@@ -1,7 +1,7 @@
 package io.cuboid.planner.cube;
 
 import io.cuboid.planner.Planner;
-import io.cuboid.planner.analysis.Analyzer;
+import io.cuboid.planner.binder.Binder;
 import io.cuboid.planner.parser.Positions;
 import io.cuboid.planner.statement.CubeMember;
 import io.cuboid.planner.statement.Name;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 final class MetricBinder {
   private final Cube cube;
   private final List<CubeMember> metrics;
-  private final Analyzer analyzer;
+  private final Binder binder;
   private final List<String> names;
   private final Map<CubeMember, Expr> bound = new HashMap<>();
   private final Map<CubeMember, BitSet> dependencies = new HashMap<>();
@@ -31,7 +31,7 @@ final class MetricBinder {
   MetricBinder(Cube cube, List<CubeMember> metrics, Planner planner) {
     this.cube = cube;
     this.metrics = metrics;
-    analyzer = planner.analyzerWithoutArguments(0);
+    binder = planner.binder();
     names =
         Stream.concat(
                 cube.columns().stream().map(Column::name),
@@ -98,7 +98,7 @@ final class MetricBinder {
   private Expr bound(CubeMember metric) {
     Name name = metric.name();
     Expr formula =
-        analyzer
+        binder
             .formula(metric.value(), names, index -> column(index, metric))
             .orElseThrow(
                 () ->

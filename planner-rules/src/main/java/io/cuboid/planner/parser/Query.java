@@ -1,47 +1,39 @@
 package io.cuboid.planner.parser;
 
-import io.cuboid.planner.catalog.Overlay;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlDynamicParam;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
-/** A parsed query. Planning leaves it as it is, so it can be prepared any number of times. */
-public final class Query {
-  private final SqlNode syntax;
-  private final List<String> columnNames;
-  private final Overlay overlay;
-
-  private Query(SqlNode syntax, List<String> columnNames, Overlay overlay) {
-    this.overlay = overlay;
-    this.syntax = syntax;
-    this.columnNames = List.copyOf(columnNames);
-  }
-
+/**
+ * A parsed query. Planning leaves it as it is, so it can be prepared any number of times. Two are
+ * equal only if they have the very same syntax tree.
+ *
+ * @param columnNames new names for its first columns, as in {@code CREATE VIEW v (a, b)}
+ * @param shownColumns of a view, the positions of the columns that its reader may see, if not all
+ */
+public record Query(
+    SqlNode syntax, List<String> columnNames, @Nullable List<Integer> shownColumns) {
   public static Query parse(String sql) {
     return of(Parser.query(sql));
   }
 
   /** A query from the grammar's {@code QueryExpression}, or one built by hand. */
   public static Query of(SqlNode syntax) {
-    return new Query(syntax, List.of(), Overlay.NONE);
+    return new Query(syntax, List.of(), null);
   }
 
-  /** This query with its first columns renamed, as in {@code CREATE VIEW v (a, b)}. */
   public Query withColumnNames(List<String> names) {
-    return new Query(syntax, names, overlay);
+    return new Query(syntax, List.copyOf(names), shownColumns);
   }
 
-  public Query withOverlay(Overlay added) {
-    return new Query(syntax, columnNames, added);
-  }
-
-  public Overlay overlay() {
-    return overlay;
+  /** Some columns of this view, given the names of them all. */
+  public Query showing(List<String> all, List<String> shown) {
+    return new Query(
+        syntax,
+        columnNames,
+        IntStream.range(0, all.size()).filter(at -> shown.contains(all.get(at))).boxed().toList());
   }
 
   /** One more than the highest index of a {@code ?} in it. */
@@ -50,25 +42,5 @@ public final class Query {
         .mapToInt(node -> node instanceof SqlDynamicParam parameter ? parameter.getIndex() + 1 : 0)
         .max()
         .orElse(0);
-  }
-
-  public SqlNode syntax() {
-    return syntax;
-  }
-
-  public List<String> columnNames() {
-    return columnNames;
-  }
-
-  /** Some columns of this query, given the names of them all. */
-  public Query showing(List<String> all, List<String> shown) {
-    SqlParserPos nowhere = SqlParserPos.ZERO;
-    Function<List<String>, List<SqlNode>> identifiers =
-        names -> names.stream().<SqlNode>map(name -> new SqlIdentifier(name, nowhere)).toList();
-    List<SqlNode> aliased = new ArrayList<>(List.of(syntax, new SqlIdentifier("whole", nowhere)));
-    aliased.addAll(identifiers.apply(all));
-    return of(
-        Syntax.select(
-            identifiers.apply(shown), SqlStdOperatorTable.AS.createCall(nowhere, aliased)));
   }
 }

@@ -3,6 +3,7 @@ package io.cuboid.planner.rollup;
 import io.cuboid.planner.Planner;
 import io.cuboid.planner.algebra.AggregateDecomposition;
 import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.binder.Binder;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.cube.CubeBinder;
 import io.cuboid.planner.cube.CubeFunctions;
@@ -39,7 +40,7 @@ import java.util.stream.Stream;
 /** Checks a rollup's definition and binds it. */
 public record RollupBinder(Name name, ObjectDefinition.Rollup definition, Planner planner) {
   public Rollup bind() {
-    Planner.Draft draft = planner.draft(definition.grouping(), List.of());
+    Binder.Draft draft = planner.binder().draft(definition.grouping(), List.of());
     StarJoinView top = StarJoinView.leftOf(0, draft.plan()).orElseThrow();
     Plan.Aggregate grouping = Plans.aggregation(top.center()).orElseThrow();
     StarJoinView rows = StarJoinView.leftOf(0, grouping.input()).orElseThrow();
@@ -95,7 +96,7 @@ public record RollupBinder(Name name, ObjectDefinition.Rollup definition, Planne
     if (chosen.condition().isEmpty()) {
       return Optional.empty();
     }
-    Plan plan = planner.draft(chosen.testOn(definition.target()), arguments).plan();
+    Plan plan = planner.binder().draft(chosen.testOn(definition.target()), arguments).plan();
     StarJoinView rows =
         StarJoinView.leftOf(0, plan)
             .filter(view -> view.center() instanceof Plan.Scan)

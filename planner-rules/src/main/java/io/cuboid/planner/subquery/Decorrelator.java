@@ -2,11 +2,11 @@ package io.cuboid.planner.subquery;
 
 import io.cuboid.planner.algebra.Literals;
 import io.cuboid.planner.algebra.Plans;
-import io.cuboid.planner.binding.CallResolver;
 import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Comparison;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.expr.SortKey;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.plan.Plan.Join.Kind;
 import io.cuboid.spi.type.Type;
@@ -26,12 +26,12 @@ import java.util.stream.IntStream;
  *
  * @param slots which outer value each column of the domain holds
  */
-record Decorrelator(Plan domain, List<Integer> slots, CallResolver binder) {
+record Decorrelator(Plan domain, List<Integer> slots, FunctionRegistry functions) {
   /**
    * A plan with the query's columns and then the domain's. It may have rows for other values too.
    */
   Plan apply(Plan query) {
-    if (!Outer.isIn(query)) {
+    if (!OuterReference.isIn(query)) {
       return Plans.join(Kind.INNER, query, domain, List.of());
     }
     if (query instanceof Plan.Filter filter) {
@@ -69,7 +69,8 @@ record Decorrelator(Plan domain, List<Integer> slots, CallResolver binder) {
   }
 
   private UnaryOperator<Expr> reading(List<Expr> carried) {
-    return expression -> Outer.replace(expression, slot -> carried.get(slots.indexOf(slot)));
+    return expression ->
+        OuterReference.replace(expression, slot -> carried.get(slots.indexOf(slot)));
   }
 
   /** A node on a new input, from which it reads the outer values. */
@@ -92,9 +93,10 @@ record Decorrelator(Plan domain, List<Integer> slots, CallResolver binder) {
         .conjuncts()
         .forEach(
             condition ->
-                Outer.Link.of(condition)
-                    .ifPresent(link -> partners.put(Outer.slot(link.outer()), link.inner())));
-    if (!partners.keySet().containsAll(slots) || Outer.isIn(filter.input())) {
+                OuterReference.Link.of(condition)
+                    .ifPresent(
+                        link -> partners.put(OuterReference.slotOf(link.outer()), link.inner())));
+    if (!partners.keySet().containsAll(slots) || OuterReference.isIn(filter.input())) {
       return Optional.empty();
     }
     return Optional.of(
@@ -158,8 +160,7 @@ record Decorrelator(Plan domain, List<Integer> slots, CallResolver binder) {
       return carriedLast(new Plan.GroupingSets(forValuesWithRows(written), sets), keys);
     }
     List<AggregateCall> counted =
-        Plans.concat(
-            written.calls(), List.of(binder.functions().bindAggregate("count", List.of())));
+        Plans.concat(written.calls(), List.of(functions.bindAggregate("count", List.of())));
     Plan groups =
         new Plan.GroupingSets(
             forEveryValue(Plans.aggregate(written.input(), written.keys(), counted)), sets);
@@ -176,14 +177,16 @@ record Decorrelator(Plan domain, List<Integer> slots, CallResolver binder) {
   private Plan join(Plan.Join join) {
     Kind kind = join.kind();
     int leftWidth = Plans.width(join.left());
-    if (kind == Kind.INNER && !Outer.isIn(join.left()) && !Outer.isIn(join.condition())) {
+    if (kind == Kind.INNER
+        && !OuterReference.isIn(join.left())
+        && !OuterReference.isIn(join.condition())) {
       return Plans.join(kind, join.left(), apply(join.right()), List.of(join.condition()));
     }
     Plan left = apply(join.left());
     List<Expr> fromLeft = carried(left);
     Expr condition =
         join.condition().renumber(index -> index < leftWidth ? index : index + slots.size());
-    if (!Outer.isIn(join.right()) && !kind.padsLeft()) {
+    if (!OuterReference.isIn(join.right()) && !kind.padsLeft()) {
       return carriedLast(
           Plans.join(kind, left, join.right(), List.of(reading(fromLeft).apply(condition))),
           leftWidth);
@@ -208,7 +211,7 @@ record Decorrelator(Plan domain, List<Integer> slots, CallResolver binder) {
               IntStream.range(0, slots.size())
                   .mapToObj(
                       slot ->
-                          binder.scalar(
+                          functions.bindScalar(
                               "coalesce", List.of(fromLeft.get(slot), fromRight.get(slot))))
                   .toList();
           default -> fromLeft;

@@ -2,6 +2,7 @@ package io.cuboid.planner.wide;
 
 import io.cuboid.planner.Planner;
 import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.binder.Binder;
 import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.parser.Syntax;
 import io.cuboid.planner.statement.Name;
@@ -213,7 +214,7 @@ public final class WideBinder {
                 (left, right) -> Syntax.join(nowhere, left, false, JoinType.FULL, right, always))
             .orElseThrow();
     Query query = Query.of(Syntax.select(selected.isEmpty() ? List.of(always) : selected, from));
-    Planner.Draft draft = planner.draft(query, List.of());
+    Binder.Draft draft = planner.binder().draft(query, List.of());
     if (!draft.repeatable()) {
       problems.add(
           "It reads the clock or a function whose result varies, so its rows would change without their sources");

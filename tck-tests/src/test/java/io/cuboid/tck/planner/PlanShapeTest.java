@@ -6,6 +6,7 @@ import io.cuboid.engine.Engine;
 import io.cuboid.planner.Planner;
 import io.cuboid.planner.PlanningData;
 import io.cuboid.planner.PreparedQuery;
+import io.cuboid.planner.binder.Binder;
 import io.cuboid.planner.catalog.Caller;
 import io.cuboid.planner.catalog.Catalog;
 import io.cuboid.planner.parser.Query;
@@ -111,7 +112,7 @@ class PlanShapeTest {
             shop,
             engine.functions(),
             engine.evaluator(),
-            new Planner.Options(Clock.systemUTC(), 4096, Caller.NOBODY),
+            new Binder.Options(Clock.systemUTC(), 4096, Caller.NOBODY),
             PlanningData.NONE)
         .prepare(Query.parse(sql));
   }

@@ -105,6 +105,19 @@ public sealed interface Expr {
     }
   }
 
+  /** One of the binder's own, such as a parameter. No rule, source or operator meets one. */
+  non-sealed interface Unresolved extends Expr {
+    @Override
+    default List<Expr> operands() {
+      return List.of();
+    }
+
+    @Override
+    default Expr mapOperands(UnaryOperator<Expr> change) {
+      return this;
+    }
+  }
+
   /** An expression whose form makes it BOOLEAN. */
   sealed interface Condition extends Expr {
     @Override

@@ -27,6 +27,9 @@ public interface FunctionRegistry {
   /** Every name and alias of a scalar function. */
   Set<String> scalarNames();
 
+  /** Those of the scalar functions that the session added. Each statement may get other values. */
+  Set<String> sessionNames();
+
   /** Every name and alias of an aggregate, each of which also works over a window. */
   Set<String> aggregateNames();
 

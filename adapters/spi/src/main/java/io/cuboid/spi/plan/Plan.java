@@ -87,6 +87,19 @@ public sealed interface Plan {
     }
   }
 
+  /** One of the binder's own, such as a table that is yet to be looked up. No rule meets one. */
+  non-sealed interface Unresolved extends Plan {
+    @Override
+    default List<Plan> inputs() {
+      return List.of();
+    }
+
+    @Override
+    default Plan mapInputs(UnaryOperator<Plan> change) {
+      return this;
+    }
+  }
+
   /** A node with one input. */
   sealed interface Unary extends Plan {
     Plan input();

@@ -8,7 +8,7 @@ import io.cuboid.engine.ExecutionOptions;
 import io.cuboid.engine.RunningQuery;
 import io.cuboid.planner.Planner;
 import io.cuboid.planner.PreparedQuery;
-import io.cuboid.planner.analysis.TextOrder;
+import io.cuboid.planner.TextOrder;
 import io.cuboid.planner.catalog.Overlay;
 import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.pushdown.Pushdown;
@@ -53,7 +53,8 @@ public record StatementContext(
   public PreparedQuery prepare(Query query) {
     return new Planner(
             catalog, engine.functions(), engine.evaluator(), catalog.planner().options(), catalog)
-        .prepare(query.withOverlay(overlay));
+        .withOverlay(overlay)
+        .prepare(query);
   }
 
   /** Runs a plan for the planner. */

@@ -82,7 +82,7 @@ public final class InheritedRestrictions {
     Optional<Query> view = catalog.view(StatementCatalog.MAIN, name);
     if (view.isPresent()) {
       return keys(
-          lineage.of(planner.draft(view.get(), List.of()).plan()),
+          lineage.of(planner.binder().draft(view.get(), List.of()).plan()),
           planner.prepare(view.get()).columns());
     }
 

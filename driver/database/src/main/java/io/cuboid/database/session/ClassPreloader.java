@@ -3,6 +3,7 @@ package io.cuboid.database.session;
 import io.cuboid.engine.Engine;
 import io.cuboid.planner.Planner;
 import io.cuboid.planner.PlanningData;
+import io.cuboid.planner.binder.Binder;
 import io.cuboid.planner.catalog.Caller;
 import io.cuboid.planner.catalog.Catalog;
 import io.cuboid.planner.parser.Query;
@@ -46,7 +47,7 @@ final class ClassPreloader {
   }
 
   private static void prepare(Query query, Engine engine) {
-    Planner.Options options = new Planner.Options(Clock.systemUTC(), 1, Caller.NOBODY);
+    Binder.Options options = new Binder.Options(Clock.systemUTC(), 1, Caller.NOBODY);
     new Planner(Catalog.EMPTY, engine.functions(), engine.evaluator(), options, PlanningData.NONE)
         .prepare(query);
   }

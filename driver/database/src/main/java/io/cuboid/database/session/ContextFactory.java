@@ -11,6 +11,7 @@ import io.cuboid.database.statement.procedure.Procedure;
 import io.cuboid.engine.Engine;
 import io.cuboid.engine.ExecutionOptions;
 import io.cuboid.planner.Planner;
+import io.cuboid.planner.binder.Binder;
 import io.cuboid.planner.catalog.Caller;
 import io.cuboid.planner.catalog.Overlay;
 import io.cuboid.spi.error.Cancellation;
@@ -40,8 +41,8 @@ record ContextFactory(
     Engine engine = database.engine(settings).in(definitions.zone());
     Rights rights = rights(definitions);
     ReadSet reads = new ReadSet();
-    Planner.Options options =
-        new Planner.Options(
+    Binder.Options options =
+        new Binder.Options(
             reads.clock(Instant.now(), definitions.zone()),
             preferences.maxGroupingSets(),
             new Caller(

@@ -10,8 +10,10 @@ import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,7 @@ public final class ScalarFunctions {
 
   private final List<FunctionFamily> families = new ArrayList<>(BUILT_IN);
   private final Map<String, ScalarDefinition> byName = new HashMap<>();
+  private final Set<String> sessionNames = new HashSet<>();
 
   /**
    * A function as the manual and the driver's metadata list it.
@@ -65,7 +68,11 @@ public final class ScalarFunctions {
 
   private ScalarFunctions(ScalarFunctions base, List<SessionFunction> added) {
     byName.putAll(base.byName);
-    added.forEach(function -> byName.putIfAbsent(function.name(), definition(function)));
+    for (SessionFunction function : added) {
+      if (byName.putIfAbsent(function.name(), definition(function)) == null) {
+        sessionNames.add(function.name());
+      }
+    }
   }
 
   /** These and some more, which no listing shows. A name that is taken keeps its meaning. */
@@ -93,6 +100,10 @@ public final class ScalarFunctions {
         function.parameters(),
         function.result(),
         function.kind() == SessionFunction.Kind.SEES_NULLS ? kernel.seeingNulls() : kernel);
+  }
+
+  public Set<String> sessionNames() {
+    return Collections.unmodifiableSet(sessionNames);
   }
 
   public Set<String> names() {

@@ -1,0 +1,135 @@
+package io.cuboid.planner.binder;
+
+import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.subquery.Subquery;
+import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.WindowCall;
+import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.type.Column;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Replaces the {@link Deferred} nodes of a bound plan with one execution's tables and values. */
+record Instantiator(BoundPlan bound, TableResolver tables, CallResolver calls) {
+  /** Says that an argument gives a column another type than the plan above it was bound with. */
+  static final class TypeChanged extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    TypeChanged() {
+      super(null, null, false, false);
+    }
+  }
+
+  Plan result() {
+    if (bound.plan() instanceof Plan.Project last) {
+      // Nothing in the plan reads these columns, so their types may follow the arguments.
+      return new Plan.Project(
+          plan(last.input()),
+          Plans.map(last.expressions(), value -> finish(calls.resolve(value))),
+          last.names());
+    }
+    return plan(bound.plan());
+  }
+
+  private Plan plan(Plan node) {
+    if (node instanceof Deferred.TableScan scan) {
+      TableResolver.Resolved found = tables.resolve(scan.lookup(), Stream::empty);
+      return bound.assumptions().rows((TableResolver.Rows) found).hinted(scan.hints());
+    }
+    if (node instanceof Deferred.Values values) {
+      return rows(values);
+    }
+    if (node instanceof Deferred.RowLimit limit) {
+      Plan input = plan(limit.input());
+      long offset = calls.rowCount(calls.resolve(limit.offset())).orElse(0);
+      long count = calls.rowCount(calls.resolve(limit.count())).orElse(Plan.Limit.ALL);
+      return offset == 0 && count == Plan.Limit.ALL ? input : new Plan.Limit(input, offset, count);
+    }
+    if (node instanceof Plan.Shared shared && !bound.shared().contains(shared.id())) {
+      return plan(shared.input());
+    }
+    Plan resolved = Plans.mapExpressions(node.mapInputs(this::plan), this::resolve);
+    return Plans.mapExpressions(resolveAggregates(resolved), this::finish);
+  }
+
+  private Expr resolve(Expr deferred) {
+    Expr resolved = calls.resolve(deferred);
+    requireSame(resolved.type(), deferred.type());
+    return resolved;
+  }
+
+  private Expr finish(Expr expression) {
+    if (expression instanceof Deferred.ConstantColumn constant) {
+      return finish(constant.value());
+    }
+    Expr node = expression.mapOperands(this::finish);
+    return node instanceof Subquery subquery ? subquery.withPlan(plan(subquery.plan())) : node;
+  }
+
+  private Plan resolveAggregates(Plan node) {
+    if (node instanceof Plan.Aggregate aggregate) {
+      return resolveCalls(aggregate);
+    }
+    if (node instanceof Plan.GroupingSets sets) {
+      return new Plan.GroupingSets(resolveCalls(sets.finest()), sets.sets());
+    }
+    if (!(node instanceof Plan.Window window)) {
+      return node;
+    }
+    List<WindowCall> resolved =
+        window.calls().stream()
+            .map(
+                each ->
+                    new WindowCall(
+                        resolveCall(each.call()),
+                        each.unit(),
+                        each.start(),
+                        each.end(),
+                        each.ignoreNulls()))
+            .toList();
+    return new Plan.Window(
+        window.input(), window.partition(), window.order(), resolved, window.names());
+  }
+
+  private Plan.Aggregate resolveCalls(Plan.Aggregate node) {
+    List<AggregateCall> resolved = node.calls().stream().map(this::resolveCall).toList();
+    return new Plan.Aggregate(node.input(), node.keys(), resolved, node.names());
+  }
+
+  private AggregateCall resolveCall(AggregateCall written) {
+    AggregateCall call = calls.functions().bindAggregate(written.function(), written.arguments());
+    requireSame(call.type(), written.type());
+    return new AggregateCall(
+        call.function(),
+        call.arguments(),
+        written.distinct() || call.distinct(),
+        written.filter(),
+        written.order(),
+        call.type());
+  }
+
+  private Plan rows(Deferred.Values values) {
+    List<Column> columns = values.columns();
+    List<List<Expr>> cells = values.rows().stream().map(calls::resolve).toList();
+    if (!values.assigned()) {
+      requireSame(Deferred.Values.commonColumns(cells), columns);
+    }
+    List<List<Expr>> rows = new ArrayList<>(cells.size());
+    for (List<Expr> row : cells) {
+      List<Expr> cast = new ArrayList<>(row.size());
+      for (Expr cell : row) {
+        cast.add(calls.folding().cast(cell, columns.get(cast.size()).type()));
+      }
+      rows.add(cast);
+    }
+    return new Plan.Rows(columns, rows);
+  }
+
+  private static void requireSame(Object types, Object bound) {
+    if (!types.equals(bound)) {
+      throw new TypeChanged();
+    }
+  }
+}
