@@ -394,6 +394,15 @@
       <properties>
         <maven.test.skip>true</maven.test.skip>
       </properties>
+      <build>
+        <plugins>
+          <!-- Undoes the lint of the profile checks, which would be most of a newcomer's wait. -->
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration combine.self="override"/>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
 
     <!-- Times Cuboid against DuckDB; see examples. -->

@@ -70,12 +70,17 @@
             </goals>
             <configuration>
               <target>
-                <ant antfile="${project.basedir}/src/main/codegen/grammar.xml"/>
+                <ant antfile="${project.basedir}/src/main/codegen/grammar.xml" inheritRefs="true"/>
               </target>
             </configuration>
           </execution>
         </executions>
         <dependencies>
+          <dependency>
+            <groupId>net.java.dev.javacc</groupId>
+            <artifactId>javacc</artifactId>
+            <version>4.0</version>
+          </dependency>
           <!-- FMPP's own version ranges do not resolve. -->
           <dependency>
             <groupId>net.sourceforge.fmpp</groupId>
@@ -112,17 +117,17 @@
       </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
-        <artifactId>javacc-maven-plugin</artifactId>
-        <version>2.4</version>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.0</version>
         <executions>
           <execution>
             <goals>
-              <goal>javacc</goal>
+              <goal>add-source</goal>
             </goals>
             <configuration>
-              <sourceDirectory>${project.build.directory}/grammar</sourceDirectory>
-              <lookAhead>2</lookAhead>
-              <isStatic>false</isStatic>
+              <sources>
+                <source>${project.build.directory}/generated-sources/javacc</source>
+              </sources>
             </configuration>
           </execution>
         </executions>

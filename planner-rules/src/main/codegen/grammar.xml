@@ -1,11 +1,15 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Adapts Calcite's template where it has no hook, and fills it in as target/grammar/javacc/Parser.jj. -->
+<!-- Adapts Calcite's template where it has no hook, fills it in as target/grammar/javacc/Parser.jj, and generates the parser. -->
 <project name="grammar" default="grammar">
   <property name="work" location="target/codegen"/>
   <property name="template" location="${work}/templates/Parser.jj"/>
+  <property name="grammar" location="target/grammar/javacc/Parser.jj"/>
+  <property name="parser" location="target/generated-sources/javacc/io/cuboid/planner/parser/generated"/>
+  <!-- Written last, so that a run that failed half-way is repeated. -->
+  <property name="generated" location="target/generated-sources/javacc/complete"/>
 
   <target name="check">
-    <uptodate property="current" targetfile="target/grammar/javacc/Parser.jj">
+    <uptodate property="current" targetfile="${generated}">
       <srcfiles dir="." includes="src/main/codegen/** target/calcite/**"/>
     </uptodate>
   </target>
@@ -44,5 +48,22 @@
     <taskdef name="fmpp" classname="fmpp.tools.AntTask"/>
     <fmpp configuration="${work}/config.fmpp" sourceRoot="${work}/templates" outputRoot="target/grammar"
           sourceEncoding="UTF-8" quiet="true"/>
+
+    <!-- JavaCC has no quiet mode, so what it prints is shown only if it fails. -->
+    <delete dir="target/generated-sources/javacc"/>
+    <mkdir dir="${parser}"/>
+    <java classname="javacc" classpathref="maven.plugin.classpath" fork="true"
+          outputproperty="javacc.output" resultproperty="javacc.status">
+      <arg value="-LOOKAHEAD=2"/>
+      <arg value="-STATIC=false"/>
+      <arg value="-OUTPUT_DIRECTORY=${parser}"/>
+      <arg file="${grammar}"/>
+    </java>
+    <fail message="${javacc.output}">
+      <condition>
+        <isfailure code="${javacc.status}"/>
+      </condition>
+    </fail>
+    <touch file="${generated}"/>
   </target>
 </project>
