@@ -179,6 +179,35 @@
       </build>
     </profile>
 
+    <!-- mvn -q -Dquick -Pfast test: of this module, only the SQL scripts in the default mode. -->
+    <profile>
+      <id>fast</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>servers</id>
+                <phase>none</phase>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>io/cuboid/tck/script/*Test.java</include>
+              </includes>
+              <systemPropertyVariables>
+                <modes>^default$</modes>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- Adds the heavy servers: one more JVM for each set of them, so that few run at once. -->
     <profile>
       <id>full</id>
