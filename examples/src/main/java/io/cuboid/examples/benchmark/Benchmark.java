@@ -47,8 +47,7 @@ public final class Benchmark implements Callable<Integer> {
     }
     data.scoreboard().clear();
     for (Part part : Part.values()) {
-      // The time metrics have a table of their own.
-      boolean load = part == Part.LOAD && !parts.equals(List.of(Part.METRICS));
+      boolean load = part == Part.LOAD && parts.stream().anyMatch(Part::readsCustomer);
       if (load || parts.isEmpty() || parts.contains(part)) {
         int status = fork(part);
         if (status != 0) {

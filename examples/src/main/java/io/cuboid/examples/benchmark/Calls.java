@@ -51,7 +51,9 @@ final class Calls {
     }
     scores.add(
         Score.speed(
-            "From the start of a JVM to that query's answer", starts(data), Score.Target.NONE));
+            "From the start of a JVM to that query's answer",
+            starts(data),
+            Score.Target.atLeast(0.7)));
   }
 
   private static void readTyped(Connection connection, String sql) throws SQLException {

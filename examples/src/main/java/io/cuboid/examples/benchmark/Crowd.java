@@ -43,7 +43,7 @@ final class Crowd {
       throws SQLException, IOException, InterruptedException {
     Path csv = data.folder().resolve("new.csv");
     Customers.write(csv, data.rows() + 1, data.rows() + APPEND_ROWS);
-    try (Scratch scratch = new Scratch(data, "crowd");
+    try (Scratch scratch = Scratch.copyOf(data, "crowd");
         Served server = new Served(scratch.folder())) {
       Race.execute(scratch.connection(), "CREATE TABLE fresh (" + Customers.COLUMNS + ")");
       Race.execute(

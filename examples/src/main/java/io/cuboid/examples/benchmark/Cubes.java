@@ -41,7 +41,7 @@ final class Cubes {
   private Cubes() {}
 
   static void run(Data data) throws SQLException, IOException {
-    try (Scratch scratch = new Scratch(data, "cubes");
+    try (Scratch scratch = Scratch.copyOf(data, "cubes");
         Race race = new Race(scratch.connection(), data.duckDb(2))) {
       Connection connection = scratch.connection();
       Race.execute(connection, CUBE);

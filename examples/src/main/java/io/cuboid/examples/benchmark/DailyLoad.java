@@ -19,8 +19,8 @@ final class DailyLoad {
   static void run(Data data) throws SQLException, IOException {
     Path csv = data.folder().resolve("new.csv");
     Customers.write(csv, data.rows() + 1, data.rows() + APPENDS * APPEND_ROWS);
-    try (Scratch atOnce = new Scratch(data, "at-once");
-        Scratch inParts = new Scratch(data, "in-parts")) {
+    try (Scratch atOnce = Scratch.copyOf(data, "at-once");
+        Scratch inParts = Scratch.copyOf(data, "in-parts")) {
       for (Connection connection : new Connection[] {atOnce.connection(), inParts.connection()}) {
         Race.execute(connection, "CREATE TABLE fresh (" + Customers.COLUMNS + ")");
         Race.execute(

@@ -10,19 +10,23 @@ import org.jspecify.annotations.Nullable;
 /** A 64-bit hash of every value of an answer, which may be too large to keep. */
 record Fingerprint(long rows, long hash) {
   static Fingerprint of(Connection connection, String sql, boolean ordered) throws SQLException {
-    long rows = 0;
-    long hash = 0;
     try (Statement statement = connection.createStatement();
         ResultSet result = statement.executeQuery(sql)) {
-      int columns = result.getMetaData().getColumnCount();
-      while (result.next()) {
-        long row = ordered ? rows : 0;
-        for (int column = 1; column <= columns; column++) {
-          row = mix(row + hash(result.getObject(column)));
-        }
-        hash += row;
-        rows++;
+      return of(result, ordered);
+    }
+  }
+
+  static Fingerprint of(ResultSet result, boolean ordered) throws SQLException {
+    long rows = 0;
+    long hash = 0;
+    int columns = result.getMetaData().getColumnCount();
+    while (result.next()) {
+      long row = ordered ? rows : 0;
+      for (int column = 1; column <= columns; column++) {
+        row = mix(row + hash(result.getObject(column)));
       }
+      hash += row;
+      rows++;
     }
     return new Fingerprint(rows, hash);
   }

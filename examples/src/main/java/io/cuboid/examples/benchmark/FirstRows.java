@@ -16,7 +16,7 @@ final class FirstRows {
   private FirstRows() {}
 
   static void run(Data data) throws SQLException, IOException {
-    try (Scratch scratch = new Scratch(data, "first-rows");
+    try (Scratch scratch = Scratch.copyOf(data, "first-rows");
         Served server = new Served(scratch.folder());
         Connection remote = server.connect()) {
       Race.execute(scratch.connection(), "CREATE TABLE small AS SELECT * FROM customer LIMIT 1000");

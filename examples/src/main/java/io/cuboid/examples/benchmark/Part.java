@@ -14,6 +14,8 @@ enum Part {
   JOINS("A star join, and TPC-H", "4g"),
   CSV("A CSV file, loaded and in place", "1g"),
   CALLS("Rows, statements and starts", "1g"),
+  PREPARED("Prepared statements and cached plans", "1g"),
+  CATALOG("A catalog of 2,000 objects", "1g"),
   MEMORY("Work that is larger than memory", "512m"),
   CUBES("Cubes and rollups", "1g"),
   METRICS("Time metrics", "4g"),
@@ -38,6 +40,11 @@ enum Part {
     return heap;
   }
 
+  /** The other parts make their own tables, and need no {@link #LOAD} before them. */
+  boolean readsCustomer() {
+    return this != PREPARED && this != CATALOG && this != METRICS;
+  }
+
   void run(Data data, Duration crowdTime) throws SQLException, IOException, InterruptedException {
     switch (this) {
       case LOAD -> data.load();
@@ -48,6 +55,8 @@ enum Part {
       case JOINS -> Joins.run(data);
       case CSV -> CsvWork.run(data);
       case CALLS -> Calls.run(data);
+      case PREPARED -> PlanReuse.run(data);
+      case CATALOG -> LargeCatalog.run(data);
       case MEMORY -> LargeWork.run(data);
       case CUBES -> Cubes.run(data);
       case METRICS -> TimeMetrics.run(data);

@@ -62,7 +62,8 @@ record Score(String work, String cuboid, String against, double figure, Target t
   }
 
   private static String time(double millis) {
-    return String.format(Locale.ROOT, millis < 100 ? "%.1f ms" : "%,.0f ms", millis);
+    return String.format(
+        Locale.ROOT, millis < 1 ? "%.2f ms" : millis < 100 ? "%.1f ms" : "%,.0f ms", millis);
   }
 
   String line() {

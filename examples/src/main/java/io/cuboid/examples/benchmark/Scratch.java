@@ -8,22 +8,41 @@ import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
-/** A copy of Cuboid's database that may be changed, and is removed afterwards. */
+/** A database that may be changed, and is removed afterwards. */
 final class Scratch implements AutoCloseable {
-  private final Data copy;
+  private final Data data;
   private final Connection connection;
 
-  Scratch(Data data, String name) throws IOException, SQLException {
-    copy = new Data(data.folder().resolve(name), data.rows());
-    remove();
-    try (Connection original = data.cuboid(2)) {
-      Race.execute(original, "BACKUP TO " + Data.literal(copy.cuboidFolder()));
+  private Scratch(Data data) throws SQLException {
+    this.data = data;
+    connection = data.cuboid(2);
+  }
+
+  /** Starts with Cuboid's tables in {@code original}. */
+  static Scratch copyOf(Data original, String name) throws IOException, SQLException {
+    Data copy = cleared(original, name);
+    try (Connection connection = original.cuboid(2)) {
+      Race.execute(connection, "BACKUP TO " + Data.literal(copy.cuboidFolder()));
     }
-    connection = copy.cuboid(2);
+    return new Scratch(copy);
+  }
+
+  static Scratch empty(Data parent, String name) throws IOException, SQLException {
+    return new Scratch(cleared(parent, name));
+  }
+
+  private static Data cleared(Data parent, String name) throws IOException {
+    Path folder = parent.folder().resolve(name);
+    remove(folder);
+    return new Data(Files.createDirectories(folder), parent.rows());
+  }
+
+  Data data() {
+    return data;
   }
 
   Path folder() {
-    return copy.cuboidFolder();
+    return data.cuboidFolder();
   }
 
   Connection connection() {
@@ -33,12 +52,12 @@ final class Scratch implements AutoCloseable {
   @Override
   public void close() throws SQLException, IOException {
     connection.close();
-    remove();
+    remove(data.folder());
   }
 
-  private void remove() throws IOException {
-    if (Files.exists(copy.folder())) {
-      try (Stream<Path> paths = Files.walk(copy.folder())) {
+  private static void remove(Path folder) throws IOException {
+    if (Files.exists(folder)) {
+      try (Stream<Path> paths = Files.walk(folder)) {
         for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
           Files.delete(path);
         }

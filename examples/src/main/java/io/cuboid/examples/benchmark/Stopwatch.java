@@ -13,11 +13,18 @@ final class Stopwatch {
   /** After so long, the warm-up ends early, and so do the timed runs. */
   private static final double ENOUGH_MILLIS = 1_500;
 
+  private final Race.Work setUp;
   private final Race.Work work;
   private final List<Double> timed = new ArrayList<>();
   private double warmUpMillis;
 
   Stopwatch(Race.Work work) {
+    this(() -> {}, work);
+  }
+
+  /** {@code setUp} precedes each run of the work, and is not timed. */
+  Stopwatch(Race.Work setUp, Race.Work work) {
+    this.setUp = setUp;
     this.work = work;
   }
 
@@ -39,15 +46,20 @@ final class Stopwatch {
 
   private void warmUp() throws SQLException {
     if (warmUpMillis < ENOUGH_MILLIS) {
-      warmedUpFor(Race.millis(work));
+      warmedUpFor(runOnce());
     }
   }
 
   private void time() throws SQLException {
     if (timed.size() < FEWEST_TIMED_RUNS
         || timed.stream().mapToDouble(millis -> millis).sum() < ENOUGH_MILLIS) {
-      timed.add(Race.millis(work));
+      timed.add(runOnce());
     }
+  }
+
+  private double runOnce() throws SQLException {
+    setUp.run();
+    return Race.millis(work);
   }
 
   private double median() {
