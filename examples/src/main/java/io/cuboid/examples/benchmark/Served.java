@@ -1,6 +1,5 @@
 package io.cuboid.examples.benchmark;
 
-import io.cuboid.database.session.Host;
 import io.cuboid.database.session.Settings;
 import io.cuboid.server.Server;
 import io.cuboid.server.Server.Protocol;

@@ -25,13 +25,23 @@ class FunctionManualTest {
 
       <!-- Generated from the function tables: %s -->
 
+      Use this page to look up a scalar, aggregate or window function. For example:
+
+      ```sql
+      SELECT initcap(split_part('ada@example.com', '@', 1)) AS name, round(2.567, 1) AS rounded, last_day(DATE '2026-02-10') AS month_end;
+      ```
+
+      | name | rounded | month_end |
+      | --- | --- | --- |
+      | Ada | 2.6 | 2026-02-28 |
+
       [Expressions](expressions.md) has the rules for casts, arithmetic and patterns, and
       [Functions in Java](java-functions.md) shows how to add your own.
 
       A NULL argument gives NULL unless the entry says otherwise. Brackets mark an argument that may be
       left out, and `...` one that may repeat.
 
-      | In a form | Takes |
+      | Type in a signature | Accepts |
       | --- | --- |
       | `INTEGER` | Any integer type |
       | `DECIMAL` | A DECIMAL or an integer; integers give an integer |
