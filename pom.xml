@@ -19,6 +19,7 @@
 
   <modules>
     <module>adapters/spi</module>
+    <module>adapters/http</module>
     <module>adapters/columnar</module>
     <module>adapters/csv</module>
     <module>adapters/jdbc</module>
@@ -48,6 +49,11 @@
       <dependency>
         <groupId>io.cuboid</groupId>
         <artifactId>cuboid-spi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.cuboid</groupId>
+        <artifactId>cuboid-http</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -199,6 +205,11 @@
             <artifactId>commons-lang3</artifactId>
           </exclusion>
         </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.httpcomponents.core5</groupId>
+        <artifactId>httpcore5</artifactId>
+        <version>5.3.5</version>
       </dependency>
       <dependency>
         <groupId>org.roaringbitmap</groupId>

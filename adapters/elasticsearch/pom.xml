@@ -20,6 +20,10 @@
       <artifactId>cuboid-spi</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.cuboid</groupId>
+      <artifactId>cuboid-http</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>

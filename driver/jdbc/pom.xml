@@ -20,6 +20,10 @@
       <artifactId>cuboid-database</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.cuboid</groupId>
+      <artifactId>cuboid-http</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.calcite.avatica</groupId>
       <artifactId>avatica-core</artifactId>
     </dependency>
@@ -39,7 +43,6 @@
     <dependency>
       <groupId>org.apache.httpcomponents.core5</groupId>
       <artifactId>httpcore5</artifactId>
-      <version>5.3.5</version>
     </dependency>
     <!-- Avatica's version calls Unsafe at each JVM's first connection, of which Java 24 and later warn. -->
     <dependency>

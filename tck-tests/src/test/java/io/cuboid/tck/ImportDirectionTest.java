@@ -6,6 +6,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.Map.entry;
 
 import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -16,6 +17,7 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -23,31 +25,29 @@ import org.junit.jupiter.api.Test;
 class ImportDirectionTest {
   /** Each package under io.cuboid, and those it may import besides spi. */
   private static final Map<String, List<String>> MAY_IMPORT =
-      Map.of(
-          "cli",
-          List.of("server", "jdbc", "database"),
-          "server",
-          List.of("jdbc", "database"),
-          "jdbc",
-          List.of("database"),
-          "database",
-          List.of("planner", "wide", "engine", "columnar"),
-          "wide",
-          List.of("columnar"),
-          "planner",
-          List.of(),
-          "engine",
-          List.of(),
-          "columnar",
-          List.of(),
-          "adapter",
-          List.of(),
-          "spi",
-          List.of());
+      Map.ofEntries(
+          entry("cli", List.of("server", "jdbc", "database")),
+          entry("server", List.of("jdbc", "database")),
+          entry("jdbc", List.of("database", "http")),
+          entry("database", List.of("planner", "wide", "engine", "columnar")),
+          entry("wide", List.of("columnar", "http")),
+          entry("planner", List.of()),
+          entry("engine", List.of()),
+          entry("columnar", List.of()),
+          entry("adapter", List.of("http")),
+          entry("http", List.of()),
+          entry("spi", List.of()));
 
   /** The parser writes PostgreSQL's arrays and casts as calls, which the server implements. */
   private static final DescribedPredicate<JavaClass> SHARED_WITH_THE_SERVER =
       JavaClass.Predicates.simpleName("PostgresForm");
+
+  /** The modules whose package cycles are yet to be removed. */
+  private static final List<String> CYCLES_PENDING = List.of("planner", "database");
+
+  /** Tests and samples, for a build that compiles them into the same folder as the product. */
+  private static final Pattern NOT_PRODUCT =
+      Pattern.compile(".*(/io/cuboid/(tck|examples)/.*|Test(\\$.*)?\\.class)");
 
   private static final JavaClasses PRODUCT =
       ArchConfiguration.withThreadLocalScope(
@@ -56,6 +56,7 @@ class ImportDirectionTest {
             configuration.setResolveMissingDependenciesFromClassPath(false);
             return new ClassFileImporter()
                 .withImportOption(new ImportOption.DoNotIncludeTests())
+                .withImportOption(location -> !location.matches(NOT_PRODUCT))
                 .importPackages("io.cuboid");
           });
 
@@ -96,6 +97,31 @@ class ImportDirectionTest {
             resideInAPackage("org.apache.calcite..")
                 .and(not(resideInAPackage("org.apache.calcite.avatica.."))))
         .check(PRODUCT);
+  }
+
+  @Test
+  void onlyTheHttpModuleSendsRequests() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.cuboid.http")
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("java.net.http..")
+                .or(JavaClass.Predicates.simpleNameEndingWith("URLConnection"))
+                .or(JavaClass.Predicates.simpleName("DefaultBHttpClientConnection")))
+        .check(PRODUCT);
+  }
+
+  /**
+   * A package and its subpackages count as different packages, and so may not import each other.
+   */
+  @Test
+  void noPackageIsInACycle() {
+    slices()
+        .matching("io.cuboid.(**)")
+        .should()
+        .beFreeOfCycles()
+        .check(PRODUCT.that(not(resideInAnyPackage(packages(CYCLES_PENDING)))));
   }
 
   private static String[] packages(Collection<String> modules) {

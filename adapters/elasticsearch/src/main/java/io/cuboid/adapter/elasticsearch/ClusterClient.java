@@ -2,13 +2,13 @@ package io.cuboid.adapter.elasticsearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import io.cuboid.http.HttpResponse;
+import io.cuboid.http.RestClient;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
-import io.cuboid.spi.http.RestClient;
 import io.cuboid.spi.source.SourceDefinition;
 import java.io.IOException;
 import java.net.HttpURLConnection;
-import java.net.http.HttpResponse;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +29,7 @@ final class ClusterClient implements AutoCloseable {
 
   Mapped mappings(String indexPath, Cancellation cancellation) {
     HttpResponse<byte[]> response = client.lookUp(indexPath + "/_mapping", cancellation);
-    return new Mapped(parse(response), ServerProduct.of(response.headers()));
+    return new Mapped(parse(response), ServerProduct.of(response));
   }
 
   /** Sends a request that is safe to repeat. */
@@ -58,7 +58,7 @@ final class ClusterClient implements AutoCloseable {
     } catch (IOException e) {
       reply = MissingNode.getInstance();
     }
-    if (response.statusCode() != HttpURLConnection.HTTP_OK) {
+    if (response.status() != HttpURLConnection.HTTP_OK) {
       if (reply.at("/error/type").asText().equals("index_closed_exception")) {
         throw failure("cannot search the closed index '" + reply.at("/error/index").asText() + "'");
       }
@@ -66,7 +66,7 @@ final class ClusterClient implements AutoCloseable {
       Stream<String> reasons =
           Stream.concat(reply.findValues("reason").stream(), Stream.of(reply.path("error")))
               .map(JsonNode::asText);
-      throw client.rejection(response.statusCode(), reasons);
+      throw client.rejection(response.status(), reasons);
     }
     if (!reply.isObject()) {
       throw failure("sent a reply that is cut short or is not JSON");

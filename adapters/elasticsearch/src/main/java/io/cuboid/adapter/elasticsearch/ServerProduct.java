@@ -1,6 +1,6 @@
 package io.cuboid.adapter.elasticsearch;
 
-import java.net.http.HttpHeaders;
+import io.cuboid.http.HttpResponse;
 
 /** Where Elasticsearch and OpenSearch differ. */
 enum ServerProduct {
@@ -26,8 +26,8 @@ enum ServerProduct {
   }
 
   /** Elasticsearch signs every reply. Asking for a version would take a cluster privilege. */
-  static ServerProduct of(HttpHeaders reply) {
-    return reply.firstValue("X-Elastic-Product").isPresent() ? ELASTICSEARCH : OPENSEARCH;
+  static ServerProduct of(HttpResponse<?> reply) {
+    return reply.header("X-Elastic-Product").isEmpty() ? OPENSEARCH : ELASTICSEARCH;
   }
 
   /** Whether documents of different shards can tie in the {@link #storedOrder}. */

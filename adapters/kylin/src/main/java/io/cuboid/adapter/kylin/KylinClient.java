@@ -10,14 +10,14 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cuboid.http.HttpResponse;
+import io.cuboid.http.RestClient;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.http.RestClient;
 import io.cuboid.spi.source.SourceDefinition;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URLEncoder;
-import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -62,9 +62,9 @@ final class KylinClient implements AutoCloseable {
     String project = "?project=" + URLEncoder.encode(project(), UTF_8);
     HttpResponse<byte[]> response = client.lookUp(TABLES.get(0) + project, Cancellation.current());
     // A second try at a wrong password would count towards locking the account.
-    if (response.statusCode() != HTTP_OK && response.statusCode() != HTTP_UNAUTHORIZED) {
+    if (response.status() != HTTP_OK && response.status() != HTTP_UNAUTHORIZED) {
       HttpResponse<byte[]> older = client.lookUp(TABLES.get(1) + project, Cancellation.current());
-      response = older.statusCode() == HttpURLConnection.HTTP_NOT_FOUND ? response : older;
+      response = older.status() == HttpURLConnection.HTTP_NOT_FOUND ? response : older;
     }
     return list(content(response), "tables").valueStream().map(this::table).toList();
   }
@@ -181,8 +181,8 @@ final class KylinClient implements AutoCloseable {
     } catch (IOException e) {
       reply = MissingNode.getInstance();
     }
-    if (response.statusCode() != HTTP_OK || !reply.path("code").asText(SUCCESS).equals(SUCCESS)) {
-      throw client.rejection(response.statusCode(), Stream.of(reply.path("msg").asText("")));
+    if (response.status() != HTTP_OK || !reply.path("code").asText(SUCCESS).equals(SUCCESS)) {
+      throw client.rejection(response.status(), Stream.of(reply.path("msg").asText("")));
     }
     return reply.has("code") ? reply.path("data") : reply;
   }

@@ -1,21 +1,28 @@
 package io.cuboid.jdbc.remote;
 
+import io.cuboid.http.HttpClient;
+import io.cuboid.http.HttpRequest;
+import io.cuboid.http.HttpResponse;
 import io.cuboid.jdbc.wire.AvaticaJson;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.ConnectException;
+import java.net.ProtocolException;
+import java.net.ProxySelector;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
-import org.apache.hc.core5.http.HttpException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +33,14 @@ final class ServerConnection implements AutoCloseable {
   private static final Duration FAREWELL = Duration.ofSeconds(10);
   private static final int HEARTBEATS_IN_A_LEASE = 4;
 
+  private static final ProxySelector NO_PROXY = ProxySelector.of(null);
+
+  /** Checking a socket takes a millisecond, which a connection in steady use is spared. */
+  private static final Duration VALIDATE_AFTER = Duration.ofMillis(250);
+
   private final ServerAddress address;
-  private final HttpChannel channel;
+  private final HttpClient http;
+  private final Map<String, String> cookies = new ConcurrentHashMap<>();
   private final String id = UUID.randomUUID().toString();
   private final ScheduledExecutorService heart =
       Executors.newSingleThreadScheduledExecutor(ServerConnection::heartThread);
@@ -36,7 +49,11 @@ final class ServerConnection implements AutoCloseable {
 
   ServerConnection(ServerAddress address) {
     this.address = address;
-    channel = new HttpChannel(address);
+    http =
+        new HttpClient(
+            (address.tls().isPresent() ? "https://" : "http://") + address,
+            new HttpClient.Options(
+                address.tls(), NO_PROXY, address.connectTimeout(), VALIDATE_AFTER));
   }
 
   private static Thread heartThread(Runnable work) {
@@ -52,14 +69,14 @@ final class ServerConnection implements AutoCloseable {
     byte[] request =
         write("openConnection", Map.of("info", login, "extensions", AvaticaJson.EXTENSIONS));
     try {
-      AvaticaResponse opened = channel.post(request, address.connectTimeout()).orThrow();
+      AvaticaResponse opened = post(request, address.connectTimeout()).orThrow();
       AvaticaResponse.present(opened.version());
       Duration lease = Duration.ofMillis(opened.leaseMillis());
       long pause = lease.toMillis() / HEARTBEATS_IN_A_LEASE;
       var unused =
           heart.scheduleWithFixedDelay(() -> ping(lease), pause, pause, TimeUnit.MILLISECONDS);
       return opened;
-    } catch (IOException | HttpException e) {
+    } catch (IOException e) {
       end("It never opened");
       throw SqlState.SOURCE_UNREACHABLE.error(
           "Cannot connect to the server at " + address + ": " + e + advice(e), e);
@@ -124,16 +141,38 @@ final class ServerConnection implements AutoCloseable {
       throw SqlState.CONNECTION_CLOSED.error(reason);
     }
     try {
-      AvaticaResponse response = channel.post(write(request, fields), timeout);
+      AvaticaResponse response = post(write(request, fields), timeout);
       if (response.hasState(SqlState.CONNECTION_CLOSED)) {
         end(AvaticaResponse.present(response.errorMessage()));
       }
       return response;
-    } catch (IOException | HttpException e) {
+    } catch (IOException e) {
       boolean first = end("The server at " + address + " was lost: " + e);
       throw (first ? SqlState.SOURCE_FAILED : SqlState.CONNECTION_CLOSED)
           .error(ending.get() + ". A write that was under way may have been committed", e);
     }
+  }
+
+  private AvaticaResponse post(byte[] body, Duration timeout) throws IOException {
+    HttpRequest request = new HttpRequest("POST", "/", body, timeout);
+    if (!cookies.isEmpty()) {
+      request = request.withHeader("Cookie", String.join("; ", cookies.values()));
+    }
+    // A statement is cancelled by a request of its own, which leaves this socket in use.
+    return http.send(request, new Cancellation(), this::read);
+  }
+
+  private AvaticaResponse read(HttpResponse<InputStream> reply) throws IOException {
+    if (reply.header("Content-Type").stream()
+        .noneMatch(type -> type.startsWith("application/json"))) {
+      throw new ProtocolException(
+          "it answered with HTTP status " + reply.status() + " and no JSON");
+    }
+    for (String header : reply.header("Set-Cookie")) {
+      String cookie = header.split(";", 2)[0];
+      cookies.put(cookie.split("=", 2)[0], cookie);
+    }
+    return AvaticaJson.read(reply.body(), AvaticaResponse.class);
   }
 
   private byte[] write(String request, Map<String, ?> fields) {
@@ -152,7 +191,7 @@ final class ServerConnection implements AutoCloseable {
   private boolean end(String reason) {
     boolean first = ending.compareAndSet(null, reason);
     heart.shutdown();
-    channel.close();
+    http.close();
     return first;
   }
 }

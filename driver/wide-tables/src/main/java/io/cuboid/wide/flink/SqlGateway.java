@@ -1,10 +1,14 @@
 package io.cuboid.wide.flink;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import io.cuboid.http.HttpClient;
+import io.cuboid.http.HttpRequest;
+import io.cuboid.http.HttpResponse;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.remote.Timeouts;
-import io.cuboid.wide.work.Http;
 import io.cuboid.wide.work.RecordJson;
 import io.cuboid.wide.work.WideTableWorker;
 import java.io.IOException;
@@ -108,7 +112,8 @@ final class SqlGateway implements AutoCloseable {
   @Override
   public void close() {
     try {
-      Http.send("DELETE", url + session, null, Timeouts.FAREWELL, new Cancellation());
+      HttpClient.sendOnce(
+          url, new HttpRequest("DELETE", session, null, Timeouts.FAREWELL), new Cancellation());
     } catch (IOException e) {
       // It expires.
     }
@@ -116,16 +121,17 @@ final class SqlGateway implements AutoCloseable {
 
   private JsonNode call(String method, String path, @Nullable Object body) {
     cancellation.check();
-    Http reply;
+    byte[] sent = body == null ? null : RecordJson.write(body).getBytes(UTF_8);
+    HttpResponse<byte[]> reply;
     try {
-      reply = Http.send(method, url + path, body, TIMEOUT, cancellation);
+      reply = HttpClient.sendOnce(url, new HttpRequest(method, path, sent, TIMEOUT), cancellation);
     } catch (IOException e) {
       cancellation.check();
       throw SqlState.SOURCE_UNREACHABLE.error(
           "Flink's gateway at " + url + " cannot be reached: " + e, e);
     }
     Optional<JsonNode> json =
-        RecordJson.read(reply.body(), JsonNode.class).filter(JsonNode::isObject);
+        RecordJson.read(new String(reply.body(), UTF_8), JsonNode.class).filter(JsonNode::isObject);
     if (reply.succeeded()) {
       return json.orElseThrow(
           () -> SqlState.WRONG_STATE.error(url + " does not answer as a SQL Gateway of Flink"));

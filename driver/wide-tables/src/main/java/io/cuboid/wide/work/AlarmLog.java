@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cuboid.columnar.FileModes;
 import io.cuboid.columnar.segment.StoreFormat;
+import io.cuboid.http.HttpClient;
+import io.cuboid.http.HttpRequest;
+import io.cuboid.http.HttpResponse;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.source.EnvironmentVariables;
@@ -90,13 +93,10 @@ public record AlarmLog(Path folder) {
             "text",
             "Cuboid, wide table " + alarm.table + ": " + alarm.message);
     try {
-      Http reply =
-          Http.send(
-              "POST",
-              EnvironmentVariables.fill(webhook, "It"),
-              body,
-              WEBHOOK_TIMEOUT,
-              cancellation);
+      HttpRequest request =
+          new HttpRequest("POST", "", RecordJson.write(body).getBytes(UTF_8), WEBHOOK_TIMEOUT);
+      HttpResponse<byte[]> reply =
+          HttpClient.sendOnce(EnvironmentVariables.fill(webhook, "It"), request, cancellation);
       return reply.succeeded() ? "" : "it answered HTTP " + reply.status();
     } catch (IOException | CuboidException e) {
       return String.valueOf(e.getMessage());

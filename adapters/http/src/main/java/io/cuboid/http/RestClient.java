@@ -1,5 +1,6 @@
-package io.cuboid.spi.http;
+package io.cuboid.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.cuboid.spi.error.Cancellation;
@@ -7,20 +8,18 @@ import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.remote.Timeouts;
 import io.cuboid.spi.source.SourceDefinition;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.HttpURLConnection;
-import java.net.http.HttpConnectTimeoutException;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import java.net.MalformedURLException;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -30,18 +29,15 @@ import org.jspecify.annotations.Nullable;
  * password} or {@code api_key}, and {@code ca_certificate}. A reply arrives whole, or is an error.
  */
 public final class RestClient implements AutoCloseable {
-  private static final int BUSY = 429;
+  private static final int TOO_MANY_REQUESTS = 429;
   private static final List<Integer> BACK_OFF_MILLIS = List.of(50, 200, 800, 2000, 5000);
 
   private final SourceDefinition definition;
   private final String accept;
   private final Endpoint endpoint;
   private final Timeouts timeouts;
-  private @Nullable Transport transport;
-  private int requestsUnderWay;
-  private boolean closed;
-
-  private record Call(String method, String path, @Nullable String body, Duration timeout) {}
+  private @Nullable HttpClient client;
+  private volatile boolean closed;
 
   /** Asks for replies of the media types {@code accept}. */
   public RestClient(SourceDefinition definition, String accept) {
@@ -53,18 +49,18 @@ public final class RestClient implements AutoCloseable {
 
   /** Asks for something that the server knows at once. */
   public HttpResponse<byte[]> lookUp(String path, Cancellation cancellation) {
-    return call(new Call("GET", path, null, timeouts.lookup()), cancellation);
+    return call(request("GET", path, null, timeouts.lookup()), cancellation);
   }
 
   /** Sends a query, which must be safe to repeat. */
   public HttpResponse<byte[]> post(String path, @Nullable String json, Cancellation cancellation) {
-    return call(new Call("POST", path, json, timeouts.query()), cancellation);
+    return call(request("POST", path, json, timeouts.query()), cancellation);
   }
 
   /** Frees something that the server also frees by itself in time, so a failure is no error. */
   public void release(String path, String json) {
     try {
-      exchange(new Call("DELETE", path, json, Timeouts.FAREWELL), new Cancellation());
+      exchange(request("DELETE", path, json, Timeouts.FAREWELL), new Cancellation());
     } catch (CuboidException e) {
       // It expires.
     }
@@ -93,64 +89,76 @@ public final class RestClient implements AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
-    endIfUnused();
+    if (client != null) {
+      client.closeIdleConnections();
+    }
   }
 
-  private HttpResponse<byte[]> call(Call call, Cancellation cancellation) {
-    HttpResponse<byte[]> response = exchange(call, cancellation);
+  private HttpResponse<byte[]> call(HttpRequest request, Cancellation cancellation) {
+    HttpResponse<byte[]> response = exchange(request, cancellation);
     for (int attempt = 0;
-        response.statusCode() == BUSY && attempt < BACK_OFF_MILLIS.size();
+        response.status() == TOO_MANY_REQUESTS && attempt < BACK_OFF_MILLIS.size();
         attempt++) {
       pause(BACK_OFF_MILLIS.get(attempt), cancellation);
-      response = exchange(call, cancellation);
+      response = exchange(request, cancellation);
     }
     return response;
   }
 
-  private HttpResponse<byte[]> exchange(Call call, Cancellation cancellation) {
+  private HttpResponse<byte[]> exchange(HttpRequest request, Cancellation cancellation) {
     cancellation.check();
-    HttpRequest request = request(call);
-    Transport open = enter();
+    HttpClient http = client();
+    long deadline = System.nanoTime() + request.timeout().toNanos();
     try {
-      return await(open.send(request), call.timeout(), cancellation);
-    } finally {
-      leave();
-    }
-  }
-
-  private HttpRequest request(Call call) {
-    HttpRequest.Builder request = endpoint.request(call.path()).header("Accept", accept);
-    endpoint.authorization().ifPresent(login -> request.header("Authorization", login));
-    if (call.body() == null) {
-      return request.method(call.method(), HttpRequest.BodyPublishers.noBody()).build();
-    }
-    return request
-        .header("Content-Type", "application/json")
-        .method(call.method(), HttpRequest.BodyPublishers.ofString(call.body()))
-        .build();
-  }
-
-  private <T> T await(CompletableFuture<T> reply, Duration timeout, Cancellation cancellation) {
-    try (Cancellation.Registration unused = cancellation.whenCancelled(() -> reply.cancel(true))) {
-      return reply.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
-    } catch (TimeoutException e) {
-      reply.cancel(true);
-      throw failure("timed out; its option " + Timeouts.OPTION + " sets the wait");
-    } catch (InterruptedException e) {
-      reply.cancel(true);
-      Thread.currentThread().interrupt();
-      throw SqlState.CANCELLED.error("The thread was interrupted", e);
-    } catch (ExecutionException | CancellationException e) {
+      return http.send(request, cancellation, response -> readBefore(deadline, response));
+    } catch (IOException e) {
       cancellation.check();
-      Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-      boolean unreached =
-          cause instanceof ConnectException
-              || cause instanceof HttpConnectTimeoutException
-              || cause instanceof SSLException;
-      throw unreached
-          ? SqlState.SOURCE_UNREACHABLE.error(about("cannot be reached: " + cause), cause)
-          : SqlState.SOURCE_FAILED.error(about("lost its connection: " + cause), cause);
+      throw explain(e);
+    } finally {
+      if (closed) {
+        http.closeIdleConnections();
+      }
     }
+  }
+
+  private HttpRequest request(String method, String path, @Nullable String json, Duration timeout) {
+    HttpRequest request =
+        new HttpRequest(method, path, json == null ? null : json.getBytes(UTF_8), timeout)
+            .withHeader("Accept", accept);
+    return endpoint
+        .authorization()
+        .map(login -> request.withHeader("Authorization", login))
+        .orElse(request);
+  }
+
+  /** The source's timeout bounds a whole request, and the client's only each silence within it. */
+  private static HttpResponse<byte[]> readBefore(
+      long deadlineNanos, HttpResponse<InputStream> response) throws IOException {
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    byte[] buffer = new byte[16 << 10];
+    for (int count = response.body().read(buffer);
+        count >= 0;
+        count = response.body().read(buffer)) {
+      if (System.nanoTime() - deadlineNanos > 0) {
+        throw new SocketTimeoutException();
+      }
+      body.write(buffer, 0, count);
+    }
+    return response.withBody(body.toByteArray());
+  }
+
+  private CuboidException explain(IOException e) {
+    if (e instanceof SocketTimeoutException) {
+      return failure("timed out; its option " + Timeouts.OPTION + " sets the wait");
+    } else if (e instanceof MalformedURLException) {
+      return endpoint.badUrl();
+    } else if (e instanceof UnknownHostException) {
+      // Its message is the host's name.
+      return SqlState.SOURCE_UNREACHABLE.error(about("cannot be reached: its host is unknown"));
+    }
+    return e instanceof ConnectException || e instanceof SSLException
+        ? SqlState.SOURCE_UNREACHABLE.error(about("cannot be reached: " + e), e)
+        : SqlState.SOURCE_FAILED.error(about("lost its connection: " + e), e);
   }
 
   private void pause(int millis, Cancellation cancellation) {
@@ -165,24 +173,13 @@ public final class RestClient implements AutoCloseable {
     }
   }
 
-  private synchronized Transport enter() {
-    if (transport == null) {
-      transport = new Transport(definition, timeouts.lookup());
+  /** Made at the first request, since defining a source reads no variable and no file. */
+  private synchronized HttpClient client() {
+    if (client == null) {
+      client =
+          new HttpClient(endpoint.url(), new HttpClient.Options(endpoint.tls(), timeouts.lookup()));
     }
-    requestsUnderWay++;
-    return transport;
-  }
-
-  private synchronized void leave() {
-    requestsUnderWay--;
-    endIfUnused();
-  }
-
-  private synchronized void endIfUnused() {
-    if (closed && requestsUnderWay == 0 && transport != null) {
-      transport.close();
-      transport = null;
-    }
+    return client;
   }
 
   private String about(String problem) {

@@ -1,17 +1,21 @@
-package io.cuboid.spi.http;
+package io.cuboid.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cuboid.spi.error.CuboidException;
+import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.remote.TrustedCertificates;
 import io.cuboid.spi.source.SourceDefinition;
-import java.net.URI;
-import java.net.http.HttpRequest;
+import java.io.IOException;
+import java.net.MalformedURLException;
+import java.security.GeneralSecurityException;
 import java.util.Base64;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import javax.net.ssl.SSLContext;
 
-/** A server's address and login, read afresh for each request. No message repeats either. */
+/** A source's URL, login and trusted certificates. No message repeats the URL or the login. */
 final class Endpoint {
   private static final Pattern URL = Pattern.compile("https?://[^@?#]+");
   private static final Pattern TOKEN = Pattern.compile("[\\w+/=-]+");
@@ -26,22 +30,26 @@ final class Endpoint {
       throw definition.refusal("needs either both user and password, or api_key, or neither");
     }
     if (!options.getOrDefault("url", "").contains("${")) {
-      request("/");
+      url();
     }
   }
 
-  HttpRequest.Builder request(String path) {
+  String url() {
     String url = definition.option("url").orElseThrow().replaceFirst("/$", "");
-    HttpRequest.Builder request;
     try {
-      request = HttpRequest.newBuilder(URI.create(url + path));
-    } catch (IllegalArgumentException e) {
+      HttpClient.parse(url);
+    } catch (MalformedURLException e) {
       throw badUrl();
     }
     if (!URL.matcher(url).matches()) {
       throw badUrl();
     }
-    return request;
+    return url;
+  }
+
+  /** What the option {@code ca_certificate} trusts, in place of the JVM's authorities. */
+  Optional<SSLContext> tls() {
+    return definition.option("ca_certificate").map(this::trusting);
   }
 
   Optional<String> authorization() {
@@ -58,7 +66,16 @@ final class Endpoint {
     return "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8));
   }
 
-  private CuboidException badUrl() {
+  private SSLContext trusting(String file) {
+    try {
+      return TrustedCertificates.in(definition.folder().resolve(file));
+    } catch (IOException | GeneralSecurityException e) {
+      throw SqlState.SOURCE_UNREACHABLE.error(
+          "Source '" + definition.name() + "' cannot read its ca_certificate: " + e, e);
+    }
+  }
+
+  CuboidException badUrl() {
     return definition.refusal(
         "needs a url like 'https://host:port'; user and password are options");
   }
