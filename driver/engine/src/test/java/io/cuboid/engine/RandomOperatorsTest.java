@@ -271,7 +271,7 @@ class RandomOperatorsTest {
     }
     Expr filter = random.nextInt(4) == 0 ? condition() : Expr.Literal.TRUE;
     return new AggregateCall(
-        call.function(), call.arguments(), distinct, filter, order, call.type());
+        call.metadata(), call.arguments(), distinct, filter, order, call.type());
   }
 
   private AggregateCall bind(String function, Expr... arguments) {

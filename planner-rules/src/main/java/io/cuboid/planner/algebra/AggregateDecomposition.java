@@ -2,13 +2,13 @@ package io.cuboid.planner.algebra;
 
 import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.FunctionMetadata.Property;
 import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -19,10 +19,6 @@ import java.util.stream.Stream;
  * @param results the value of each wanted aggregate, over the values of {@code calls}
  */
 public record AggregateDecomposition(List<AggregateCall> calls, List<Expr> results) {
-  private static final Set<String> COUNTS = Set.of("count", "count_if");
-  private static final Set<String> SUMMED = Set.of("count", "count_if", "sum");
-  private static final Set<String> REPEATED =
-      Set.of("min", "max", "bool_and", "bool_or", FunctionRegistry.BITMAP);
 
   /**
    * Nothing if some aggregate needs all of its rows at once, as a median does, or lacks a part.
@@ -52,7 +48,7 @@ public record AggregateDecomposition(List<AggregateCall> calls, List<Expr> resul
 
   /** The partial results that an aggregate is made of; none if it cannot be split. */
   public static List<AggregateCall> parts(AggregateCall call, FunctionRegistry functions) {
-    if (call.distinct() || SUMMED.contains(call.function()) || REPEATED.contains(call.function())) {
+    if (call.distinct() || call.has(Property.ADDITIVE) || call.has(Property.SELF_MERGING)) {
       return List.of(call);
     }
     return !call.function().equals("avg")
@@ -65,12 +61,12 @@ public record AggregateDecomposition(List<AggregateCall> calls, List<Expr> resul
   /** The call that merges a column of partial results. */
   public static AggregateCall over(AggregateCall part, Expr column, FunctionRegistry functions) {
     return functions.bindAggregate(
-        SUMMED.contains(part.function()) ? "sum" : part.function(), List.of(column));
+        part.has(Property.ADDITIVE) ? "sum" : part.function(), List.of(column));
   }
 
   /** A call's value in a group that may have no rows of its own, where a count is 0. */
   public static Expr ofAbsent(AggregateCall call, Expr value, FunctionRegistry functions) {
-    return COUNTS.contains(call.function()) ? orZero(value, functions) : value;
+    return call.has(Property.COUNTS) ? orZero(value, functions) : value;
   }
 
   private static Expr orZero(Expr count, FunctionRegistry functions) {

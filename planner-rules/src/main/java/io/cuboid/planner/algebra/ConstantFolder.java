@@ -3,6 +3,7 @@ package io.cuboid.planner.algebra;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.FunctionMetadata.Property;
 import io.cuboid.spi.function.Evaluator;
 import io.cuboid.spi.type.Type;
 
@@ -27,7 +28,7 @@ public record ConstantFolder(Evaluator evaluator) {
         || expression instanceof Expr.Unresolved
         || RowPolicyBarrier.is(expression)
         || expression.equals(OptimizationFence.MARK)
-        || (expression instanceof Expr.Call call && !call.deterministic())) {
+        || (expression instanceof Expr.Call call && call.has(Property.NONDETERMINISTIC))) {
       return false;
     }
     for (Expr operand : expression.operands()) {

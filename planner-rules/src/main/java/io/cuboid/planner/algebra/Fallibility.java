@@ -1,15 +1,13 @@
 package io.cuboid.planner.algebra;
 
 import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.FunctionMetadata.Property;
 import io.cuboid.spi.type.Coercion;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** Which expressions may be computed earlier or more often than they were written. */
 public final class Fallibility {
-  private static final Set<String> TOTAL =
-      Set.of("like", "ilike", "coalesce", "lower", "upper", "year", "month", "day");
 
   private Fallibility() {}
 
@@ -19,7 +17,7 @@ public final class Fallibility {
         .allMatch(
             node ->
                 node instanceof Expr.Call call
-                    ? TOTAL.contains(call.function()) && !mayEscapeBadly(call)
+                    ? call.has(Property.NEVER_FAILS) && !mayEscapeBadly(call)
                     : !(node instanceof Expr.Cast cast) || widens(cast));
   }
 

@@ -3,6 +3,7 @@ package io.cuboid.planner.algebra;
 import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Comparison;
 import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.FunctionMetadata;
 import io.cuboid.spi.expr.SortKey;
 import io.cuboid.spi.expr.WindowCall;
 import io.cuboid.spi.function.FunctionRegistry;
@@ -86,7 +87,7 @@ public final class Plans {
   public static Plan numbered(Plan input, List<Expr> partition, List<SortKey> order) {
     WindowCall number =
         new WindowCall(
-            new AggregateCall("row_number", List.of(), Type.BIGINT),
+            new AggregateCall(FunctionMetadata.ROW_NUMBER, List.of(), Type.BIGINT),
             WindowCall.Unit.RANGE,
             WindowCall.Edge.UNBOUNDED,
             WindowCall.Edge.CURRENT_ROW,

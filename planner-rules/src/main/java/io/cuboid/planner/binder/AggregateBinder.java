@@ -7,6 +7,7 @@ import io.cuboid.planner.parser.Syntax;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.FunctionMetadata;
 import io.cuboid.spi.expr.SortKey;
 import io.cuboid.spi.expr.WindowCall;
 import io.cuboid.spi.function.FunctionRegistry;
@@ -166,7 +167,7 @@ final class AggregateBinder {
             position,
             () -> state.calls().functions().bindAggregate(name, BoundExpr.resolved(values)));
     return new AggregateCall(
-        name,
+        FunctionMetadata.of(name),
         BoundExpr.expressions(values),
         function.getFunctionQuantifier() != null,
         filter,

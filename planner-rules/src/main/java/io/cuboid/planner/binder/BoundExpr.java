@@ -5,6 +5,7 @@ import io.cuboid.planner.parser.Limits;
 import io.cuboid.planner.parser.Positions;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.FunctionMetadata;
 import io.cuboid.spi.type.Type;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -109,7 +110,10 @@ record BoundExpr(Expr expression, Expr resolved, Set<Content> contents, int dept
   /** Whether it calls a function such as {@code random()}. */
   boolean isVolatile() {
     return Plans.nodes(resolved).stream()
-        .anyMatch(node -> node instanceof Expr.Call call && !call.deterministic());
+        .anyMatch(
+            node ->
+                node instanceof Expr.Call call
+                    && call.has(FunctionMetadata.Property.NONDETERMINISTIC));
   }
 
   /** Whether an expression has this one's value in each row. Two calls of random() do not. */

@@ -102,7 +102,7 @@ record Instantiator(BoundPlan bound, TableResolver tables, CallResolver calls) {
     AggregateCall call = calls.functions().bindAggregate(written.function(), written.arguments());
     requireSame(call.type(), written.type());
     return new AggregateCall(
-        call.function(),
+        call.metadata(),
         call.arguments(),
         written.distinct() || call.distinct(),
         written.filter(),

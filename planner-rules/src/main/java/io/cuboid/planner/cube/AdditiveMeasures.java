@@ -6,6 +6,7 @@ import io.cuboid.planner.parser.Syntax;
 import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Comparison;
 import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.FunctionMetadata.Property;
 import io.cuboid.spi.function.FunctionRegistry;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -21,7 +21,6 @@ import java.util.function.Predicate;
  * into a formula.
  */
 record AdditiveMeasures(Cube cube) {
-  private static final Set<String> SUMS = Set.of("sum", "count", "count_if");
 
   /** The formula that {@code SUM(argument)} stands for, if there is one. */
   Optional<Expr> formula(Expr argument, FunctionRegistry functions) {
@@ -113,7 +112,7 @@ record AdditiveMeasures(Cube cube) {
             measure,
             reference -> {
               AggregateCall call = calls.get(((Expr.ColumnRef) reference).index());
-              return SUMS.contains(call.function()) && !call.distinct();
+              return call.has(Property.ADDITIVE) && !call.distinct();
             });
   }
 

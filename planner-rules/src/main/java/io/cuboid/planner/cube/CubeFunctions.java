@@ -5,6 +5,7 @@ import io.cuboid.planner.parser.Syntax;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.FunctionMetadata;
 import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.type.Type;
 import java.util.List;
@@ -86,7 +87,7 @@ public record CubeFunctions(FunctionRegistry engine) implements FunctionRegistry
     if (arguments.size() != 1) {
       throw SqlState.UNKNOWN_FUNCTION.error("MEASURE takes one measure or metric of a cube");
     }
-    return new AggregateCall(MEASURE, arguments, arguments.get(0).type());
+    return new AggregateCall(FunctionMetadata.of(MEASURE), arguments, arguments.get(0).type());
   }
 
   @Override

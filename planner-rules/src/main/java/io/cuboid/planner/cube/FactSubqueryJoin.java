@@ -2,7 +2,6 @@ package io.cuboid.planner.cube;
 
 import io.cuboid.planner.algebra.Literals;
 import io.cuboid.planner.algebra.Plans;
-import io.cuboid.planner.fact.AggregateRequest;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.AggregateCall;
@@ -239,7 +238,7 @@ final class FactSubqueryJoin {
     }
     List<Expr> any = List.copyOf(filters);
     AggregateCall passing =
-        AggregateRequest.COUNT_ROWS.where(
+        AggregateCall.COUNT_ROWS.where(
             any.size() == 1 ? any.get(0).conjuncts() : List.of(new Expr.Or(any)));
     Plan answer =
         subqueries.answer(subquery, Plans.concat(calls, List.of(passing)), Optional.empty());

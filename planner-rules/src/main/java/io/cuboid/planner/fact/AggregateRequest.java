@@ -3,7 +3,6 @@ package io.cuboid.planner.fact;
 import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Hints;
-import io.cuboid.spi.type.Type;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -21,8 +20,6 @@ public record AggregateRequest(
     List<List<Integer>> sets,
     List<AggregateCall> calls,
     Hints hints) {
-  public static final AggregateCall COUNT_ROWS = new AggregateCall("count", List.of(), Type.BIGINT);
-
   /** The expressions that decide whether a row counts, and in which group. */
   public Stream<Expr> keysAndConditions() {
     return Stream.concat(keys.stream(), star.conditions());

@@ -5,6 +5,7 @@ import io.cuboid.planner.algebra.RowPolicyBarrier;
 import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Comparison;
 import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.FunctionMetadata;
 import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Type;
@@ -37,7 +38,7 @@ public record FactReader(
    * are numbered first, so bitmaps are comparable only within one request's result.
    */
   public static AggregateCall bitmapOf(AggregateCall distinct) {
-    return new AggregateCall(FunctionRegistry.BITMAP, distinct.arguments(), Type.VARBINARY)
+    return new AggregateCall(FunctionMetadata.BITMAP, distinct.arguments(), Type.VARBINARY)
         .where(distinct.conditions());
   }
 

@@ -8,6 +8,7 @@ import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.algebra.RowPolicyBarrier;
 import io.cuboid.planner.explain.ExprPrinter;
 import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Comparison;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
@@ -129,7 +130,7 @@ public record FanOutCheck(PlanningQueries queries) {
 
   /** The values of some key that occurs more than once, followed by its count. */
   private Optional<List<Expr.Literal>> firstRepeated(Plan rows, List<Expr> keys) {
-    return firstRepeated(Plans.aggregate(rows, keys, List.of(AggregateRequest.COUNT_ROWS)));
+    return firstRepeated(Plans.aggregate(rows, keys, List.of(AggregateCall.COUNT_ROWS)));
   }
 
   /** Some row of an aggregation whose last column, a count, is more than 1. */

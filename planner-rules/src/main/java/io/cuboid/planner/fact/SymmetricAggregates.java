@@ -1,6 +1,6 @@
 package io.cuboid.planner.fact;
 
-import static io.cuboid.planner.fact.AggregateRequest.COUNT_ROWS;
+import static io.cuboid.spi.expr.AggregateCall.COUNT_ROWS;
 
 import io.cuboid.planner.algebra.Literals;
 import io.cuboid.planner.algebra.Plans;
@@ -171,7 +171,7 @@ public record SymmetricAggregates(Fact fact, int link) {
 
   private static AggregateCall unfiltered(AggregateCall call) {
     return new AggregateCall(
-        call.function(),
+        call.metadata(),
         call.arguments(),
         call.distinct(),
         Expr.Literal.TRUE,

@@ -5,20 +5,15 @@ import io.cuboid.planner.algebra.Logic;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.spi.expr.Comparison;
 import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.FunctionMetadata.Property;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.plan.Plan.Join.Kind;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /** The part of {@link PushDownFilters} that divides conditions between a join and its two sides. */
 final class JoinFilterPushdown {
-  /** Functions that give NULL for any NULL argument. */
-  private static final Set<String> STRICT =
-      Set.of(
-          "+", "-", "*", "/", "%", "negate", "like", "ilike", "year", "month", "day", "lower",
-          "upper");
 
   private final PushDownFilters rule;
   private final Plan.Join join;
@@ -158,7 +153,7 @@ final class JoinFilterPushdown {
             || value instanceof Expr.In
             || (value instanceof Expr.Compare compare
                 && compare.comparison() != Comparison.NOT_DISTINCT)
-            || (value instanceof Expr.Call call && STRICT.contains(call.function()));
+            || (value instanceof Expr.Call call && call.has(Property.STRICT));
     return strict && value.operands().stream().anyMatch(operand -> isNull(operand, ofSide));
   }
 }

@@ -1,6 +1,7 @@
 package io.cuboid.planner.optimizer;
 
 import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.FunctionMetadata;
 import io.cuboid.spi.plan.Plan;
 import java.util.List;
 
@@ -21,12 +22,17 @@ record SimplifyCountOfNonNull(Statistics statistics) implements Rule.BottomUp {
         aggregate.calls().stream()
             .map(
                 call ->
-                    call.function().equals("count")
+                    call.metadata().equals(FunctionMetadata.COUNT)
                             && !call.distinct()
                             && call.arguments().stream()
                                 .allMatch(value -> statistics.isNeverNull(aggregate.input(), value))
                         ? new AggregateCall(
-                            "count", List.of(), false, call.filter(), List.of(), call.type())
+                            call.metadata(),
+                            List.of(),
+                            false,
+                            call.filter(),
+                            List.of(),
+                            call.type())
                         : call)
             .toList();
     return new Plan.Aggregate(aggregate.input(), aggregate.keys(), calls, aggregate.names());

@@ -8,7 +8,6 @@ import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.cube.CubeBinder;
 import io.cuboid.planner.cube.CubeFunctions;
 import io.cuboid.planner.explain.ExprPrinter;
-import io.cuboid.planner.fact.AggregateRequest;
 import io.cuboid.planner.fact.DateTruncation;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.StarJoinView;
@@ -162,7 +161,7 @@ public record RollupBinder(Name name, ObjectDefinition.Rollup definition, Planne
         fact,
         sets,
         own,
-        Stream.concat(Stream.of(AggregateRequest.COUNT_ROWS), parts.filter(SummaryTable::canHold))
+        Stream.concat(Stream.of(AggregateCall.COUNT_ROWS), parts.filter(SummaryTable::canHold))
             .distinct()
             .toList());
   }

@@ -133,7 +133,7 @@ record Decorrelator(Plan domain, List<Integer> slots, FunctionRegistry functions
             .map(
                 call ->
                     new AggregateCall(
-                        call.function(),
+                        call.metadata(),
                         call.arguments(),
                         call.distinct(),
                         new Expr.And(List.of(real, call.filter())),

@@ -6,6 +6,7 @@ import io.cuboid.planner.catalog.CubeTable;
 import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Comparison;
 import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.FunctionMetadata;
 import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.plan.Plan.Join.Kind;
@@ -84,7 +85,7 @@ final class SubqueryJoiner {
     AggregateCall any =
         CubeTable.isReadBy(subquery.plan())
             ? new AggregateCall(
-                "count",
+                FunctionMetadata.COUNT,
                 List.of(Expr.Literal.TRUE),
                 true,
                 Expr.Literal.TRUE,

@@ -17,7 +17,6 @@ import org.junit.jupiter.api.Test;
 class LineageTest {
   private static final Expr OPEN = new Expr.ColumnRef(0, Type.BOOLEAN);
   private static final Expr RESTRICTED = new Expr.ColumnRef(1, Type.BOOLEAN);
-  private static final AggregateCall COUNT = new AggregateCall("count", List.of(), Type.BIGINT);
   private static final Plan SCAN = new Plan.Scan(new Flags(), Hints.NONE);
 
   private static final class Flags implements Table {
@@ -40,7 +39,11 @@ class LineageTest {
     assertThat(
             tainted(
                 Plans.aggregate(
-                    SCAN, List.of(OPEN), List.of(COUNT, COUNT.where(List.of(RESTRICTED))))))
+                    SCAN,
+                    List.of(OPEN),
+                    List.of(
+                        AggregateCall.COUNT_ROWS,
+                        AggregateCall.COUNT_ROWS.where(List.of(RESTRICTED))))))
         .containsExactly(2);
     assertThat(tainted(new Plan.Filter(SCAN, OPEN))).containsExactly(1);
   }
@@ -48,13 +51,16 @@ class LineageTest {
   @Test
   void aChoiceOfRowsTaintsEveryColumn() {
     assertThat(tainted(new Plan.Filter(SCAN, RESTRICTED))).containsExactly(0, 1);
-    assertThat(tainted(Plans.aggregate(SCAN, List.of(RESTRICTED), List.of(COUNT))))
+    assertThat(
+            tainted(Plans.aggregate(SCAN, List.of(RESTRICTED), List.of(AggregateCall.COUNT_ROWS))))
         .containsExactly(0, 1);
   }
 
   @Test
   void aTotalOfChosenRowsLeavesTheRowsThatItJoinsAlone() {
-    Plan total = Plans.aggregate(new Plan.Filter(SCAN, RESTRICTED), List.of(), List.of(COUNT));
+    Plan total =
+        Plans.aggregate(
+            new Plan.Filter(SCAN, RESTRICTED), List.of(), List.of(AggregateCall.COUNT_ROWS));
     assertThat(tainted(Plans.join(Plan.Join.Kind.INNER, SCAN, total, List.of())))
         .containsExactly(1, 2);
   }

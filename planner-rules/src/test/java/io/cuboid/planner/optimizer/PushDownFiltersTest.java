@@ -11,6 +11,7 @@ import static io.cuboid.planner.optimizer.TestPlans.count;
 import static io.cuboid.planner.optimizer.TestPlans.equal;
 import static io.cuboid.planner.optimizer.TestPlans.f;
 import static io.cuboid.planner.optimizer.TestPlans.filter;
+import static io.cuboid.planner.optimizer.TestPlans.g;
 import static io.cuboid.planner.optimizer.TestPlans.groupBy;
 import static io.cuboid.planner.optimizer.TestPlans.is;
 import static io.cuboid.planner.optimizer.TestPlans.join;
@@ -18,11 +19,13 @@ import static io.cuboid.planner.optimizer.TestPlans.on;
 import static io.cuboid.planner.optimizer.TestPlans.project;
 import static io.cuboid.spi.plan.Plan.Join.Kind.INNER;
 import static io.cuboid.spi.plan.Plan.Join.Kind.LEFT;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cuboid.planner.algebra.Literals;
 import io.cuboid.planner.algebra.OptimizationFence;
 import io.cuboid.planner.algebra.RowPolicyBarrier;
 import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.FunctionMetadata.Property;
 import io.cuboid.spi.plan.Plan;
 import org.junit.jupiter.api.Test;
 
@@ -78,6 +81,13 @@ class PushDownFiltersTest {
   }
 
   @Test
+  void aStrictFunctionRejectsNullsToo() {
+    Expr condition = equal(g(column(4), Property.STRICT), Literals.integer(5));
+    Plan pushed = rule.apply(filter(join(LEFT, BIG, SMALL, on(1, 3)), condition));
+    assertThat(((Plan.Join) pushed).kind()).isEqualTo(INNER);
+  }
+
+  @Test
   void aFalseConditionLeavesNothingToRead() {
     assertRewrites(
         rule,
@@ -92,11 +102,14 @@ class PushDownFiltersTest {
     Plan view = OptimizationFence.around(filter(BIG, is(1, 5)));
     assertRewrites(
         rule,
-        filter(view, equal(f(column(2)), column(0)), is(0, 7)),
+        filter(
+            view,
+            equal(f(column(2)), column(0)),
+            equal(g(column(0), Property.NEVER_FAILS), Literals.integer(7))),
         """
         Filter f(b_amount) = b_id
           Filter $fence()
-            Filter b_kind = 5 AND b_id = 7
+            Filter b_kind = 5 AND g(b_id) = 7
               Scan big (b_id, b_kind, b_amount)
         """);
   }

@@ -11,6 +11,7 @@ import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Comparison;
 import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.FunctionMetadata;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.plan.Table;
@@ -86,8 +87,13 @@ final class TestPlans {
     return new Expr.Call("f", List.of(operand), Type.INTEGER, true);
   }
 
+  /** A call of a function with some properties. */
+  static Expr g(Expr operand, FunctionMetadata.Property... properties) {
+    return new Expr.Call(FunctionMetadata.of("g", properties), List.of(operand), Type.INTEGER);
+  }
+
   static AggregateCall count(Expr... arguments) {
-    return new AggregateCall("count", List.of(arguments), Type.INTEGER);
+    return new AggregateCall(FunctionMetadata.COUNT, List.of(arguments), Type.INTEGER);
   }
 
   static Plan filter(Plan input, Expr... conditions) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.FunctionMetadata;
 import io.cuboid.spi.function.CompiledExpr;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
@@ -23,7 +24,12 @@ class GroupMergerTest {
   private static final FieldAggregate DISTINCT_COUNT =
       new FieldAggregate(
           new AggregateCall(
-              "count", List.copyOf(COLUMNS), true, Expr.Literal.TRUE, List.of(), Type.BIGINT),
+              FunctionMetadata.COUNT,
+              List.copyOf(COLUMNS),
+              true,
+              Expr.Literal.TRUE,
+              List.of(),
+              Type.BIGINT),
           0,
           false);
   private static final CompiledExpr FIRST_COLUMN =
@@ -43,8 +49,7 @@ class GroupMergerTest {
 
   @Test
   void moreGroupsThanMemoryHoldsTakeSeveralPasses() {
-    FieldAggregate count =
-        new FieldAggregate(new AggregateCall("count", List.of(), Type.BIGINT), -1, false);
+    FieldAggregate count = new FieldAggregate(AggregateCall.COUNT_ROWS, -1, false);
     GroupMerger groups =
         new GroupMerger(
             "t", this::eachValueTwice, COLUMNS, List.of(FIRST_COLUMN), List.of(count), false);

@@ -1,5 +1,6 @@
 package io.cuboid.spi.expr;
 
+import io.cuboid.spi.expr.FunctionMetadata.Property;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -147,21 +148,38 @@ public sealed interface Expr {
     }
   }
 
-  /** A function of the engine's table, by its first name there: {@code +}, {@code year}. */
-  record Call(String function, List<Expr> operands, Type type, boolean deterministic)
-      implements Expr {
+  /** A call of a function of the engine's table. */
+  record Call(FunctionMetadata metadata, List<Expr> operands, Type type) implements Expr {
     public Call {
       operands = List.copyOf(operands);
     }
 
+    /** A call of a function that has no other property, such as a placeholder of the planner's. */
+    public Call(String function, List<Expr> operands, Type type, boolean deterministic) {
+      this(
+          deterministic
+              ? FunctionMetadata.of(function)
+              : FunctionMetadata.of(function, Property.NONDETERMINISTIC),
+          operands,
+          type);
+    }
+
+    public String function() {
+      return metadata.name();
+    }
+
+    public boolean has(Property property) {
+      return metadata.has(property);
+    }
+
     @Override
     public Expr mapOperands(UnaryOperator<Expr> change) {
-      return new Call(function, map(operands, change), type, deterministic);
+      return new Call(metadata, map(operands, change), type);
     }
 
     @Override
     public boolean isDeterministic() {
-      return deterministic && Expr.super.isDeterministic();
+      return !has(Property.NONDETERMINISTIC) && Expr.super.isDeterministic();
     }
   }
 

@@ -2,6 +2,7 @@ package io.cuboid.spi.function;
 
 import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.FunctionMetadata;
 import java.util.List;
 import java.util.Set;
 
@@ -13,7 +14,7 @@ public interface FunctionRegistry {
   /**
    * An aggregate for plans alone: the set of some INTEGERs, or the union of such sets, as bytes.
    */
-  String BITMAP = "$bitmap";
+  String BITMAP = FunctionMetadata.BITMAP.name();
 
   /** Likewise: how many numbers the union of some {@link #BITMAP}s has. */
   String BITMAP_COUNT = "$bitmap_count";

@@ -1,11 +1,18 @@
 package io.cuboid.engine.accumulator;
 
+import static io.cuboid.spi.expr.FunctionMetadata.Property.ADDITIVE;
+import static io.cuboid.spi.expr.FunctionMetadata.Property.COUNTS;
+import static io.cuboid.spi.expr.FunctionMetadata.Property.IGNORES_DUPLICATES;
+import static io.cuboid.spi.expr.FunctionMetadata.Property.ORDER_SENSITIVE;
+import static io.cuboid.spi.expr.FunctionMetadata.Property.SELF_MERGING;
+
 import io.cuboid.engine.scalar.UserFunctions;
 import io.cuboid.engine.signature.FunctionDefinition;
 import io.cuboid.engine.signature.FunctionDefinitions;
 import io.cuboid.engine.signature.FunctionSignature;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.AggregateCall;
+import io.cuboid.spi.expr.FunctionMetadata;
 import io.cuboid.spi.extension.AggregateFunction;
 import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.type.Type;
@@ -20,24 +27,27 @@ public final class AggregateFunctions {
 
   private static final List<FunctionDefinition<Aggregator>> BUILT_IN =
       List.of(
-          new FunctionDefinition<>(
-              "count",
-              AggregateSignatures.COUNT,
-              "The number of rows, or of values that are not NULL.",
-              CountAccumulator::of),
-          new FunctionDefinition<>(
-              "count_if countif",
-              AggregateSignatures.condition(Type.BIGINT),
-              "The number of true values.",
-              ExactSumAccumulator::sum),
-          new FunctionDefinition<>(
-              "sum",
-              AggregateSignatures.SUM,
-              "The sum, which is exact for integers and decimals.",
-              call ->
-                  isFloating(call)
-                      ? DoubleSumAccumulator.sum(call)
-                      : ExactSumAccumulator.sum(call)),
+          new FunctionDefinition<Aggregator>(
+                  "count",
+                  AggregateSignatures.COUNT,
+                  "The number of rows, or of values that are not NULL.",
+                  CountAccumulator::of)
+              .with(FunctionMetadata.COUNT.properties()),
+          new FunctionDefinition<Aggregator>(
+                  "count_if countif",
+                  AggregateSignatures.condition(Type.BIGINT),
+                  "The number of true values.",
+                  ExactSumAccumulator::sum)
+              .with(ADDITIVE, COUNTS),
+          new FunctionDefinition<Aggregator>(
+                  "sum",
+                  AggregateSignatures.SUM,
+                  "The sum, which is exact for integers and decimals.",
+                  call ->
+                      isFloating(call)
+                          ? DoubleSumAccumulator.sum(call)
+                          : ExactSumAccumulator.sum(call))
+              .with(ADDITIVE),
           new FunctionDefinition<>(
               "avg mean",
               AggregateSignatures.AVERAGE,
@@ -46,53 +56,62 @@ public final class AggregateFunctions {
                   isFloating(call)
                       ? DoubleSumAccumulator.average(call)
                       : ExactSumAccumulator.average(call)),
-          new FunctionDefinition<>(
-              "min", FunctionSignature.sameType(), "The least value.", MinMaxAccumulator::least),
-          new FunctionDefinition<>(
-              "max",
-              FunctionSignature.sameType(),
-              "The greatest value.",
-              MinMaxAccumulator::greatest),
-          new FunctionDefinition<>(
-              "arg_min min_by argmin",
-              AggregateSignatures.VALUE_BY_KEY,
-              "The value in the row with the least key.",
-              MinMaxAccumulator::least),
-          new FunctionDefinition<>(
-              "arg_max max_by argmax",
-              AggregateSignatures.VALUE_BY_KEY,
-              "The value in the row with the greatest key.",
-              MinMaxAccumulator::greatest),
-          new FunctionDefinition<>(
-              "any_value",
-              FunctionSignature.sameType(),
-              "The first value that is not NULL.",
-              FirstLastAccumulator::any),
-          new FunctionDefinition<>(
-              "first arbitrary",
-              FunctionSignature.sameType(),
-              "The first row's value, NULL or not.",
-              FirstLastAccumulator::first),
-          new FunctionDefinition<>(
-              "last",
-              FunctionSignature.sameType(),
-              "The last row's value, NULL or not.",
-              FirstLastAccumulator::last),
+          new FunctionDefinition<Aggregator>(
+                  "min", FunctionSignature.sameType(), "The least value.", MinMaxAccumulator::least)
+              .with(IGNORES_DUPLICATES, SELF_MERGING),
+          new FunctionDefinition<Aggregator>(
+                  "max",
+                  FunctionSignature.sameType(),
+                  "The greatest value.",
+                  MinMaxAccumulator::greatest)
+              .with(IGNORES_DUPLICATES, SELF_MERGING),
+          new FunctionDefinition<Aggregator>(
+                  "arg_min min_by argmin",
+                  AggregateSignatures.VALUE_BY_KEY,
+                  "The value in the row with the least key.",
+                  MinMaxAccumulator::least)
+              .with(ORDER_SENSITIVE),
+          new FunctionDefinition<Aggregator>(
+                  "arg_max max_by argmax",
+                  AggregateSignatures.VALUE_BY_KEY,
+                  "The value in the row with the greatest key.",
+                  MinMaxAccumulator::greatest)
+              .with(ORDER_SENSITIVE),
+          new FunctionDefinition<Aggregator>(
+                  "any_value",
+                  FunctionSignature.sameType(),
+                  "The first value that is not NULL.",
+                  FirstLastAccumulator::any)
+              .with(ORDER_SENSITIVE),
+          new FunctionDefinition<Aggregator>(
+                  "first arbitrary",
+                  FunctionSignature.sameType(),
+                  "The first row's value, NULL or not.",
+                  FirstLastAccumulator::first)
+              .with(ORDER_SENSITIVE),
+          new FunctionDefinition<Aggregator>(
+                  "last",
+                  FunctionSignature.sameType(),
+                  "The last row's value, NULL or not.",
+                  FirstLastAccumulator::last)
+              .with(ORDER_SENSITIVE),
           new FunctionDefinition<>(
               "single_value",
               FunctionSignature.sameType(),
               "The only row's value; a second row is an error.",
               FirstLastAccumulator::only),
-          new FunctionDefinition<>(
-              "bool_and every",
-              AggregateSignatures.condition(Type.BOOLEAN),
-              "Whether every value is true.",
-              LongFoldAccumulator.Operation.MIN::of),
-          new FunctionDefinition<>(
-              "bool_or",
-              AggregateSignatures.condition(Type.BOOLEAN),
-              "Whether any value is true.",
-              LongFoldAccumulator.Operation.MAX::of),
+          new FunctionDefinition<Aggregator>(
+                  "bool_and every",
+                  AggregateSignatures.condition(Type.BOOLEAN),
+                  "Whether every value is true.",
+                  LongFoldAccumulator.Operation.MIN::of)
+              .with(SELF_MERGING),
+          new FunctionDefinition<Aggregator>(
+                  "bool_or",
+                  AggregateSignatures.condition(Type.BOOLEAN),
+                  "Whether any value is true.",
+                  LongFoldAccumulator.Operation.MAX::of)
+              .with(SELF_MERGING),
           new FunctionDefinition<>(
               "bit_and",
               AggregateSignatures.INTEGER_TO_SAME,
@@ -173,20 +192,23 @@ public final class AggregateFunctions {
               AggregateSignatures.DISCRETE_QUANTILE,
               "The least value that a fraction of the values do not exceed.",
               Quantile::discrete),
-          new FunctionDefinition<>(
-              "mode",
-              FunctionSignature.sameType(),
-              "The most frequent value.",
-              HolisticAggregates::mode),
-          new FunctionDefinition<>(
-              "string_agg group_concat listagg",
-              AggregateSignatures.CONCATENATION,
-              "The texts, joined by the separator or a comma.",
-              HolisticAggregates::concatenation),
-          FunctionDefinition.internal(
-              FunctionRegistry.BITMAP,
-              AggregateSignatures.bitmap(Type.VARBINARY),
-              BitmapUnionAccumulator::bitmap),
+          new FunctionDefinition<Aggregator>(
+                  "mode",
+                  FunctionSignature.sameType(),
+                  "The most frequent value.",
+                  HolisticAggregates::mode)
+              .with(ORDER_SENSITIVE),
+          new FunctionDefinition<Aggregator>(
+                  "string_agg group_concat listagg",
+                  AggregateSignatures.CONCATENATION,
+                  "The texts, joined by the separator or a comma.",
+                  HolisticAggregates::concatenation)
+              .with(ORDER_SENSITIVE),
+          FunctionDefinition.<Aggregator>internal(
+                  FunctionRegistry.BITMAP,
+                  AggregateSignatures.bitmap(Type.VARBINARY),
+                  BitmapUnionAccumulator::bitmap)
+              .with(FunctionMetadata.BITMAP.properties()),
           FunctionDefinition.internal(
               FunctionRegistry.BITMAP_COUNT,
               AggregateSignatures.bitmap(Type.BIGINT),

@@ -4,6 +4,7 @@ import io.cuboid.engine.column.Batches;
 import io.cuboid.engine.scalar.UserFunctions;
 import io.cuboid.engine.signature.FunctionDefinition;
 import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.expr.FunctionMetadata;
 import io.cuboid.spi.extension.AggregateFunction;
 import io.cuboid.spi.extension.UserFunction;
 import io.cuboid.spi.type.Type;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +59,9 @@ final class UserAccumulator<S> implements Accumulator {
             new Aggregator(
                     AggregateState.of(new Maker<>(function), call),
                     (states, cancellation) -> finish(function, states))
-                .inOrderOf(call));
+                .inOrderOf(call),
+        // Nothing says otherwise.
+        Set.of(FunctionMetadata.Property.ORDER_SENSITIVE));
   }
 
   @Override

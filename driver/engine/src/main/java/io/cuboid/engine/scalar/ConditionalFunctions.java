@@ -1,11 +1,14 @@
 package io.cuboid.engine.scalar;
 
+import static io.cuboid.spi.expr.FunctionMetadata.Property.NEVER_FAILS;
+
 import io.cuboid.engine.scalar.kernel.Kernel;
 import io.cuboid.engine.scalar.kernel.KernelArguments;
 import io.cuboid.engine.scalar.kernel.KernelOperand;
 import io.cuboid.engine.scalar.kernel.KernelOutput;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.FunctionMetadata;
 import io.cuboid.spi.type.Type;
 import java.util.List;
 
@@ -21,7 +24,11 @@ final class ConditionalFunctions {
         .rewrite(
             "value T, ...",
             "T",
-            values -> new Expr.Call(ScalarFunctions.COALESCE, values, lastType(values), true));
+            values ->
+                new Expr.Call(
+                    FunctionMetadata.of(ScalarFunctions.COALESCE, NEVER_FAILS),
+                    values,
+                    lastType(values)));
     family
         .define("nullif", "NULL if the two are equal, and otherwise the first.")
         .form(

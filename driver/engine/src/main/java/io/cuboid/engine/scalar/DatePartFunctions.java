@@ -1,5 +1,7 @@
 package io.cuboid.engine.scalar;
 
+import static io.cuboid.spi.expr.FunctionMetadata.Property.NEVER_FAILS;
+import static io.cuboid.spi.expr.FunctionMetadata.Property.STRICT;
 import static io.cuboid.spi.type.Values.MICROS_PER_SECOND;
 
 import io.cuboid.engine.scalar.kernel.Kernel;
@@ -36,11 +38,12 @@ final class DatePartFunctions {
   }
 
   private void defineParts() {
-    ofDate("year", "The year.", LocalDate::getYear);
+    ofDate("year", "The year.", LocalDate::getYear).with(NEVER_FAILS, STRICT);
     ofDate("quarter", "The quarter, from 1 to 4.", date -> (date.getMonthValue() + 2) / 3);
-    ofDate("month", "The month, from 1 to 12.", LocalDate::getMonthValue);
+    ofDate("month", "The month, from 1 to 12.", LocalDate::getMonthValue).with(NEVER_FAILS, STRICT);
     ofDate("week weekofyear", "The ISO week, from 1 to 53.", DatePartFunctions::week);
-    ofDate("day dayofmonth", "The day of the month.", LocalDate::getDayOfMonth);
+    ofDate("day dayofmonth", "The day of the month.", LocalDate::getDayOfMonth)
+        .with(NEVER_FAILS, STRICT);
     ofDate("dayofyear doy", "The day of the year, from 1.", LocalDate::getDayOfYear);
     ofDate(
         "dayofweek dow weekday",
@@ -134,8 +137,9 @@ final class DatePartFunctions {
     return definition;
   }
 
-  private void ofDate(String names, String description, ToLongFunction<LocalDate> part) {
-    part(names, description)
+  private ScalarDefinition ofDate(
+      String names, String description, ToLongFunction<LocalDate> part) {
+    return part(names, description)
         .form(
             "date DATETIME",
             Type.BIGINT,

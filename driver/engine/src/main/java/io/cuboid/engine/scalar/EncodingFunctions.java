@@ -1,5 +1,6 @@
 package io.cuboid.engine.scalar;
 
+import static io.cuboid.spi.expr.FunctionMetadata.Property.NONDETERMINISTIC;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cuboid.engine.scalar.kernel.Kernel;
@@ -70,7 +71,7 @@ final class EncodingFunctions {
         .form("bytes VARBINARY", Type.VARCHAR, Kernel.ofValue(EncodingFunctions::decode));
     family
         .define("uuid gen_random_uuid", "A random UUID.")
-        .nondeterministic()
+        .with(NONDETERMINISTIC)
         .form("", Type.VARCHAR, Kernel.ofValue(in -> UUID.randomUUID().toString()));
     return family;
   }

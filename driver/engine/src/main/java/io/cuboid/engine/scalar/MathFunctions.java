@@ -1,5 +1,7 @@
 package io.cuboid.engine.scalar;
 
+import static io.cuboid.spi.expr.FunctionMetadata.Property.NONDETERMINISTIC;
+
 import io.cuboid.engine.scalar.kernel.Kernel;
 import io.cuboid.engine.scalar.kernel.KernelArguments;
 import io.cuboid.engine.scalar.number.ExactArithmetic;
@@ -28,7 +30,7 @@ final class MathFunctions {
     defineIntegers(family);
     family
         .define("random rand", "A random number from 0 up to 1.")
-        .nondeterministic()
+        .with(NONDETERMINISTIC)
         .form("", Type.DOUBLE, Kernel.ofDouble(in -> ThreadLocalRandom.current().nextDouble()));
     return family;
   }

@@ -1,5 +1,7 @@
 package io.cuboid.engine.scalar;
 
+import static io.cuboid.spi.expr.FunctionMetadata.Property.STRICT;
+
 import io.cuboid.engine.scalar.kernel.Kernel;
 import io.cuboid.engine.scalar.number.ExactArithmetic;
 import io.cuboid.engine.scalar.number.FloatingArithmetic;
@@ -21,6 +23,7 @@ final class OperatorFunctions {
     FunctionFamily family = new FunctionFamily("Operators");
     family
         .define("+", "The sum; or a date some days later, or at a time of day.")
+        .with(STRICT)
         .form(EXACT, "DECIMAL", OperatorFunctions::sumType, ExactArithmetic.ADD)
         .uniform(NUMBERS, "NUMBER", FloatingArithmetic::add)
         .form(
@@ -37,6 +40,7 @@ final class OperatorFunctions {
             Kernel.ofLong(in -> Math.addExact(DateTimes.micros(in, 0), in.asLong(1))));
     family
         .define("-", "The difference; or a date some days earlier, or the days between two dates.")
+        .with(STRICT)
         .form(EXACT, "DECIMAL", OperatorFunctions::sumType, ExactArithmetic.SUBTRACT)
         .uniform(NUMBERS, "NUMBER", FloatingArithmetic::subtract)
         .form(
@@ -47,15 +51,18 @@ final class OperatorFunctions {
             "end DATE, start DATE", Type.BIGINT, Kernel.ofLong(in -> in.asLong(0) - in.asLong(1)));
     family
         .define("*", "The product.")
+        .with(STRICT)
         .form(EXACT, "DECIMAL", OperatorFunctions::productType, ExactArithmetic.MULTIPLY)
         .uniform(NUMBERS, "NUMBER", FloatingArithmetic::multiply);
     family
         .define("/", "The quotient, or NULL if the divisor is zero.")
+        .with(STRICT)
         .form(DOUBLES, Type.DOUBLE, FloatingArithmetic::divide);
     family
         .define(
             "% mod",
             "The remainder, with the sign of the dividend, or NULL if the divisor is zero.")
+        .with(STRICT)
         .form(EXACT, "DECIMAL", ScalarDefinition::commonType, ExactArithmetic.REMAINDER)
         .uniform(NUMBERS, "NUMBER", FloatingArithmetic::remainder);
     family
@@ -64,6 +71,7 @@ final class OperatorFunctions {
         .form(DOUBLES, Type.DOUBLE, FloatingArithmetic::quotient);
     family
         .define("negate", "The number with the opposite sign, also written `-x`.")
+        .with(STRICT)
         .form("x DECIMAL", "DECIMAL", ScalarDefinition::firstType, ExactArithmetic.NEGATE)
         .uniform("x NUMBER", "NUMBER", Kernel.ofDouble(in -> -in.asDouble(0)));
     family

@@ -1,5 +1,7 @@
 package io.cuboid.engine.scalar;
 
+import static io.cuboid.spi.expr.FunctionMetadata.Property.NEVER_FAILS;
+import static io.cuboid.spi.expr.FunctionMetadata.Property.STRICT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cuboid.engine.scalar.kernel.Kernel;
@@ -24,9 +26,11 @@ final class PatternFunctions {
         .define(
             "like",
             "Written `text LIKE pattern [ESCAPE escape]`: `%` matches any text and `_` one character.")
+        .with(NEVER_FAILS, STRICT)
         .form(LIKE, Type.BOOLEAN, Kernel.ofBoolean(PatternFunctions::like));
     family
         .define("ilike", "Written `text ILIKE pattern`: the same, ignoring case.")
+        .with(NEVER_FAILS, STRICT)
         .form(LIKE, Type.BOOLEAN, Kernel.ofBoolean(PatternFunctions::likeIgnoringCase));
     family
         .define(

@@ -3,6 +3,8 @@ package io.cuboid.engine.scalar;
 import io.cuboid.engine.scalar.kernel.Kernel;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.FunctionMetadata;
+import io.cuboid.spi.expr.FunctionMetadata.Property;
 import io.cuboid.spi.type.Coercion;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
@@ -18,7 +20,7 @@ final class ScalarDefinition {
   private final List<String> names;
   private final String description;
   private final List<Form> forms = new ArrayList<>();
-  private boolean deterministic = true;
+  private FunctionMetadata metadata;
 
   /** A form without a kernel binds to some other expression. */
   private record Form(
@@ -30,6 +32,7 @@ final class ScalarDefinition {
   ScalarDefinition(List<String> names, String description) {
     this.names = names;
     this.description = description;
+    metadata = FunctionMetadata.of(names.get(0));
   }
 
   /** Adds a form with a fixed result type. Of two that suit equally, the earlier is chosen. */
@@ -41,7 +44,7 @@ final class ScalarDefinition {
   ScalarDefinition form(
       String parameters, String result, Function<List<Expr>, Type> typing, Kernel kernel) {
     Function<List<Expr>, Expr> binder =
-        arguments -> new Expr.Call(names.get(0), arguments, typing.apply(arguments), deterministic);
+        arguments -> new Expr.Call(metadata, arguments, typing.apply(arguments));
     forms.add(new Form(ScalarSignature.parse(parameters), result, binder, kernel));
     return this;
   }
@@ -54,7 +57,7 @@ final class ScalarDefinition {
         arguments -> {
           Type common = commonType(arguments);
           List<Expr> operands = arguments.stream().map(argument -> argument.as(common)).toList();
-          return new Expr.Call(names.get(0), operands, common, deterministic);
+          return new Expr.Call(metadata, operands, common);
         };
     forms.add(new Form(ScalarSignature.parse(parameters), result, binder, kernel));
     return this;
@@ -78,7 +81,7 @@ final class ScalarDefinition {
               IntStream.range(0, arguments.size())
                   .mapToObj(index -> arguments.get(index).as(parameters.get(index)))
                   .toList();
-          return new Expr.Call(names.get(0), operands, result, deterministic);
+          return new Expr.Call(metadata, operands, result);
         };
     String text = parameters.stream().map(Type::toString).collect(Collectors.joining(", "));
     List<ParameterKind> kinds = parameters.stream().map(ParameterKind::castableTo).toList();
@@ -97,9 +100,9 @@ final class ScalarDefinition {
     return this;
   }
 
-  /** Says that equal arguments may give different results. */
-  ScalarDefinition nondeterministic() {
-    deterministic = false;
+  /** Tells the planner what it may assume of the function. */
+  ScalarDefinition with(Property... properties) {
+    metadata = FunctionMetadata.of(names.get(0), properties);
     return this;
   }
 

@@ -1,5 +1,7 @@
 package io.cuboid.engine.scalar;
 
+import static io.cuboid.spi.expr.FunctionMetadata.Property.NONDETERMINISTIC;
+
 import io.cuboid.engine.scalar.kernel.Kernel;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
@@ -94,7 +96,7 @@ public final class ScalarFunctions {
             });
     ScalarDefinition definition = new ScalarDefinition(List.of(function.name()), "");
     if (function.kind() == SessionFunction.Kind.ACTS) {
-      definition.nondeterministic();
+      definition.with(NONDETERMINISTIC);
     }
     return definition.form(
         function.parameters(),

@@ -1,5 +1,8 @@
 package io.cuboid.engine.scalar;
 
+import static io.cuboid.spi.expr.FunctionMetadata.Property.NEVER_FAILS;
+import static io.cuboid.spi.expr.FunctionMetadata.Property.STRICT;
+
 import io.cuboid.engine.scalar.kernel.Kernel;
 import io.cuboid.engine.scalar.kernel.KernelArguments;
 import io.cuboid.engine.scalar.kernel.KernelOperand;
@@ -161,9 +164,11 @@ final class TextFunctions {
             Kernel.eachRow(TextFunctions::join).seeingNulls());
     family
         .define("upper ucase", "The text in upper case.")
+        .with(NEVER_FAILS, STRICT)
         .form("text VARCHAR", Type.VARCHAR, changingCase(Character::toUpperCase));
     family
         .define("lower lcase", "The text in lower case.")
+        .with(NEVER_FAILS, STRICT)
         .form("text VARCHAR", Type.VARCHAR, changingCase(Character::toLowerCase));
     family
         .define("initcap", "Each word with a capital first letter and the rest in lower case.")

@@ -1,5 +1,7 @@
 package io.cuboid.engine.scalar;
 
+import static io.cuboid.spi.expr.FunctionMetadata.Property.NONDETERMINISTIC;
+
 import io.cuboid.engine.scalar.kernel.Kernel;
 import io.cuboid.engine.scalar.kernel.KernelArguments;
 import io.cuboid.engine.scalar.number.ExactNumbers;
@@ -42,7 +44,7 @@ public final class UserFunctions {
       ScalarDefinition definition =
           family.define(function.name().toLowerCase(Locale.ROOT), function.description());
       if (!function.deterministic()) {
-        definition.nondeterministic();
+        definition.with(NONDETERMINISTIC);
       }
       definition.casting(
           function.parameters(), function.result(), Kernel.ofValue(in -> apply(function, in)));

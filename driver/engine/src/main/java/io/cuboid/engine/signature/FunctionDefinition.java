@@ -3,7 +3,10 @@ package io.cuboid.engine.signature;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.FunctionMetadata;
+import io.cuboid.spi.expr.FunctionMetadata.Property;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -12,12 +15,14 @@ import java.util.stream.Collectors;
  *
  * @param names its name, then its aliases
  * @param implementation makes what computes a bound call
+ * @param properties what the planner may assume of it
  */
 public record FunctionDefinition<T>(
     List<String> names,
     FunctionSignature signature,
     String description,
-    Function<AggregateCall, T> implementation) {
+    Function<AggregateCall, T> implementation,
+    Set<Property> properties) {
 
   /** Declares a function whose name and aliases are separated by spaces. */
   public FunctionDefinition(
@@ -25,7 +30,15 @@ public record FunctionDefinition<T>(
       FunctionSignature signature,
       String description,
       Function<AggregateCall, T> implementation) {
-    this(List.of(names.split(" ", -1)), signature, description, implementation);
+    this(List.of(names.split(" ", -1)), signature, description, implementation, Set.of());
+  }
+
+  public FunctionDefinition<T> with(Property... declared) {
+    return with(Set.of(declared));
+  }
+
+  public FunctionDefinition<T> with(Set<Property> declared) {
+    return new FunctionDefinition<>(names, signature, description, implementation, declared);
   }
 
   /** Declares a function that plans may call and SQL may not. */
@@ -56,6 +69,7 @@ public record FunctionDefinition<T>(
               + "); write "
               + String.join(" or ", forms()));
     }
-    return new AggregateCall(names.get(0), typed.arguments(), typed.type());
+    return new AggregateCall(
+        new FunctionMetadata(names.get(0), properties), typed.arguments(), typed.type());
   }
 }

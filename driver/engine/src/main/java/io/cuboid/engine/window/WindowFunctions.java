@@ -1,8 +1,11 @@
 package io.cuboid.engine.window;
 
+import static io.cuboid.spi.expr.FunctionMetadata.Property.ORDER_SENSITIVE;
+
 import io.cuboid.engine.signature.FunctionDefinition;
 import io.cuboid.engine.signature.FunctionDefinitions;
 import io.cuboid.engine.signature.FunctionSignature;
+import io.cuboid.spi.expr.FunctionMetadata;
 import io.cuboid.spi.type.Type;
 import java.util.List;
 
@@ -16,11 +19,12 @@ public final class WindowFunctions {
   public static FunctionDefinitions<WindowFunction> load() {
     return new FunctionDefinitions<>(
         List.of(
-            new FunctionDefinition<>(
-                "row_number",
-                TO_BIGINT,
-                "The row's place in its partition, from 1.",
-                RankingFunction::rowNumber),
+            new FunctionDefinition<WindowFunction>(
+                    "row_number",
+                    TO_BIGINT,
+                    "The row's place in its partition, from 1.",
+                    RankingFunction::rowNumber)
+                .with(FunctionMetadata.ROW_NUMBER.properties()),
             new FunctionDefinition<>(
                 "rank",
                 TO_BIGINT,
@@ -41,35 +45,41 @@ public final class WindowFunctions {
                 TO_DOUBLE,
                 "The share of the partition that comes before this row or ties with it.",
                 RankingFunction::cumulativeDistribution),
-            new FunctionDefinition<>(
-                "ntile",
-                WindowSignatures.TILES,
-                "Which of so many equal parts of the partition the row is in, from 1.",
-                RankingFunction::tile),
-            new FunctionDefinition<>(
-                "lag",
-                WindowSignatures.SHIFT,
-                "The value so many rows back in the partition, by default 1.",
-                NavigationFunction.Target.BEHIND::of),
-            new FunctionDefinition<>(
-                "lead",
-                WindowSignatures.SHIFT,
-                "The value so many rows ahead in the partition, by default 1.",
-                NavigationFunction.Target.AHEAD::of),
-            new FunctionDefinition<>(
-                "first_value",
-                FunctionSignature.sameType(),
-                "The value in the frame's first row.",
-                NavigationFunction.Target.FROM_FRAME_START::of),
-            new FunctionDefinition<>(
-                "last_value",
-                FunctionSignature.sameType(),
-                "The value in the frame's last row.",
-                NavigationFunction.Target.FROM_FRAME_END::of),
-            new FunctionDefinition<>(
-                "nth_value",
-                WindowSignatures.NTH,
-                "The value in the frame's n-th row, from 1.",
-                NavigationFunction.Target.FROM_FRAME_START::of)));
+            new FunctionDefinition<WindowFunction>(
+                    "ntile",
+                    WindowSignatures.TILES,
+                    "Which of so many equal parts of the partition the row is in, from 1.",
+                    RankingFunction::tile)
+                .with(ORDER_SENSITIVE),
+            new FunctionDefinition<WindowFunction>(
+                    "lag",
+                    WindowSignatures.SHIFT,
+                    "The value so many rows back in the partition, by default 1.",
+                    NavigationFunction.Target.BEHIND::of)
+                .with(ORDER_SENSITIVE),
+            new FunctionDefinition<WindowFunction>(
+                    "lead",
+                    WindowSignatures.SHIFT,
+                    "The value so many rows ahead in the partition, by default 1.",
+                    NavigationFunction.Target.AHEAD::of)
+                .with(ORDER_SENSITIVE),
+            new FunctionDefinition<WindowFunction>(
+                    "first_value",
+                    FunctionSignature.sameType(),
+                    "The value in the frame's first row.",
+                    NavigationFunction.Target.FROM_FRAME_START::of)
+                .with(ORDER_SENSITIVE),
+            new FunctionDefinition<WindowFunction>(
+                    "last_value",
+                    FunctionSignature.sameType(),
+                    "The value in the frame's last row.",
+                    NavigationFunction.Target.FROM_FRAME_END::of)
+                .with(ORDER_SENSITIVE),
+            new FunctionDefinition<WindowFunction>(
+                    "nth_value",
+                    WindowSignatures.NTH,
+                    "The value in the frame's n-th row, from 1.",
+                    NavigationFunction.Target.FROM_FRAME_START::of)
+                .with(ORDER_SENSITIVE)));
   }
 }

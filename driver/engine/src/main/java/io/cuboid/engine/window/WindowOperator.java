@@ -108,7 +108,7 @@ public final class WindowOperator implements Operator {
     Expr filter =
         Expr.allOf(List.of(call.filter(), new Expr.Not(new Expr.IsNull(call.arguments().get(0)))));
     return new AggregateCall(
-        call.function(), call.arguments(), call.distinct(), filter, call.order(), call.type());
+        call.metadata(), call.arguments(), call.distinct(), filter, call.order(), call.type());
   }
 
   @Override
