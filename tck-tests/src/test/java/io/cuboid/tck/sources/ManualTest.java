@@ -33,7 +33,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  * server. Where a page shows an output, it is compared.
  */
 class ManualTest {
-  private static final List<String> NEEDING_HEAVY_SERVERS = List.of("engines.md", "flink.md");
+  private static final List<String> NEEDING_HEAVY_SERVERS =
+      List.of("engines.md", "flink.md", "postgresql.md");
   private static final Pattern SOURCE = Pattern.compile("CREATE SOURCE (\\w+)");
 
   private static final String SHOP =
@@ -74,7 +75,7 @@ class ManualTest {
   @TempDir Path outside;
 
   @BeforeAll
-  static void fillServers() throws Exception {
+  static void fillServers(@TempDir Path files) throws Exception {
     MariaDb.execute(SHOP.strip().split(";\\s*", -1));
     kylin = new FakeKylin(5);
     kylin.execute(
@@ -95,6 +96,18 @@ class ManualTest {
             .replace("reader", "writer"));
     STAND_INS.put("logs", Elasticsearch.source(Elasticsearch.port(), ""));
     STAND_INS.put("cubes", FakeKylin.source(kylin.port(), ""));
+    STAND_INS.put("ledger", ledgerInH2(files));
+  }
+
+  private static String ledgerInH2(Path files) throws Exception {
+    ForeignDriver h2 = new ForeignDriver("h2", "org.h2.Driver");
+    String url = "jdbc:h2:" + files.resolve("ledger") + ";MODE=Oracle";
+    ForeignDriver.execute(
+        h2.connect(url, "bi", "word"),
+        "CREATE TABLE entries (account NUMBER(4), amount NUMBER(8,2))",
+        "INSERT INTO entries VALUES (1500, 100), (1500, 20.5), (3000, -120.5)");
+    return "TYPE jdbc OPTIONS (url '%s', user 'bi', password 'word', driver_path '%s')"
+        .formatted(url, h2.folder());
   }
 
   @AfterAll
@@ -120,6 +133,21 @@ class ManualTest {
     try (Database database = open(page)) {
       run(database, page);
     }
+  }
+
+  @Test
+  @Tag("full")
+  void theSamplesForPostgreSqlRun() throws Exception {
+    PostgreSql.execute(
+        "DROP SCHEMA IF EXISTS handbook CASCADE",
+        "CREATE SCHEMA handbook",
+        "CREATE TABLE handbook.invoices (issued_on DATE, total NUMERIC(8,2))",
+        "INSERT INTO handbook.invoices VALUES ('2025-12-30', 70), ('2026-01-05', 100), ('2026-03-01', 20.5)");
+    STAND_INS.put(
+        "erp",
+        "TYPE postgresql OPTIONS (url '%s?currentSchema=handbook', user 'reader', password '%s')"
+            .formatted(PostgreSql.url(PostgreSql.port()), PostgreSql.PASSWORD));
+    itsSamplesRun(ManualPage.named("postgresql.md"));
   }
 
   @Test
