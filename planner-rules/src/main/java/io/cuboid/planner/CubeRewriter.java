@@ -14,24 +14,26 @@ import io.cuboid.spi.plan.Plan;
  * that the query names, and last lets rollups answer aggregations of plain tables.
  */
 final class CubeRewriter {
-  private final Planner planner;
+
   private final RollupCatalog rollups;
   private final PlanningQueries queries;
   private final RollupMatcher matcher;
 
   CubeRewriter(Planner planner) {
-    this.planner = planner;
+
     rollups = planner.data().rollups();
     queries =
         new PlanningQueries(
-            planner, (plan, rows) -> planner.data().run(planner.optimize(apply(plan)), rows));
+            planner.binder(),
+            (plan, rows) -> planner.data().run(planner.optimize(apply(plan)), rows));
     matcher = new RollupMatcher(rollups, planner.functions(), queries);
   }
 
   Plan apply(Plan plan) {
     Plan overFacts = new CubeExpander(this::reader).apply(plan);
     return matcher.applyToTables(
-        new RollupScanExpander(rollups, planner.functions(), this::reader).apply(overFacts));
+        new RollupScanExpander(rollups, queries.binder().functions(), this::reader)
+            .apply(overFacts));
   }
 
   private FactReader reader(Cube cube) {

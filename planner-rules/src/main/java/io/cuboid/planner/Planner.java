@@ -1,5 +1,6 @@
 package io.cuboid.planner;
 
+import io.cuboid.planner.access.RowPolicy;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.binder.Binder;
 import io.cuboid.planner.catalog.Catalog;
@@ -8,9 +9,11 @@ import io.cuboid.planner.cube.CubeFunctions;
 import io.cuboid.planner.fact.PlanningQueries;
 import io.cuboid.planner.optimizer.Optimizer;
 import io.cuboid.planner.parser.Query;
+import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.function.Evaluator;
 import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.type.Column;
 import java.util.List;
 
@@ -65,9 +68,14 @@ public record Planner(Binder binder, PlanningData data) {
     return prepare(query).plan(this, List.of(), 0);
   }
 
+  /** The condition of a row policy, over the columns of its table or cube. */
+  public Expr bindPolicy(String condition, Table table) {
+    return RowPolicy.bind(condition, table, queries(), this::plan);
+  }
+
   /** Runs queries over plain tables, without rollups. */
   public PlanningQueries queries() {
-    return new PlanningQueries(this, (plan, rows) -> data.run(optimize(plan), rows));
+    return new PlanningQueries(binder, (plan, rows) -> data.run(optimize(plan), rows));
   }
 
   /** Optimizes a plan that reads no cube, and lets no rollup answer for it. */

@@ -1,6 +1,5 @@
 package io.cuboid.planner.access;
 
-import io.cuboid.planner.Planner;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.binder.CallResolver;
 import io.cuboid.planner.cube.Cube;
@@ -15,6 +14,7 @@ import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.type.Column;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
@@ -30,25 +30,26 @@ public final class RowPolicy {
    * Its {@code IN (query)} tests are run first, so that a policy is always a plain test of one row,
    * which a source or a rollup can apply.
    */
-  public static Expr bind(String condition, Table table, Planner planner) {
+  public static Expr bind(
+      String condition, Table table, PlanningQueries queries, Function<Query, Plan> planner) {
     SqlCall root =
         Syntax.call(
             CallResolver.CONDITION,
             SqlParserPos.ZERO,
             Parser.parse(condition, CuboidParser::ValueExpression));
-    PlanningQueries probe = planner.queries();
+
     for (SqlNode node : Syntax.nodes(root, each -> !each.isA(SqlKind.QUERY))) {
       if (node instanceof SqlCall call) {
         for (int at = 0; at < call.operandCount(); at++) {
           if (call.getOperandList().get(at) instanceof SqlCall operand && isMembership(operand)) {
-            call.setOperand(at, listed(operand, planner, probe));
+            call.setOperand(at, listed(operand, planner, queries));
           }
         }
       }
     }
     List<Column> columns = table.columns();
     Expr bound =
-        planner
+        queries
             .binder()
             .formula(
                 root,
@@ -79,13 +80,14 @@ public final class RowPolicy {
         && call.<SqlLiteral>operand(1).getValueAs(String.class).equals("=");
   }
 
-  private static SqlNode listed(SqlCall test, Planner planner, PlanningQueries probe) {
-    Plan rows = planner.plan(Query.of(test.operand(2)));
+  private static SqlNode listed(
+      SqlCall test, Function<Query, Plan> planner, PlanningQueries queries) {
+    Plan rows = planner.apply(Query.of(test.operand(2)));
     if (Plans.width(rows) != 1) {
       throw SqlState.INVALID_STATEMENT.error("The query after IN in a policy gives one column");
     }
     List<SqlNode> values =
-        probe.rows(Plans.aggregate(rows, Plans.columns(rows), List.of())).stream()
+        queries.rows(Plans.aggregate(rows, Plans.columns(rows), List.of())).stream()
             .map(row -> Syntax.literal(row.get(0)))
             .toList();
     SqlParserPos position = test.getParserPosition();

@@ -1,6 +1,5 @@
 package io.cuboid.planner.cube;
 
-import io.cuboid.planner.Planner;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.binder.Binder;
 import io.cuboid.planner.catalog.Model;
@@ -38,7 +37,7 @@ record BoundFact(
     List<AggregateCall> calls,
     List<Expr> measures,
     boolean repeatable) {
-  static BoundFact of(FactDefinition syntax, Planner planner) {
+  static BoundFact of(FactDefinition syntax, Binder binder) {
     for (SqlNode node :
         syntax.expressions().flatMap(value -> Syntax.nodes(value, all -> true).stream()).toList()) {
       if (node.isA(SqlKind.QUERY) || node.getKind() == SqlKind.OVER) {
@@ -48,7 +47,7 @@ record BoundFact(
             "A fact's expressions take no subquery or window function; put it in a view, and read that");
       }
     }
-    Binder.Draft draft = planner.binder().draftOfFact(syntax.query());
+    Binder.Draft draft = binder.draftOfFact(syntax.query());
     if (draft
         .plan()
         .walk()

@@ -1,7 +1,7 @@
 package io.cuboid.planner.cube;
 
-import io.cuboid.planner.Planner;
 import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.binder.Binder;
 import io.cuboid.planner.fact.DateTruncation;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.parser.Limits;
@@ -39,12 +39,12 @@ import java.util.stream.Stream;
 
 /** Checks a cube's definition and binds it. */
 public final class CubeBinder {
-  private final Planner planner;
+  private final Binder binder;
   private final List<Cube.Attribute> attributes = new ArrayList<>();
   private final Map<String, Integer> columnsByName = new HashMap<>();
 
-  private CubeBinder(Planner planner) {
-    this.planner = planner;
+  private CubeBinder(Binder binder) {
+    this.binder = binder;
   }
 
   /**
@@ -55,35 +55,35 @@ public final class CubeBinder {
   public static Cube bind(
       String name,
       ObjectDefinition.Cube definition,
-      Planner planner,
+      Binder binder,
       UnaryOperator<CuboidException> explain) {
-    return Limits.onThisStack(() -> new CubeBinder(planner).cube(name, definition, explain));
+    return Limits.onThisStack(() -> new CubeBinder(binder).cube(name, definition, explain));
   }
 
   /** A table as a cube of one fact, whose dimensions are its columns. */
-  public static Cube ofTable(QualifiedName table, List<CubeMember> measures, Planner planner) {
+  public static Cube ofTable(QualifiedName table, List<CubeMember> measures, Binder binder) {
     BoundFact bound =
         BoundFact.of(
             new FactDefinition(
                 table.name(), Plan.Join.Kind.FULL, table.identifier(), null, List.of(), measures),
-            planner);
-    CubeBinder binder = new CubeBinder(planner);
+            binder);
+    CubeBinder cube = new CubeBinder(binder);
     Map<Integer, Expr> columns = new TreeMap<>();
     for (Column column : bound.rows().center().columns()) {
       columns.put(columns.size(), new Expr.ColumnRef(columns.size(), column.type()));
-      binder.add(column.name(), Cube.Role.DIMENSION, column.type(), "");
+      cube.add(column.name(), Cube.Role.DIMENSION, column.type(), "");
     }
-    Fact fact = binder.fact(bound, columns);
+    Fact fact = cube.fact(bound, columns);
     for (Map.Entry<Integer, Expr> measure : fact.measures().entrySet()) {
       Stream<AggregateCall> calls =
           measure.getValue().references().stream().mapToObj(fact.calls()::get);
       BitSet read = Plans.read(calls.flatMap(AggregateCall::expressions).toList());
-      binder.attributes.get(measure.getKey()).dependencies().or(read);
+      cube.attributes.get(measure.getKey()).dependencies().or(read);
     }
     return new Cube(
         new Cube.Metadata(
             table.name().text(), "", OptionalInt.empty(), List.of(), List.of(), List.of()),
-        binder.attributes,
+        cube.attributes,
         List.of(fact));
   }
 
@@ -116,7 +116,7 @@ public final class CubeBinder {
     Map<FactDefinition, CuboidException> failures = new HashMap<>();
     for (FactDefinition fact : definition.facts()) {
       try {
-        bound.put(fact, BoundFact.of(fact, planner));
+        bound.put(fact, BoundFact.of(fact, binder));
       } catch (CuboidException e) {
         Cancellation.current().check();
         failures.put(fact, e);
@@ -156,7 +156,7 @@ public final class CubeBinder {
             definition.hierarchies().stream().map(this::hierarchy).toList(),
             broken);
     List<Cube.Attribute> metrics =
-        new MetricBinder(new Cube(metadata, attributes, facts), definition.metrics(), planner)
+        new MetricBinder(new Cube(metadata, attributes, facts), definition.metrics(), binder)
             .bind();
     return new Cube(metadata, Plans.concat(attributes, metrics), facts);
   }

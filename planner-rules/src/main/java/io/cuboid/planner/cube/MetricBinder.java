@@ -1,6 +1,5 @@
 package io.cuboid.planner.cube;
 
-import io.cuboid.planner.Planner;
 import io.cuboid.planner.binder.Binder;
 import io.cuboid.planner.parser.Positions;
 import io.cuboid.planner.statement.CubeMember;
@@ -28,10 +27,10 @@ final class MetricBinder {
   private final List<String> open = new ArrayList<>();
 
   /** Takes the cube without its metrics. */
-  MetricBinder(Cube cube, List<CubeMember> metrics, Planner planner) {
+  MetricBinder(Cube cube, List<CubeMember> metrics, Binder binder) {
     this.cube = cube;
     this.metrics = metrics;
-    binder = planner.binder();
+    this.binder = binder;
     names =
         Stream.concat(
                 cube.columns().stream().map(Column::name),

@@ -74,7 +74,7 @@ record SuggestedFixes(Cube cube, PlanningQueries queries) {
           }
           BoundFact bound =
               BoundFact.of(
-                  fact.measuring(new CubeMember(member.name(), node, "")), queries.planner());
+                  fact.measuring(new CubeMember(member.name(), node, "")), queries.binder());
           OptionalInt link =
               SymmetricAggregates.onlyLink(bound.rows().star(), bound.calls().get(0));
           link.ifPresent(
@@ -90,7 +90,7 @@ record SuggestedFixes(Cube cube, PlanningQueries queries) {
 
   private boolean isAggregate(SqlNode node) {
     return node.isA(WRAPPERS)
-        || queries.planner().functions().aggregateNames().contains(Syntax.name(node));
+        || queries.binder().functions().aggregateNames().contains(Syntax.name(node));
   }
 
   /**

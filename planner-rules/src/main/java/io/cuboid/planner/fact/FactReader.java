@@ -43,7 +43,7 @@ public record FactReader(
   }
 
   public FunctionRegistry functions() {
-    return queries.planner().functions();
+    return queries.binder().functions();
   }
 
   public Plan answer(AggregateRequest request) {

@@ -1,6 +1,6 @@
 package io.cuboid.planner.fact;
 
-import io.cuboid.planner.Planner;
+import io.cuboid.planner.binder.Binder;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.vector.Batch;
@@ -14,13 +14,13 @@ import java.util.function.Consumer;
 
 /** Runs the small queries whose results decide how another is planned. Each runs only once. */
 public final class PlanningQueries {
-  private final Planner planner;
+  private final Binder binder;
   private final BiConsumer<Plan, Consumer<Batch>> runner;
   private final Map<Plan, List<List<Expr.Literal>>> answers = new HashMap<>();
 
   /** {@code runner} optimizes a plan, runs it and passes on its batches. */
-  public PlanningQueries(Planner planner, BiConsumer<Plan, Consumer<Batch>> runner) {
-    this.planner = planner;
+  public PlanningQueries(Binder binder, BiConsumer<Plan, Consumer<Batch>> runner) {
+    this.binder = binder;
     this.runner = runner;
   }
 
@@ -46,13 +46,13 @@ public final class PlanningQueries {
     return new Plan.Rows(plan.columns(), rows(plan).stream().map(List::<Expr>copyOf).toList());
   }
 
-  public Planner planner() {
-    return planner;
+  public Binder binder() {
+    return binder;
   }
 
   /** Whether the rows may hold values that the user must not see, even in an error message. */
   public boolean conceals() {
-    return planner.catalog().guard().conceals();
+    return binder.catalog().guard().conceals();
   }
 
   public static List<Expr.Literal> row(List<Vector> columns, int row) {

@@ -1,6 +1,6 @@
 package io.cuboid.planner.olap;
 
-import io.cuboid.planner.Planner;
+import io.cuboid.planner.binder.Binder;
 import io.cuboid.planner.olap.JsonValue.Text;
 import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.statement.Name;
@@ -8,7 +8,6 @@ import io.cuboid.planner.statement.QualifiedName;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
-import io.cuboid.spi.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -19,7 +18,7 @@ import java.util.stream.Stream;
  * in the request.
  */
 public final class OlapTranslator {
-  private final Planner planner;
+  private final Binder binder;
   private final Data data;
   private final SqlFragment table;
   private final OlapDimensions dimensions;
@@ -28,16 +27,16 @@ public final class OlapTranslator {
 
   /** What a request needs of the data before its own query runs. */
   public interface Data {
-    /** Runs a plan of few rows. */
-    List<List<Expr.Literal>> rows(Plan plan);
+    /** Runs a query that has few rows. */
+    List<List<Expr.Literal>> rows(Query query);
 
-    /** Has the tables of a plan read afresh, whatever copies of them are cached. */
-    void reload(Plan plan);
+    /** Expires the cached copies of the tables that a query reads. */
+    void reload(Query query);
   }
 
-  public OlapTranslator(Planner planner, Data data, String table) {
+  public OlapTranslator(Binder binder, Data data, String table) {
     QualifiedName name = QualifiedName.parse(table);
-    this.planner = planner;
+    this.binder = binder;
     this.data = data;
     this.table =
         SqlFragment.name(
@@ -45,13 +44,13 @@ public final class OlapTranslator {
             Stream.concat(name.schema().stream(), Stream.of(name.name()))
                 .map(Name::text)
                 .toArray(String[]::new));
-    dimensions = new OlapDimensions(planner.prepare(name.selectAll()).columns());
+    dimensions = new OlapDimensions(binder.columns(name.selectAll()));
     isCube =
-        planner
+        binder
             .catalog()
             .model(name.schema().map(Name::text).orElse("main"), name.name().text())
             .isPresent();
-    measures = new OlapAggregates(dimensions, planner.functions().aggregateNames());
+    measures = new OlapAggregates(dimensions, binder.functions().aggregateNames());
   }
 
   public Query query(String request) {
@@ -72,10 +71,11 @@ public final class OlapTranslator {
     return checked(request, parsed -> parsed.listing(name)).query();
   }
 
+  /** Binds the SELECT once here, so that its errors are reported as the request's. */
   private SelectBuilder checked(String request, UnaryOperator<OlapRequest> change) {
     try {
       SelectBuilder select = select(change.apply(OlapRequest.parse(request)));
-      planner.prepare(select.query());
+      binder.columns(select.query());
       return select;
     } catch (CuboidException e) {
       throw e.state().error("In the olap request: " + e.getMessage(), e);
@@ -93,7 +93,7 @@ public final class OlapTranslator {
     ResultGrid grid = ResultGrid.of(facts(request), groups, across, values, request.totals());
     grid.requireDistinctNames();
     if (request.reload()) {
-      data.reload(plan(cells(request, grid, pivots)));
+      data.reload(cells(request, grid, pivots).query());
     }
     if (pivots.isEmpty()) {
       return grid.sorted(request.order(), request.limit());
@@ -103,7 +103,7 @@ public final class OlapTranslator {
     boolean measured =
         isCube || request.aggregates().stream().anyMatch(each -> each.function().isEmpty());
     List<List<Expr.Literal>> headings =
-        data.rows(plan(pivot.headings(measured ? cells(request, grid, pivots) : facts(request))));
+        data.rows(pivot.headings(measured ? cells(request, grid, pivots) : facts(request)).query());
     return headings.isEmpty()
         ? grid.sorted(List.of(), request.limit())
         : pivot.spread(grid, headings).sorted(request.order(), request.limit());
@@ -138,7 +138,7 @@ public final class OlapTranslator {
     }
     for (OlapRequest.Slice slice : request.slices()) {
       SliceConditions slices =
-          new SliceConditions(dimensions.get(slice.dimension()), planner.options().clock());
+          new SliceConditions(dimensions.get(slice.dimension()), binder.options().clock());
       select.where.addAll(slices.conditions(slice));
     }
     return select;
@@ -152,9 +152,5 @@ public final class OlapTranslator {
     grid.groups().forEach(group -> cells.groupBy.add(group.value()));
     cells.groupBy.addAll(pivots);
     return cells;
-  }
-
-  private Plan plan(SelectBuilder select) {
-    return planner.prepare(select.query()).plan(List.of());
   }
 }

@@ -165,7 +165,7 @@ public final class DateSpine {
     List<Vector> inputs =
         read.stream().mapToObj(at -> column(at).select(positions, positions.length)).toList();
     return queries
-        .planner()
+        .binder()
         .evaluator()
         .compile(value.renumber(at -> read.get(0, at).cardinality()))
         .evaluate(new Batch(inputs, chosen.length));

@@ -1,6 +1,5 @@
 package io.cuboid.planner.rollup;
 
-import io.cuboid.planner.Planner;
 import io.cuboid.planner.algebra.AggregateDecomposition;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.binder.Binder;
@@ -37,9 +36,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Checks a rollup's definition and binds it. */
-public record RollupBinder(Name name, ObjectDefinition.Rollup definition, Planner planner) {
+public record RollupBinder(Name name, ObjectDefinition.Rollup definition, Binder binder) {
   public Rollup bind() {
-    Binder.Draft draft = planner.binder().draft(definition.grouping(), List.of());
+    Binder.Draft draft = binder.draft(definition.grouping(), List.of());
     StarJoinView top = StarJoinView.leftOf(0, draft.plan()).orElseThrow();
     Plan.Aggregate grouping = Plans.aggregation(top.center()).orElseThrow();
     StarJoinView rows = StarJoinView.leftOf(0, grouping.input()).orElseThrow();
@@ -95,7 +94,7 @@ public record RollupBinder(Name name, ObjectDefinition.Rollup definition, Planne
     if (chosen.condition().isEmpty()) {
       return Optional.empty();
     }
-    Plan plan = planner.binder().draft(chosen.testOn(definition.target()), arguments).plan();
+    Plan plan = binder.draft(chosen.testOn(definition.target()), arguments).plan();
     StarJoinView rows =
         StarJoinView.leftOf(0, plan)
             .filter(view -> view.center() instanceof Plan.Scan)
@@ -118,7 +117,7 @@ public record RollupBinder(Name name, ObjectDefinition.Rollup definition, Planne
       }
       return cube;
     }
-    return CubeBinder.ofTable(definition.target(), definition.measures(), planner);
+    return CubeBinder.ofTable(definition.target(), definition.measures(), binder);
   }
 
   private List<SummaryTable> summaries(Cube cube, List<Expr> keys, List<List<Integer>> sets) {
@@ -156,7 +155,7 @@ public record RollupBinder(Name name, ObjectDefinition.Rollup definition, Planne
     List<Expr> own = SummaryTable.keysUsedBy(sets.values(), Plans.map(keys, fact::rewrite));
     Stream<AggregateCall> parts =
         fact.calls().stream()
-            .flatMap(call -> AggregateDecomposition.parts(call, planner.functions()).stream());
+            .flatMap(call -> AggregateDecomposition.parts(call, binder.functions()).stream());
     return new SummaryTable(
         fact,
         sets,
@@ -177,7 +176,7 @@ public record RollupBinder(Name name, ObjectDefinition.Rollup definition, Planne
     return value != null
         && !SymmetricAggregates.isPerLink(value)
         && value.references().stream()
-            .allMatch(call -> summary.holds(summary.fact().calls().get(call), planner.functions()));
+            .allMatch(call -> summary.holds(summary.fact().calls().get(call), binder.functions()));
   }
 
   private List<Column> columns(Cube cube, List<Expr> keys, List<Integer> measures) {

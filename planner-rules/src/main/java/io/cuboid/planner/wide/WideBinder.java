@@ -1,6 +1,5 @@
 package io.cuboid.planner.wide;
 
-import io.cuboid.planner.Planner;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.binder.Binder;
 import io.cuboid.planner.parser.Query;
@@ -33,7 +32,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
  * collected, to be reported together.
  */
 public final class WideBinder {
-  private final Planner planner;
+  private final Binder binder;
   private final WideTableSelect syntax;
   private final List<String> problems = new ArrayList<>();
   private final List<WideQuery.Linked> tables = new ArrayList<>();
@@ -41,29 +40,27 @@ public final class WideBinder {
   private final BitSet starred = new BitSet();
   private final List<String> names = new ArrayList<>();
 
-  private WideBinder(Planner planner, WideTableSelect syntax) {
-    this.planner = planner;
+  private WideBinder(Binder binder, WideTableSelect syntax) {
+    this.binder = binder;
     this.syntax = syntax;
   }
 
-  public static WideQuery bind(
-      String name, ObjectDefinition.WideTable definition, Planner planner) {
-    WideBinder binder = new WideBinder(planner, definition.query());
-    if (!binder.syntax.unsupportedClause().isEmpty()) {
-      binder.problems.add(
-          "It has "
-              + binder.syntax.unsupportedClause()
-              + "; a wide table has only LINK joins and scalar functions");
+  public static WideQuery bind(String name, ObjectDefinition.WideTable definition, Binder binder) {
+    WideBinder wide = new WideBinder(binder, definition.query());
+    String unsupported = wide.syntax.unsupportedClause();
+    if (!unsupported.isEmpty()) {
+      wide.problems.add(
+          "It has " + unsupported + "; a wide table has only LINK joins and scalar functions");
     }
-    List<Expr> values = binder.syntax.tables().isEmpty() ? List.of() : binder.bind();
+    List<Expr> values = wide.syntax.tables().isEmpty() ? List.of() : wide.bind();
     return new WideQuery(
         name,
-        binder.tables,
+        wide.tables,
         values,
-        binder.names,
+        wide.names,
         definition.partition(),
         definition.options(),
-        binder.problems);
+        wide.problems);
   }
 
   private List<Expr> bind() {
@@ -169,7 +166,7 @@ public final class WideBinder {
   private boolean readsOtherRows(SqlNode node) {
     return node.isA(SqlKind.QUERY)
         || node.getKind() == SqlKind.OVER
-        || planner.functions().aggregateNames().contains(Syntax.name(node));
+        || binder.functions().aggregateNames().contains(Syntax.name(node));
   }
 
   /** Drops a linked table's key from a {@code *} if the column that it equals is selected too. */
@@ -214,7 +211,7 @@ public final class WideBinder {
                 (left, right) -> Syntax.join(nowhere, left, false, JoinType.FULL, right, always))
             .orElseThrow();
     Query query = Query.of(Syntax.select(selected.isEmpty() ? List.of(always) : selected, from));
-    Binder.Draft draft = planner.binder().draft(query, List.of());
+    Binder.Draft draft = binder.draft(query, List.of());
     if (!draft.repeatable()) {
       problems.add(
           "It reads the clock or a function whose result varies, so its rows would change without their sources");

@@ -41,6 +41,11 @@ public final class TestFacts {
         }
 
         @Override
+        public Set<String> sessionNames() {
+          return Set.of();
+        }
+
+        @Override
         public Set<String> windowNames() {
           return Set.of();
         }

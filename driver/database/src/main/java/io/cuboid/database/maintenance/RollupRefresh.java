@@ -49,7 +49,7 @@ public record RollupRefresh(Command.RefreshRollup command, StatementContext cont
         new RollupBinder(
                 command.rows().table().name(),
                 definitions().rollup(name),
-                context.catalog().planner())
+                context.catalog().planner().binder())
             .range(command.rows(), arguments);
     if (range.isEmpty()) {
       build(rollup, transaction, context);

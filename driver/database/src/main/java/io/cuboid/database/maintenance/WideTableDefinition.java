@@ -74,7 +74,7 @@ public final class WideTableDefinition {
                             .formatted(table, type));
               });
     }
-    WideQuery query = WideBinder.bind(name, blueprint, context.catalog().planner());
+    WideQuery query = WideBinder.bind(name, blueprint, context.catalog().planner().binder());
     List<WideQuery.Linked> tables =
         query.tables().stream()
             .map(

@@ -70,8 +70,8 @@ public final class BoundModels {
     }
     try {
       return blueprint instanceof ObjectDefinition.Cube cube
-          ? CubeBinder.bind(name.text(), cube, planner, explain)
-          : new RollupBinder(name, (ObjectDefinition.Rollup) blueprint, planner).bind();
+          ? CubeBinder.bind(name.text(), cube, planner.binder(), explain)
+          : new RollupBinder(name, (ObjectDefinition.Rollup) blueprint, planner.binder()).bind();
     } finally {
       open.remove(node);
     }

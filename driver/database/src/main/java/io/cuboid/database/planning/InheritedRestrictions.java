@@ -94,7 +94,10 @@ public final class InheritedRestrictions {
     Cube cube = (Cube) catalog.model(StatementCatalog.MAIN, name).orElseThrow();
     Cube traced =
         CubeBinder.bind(
-            name, (ObjectDefinition.Cube) blueprint.get(), planner, catalog.guard()::discreet);
+            name,
+            (ObjectDefinition.Cube) blueprint.get(),
+            planner.binder(),
+            catalog.guard()::discreet);
     BitSet derived = lineage.of(traced);
     if (!factNames(traced).containsAll(factNames(cube))) {
       // Nothing is known of a fact that could not be traced.

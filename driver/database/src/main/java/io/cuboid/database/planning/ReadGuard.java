@@ -5,7 +5,6 @@ import io.cuboid.database.security.Rights;
 import io.cuboid.database.security.Securable;
 import io.cuboid.database.security.SecurityContext;
 import io.cuboid.database.security.StoredRules;
-import io.cuboid.planner.access.RowPolicy;
 import io.cuboid.planner.access.Sight;
 import io.cuboid.planner.algebra.Logic;
 import io.cuboid.planner.catalog.Guard;
@@ -237,7 +236,7 @@ public record ReadGuard(StatementCatalog catalog, Rights author, SecurityContext
   /** A policy reads other tables with an admin's rights, so its errors are not for the user. */
   private Expr bind(StoredRules.Policy policy, Table table) {
     try {
-      return RowPolicy.bind(policy.condition(), table, catalog.asAdmin().planner());
+      return catalog.asAdmin().planner().bindPolicy(policy.condition(), table);
     } catch (CuboidException e) {
       Cancellation.current().check();
       throw e.state()

@@ -5,7 +5,6 @@ import io.cuboid.database.planning.StatementCatalog;
 import io.cuboid.database.security.AccountEditor;
 import io.cuboid.database.security.Securable;
 import io.cuboid.database.security.StoredRules;
-import io.cuboid.planner.access.RowPolicy;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.statement.AccessChange;
 import io.cuboid.planner.statement.AccessChange.Privilege;
@@ -155,7 +154,7 @@ record GrantEditor(StoredRules rules, StatementCatalog catalog, List<String> war
   void bindCondition(AccessChange.CreatePolicy create) {
     Securable object = Securable.exactly(create.on(), catalog);
     Table table = catalog.table(object.schema(), create.on().name().text()).orElseThrow();
-    Expr condition = RowPolicy.bind(create.condition(), table, catalog.planner());
+    Expr condition = catalog.planner().bindPolicy(create.condition(), table);
     if (table instanceof Cube cube) {
       cube.facts().stream()
           .filter(fact -> !fact.has(condition.references()))

@@ -3,6 +3,7 @@ package io.cuboid.database.statement.procedure;
 import io.cuboid.database.execution.StatementContext;
 import io.cuboid.database.source.ConfiguredSource;
 import io.cuboid.planner.olap.OlapTranslator;
+import io.cuboid.planner.parser.Query;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Type;
@@ -14,11 +15,12 @@ import java.util.stream.IntStream;
 /** A statement's data, as an {@code olap} request reaches it while it is planned. */
 record OlapData(StatementContext context) implements OlapTranslator.Data {
   static OlapTranslator olap(StatementContext context, String table) {
-    return new OlapTranslator(context.catalog().planner(), new OlapData(context), table);
+    return new OlapTranslator(context.catalog().planner().binder(), new OlapData(context), table);
   }
 
   @Override
-  public List<List<Expr.Literal>> rows(Plan plan) {
+  public List<List<Expr.Literal>> rows(Query query) {
+    Plan plan = context.catalog().planner().plan(query);
     List<Type> types = plan.types();
     List<List<Expr.Literal>> rows = new ArrayList<>();
     context.forEachBatch(
@@ -28,7 +30,8 @@ record OlapData(StatementContext context) implements OlapTranslator.Data {
   }
 
   @Override
-  public void reload(Plan plan) {
+  public void reload(Query query) {
+    Plan plan = context.catalog().planner().plan(query);
     plan.walk()
         .filter(Plan.Scan.class::isInstance)
         .forEach(scan -> ConfiguredSource.expire(((Plan.Scan) scan).table()));
