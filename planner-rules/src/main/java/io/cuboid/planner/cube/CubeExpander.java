@@ -8,6 +8,7 @@ import io.cuboid.planner.optimizer.PruneColumns;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.FunctionMetadata.Property;
 import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
 import java.util.ArrayList;
@@ -15,7 +16,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -25,11 +25,6 @@ import java.util.function.Predicate;
  * @param readers gives the reader of a cube's facts
  */
 public record CubeExpander(Function<Cube, FactReader> readers) {
-  /**
-   * Aggregates of dimensions that duplicates change, and that therefore run over the fact's rows
-   * and not over the cube's groups.
-   */
-  private static final Set<String> OVER_FACT_ROWS = Set.of("count", "count_if", "sum", "avg");
 
   public Plan apply(Plan plan) {
     Plan expanded = plan;
@@ -104,19 +99,19 @@ public record CubeExpander(Function<Cube, FactReader> readers) {
         others.add(call);
       }
     }
-    Plan plan =
-        expander
-            .join()
-            .groups(
-                values, Plans.aggregate(aggregate.input(), aggregate.keys(), slice.sets(), others));
+    Plan overRows = Plans.aggregate(aggregate.input(), aggregate.keys(), slice.sets(), others);
+    Plan plan = expander.join().groups(values, overRows);
     return new Plan.Project(plan, Plans.columns(plan), Plans.names(node));
   }
 
-  /** Whether a call without measures counts rows, or adds up the cube's dimensions. */
+  /**
+   * Whether a call without measures counts rows, or sums or averages dimensions. Duplicates change
+   * such a result, so it is computed over a fact's rows and not over the cube's groups.
+   */
   public static boolean aggregatesFactRows(AggregateCall call, StarJoinView view) {
-    return OVER_FACT_ROWS.contains(call.function())
+    return (call.has(Property.ADDITIVE) || call.function().equals("avg"))
         && !call.distinct()
-        && (call.function().startsWith("count")
+        && (call.has(Property.COUNTS)
             || Plans.read(Plans.map(call.arguments(), view::rewrite)).length()
                 <= cubeOf(view).width());
   }

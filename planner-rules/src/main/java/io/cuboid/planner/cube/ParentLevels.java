@@ -39,7 +39,7 @@ record ParentLevels(CubeSlice slice, int own, List<Fact> facts) {
     List<AggregateCall> calls = new ArrayList<>();
     keys.subList(own, keys.size())
         .forEach(level -> calls.add(functions.bindAggregate("any_value", List.of(level))));
-    calls.add(functions.bindAggregate("count", List.of()));
+    calls.add(AggregateCall.COUNT_ROWS);
     Plan counted = Plans.aggregate(pairs, keys.subList(0, own), calls);
     return new Plan.Filter(
         counted,

@@ -42,6 +42,13 @@ public record FactReader(
         .where(distinct.conditions());
   }
 
+  /** Whether a call is {@code COUNT(DISTINCT x)}, which {@link #bitmapOf} can stand for. */
+  public static boolean isDistinctCount(AggregateCall call) {
+    return call.distinct()
+        && call.metadata().equals(FunctionMetadata.COUNT)
+        && call.arguments().size() == 1;
+  }
+
   public FunctionRegistry functions() {
     return queries.binder().functions();
   }

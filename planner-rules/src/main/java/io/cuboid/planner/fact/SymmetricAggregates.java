@@ -27,9 +27,7 @@ import java.util.stream.IntStream;
  */
 public record SymmetricAggregates(Fact fact, int link) {
 
-  /**
-   * Aggregates that ignore duplicate rows, besides those of {@link AggregateCall#ignoresRepeats}.
-   */
+  /** Aggregates that need no PER, besides those that {@link AggregateCall#ignoresRepeats}. */
   private static final Set<String> DUPLICATE_INSENSITIVE =
       Set.of(
           "any_value",

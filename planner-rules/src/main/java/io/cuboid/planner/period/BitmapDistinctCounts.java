@@ -2,7 +2,6 @@ package io.cuboid.planner.period;
 
 import io.cuboid.planner.algebra.Literals;
 import io.cuboid.planner.algebra.Plans;
-import io.cuboid.planner.fact.FactReader;
 import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Comparison;
 import io.cuboid.spi.expr.Expr;
@@ -22,13 +21,6 @@ import java.util.stream.IntStream;
  * @param groups the number of groups, which are numbered from 0
  */
 record BitmapDistinctCounts(int groups, FunctionRegistry functions) {
-  static boolean canCount(AggregateCall call) {
-    return call.distinct() && call.function().equals("count") && call.arguments().size() == 1;
-  }
-
-  static List<AggregateCall> bitmaps(List<AggregateCall> calls) {
-    return calls.stream().map(FactReader::bitmapOf).toList();
-  }
 
   /**
    * A plan of a group's number, the keys other than time, the counts, and the grouping set's index

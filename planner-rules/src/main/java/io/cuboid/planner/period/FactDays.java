@@ -128,11 +128,8 @@ public final class FactDays {
   }
 
   private long rows() {
-    AggregateCall count = facts.functions().bindAggregate("count", List.of());
-    return facts.queries().rows(grouped(List.of(), List.of(count))).get(0).get(0).value()
-            instanceof Long rows
-        ? rows
-        : 0;
+    Plan count = grouped(List.of(), List.of(AggregateCall.COUNT_ROWS));
+    return facts.queries().rows(count).get(0).get(0).value() instanceof Long rows ? rows : 0;
   }
 
   /**

@@ -119,20 +119,20 @@ public final class TimeMetricAggregation {
         listed == steps.size() ? literalBridges(groups.days()) : List.of(balances(groups, listed));
 
     List<AggregateCall> counts =
-        request.calls().stream().filter(BitmapDistinctCounts::canCount).toList();
-    AggregateRequest bitmaps = withoutTime.withCalls(BitmapDistinctCounts.bitmaps(counts));
+        request.calls().stream().filter(FactReader::isDistinctCount).toList();
+    AggregateRequest bitmaps =
+        withoutTime.withCalls(counts.stream().map(FactReader::bitmapOf).toList());
+    // Bitmaps pay off if a rollup has them, or if many groups read the same days.
     Optional<Bridge> forBitmaps =
-        candidates.stream()
-            .filter(
-                candidate ->
-                    !counts.isEmpty() && facts.fromRollup(candidate.narrow(bitmaps)).isPresent())
-            .findFirst()
-            .or(
-                () ->
-                    Optional.of(candidates.get(0))
-                        .filter(
-                            candidate ->
-                                !counts.isEmpty() && candidate.overlaps() && wanted.isEmpty()));
+        counts.isEmpty()
+            ? Optional.empty()
+            : candidates.stream()
+                .filter(each -> facts.fromRollup(each.narrow(bitmaps)).isPresent())
+                .findFirst()
+                .or(
+                    () ->
+                        Optional.of(candidates.get(0))
+                            .filter(best -> best.overlaps() && wanted.isEmpty()));
     if (forBitmaps.isEmpty()) {
       return groups.labelled(merged(withoutTime, candidates, groups, wanted));
     }
@@ -205,8 +205,7 @@ public final class TimeMetricAggregation {
     Iterator<Expr> counts = right.listIterator(keys);
     request
         .calls()
-        .forEach(
-            call -> outputs.add((BitmapDistinctCounts.canCount(call) ? counts : others).next()));
+        .forEach(call -> outputs.add((FactReader.isDistinctCount(call) ? counts : others).next()));
     if (others.hasNext()) {
       outputs.add(others.next());
       on.add(new Expr.Compare(Comparison.EQUAL, outputs.get(outputs.size() - 1), counts.next()));

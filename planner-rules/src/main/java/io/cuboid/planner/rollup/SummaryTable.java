@@ -4,6 +4,7 @@ import io.cuboid.planner.algebra.AggregateDecomposition;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.ExpressionRewriter;
 import io.cuboid.planner.fact.Fact;
+import io.cuboid.planner.fact.FactReader;
 import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.function.FunctionRegistry;
@@ -85,6 +86,6 @@ public record SummaryTable(
 
   /** Whether a partial aggregate can be stored. Of distinct ones, only a count of one value can. */
   static boolean canHold(AggregateCall part) {
-    return !part.distinct() || (part.function().equals("count") && part.arguments().size() == 1);
+    return !part.distinct() || FactReader.isDistinctCount(part);
   }
 }

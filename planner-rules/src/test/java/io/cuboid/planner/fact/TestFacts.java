@@ -4,6 +4,8 @@ import io.cuboid.planner.explain.PlanPrinter;
 import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Comparison;
 import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.FunctionMetadata;
+import io.cuboid.spi.expr.FunctionMetadata.Property;
 import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
@@ -57,8 +59,16 @@ public final class TestFacts {
 
         @Override
         public AggregateCall bindAggregate(String name, List<Expr> arguments) {
+          FunctionMetadata function =
+              switch (name) {
+                case "count" -> FunctionMetadata.COUNT;
+                case "sum" -> FunctionMetadata.of(name, Property.ADDITIVE);
+                case "max" ->
+                    FunctionMetadata.of(name, Property.IGNORES_DUPLICATES, Property.SELF_MERGING);
+                default -> FunctionMetadata.of(name);
+              };
           return new AggregateCall(
-              name, arguments, name.endsWith("count") ? Type.BIGINT : arguments.get(0).type());
+              function, arguments, name.endsWith("count") ? Type.BIGINT : arguments.get(0).type());
         }
       };
 

@@ -19,6 +19,7 @@ import io.cuboid.planner.fact.AggregateRequest;
 import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Comparison;
 import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.FunctionMetadata;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.type.Type;
@@ -31,7 +32,8 @@ import org.junit.jupiter.api.Test;
 class RollupMatchTest {
   private static final AggregateCall SUM = aggregate("sum", AMOUNT);
   private static final AggregateCall AMOUNTS =
-      new AggregateCall("count", List.of(AMOUNT), true, Expr.Literal.TRUE, List.of(), Type.BIGINT);
+      new AggregateCall(
+          FunctionMetadata.COUNT, List.of(AMOUNT), true, Expr.Literal.TRUE, List.of(), Type.BIGINT);
 
   /** Set 0 is by month and store, set 1 by month, and set 2 by store. */
   static final SummaryTable SUMMARY =
@@ -96,7 +98,9 @@ class RollupMatchTest {
         AggregateRequest.of(
             FACT,
             List.of(call("year", DAY)),
-            List.of(new AggregateCall("avg", List.of(AMOUNT), Type.DOUBLE), AMOUNTS),
+            List.of(
+                new AggregateCall(FunctionMetadata.of("avg"), List.of(AMOUNT), Type.DOUBLE),
+                AMOUNTS),
             Hints.NONE);
     assertThat(
             text(match(request).orElseThrow().answer(request, (rows, star) -> star.joinTo(rows))))
