@@ -59,7 +59,7 @@ public final class OlapTranslator {
 
   /** A query whose one value is the SQL text of {@link #query}. */
   public Query sql(String request) {
-    SelectBuilder select = new SelectBuilder(null);
+    OlapSelect select = new OlapSelect(null);
     String sql = checked(request, UnaryOperator.identity()).sql();
     select.items.add(SqlFragment.text(RequestLocation.UNKNOWN, sql).as("sql"));
     return select.query();
@@ -72,9 +72,9 @@ public final class OlapTranslator {
   }
 
   /** Binds the SELECT once here, so that its errors are reported as the request's. */
-  private SelectBuilder checked(String request, UnaryOperator<OlapRequest> change) {
+  private OlapSelect checked(String request, UnaryOperator<OlapRequest> change) {
     try {
-      SelectBuilder select = select(change.apply(OlapRequest.parse(request)));
+      OlapSelect select = select(change.apply(OlapRequest.parse(request)));
       binder.columns(select.query());
       return select;
     } catch (CuboidException e) {
@@ -82,7 +82,7 @@ public final class OlapTranslator {
     }
   }
 
-  private SelectBuilder select(OlapRequest request) {
+  private OlapSelect select(OlapRequest request) {
     if (!request.hasResults()) {
       throw request.location().malformed("a request needs at least one group or aggregate");
     }
@@ -130,8 +130,8 @@ public final class OlapTranslator {
   }
 
   /** A SELECT from the table, filtered by the request's slices, with an empty select list. */
-  private SelectBuilder facts(OlapRequest request) {
-    SelectBuilder select = new SelectBuilder(table);
+  private OlapSelect facts(OlapRequest request) {
+    OlapSelect select = new OlapSelect(table);
     if (request.reload()) {
       // Reloading bypasses cached copies, and a rollup of an outside source is one.
       select.hints.add("no_rollup");
@@ -145,8 +145,8 @@ public final class OlapTranslator {
   }
 
   /** The request without totals, and with its pivots as more groups. */
-  private SelectBuilder cells(OlapRequest request, ResultGrid grid, List<SqlFragment> pivots) {
-    SelectBuilder cells = facts(request);
+  private OlapSelect cells(OlapRequest request, ResultGrid grid, List<SqlFragment> pivots) {
+    OlapSelect cells = facts(request);
     Stream.concat(grid.groups().stream(), grid.values().stream())
         .forEach(output -> cells.items.add(output.value().as("c" + cells.items.size())));
     grid.groups().forEach(group -> cells.groupBy.add(group.value()));

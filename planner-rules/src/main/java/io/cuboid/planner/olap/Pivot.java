@@ -28,13 +28,13 @@ record Pivot(OlapRequest request, List<SqlFragment> keys) {
    * The query for the column headings: the distinct combinations of the keys in {@code rows}. It
    * fetches one more than fit, to detect too many.
    */
-  SelectBuilder headings(SelectBuilder rows) {
+  OlapSelect headings(OlapSelect rows) {
     List<SqlFragment> columns = expose(rows, "p", keys);
-    SelectBuilder distinct = rows.around(CELLS);
+    OlapSelect distinct = rows.around(CELLS);
     distinct.items.addAll(columns);
     distinct.groupBy.addAll(columns);
     distinct.limit = Optional.of(SqlFragment.number(maxHeadings() + 1L));
-    SelectBuilder sorted = distinct.around(CELLS);
+    OlapSelect sorted = distinct.around(CELLS);
     sorted.items.addAll(columns);
     sorted.orderBy.addAll(columns);
     return sorted;
@@ -50,7 +50,7 @@ record Pivot(OlapRequest request, List<SqlFragment> keys) {
               "the pivot would have more than %s columns; slice its dimensions, or group by them"
                   .formatted(MAX_COLUMNS));
     }
-    SelectBuilder cells = grid.select();
+    OlapSelect cells = grid.select();
     cells.groupBy.addAll(
         request.totals() ? List.of(SqlFragment.groupingSetsWithTotal(keys)) : keys);
     List<GridColumn> groups = exposeOutputs(cells, "g", grid.groups());
@@ -70,7 +70,7 @@ record Pivot(OlapRequest request, List<SqlFragment> keys) {
         columns.add(values.get(value).withValue(total));
       }
     }
-    SelectBuilder rows = cells.around(CELLS);
+    OlapSelect rows = cells.around(CELLS);
     groups.forEach(group -> rows.groupBy.add(group.value()));
     level.ifPresent(each -> rows.groupBy.add(each.value()));
     return new ResultGrid(rows, groups, columns, level);
@@ -130,8 +130,7 @@ record Pivot(OlapRequest request, List<SqlFragment> keys) {
    * Adds values to an inner SELECT under generated aliases, and returns references to them for the
    * outer one.
    */
-  private static List<SqlFragment> expose(
-      SelectBuilder inner, String stem, List<SqlFragment> values) {
+  private static List<SqlFragment> expose(OlapSelect inner, String stem, List<SqlFragment> values) {
     List<SqlFragment> outside = new ArrayList<>();
     for (SqlFragment value : values) {
       String name = stem + (outside.size() + 1);
@@ -142,7 +141,7 @@ record Pivot(OlapRequest request, List<SqlFragment> keys) {
   }
 
   private static List<GridColumn> exposeOutputs(
-      SelectBuilder inner, String stem, List<GridColumn> outputs) {
+      OlapSelect inner, String stem, List<GridColumn> outputs) {
     List<SqlFragment> outside =
         expose(inner, stem, outputs.stream().map(GridColumn::value).toList());
     return IntStream.range(0, outputs.size())

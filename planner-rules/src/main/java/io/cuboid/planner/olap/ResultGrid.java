@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  *     row totals over
  */
 record ResultGrid(
-    SelectBuilder select,
+    OlapSelect select,
     List<GridColumn> groups,
     List<GridColumn> values,
     Optional<GridColumn> level) {
@@ -33,7 +33,7 @@ record ResultGrid(
    * across}) each get their own ROLLUP.
    */
   static ResultGrid of(
-      SelectBuilder rows,
+      OlapSelect rows,
       List<GridColumn> down,
       List<GridColumn> across,
       List<GridColumn> values,
@@ -88,7 +88,7 @@ record ResultGrid(
   }
 
   /** Completes the SELECT. The groups break ties, so that a limit always keeps the same rows. */
-  SelectBuilder sorted(List<OlapRequest.Order> order, Optional<Long> limit) {
+  OlapSelect sorted(List<OlapRequest.Order> order, Optional<Long> limit) {
     List<GridColumn> outputs = outputs();
     outputs.forEach(output -> select.items.add(output.value().as(output.name().value())));
     List<Key> keys = new ArrayList<>();

@@ -15,7 +15,7 @@ import org.apache.calcite.sql.SqlSelect;
 import org.jspecify.annotations.Nullable;
 
 /** A SELECT whose clauses are being filled in. */
-final class SelectBuilder {
+final class OlapSelect {
   private final @Nullable SqlFragment from;
   final List<String> hints = new ArrayList<>();
   final List<SqlFragment> items = new ArrayList<>();
@@ -25,13 +25,13 @@ final class SelectBuilder {
   final List<SqlFragment> orderBy = new ArrayList<>();
   Optional<SqlFragment> limit = Optional.empty();
 
-  SelectBuilder(@Nullable SqlFragment from) {
+  OlapSelect(@Nullable SqlFragment from) {
     this.from = from;
   }
 
   /** A new, empty SELECT that has this one as its subquery in FROM. */
-  SelectBuilder around(String alias) {
-    return new SelectBuilder(new SqlFragment(syntax(), "(" + sql() + ")").as(alias));
+  OlapSelect around(String alias) {
+    return new OlapSelect(new SqlFragment(syntax(), "(" + sql() + ")").as(alias));
   }
 
   Query query() {
