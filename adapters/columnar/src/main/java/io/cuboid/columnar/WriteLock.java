@@ -25,7 +25,7 @@ import java.util.concurrent.locks.LockSupport;
  * mind that, but the JVM refuses it to a second thread, even one in another class loader.
  */
 public final class WriteLock implements Closeable {
-  private static final Duration PATIENCE = Duration.ofMinutes(10);
+  private static final Duration MAX_WAIT = Duration.ofMinutes(10);
   private static final Duration RETRY = Duration.ofMillis(10);
 
   private final FileChannel gate;
@@ -49,7 +49,7 @@ public final class WriteLock implements Closeable {
 
   private static WriteLock acquire(Path folder, String prefix, Cancellation cancellation)
       throws IOException {
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    long deadline = System.nanoTime() + MAX_WAIT.toNanos();
     FileChannel gate = await(folder, prefix + "gate", true, deadline, cancellation);
     try {
       return new WriteLock(gate, await(folder, prefix + "lock", false, deadline, cancellation));
@@ -81,7 +81,7 @@ public final class WriteLock implements Closeable {
         cancellation.check();
         if (System.nanoTime() - deadline > 0) {
           throw SqlState.BUSY.error(
-              "Another writer has held " + folder + " for " + PATIENCE.toMinutes() + " minutes");
+              "Another writer has held " + folder + " for " + MAX_WAIT.toMinutes() + " minutes");
         }
         LockSupport.parkNanos(RETRY.toNanos());
       }

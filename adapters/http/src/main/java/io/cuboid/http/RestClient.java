@@ -60,7 +60,7 @@ public final class RestClient implements AutoCloseable {
   /** Frees something that the server also frees by itself in time, so a failure is no error. */
   public void release(String path, String json) {
     try {
-      exchange(request("DELETE", path, json, Timeouts.FAREWELL), new Cancellation());
+      exchange(request("DELETE", path, json, Timeouts.CLEANUP), new Cancellation());
     } catch (CuboidException e) {
       // It expires.
     }

@@ -13,7 +13,7 @@ import java.util.List;
 record CsvOutput(Writer out, boolean escapeFormulas) implements OutputFormat {
   @Override
   public long write(ResultSet result) throws SQLException {
-    List<Heading> headings = Heading.of(result);
+    List<ColumnHeader> headings = ColumnHeader.of(result);
     CsvWriter csv =
         CsvWriter.builder()
             .lineDelimiter(LineDelimiter.LF)

@@ -30,7 +30,7 @@ record JsonOutput(Writer out) implements OutputFormat {
 
   @Override
   public long write(ResultSet result) throws SQLException, IOException {
-    List<Heading> headings = Heading.of(result);
+    List<ColumnHeader> headings = ColumnHeader.of(result);
     List<String> keys = keys(headings);
     long rows = 0;
     try (JsonGenerator json = JSON.createGenerator(out)) {
@@ -49,7 +49,7 @@ record JsonOutput(Writer out) implements OutputFormat {
     return rows;
   }
 
-  private static void writeValue(JsonGenerator json, Heading heading, @Nullable String value)
+  private static void writeValue(JsonGenerator json, ColumnHeader heading, @Nullable String value)
       throws IOException {
     if (value == null) {
       json.writeNull();
@@ -63,11 +63,11 @@ record JsonOutput(Writer out) implements OutputFormat {
   }
 
   /** Readers keep only one of two equal keys, so a label that repeats gets a number. */
-  private static List<String> keys(List<Heading> headings) {
-    Set<String> labels = headings.stream().map(Heading::label).collect(Collectors.toSet());
+  private static List<String> keys(List<ColumnHeader> headings) {
+    Set<String> labels = headings.stream().map(ColumnHeader::label).collect(Collectors.toSet());
     Set<String> taken = new HashSet<>();
     List<String> keys = new ArrayList<>();
-    for (Heading heading : headings) {
+    for (ColumnHeader heading : headings) {
       String key = heading.label();
       for (int n = 2; taken.contains(key) || (n > 2 && labels.contains(key)); n++) {
         key = heading.label() + "_" + n;

@@ -14,12 +14,12 @@ interface OutputFormat {
   long write(ResultSet result) throws SQLException, IOException;
 
   /** What the formats need to know of a column. */
-  record Heading(String label, int type) {
-    static List<Heading> of(ResultSet result) throws SQLException {
+  record ColumnHeader(String label, int type) {
+    static List<ColumnHeader> of(ResultSet result) throws SQLException {
       ResultSetMetaData columns = result.getMetaData();
-      List<Heading> headings = new ArrayList<>();
+      List<ColumnHeader> headings = new ArrayList<>();
       for (int index = 1; index <= columns.getColumnCount(); index++) {
-        headings.add(new Heading(columns.getColumnLabel(index), columns.getColumnType(index)));
+        headings.add(new ColumnHeader(columns.getColumnLabel(index), columns.getColumnType(index)));
       }
       return headings;
     }

@@ -95,7 +95,7 @@ final class SqlCommand implements Callable<Integer> {
       ScriptRunner runner = new ScriptRunner(connection, this::output, terminal);
       runner.setVariables(variables);
       if (script == null) {
-        new Shell(connection, runner, terminal.err()).converse(terminal.keyboard().orElseThrow());
+        new Shell(connection, runner, terminal.err()).run(terminal.keyboard().orElseThrow());
         return ExitCode.OK;
       }
       return runner.run(script, origin) ? ExitCode.OK : ExitCode.SOFTWARE;

@@ -29,7 +29,7 @@ record TableOutput(Writer out) implements OutputFormat {
 
   /** Writes at most {@code shown} rows, and counts them all. */
   long write(ResultSet result, long shown) throws SQLException, IOException {
-    List<Heading> headings = Heading.of(result);
+    List<ColumnHeader> headings = ColumnHeader.of(result);
     List<List<String>> first = new ArrayList<>();
     first.add(headings.stream().map(heading -> printable(heading.label())).toList());
     while (first.size() <= Math.min(shown, MEASURED_ROWS) && result.next()) {
@@ -49,7 +49,7 @@ record TableOutput(Writer out) implements OutputFormat {
     return rows;
   }
 
-  private void writeLine(List<String> cells, List<Heading> headings, int[] widths)
+  private void writeLine(List<String> cells, List<ColumnHeader> headings, int[] widths)
       throws IOException {
     for (int at = 0; at < cells.size(); at++) {
       String cell = cells.get(at);

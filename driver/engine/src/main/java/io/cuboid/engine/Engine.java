@@ -101,14 +101,14 @@ public final class Engine implements AutoCloseable {
       if (pool.isShutdown()) {
         throw SqlState.CONNECTION_CLOSED.error("The database is closed");
       }
-      OperatorContext.Shared shared =
-          new OperatorContext.Shared(
+      OperatorContext.QueryResources shared =
+          new OperatorContext.QueryResources(
               evaluator, pool, budget, tempFolder, options.threads(), options.batchRows());
-      OperatorContext workspace =
+      OperatorContext context =
           OperatorContext.within(options.cancellation(), shared, new OperatorMetrics());
       RunningQuery run =
           new RunningQuery(
-              plan, new OperatorFactory(functions, options.watcher()), workspace, running::remove);
+              plan, new OperatorFactory(functions, options.watcher()), context, running::remove);
       running.add(run);
       return run;
     }

@@ -23,7 +23,7 @@ import java.util.Map;
 /** Makes the operators of one run of a plan, each with a meter. */
 final class OperatorFactory {
   private final EngineFunctions functions;
-  private final Map<Plan, OperatorMetrics> meters =
+  private final Map<Plan, OperatorMetrics> metricsByNode =
       Collections.synchronizedMap(new IdentityHashMap<>());
 
   private final FetchOperators fetches;
@@ -37,8 +37,8 @@ final class OperatorFactory {
     return fetches;
   }
 
-  OperatorMetrics meter(Plan node) {
-    return meters.computeIfAbsent(node, unused -> new OperatorMetrics());
+  OperatorMetrics metricsOf(Plan node) {
+    return metricsByNode.computeIfAbsent(node, unused -> new OperatorMetrics());
   }
 
   Operator of(Plan plan) {
@@ -47,7 +47,7 @@ final class OperatorFactory {
 
   /** The operator of a node of which only the first {@code wanted} rows will be read. */
   private Operator of(Plan plan, long wanted) {
-    return meter(plan).measure(create(plan, wanted));
+    return metricsOf(plan).measure(create(plan, wanted));
   }
 
   private Operator create(Plan plan, long wanted) {

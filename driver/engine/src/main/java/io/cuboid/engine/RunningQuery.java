@@ -21,15 +21,15 @@ public final class RunningQuery implements AutoCloseable {
    * @param spilledBytes how much it wrote to temporary files
    * @param keysSent how many of a join's keys narrowed what its source was asked for
    */
-  public record Statistics(long rows, long nanos, long spilledBytes, int keysSent) {
-    public Statistics(long rows, long nanos) {
+  public record OperatorStats(long rows, long nanos, long spilledBytes, int keysSent) {
+    public OperatorStats(long rows, long nanos) {
       this(rows, nanos, 0, 0);
     }
   }
 
   private final Plan plan;
   private final OperatorFactory operators;
-  private final OperatorContext workspace;
+  private final OperatorContext context;
   private final Consumer<RunningQuery> onEnd;
   private OperatorOutput.@Nullable Reader rows;
   private @Nullable CuboidException failure;
@@ -38,13 +38,10 @@ public final class RunningQuery implements AutoCloseable {
   private boolean ended;
 
   RunningQuery(
-      Plan plan,
-      OperatorFactory operators,
-      OperatorContext workspace,
-      Consumer<RunningQuery> onEnd) {
+      Plan plan, OperatorFactory operators, OperatorContext context, Consumer<RunningQuery> onEnd) {
     this.plan = plan;
     this.operators = operators;
-    this.workspace = workspace;
+    this.context = context;
     this.onEnd = onEnd;
   }
 
@@ -64,10 +61,10 @@ public final class RunningQuery implements AutoCloseable {
       if (closed) {
         stop();
       }
-      workspace.check();
+      context.check();
       if (rows == null) {
-        operators.fetches().startAggregations(plan, workspace);
-        rows = OrderedReader.ofAll(operators.of(plan).open(workspace), workspace);
+        operators.fetches().startAggregations(plan, context);
+        rows = OrderedReader.ofAll(operators.of(plan).open(context), context);
       }
       Batch batch = rows.next();
       if (batch == null) {
@@ -82,12 +79,12 @@ public final class RunningQuery implements AutoCloseable {
   }
 
   /** The figures of a node of the plan, found by identity. Complete once the run has ended. */
-  public Statistics statistics(Plan node) {
-    OperatorMetrics meter = operators.meter(node);
-    return new Statistics(
-        meter.rows().sum(),
-        Math.max(0, meter.nanos().sum()),
-        meter.spilledBytes().sum(),
+  public OperatorStats statistics(Plan node) {
+    OperatorMetrics metrics = operators.metricsOf(node);
+    return new OperatorStats(
+        metrics.rows().sum(),
+        Math.max(0, metrics.nanos().sum()),
+        metrics.spilledBytes().sum(),
         operators.fetches().keysSent(node));
   }
 
@@ -108,7 +105,7 @@ public final class RunningQuery implements AutoCloseable {
   }
 
   private void stop() {
-    workspace.cancellation().cancel("The query was closed");
+    context.cancellation().cancel("The query was closed");
   }
 
   private CuboidException fail(Throwable thrown) {
@@ -118,7 +115,7 @@ public final class RunningQuery implements AutoCloseable {
     } catch (RuntimeException e) {
       closing = e;
     }
-    failure = workspace.explain(thrown);
+    failure = context.rootFailure(thrown);
     if (closing != null && closing != failure) {
       failure.addSuppressed(closing);
     }
@@ -129,7 +126,7 @@ public final class RunningQuery implements AutoCloseable {
     ended = true;
     rows = null;
     try {
-      workspace.close();
+      context.close();
     } finally {
       onEnd.accept(this);
     }

@@ -68,7 +68,7 @@ final class FakeSource {
   Plan fetch(List<Type> types, Hints hints, int splits, Part parts) {
     Table table = new NamedTable(types.stream().map(type -> new Column("c", type)).toList());
     Plan scan = new Plan.Scan(table, IntStream.range(0, types.size()).boxed().toList(), hints);
-    ScanHandle retrieval =
+    ScanHandle handle =
         new ScanHandle() {
           @Override
           public List<String> describe() {
@@ -82,7 +82,7 @@ final class FakeSource {
                 splits, 1, () -> cursor(parts, context), open::decrementAndGet);
           }
         };
-    return new Plan.Fetch(scan, retrieval, List.of());
+    return new Plan.Fetch(scan, handle, List.of());
   }
 
   /** One BIGINT column that counts from 0 across the splits. */

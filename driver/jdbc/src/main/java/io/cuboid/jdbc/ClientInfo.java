@@ -13,12 +13,12 @@ final class ClientInfo {
   private static final Set<String> STANDARD =
       Set.of("ApplicationName", "ClientUser", "ClientHostname");
 
-  private final DriverSession link;
+  private final DriverSession session;
   private final Consumer<String> warn;
   private final Properties values = new Properties();
 
-  ClientInfo(DriverSession link, Consumer<String> warn) {
-    this.link = link;
+  ClientInfo(DriverSession session, Consumer<String> warn) {
+    this.session = session;
     this.warn = warn;
   }
 
@@ -30,7 +30,7 @@ final class ClientInfo {
     if (name == null) {
       throw SqlState.BAD_ARGUMENT.error("The name of the client info is null");
     }
-    boolean taken = link.offerSessionValue(name, value);
+    boolean taken = session.offerSessionValue(name, value);
     if (value == null) {
       values.remove(name);
       return;
@@ -50,7 +50,7 @@ final class ClientInfo {
 
   /** The application's name is the pool's, and all else was the borrower's. */
   synchronized void endRequest() {
-    link.clearSessionValues();
+    session.clearSessionValues();
     values.keySet().retainAll(Set.of("ApplicationName"));
   }
 }

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A link to a database, here or on a server, as a JDBC connection. */
 final class CuboidConnection extends AvaticaConnection {
-  private final DriverSession link;
+  private final DriverSession session;
   private final WarningChain warnings = new WarningChain();
   private final ClientInfo clientInfo;
   // Its thread starts with the first timeout.
@@ -47,11 +47,11 @@ final class CuboidConnection extends AvaticaConnection {
   private final AtomicBoolean closed = new AtomicBoolean();
 
   CuboidConnection(
-      UnregisteredDriver driver, AvaticaFactory factory, String url, DriverSession link) {
+      UnregisteredDriver driver, AvaticaFactory factory, String url, DriverSession session) {
     // Avatica is shown no properties, so none of its own can change an answer.
     super(driver, factory, url, new Properties());
-    this.link = link;
-    clientInfo = new ClientInfo(link, warnings::add);
+    this.session = session;
+    clientInfo = new ClientInfo(session, warnings::add);
     timer.setRemoveOnCancelPolicy(true);
   }
 
@@ -61,18 +61,18 @@ final class CuboidConnection extends AvaticaConnection {
     return thread;
   }
 
-  DriverSession link() {
-    return link;
+  DriverSession session() {
+    return session;
   }
 
   /** The zone in which an instant becomes a TIMESTAMP, and back. */
   ZoneId zone() {
-    return link.timeZone();
+    return session.timeZone();
   }
 
   /** What it has to leave out becomes a warning on this connection. */
   ResultSet list(MetadataRequest listing) throws SQLException {
-    Result.Rows rows = SqlExceptions.guard(() -> link.list(listing));
+    Result.Rows rows = SqlExceptions.guard(() -> session.list(listing));
     rows.warnings().forEach(warnings::add);
     return show(rows);
   }
@@ -97,13 +97,13 @@ final class CuboidConnection extends AvaticaConnection {
 
   @Override
   public boolean isClosed() {
-    return closed.get() || link.isLost();
+    return closed.get() || session.isLost();
   }
 
   @Override
   public boolean isValid(int seconds) throws SQLException {
     SqlExceptions.checkNotNegative("The timeout", seconds);
-    return !closed.get() && link.answersWithin(Duration.ofSeconds(seconds));
+    return !closed.get() && session.answersWithin(Duration.ofSeconds(seconds));
   }
 
   @Override
@@ -122,7 +122,7 @@ final class CuboidConnection extends AvaticaConnection {
   }
 
   private void release() {
-    try (link) {
+    try (session) {
       statementMap.values().forEach(statement -> ((CuboidStatement) statement).close_());
     } finally {
       timer.shutdownNow();
@@ -133,7 +133,7 @@ final class CuboidConnection extends AvaticaConnection {
   public void setNetworkTimeout(Executor executor, int milliseconds) throws SQLException {
     SqlExceptions.checkNotNegative("The timeout", milliseconds);
     super.setNetworkTimeout(executor, milliseconds);
-    link.setNetworkTimeout(Duration.ofMillis(milliseconds));
+    session.setNetworkTimeout(Duration.ofMillis(milliseconds));
   }
 
   @Override
@@ -161,7 +161,7 @@ final class CuboidConnection extends AvaticaConnection {
       throws SQLException {
     checkResultKind(type, concurrency);
     CuboidStatement.checkSql(sql);
-    return new CuboidPreparedStatement(this, sql, SqlExceptions.guard(() -> link.describe(sql)));
+    return new CuboidPreparedStatement(this, sql, SqlExceptions.guard(() -> session.describe(sql)));
   }
 
   @Override
@@ -210,19 +210,19 @@ final class CuboidConnection extends AvaticaConnection {
   @Override
   public boolean getAutoCommit() throws SQLException {
     checkOpen();
-    return link.autoCommit();
+    return session.autoCommit();
   }
 
   @Override
   public void setAutoCommit(boolean autoCommit) throws SQLException {
     checkOpen();
-    SqlExceptions.run(() -> link.setAutoCommit(autoCommit));
+    SqlExceptions.run(() -> session.setAutoCommit(autoCommit));
   }
 
   @Override
   public void commit() throws SQLException {
     checkOpen();
-    SqlExceptions.run(link::endTransaction);
+    SqlExceptions.run(session::endTransaction);
   }
 
   /** A pool calls this before it lends the connection to someone else. */
@@ -236,7 +236,7 @@ final class CuboidConnection extends AvaticaConnection {
   @Override
   public void rollback() throws SQLException {
     checkOpen();
-    SqlExceptions.run(link::rollBack);
+    SqlExceptions.run(session::rollBack);
   }
 
   @Override
@@ -250,13 +250,13 @@ final class CuboidConnection extends AvaticaConnection {
   @Override
   public boolean isReadOnly() throws SQLException {
     checkOpen();
-    return link.readOnly();
+    return session.readOnly();
   }
 
   @Override
   public void setReadOnly(boolean readOnly) throws SQLException {
     checkOpen();
-    SqlExceptions.run(() -> link.setReadOnly(readOnly));
+    SqlExceptions.run(() -> session.setReadOnly(readOnly));
   }
 
   /** There are no catalogs, and JDBC asks that the request then be ignored. */
@@ -346,7 +346,7 @@ final class CuboidConnection extends AvaticaConnection {
 
   /** The session is for Cuboid's own command line, and no part of the public surface. */
   private Object wrapped(Class<?> type) {
-    return type == Session.class && link instanceof LocalSession local ? local.session() : this;
+    return type == Session.class && session instanceof LocalSession local ? local.session() : this;
   }
 
   @Override

@@ -21,7 +21,7 @@ final class CuboidDatabaseMetaData extends StaticDatabaseMetaData {
 
   @Override
   public String getUserName() {
-    return owner.link().user();
+    return owner.session().user();
   }
 
   @Override
@@ -31,12 +31,12 @@ final class CuboidDatabaseMetaData extends StaticDatabaseMetaData {
 
   @Override
   public boolean usesLocalFiles() {
-    return owner.link() instanceof LocalSession;
+    return owner.session() instanceof LocalSession;
   }
 
   @Override
   public String getDatabaseProductVersion() {
-    return owner.link().version();
+    return owner.session().version();
   }
 
   @Override

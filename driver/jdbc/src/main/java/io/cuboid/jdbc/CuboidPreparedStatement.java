@@ -134,7 +134,9 @@ final class CuboidPreparedStatement extends CuboidStatement implements Parameter
       return started.await(
           cancellation -> {
             ExpectedResult.COUNT.check(description.returnsRows());
-            owner.link().executeBatch(sql, batch, cancellation, count -> counts.put(report(count)));
+            owner
+                .session()
+                .executeBatch(sql, batch, cancellation, count -> counts.put(report(count)));
             return counts.array();
           });
     } catch (SQLException e) {

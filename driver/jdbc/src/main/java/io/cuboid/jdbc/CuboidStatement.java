@@ -75,7 +75,7 @@ class CuboidStatement extends AvaticaStatement {
     Result result =
         started.await(
             cancellation ->
-                owner.link().execute(sql, arguments, expected, maxRowCount, cancellation));
+                owner.session().execute(sql, arguments, expected, maxRowCount, cancellation));
     if (result instanceof Result.Count count) {
       updateCount = report(count);
       return false;
@@ -164,7 +164,7 @@ class CuboidStatement extends AvaticaStatement {
         Result result =
             started.await(
                 cancellation ->
-                    owner.link().execute(sql, List.of(), ExpectedResult.COUNT, 0, cancellation));
+                    owner.session().execute(sql, List.of(), ExpectedResult.COUNT, 0, cancellation));
         counts[done++] = report((Result.Count) result);
       }
       return counts;

@@ -32,7 +32,7 @@ public final class Server implements AutoCloseable {
   private static final int SECONDS_TO_STOP = 10;
 
   private final Host host;
-  private final Map<Protocol, ProtocolServer> doors = new EnumMap<>(Protocol.class);
+  private final Map<Protocol, ProtocolServer> servers = new EnumMap<>(Protocol.class);
   private final Cancellation stopping = new Cancellation();
   private final ScheduledExecutorService refresher =
       Executors.newScheduledThreadPool(2, work -> SocketListener.daemon("cuboid-refresh", work));
@@ -100,7 +100,7 @@ public final class Server implements AutoCloseable {
     }
     for (Map.Entry<Protocol, Integer> port : options.ports().entrySet()) {
       InetSocketAddress address = new InetSocketAddress(options.address(), port.getValue());
-      doors.put(
+      servers.put(
           port.getKey(),
           switch (port.getKey()) {
             case HTTP ->
@@ -132,7 +132,7 @@ public final class Server implements AutoCloseable {
   }
 
   public int port(Protocol protocol) {
-    return Objects.requireNonNull(doors.get(protocol), "That door is not open").port();
+    return Objects.requireNonNull(servers.get(protocol), "That protocol is not served").port();
   }
 
   private void stopEndedLogins() {
@@ -163,7 +163,7 @@ public final class Server implements AutoCloseable {
     stopping.cancel("The server is stopping");
     refresher.shutdown();
     try (host) {
-      doors.values().forEach(ProtocolServer::close);
+      servers.values().forEach(ProtocolServer::close);
       refresher.awaitTermination(SECONDS_TO_STOP, TimeUnit.SECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -66,8 +66,8 @@ record ProjectedFetch(Plan.Fetch fetch, List<Expr> outputs, List<String> names) 
   }
 
   /** The fetch of a larger plan that the source has accepted. */
-  Plan.Fetch grown(Plan larger, ScanHandle retrieval) {
-    return new Plan.Fetch(larger, retrieval, fetch.declined());
+  Plan.Fetch grown(Plan larger, ScanHandle handle) {
+    return new Plan.Fetch(larger, handle, fetch.declined());
   }
 
   /** The same, with a note for EXPLAIN on why the engine has to compute {@code part}. */

@@ -142,8 +142,8 @@ class HiddenDataTest {
   private static Served http;
   private static PostgresServer postgres;
 
-  /** The same user, through each door. */
-  private static final Map<String, Connection> DOORS = new LinkedHashMap<>();
+  /** The same user, through each protocol. */
+  private static final Map<String, Connection> CONNECTIONS = new LinkedHashMap<>();
 
   @BeforeAll
   static void open() throws IOException, SQLException {
@@ -152,16 +152,16 @@ class HiddenDataTest {
     east = shop.as("east");
     http = Served.of(folder);
     postgres = new PostgresServer(folder);
-    DOORS.put("in process", east);
-    DOORS.put("Avatica", DriverManager.getConnection(http.url(), "east", "east word"));
-    DOORS.put("PostgreSQL", postgres.connect("user=east", "password=east+word"));
+    CONNECTIONS.put("in process", east);
+    CONNECTIONS.put("Avatica", DriverManager.getConnection(http.url(), "east", "east word"));
+    CONNECTIONS.put("PostgreSQL", postgres.connect("user=east", "password=east+word"));
     // Fills the cache with every row.
     assertThat(Shop.outcome(shop.boss, "SELECT sum(n) FROM drops.visits")).isEqualTo("80");
   }
 
   @AfterAll
   static void close() throws SQLException {
-    for (Connection connection : DOORS.values()) {
+    for (Connection connection : CONNECTIONS.values()) {
       connection.close();
     }
     http.close();
@@ -202,14 +202,14 @@ class HiddenDataTest {
 
   @Test
   void jdbcMetadataListsOnlyWhatIsTheUsers() throws SQLException {
-    for (Connection door : DOORS.values()) {
-      assertListsOnlyWhatIsTheUsers(door);
+    for (Connection client : CONNECTIONS.values()) {
+      assertListsOnlyWhatIsTheUsers(client);
     }
   }
 
-  private static void assertListsOnlyWhatIsTheUsers(Connection door) throws SQLException {
+  private static void assertListsOnlyWhatIsTheUsers(Connection client) throws SQLException {
     List<String> columns = new ArrayList<>();
-    try (ResultSet listed = door.getMetaData().getColumns(null, "main", "%", "%")) {
+    try (ResultSet listed = client.getMetaData().getColumns(null, "main", "%", "%")) {
       while (listed.next()) {
         columns.add(
             listed.getString("TABLE_NAME")
@@ -225,18 +225,19 @@ class HiddenDataTest {
   }
 
   private static Stream<DynamicTest> cases(String table, BiConsumer<String, String> check) {
-    return DOORS.keySet().stream()
+    return CONNECTIONS.keySet().stream()
         .flatMap(
-            door ->
+            client ->
                 table
                     .lines()
                     .map(line -> line.split(" => ", 2))
                     .map(
                         parts ->
                             dynamicTest(
-                                door + ": " + parts[0],
+                                client + ": " + parts[0],
                                 () ->
                                     check.accept(
-                                        Shop.outcome(DOORS.get(door), parts[0]), parts[1]))));
+                                        Shop.outcome(CONNECTIONS.get(client), parts[0]),
+                                        parts[1]))));
   }
 }

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Avatica's own remote driver, which holds the HTTP door to the protocol. */
+/** Avatica's own remote driver, which holds the HTTP server to the protocol. */
 class AvaticaClientTest {
   @TempDir Path folder;
   private Served server;
@@ -122,7 +122,7 @@ class AvaticaClientTest {
 
   private Connection connect(Properties login) throws SQLException {
     return new Driver()
-        .connect("jdbc:avatica:remote:url=http://127.0.0.1:" + server.door().port(), login);
+        .connect("jdbc:avatica:remote:url=http://127.0.0.1:" + server.server().port(), login);
   }
 
   private static long sum(ResultSet rows) throws SQLException {

@@ -21,7 +21,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The door as a client without a driver sees it. JSON is written here with single quotes. */
+/**
+ * The HTTP server as a client without a driver sees it. JSON is written here with single quotes.
+ */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class HttpProtocolServerTest {
   private static final Duration LONG = Duration.ofMinutes(10);
@@ -216,7 +218,7 @@ class HttpProtocolServerTest {
 
   private Socket send(String text) throws IOException {
     Socket socket = new Socket();
-    socket.connect(Served.loopback(server.door().port()));
+    socket.connect(Served.loopback(server.server().port()));
     socket.getOutputStream().write(text.getBytes(UTF_8));
     return socket;
   }

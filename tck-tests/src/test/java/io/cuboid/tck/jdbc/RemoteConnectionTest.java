@@ -110,7 +110,7 @@ class RemoteConnectionTest {
   @Test
   void aClientThatVanishesWhileItWaitsFreesItsQueryAtOnce() throws Exception {
     try (Served server = Served.of(folder, Optional.empty(), new HttpLimits(1, LONG, LONG, LONG));
-        Proxy network = new Proxy(server.door().port());
+        Proxy network = new Proxy(server.server().port());
         Connection connection = through(network)) {
       CompletableFuture<SQLException> query =
           CompletableFuture.supplyAsync(
@@ -131,7 +131,7 @@ class RemoteConnectionTest {
   @Test
   void aQuietClientKeepsItsResultAndOneThatVanishesLosesIt() throws Exception {
     try (Served server = Served.of(folder, Optional.empty(), new HttpLimits(2, LONG, LEASE, LONG));
-        Proxy network = new Proxy(server.door().port());
+        Proxy network = new Proxy(server.server().port());
         Connection quiet = DriverManager.getConnection(server.url());
         Connection vanishing = through(network)) {
       ResultSet kept = quiet.createStatement().executeQuery(ENDLESS_ROWS);
@@ -151,7 +151,7 @@ class RemoteConnectionTest {
   @Test
   void aResultThatIsCutShortNeverLooksComplete() throws Exception {
     try (Served server = Served.of(folder);
-        Proxy network = new Proxy(server.door().port());
+        Proxy network = new Proxy(server.server().port());
         Connection connection = through(network)) {
       network.cutAfter(100_000);
       ResultSet result = connection.createStatement().executeQuery("SELECT a.n FROM n a, n b");
@@ -164,7 +164,7 @@ class RemoteConnectionTest {
   @Test
   void theNetworkTimeoutEndsTheWaitForASilentServer() throws Exception {
     try (Served server = Served.of(folder);
-        Proxy network = new Proxy(server.door().port());
+        Proxy network = new Proxy(server.server().port());
         Connection connection = through(network)) {
       connection.setNetworkTimeout(Runnable::run, 300);
       network.stallAfter(0);
@@ -183,7 +183,7 @@ class RemoteConnectionTest {
               () -> fails("", () -> connection.createStatement().executeQuery(ENDLESS)));
       server.awaitQueries(1);
 
-      server.door().close();
+      server.server().close();
 
       assertThat(query.get().getSQLState()).isIn("57014", "08006");
       server.awaitQueries(0);

@@ -16,8 +16,8 @@ import java.util.Map;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
 
-/** A folder behind an HTTP door on loopback. */
-public record Served(Path folder, Host host, HttpProtocolServer door) implements AutoCloseable {
+/** A folder behind an HTTP server on loopback. */
+public record Served(Path folder, Host host, HttpProtocolServer server) implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
   public static Served of(Path folder) throws IOException {
@@ -36,7 +36,7 @@ public record Served(Path folder, Host host, HttpProtocolServer door) implements
   }
 
   public String url() {
-    return "jdbc:cuboid://127.0.0.1:" + door.port();
+    return "jdbc:cuboid://127.0.0.1:" + server.port();
   }
 
   /** Waits until so many statements are running or have an open result. */
@@ -61,7 +61,7 @@ public record Served(Path folder, Host host, HttpProtocolServer door) implements
   @Override
   public void close() {
     try (host) {
-      door.close();
+      server.close();
     }
   }
 }

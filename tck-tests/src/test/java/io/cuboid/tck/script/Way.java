@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** A way to run a script: in process in some mode, or through a door of a server. */
+/** A way to run a script: in process in some mode, or through one of a server's protocols. */
 record Way(String label, Runner runner) {
   /** Runs a script on the database in a folder, and tells what went wrong. */
   interface Runner {

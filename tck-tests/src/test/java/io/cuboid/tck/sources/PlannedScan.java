@@ -19,16 +19,16 @@ import java.util.Map;
 /** A scan of a table's first column, held between planning and reading, as SQL cannot hold one. */
 final class PlannedScan implements AutoCloseable {
   private final Source source;
-  private final ScanHandle retrieval;
+  private final ScanHandle handle;
 
   PlannedScan(SourceFactory factory, String type, Map<String, String> options, String table) {
     source = factory.create(new SourceDefinition("s", type, options, Path.of(""), ZoneOffset.UTC));
     Plan scan = new Plan.Scan(source.table(table).orElseThrow(), List.of(0), Hints.NONE);
-    retrieval = ((PushdownResult.Exact) source.offer(scan)).handle();
+    handle = ((PushdownResult.Exact) source.offer(scan)).handle();
   }
 
   void read() {
-    try (Splits splits = retrieval.open(new ScanContext(null, 1, new Cancellation()));
+    try (Splits splits = handle.open(new ScanContext(null, 1, new Cancellation()));
         Cursor cursor = splits.cursor()) {
       cursor.start(0);
       cursor.next();

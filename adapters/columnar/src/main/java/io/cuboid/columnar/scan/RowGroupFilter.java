@@ -22,7 +22,7 @@ final class RowGroupFilter {
   private final List<ColumnReader> columns;
 
   /** By column, the values that the scan's reader still has a use for. */
-  private final Map<Integer, ValueRange> advised = new LinkedHashMap<>();
+  private final Map<Integer, ValueRange> hinted = new LinkedHashMap<>();
 
   // What is left to do for the current row group.
   private final BitSet settledColumns = new BitSet();
@@ -68,17 +68,17 @@ final class RowGroupFilter {
   }
 
   /** From now on, drops the rows outside a range where that is cheap: in plain chunks. */
-  void advise(int column, ValueRange range) {
-    advised.put(column, range);
+  void applyHint(int column, ValueRange range) {
+    hinted.put(column, range);
   }
 
   /** Keeps, in place, those of the narrowed rows that pass the remaining conditions. */
   int keep(int[] rows, int count) {
     int left = count;
-    for (Map.Entry<Integer, ValueRange> advice : advised.entrySet()) {
-      ColumnReader column = columns.get(advice.getKey());
+    for (Map.Entry<Integer, ValueRange> hint : hinted.entrySet()) {
+      ColumnReader column = columns.get(hint.getKey());
       if (left > 0 && column.chunk() instanceof ColumnChunk.Plain) {
-        left = advice.getValue().keep(column, rows, left);
+        left = hint.getValue().keep(column, rows, left);
       }
     }
     for (CodeFilter filter : onCodes) {
@@ -96,9 +96,9 @@ final class RowGroupFilter {
     onSlices.clear();
     onCodes.clear();
     onValues.clear();
-    for (Map.Entry<Integer, ValueRange> advice : advised.entrySet()) {
-      if (columns.get(advice.getKey()).chunk() instanceof ColumnChunk.Plain chunk
-          && advice.getValue().coverage(chunk) == Coverage.NONE) {
+    for (Map.Entry<Integer, ValueRange> hint : hinted.entrySet()) {
+      if (columns.get(hint.getKey()).chunk() instanceof ColumnChunk.Plain chunk
+          && hint.getValue().coverage(chunk) == Coverage.NONE) {
         return false;
       }
     }

@@ -97,12 +97,12 @@ final class ScanCursor implements Cursor {
   }
 
   @Override
-  public void advise(ScanHint advice) {
-    int column = scan.outputs().get(advice.column());
-    if (advice instanceof ScanHint.Within within) {
-      filter.advise(column, new ValueRange(within.least(), within.most(), within.orNull()));
-    } else if (advice instanceof ScanHint.NullsOnly) {
-      nullsOnly.set(advice.column());
+  public void applyHint(ScanHint hint) {
+    int column = scan.outputs().get(hint.column());
+    if (hint instanceof ScanHint.Within within) {
+      filter.applyHint(column, new ValueRange(within.least(), within.most(), within.orNull()));
+    } else if (hint instanceof ScanHint.NullsOnly) {
+      nullsOnly.set(hint.column());
     }
   }
 

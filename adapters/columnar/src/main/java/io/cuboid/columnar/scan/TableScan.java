@@ -71,7 +71,7 @@ public record TableScan(
   }
 
   @Override
-  public Optional<ScanHandle> among(int column, KeySet values) {
+  public Optional<ScanHandle> withKeyFilter(int column, KeySet values) {
     List<Keys> more = new ArrayList<>(keys);
     more.add(new Keys(outputs.get(column), values));
     return Optional.of(new TableScan(scan, contents, conditions, outputs, more));

@@ -72,7 +72,7 @@ final class CsvCursor implements Cursor {
   private record Target(Column column, VectorBuilder builder, CellConverter converter) {}
 
   private final class PartReader implements RowReader.Sink {
-    private final SniffResult survey;
+    private final SniffResult sniffed;
     private final TextInput input;
     private final RowReader rows;
 
@@ -85,22 +85,22 @@ final class CsvCursor implements Cursor {
 
     PartReader(CsvScan.Split split) {
       SniffResult.Part part = split.part();
-      survey = split.member().survey();
+      sniffed = split.member().sniffed();
       remaining = part.rows();
-      targets = new Target[survey.heading().names().size()];
+      targets = new Target[sniffed.layout().names().size()];
       for (int index = 0; index < builders.length; index++) {
         Column column = columns.get(index);
         CsvTable.Field field = split.member().fields().get(Names.key(column.name()));
         if (field != null) {
           targets[field.index()] =
-              new Target(column, builders[index], field.reading().converter(builders[index]));
+              new Target(column, builders[index], field.format().converter(builders[index]));
         }
       }
-      input = survey.file().open(part.start(), part.end());
-      rows = new RowReader(survey.file(), survey.heading(), input, part.firstLine(), this);
+      input = sniffed.file().open(part.start(), part.end());
+      rows = new RowReader(sniffed.file(), sniffed.layout(), input, part.firstLine(), this);
       IntStream.range(0, targets.length)
           .filter(field -> targets[field] == null)
-          .forEach(rows::passOver);
+          .forEach(rows::skipColumn);
     }
 
     /** Reads up to a batch of rows into the builders, and says how many. */
@@ -118,17 +118,17 @@ final class CsvCursor implements Cursor {
           size++;
         }
       } catch (CuboidException e) {
-        survey.checkUnchanged();
+        sniffed.checkUnchanged();
         throw e;
       }
       Arrays.stream(builders).forEach(this::padWithNulls);
       remaining -= size;
       // Not just at the end of the part, which a LIMIT may never ask for.
       if (input.position() != position) {
-        survey.checkUnchanged();
+        sniffed.checkUnchanged();
       }
       if (remaining < 0 || (size == 0 && remaining > 0)) {
-        throw survey.changed();
+        throw sniffed.changed();
       }
       return size;
     }
@@ -145,7 +145,7 @@ final class CsvCursor implements Cursor {
         throw SqlState.BAD_CAST.error(
             "%s, row %d: %s in column '%s' is no %s; correct it, or change types or null_text"
                 .formatted(
-                    survey.file().name(),
+                    sniffed.file().name(),
                     line,
                     CellText.show(new String(text, from, to - from)),
                     target.column.name(),

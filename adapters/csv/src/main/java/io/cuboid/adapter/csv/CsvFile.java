@@ -29,14 +29,14 @@ record CsvFile(Path path, String name, CsvOptions options) {
    * What tells a file's versions apart. Clocks tick too slowly to show a quick second write of a
    * small file, hence the checksum of its start.
    */
-  record Stamp(long size, FileTime modified, @Nullable Object identity, long startChecksum) {}
+  record Version(long size, FileTime modified, @Nullable Object identity, long startChecksum) {}
 
-  Stamp stamp() {
+  Version stamp() {
     try (InputStream bytes = Files.newInputStream(path)) {
       BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
       CRC32C checksum = new CRC32C();
       checksum.update(bytes.readNBytes(BLOCK_BYTES));
-      return new Stamp(file.size(), file.lastModifiedTime(), file.fileKey(), checksum.getValue());
+      return new Version(file.size(), file.lastModifiedTime(), file.fileKey(), checksum.getValue());
     } catch (IOException e) {
       throw unreadable(e);
     }

@@ -42,7 +42,7 @@ record CsvOptions(
     @Nullable String nullText,
     @Nullable Boolean keepTotals,
     DeclaredTypes types,
-    ValueFormatOptions notation) {
+    ValueFormatOptions valueOptions) {
   static final List<String> NAMES =
       List.of(
           "delimiter",

@@ -60,7 +60,7 @@ final class CsvRowWriter implements FileFormat.RowWriter {
         CsvWriter.builder()
             .fieldSeparator(delimiter)
             .lineDelimiter(LineDelimiter.LF)
-            .quoteStrategy(new Unmistakable())
+            .quoteStrategy(new UnambiguousQuotes())
             .build(new OutputStreamWriter(target, encoding.newEncoder()));
     if (header) {
       writeRecord(columns.stream().map(each -> text(each.name(), each)).toArray(String[]::new));
@@ -155,7 +155,7 @@ final class CsvRowWriter implements FileFormat.RowWriter {
   }
 
   /** Also quotes what a reader would trim, or could take for the file's delimiter. */
-  private static final class Unmistakable implements QuoteStrategy {
+  private static final class UnambiguousQuotes implements QuoteStrategy {
     @Override
     public boolean quoteEmpty(int line, int field) {
       return true;

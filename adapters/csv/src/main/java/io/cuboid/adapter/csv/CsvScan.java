@@ -15,24 +15,24 @@ record CsvScan(CsvTable table, List<Integer> fields) implements ScanHandle {
   @Override
   public List<String> describe() {
     List<CsvTable.Member> members = table.members();
-    SniffResult first = members.get(0).survey();
+    SniffResult first = members.get(0).sniffed();
     return List.of(
         members.size() == 1
             ? "CSV file "
                 + first.file().name()
                 + ", split at "
-                + first.heading().dialect().showDelimiter()
+                + first.layout().dialect().showDelimiter()
             : members.size() + " CSV files, from " + first.file().name());
   }
 
   @Override
   public Splits open(ScanContext context) {
-    table.members().forEach(member -> member.survey().checkUnchanged());
+    table.members().forEach(member -> member.sniffed().checkUnchanged());
     List<Column> columns = fields.stream().map(table.columns()::get).toList();
     List<Split> splits =
         table.members().stream()
             .flatMap(
-                member -> member.survey().parts().stream().map(part -> new Split(member, part)))
+                member -> member.sniffed().parts().stream().map(part -> new Split(member, part)))
             .toList();
     return new Splits() {
       @Override

@@ -26,7 +26,7 @@ final class CsvSniffer {
   private static final int MOST_THREADS = 8;
 
   private final CsvFile file;
-  private final CsvLayout heading;
+  private final CsvLayout layout;
   private final long partBytes;
   private final List<SniffResult.Part> parts = new ArrayList<>();
   private final List<ColumnTally> tallies;
@@ -36,31 +36,31 @@ final class CsvSniffer {
   private long calledTotal;
 
   /** The lines up to a byte, being read with the evidence as it was {@code before}. */
-  private record Guess(long end, List<?> before, CompletableFuture<RangeSniff> stretch) {}
+  private record Speculation(long end, List<?> before, CompletableFuture<RangeSniff> sniffed) {}
 
-  private CsvSniffer(CsvFile file, CsvLayout heading, long partBytes) {
+  private CsvSniffer(CsvFile file, CsvLayout layout, long partBytes) {
     this.file = file;
     this.partBytes = partBytes;
-    this.heading = heading;
-    tallies = heading.names().stream().map(name -> new ColumnTally()).toList();
+    this.layout = layout;
+    tallies = layout.names().stream().map(name -> new ColumnTally()).toList();
     CsvOptions options = file.options();
     columns =
-        heading.names().stream()
+        layout.names().stream()
             .map(
                 name ->
                     new ColumnEvidence(
-                        file.name(), name, options.types().of(name), options.notation()))
+                        file.name(), name, options.types().of(name), options.valueOptions()))
             .toList();
   }
 
   /** A file with totals to leave out is read again without them, since they sway the types. */
-  static SniffResult survey(CsvFile file, CsvFile.Stamp stamp, long partBytes) {
+  static SniffResult sniff(CsvFile file, CsvFile.Version stamp, long partBytes) {
     CsvSample sample = CsvSample.of(file);
-    CsvLayout heading = HeaderDetector.find(file, sample);
+    CsvLayout layout = HeaderDetector.find(file, sample);
     Boolean keepTotals = file.options().keepTotals();
     CsvSniffer whole = null;
     try {
-      whole = new CsvSniffer(file, heading, partBytes).readAll(stamp);
+      whole = new CsvSniffer(file, layout, partBytes).readAll(stamp);
     } catch (CuboidException e) {
       // The row at fault may be a total with too few fields. If not, it fails again below.
       if (!Boolean.FALSE.equals(keepTotals) || e.state() != SqlState.BAD_DATA) {
@@ -70,33 +70,33 @@ final class CsvSniffer {
     long[] totals =
         Boolean.TRUE.equals(keepTotals)
             ? new long[0]
-            : new TotalRowCheck(file, heading, sample.rows())
+            : new TotalRowCheck(file, layout, sample.rows())
                 .linesToLeaveOut(whole == null || whole.suspectsTotals());
     CsvSniffer data =
         whole != null && totals.length == 0
             ? whole
-            : new CsvSniffer(file, heading.withoutTotals(totals), partBytes).readAll(stamp);
+            : new CsvSniffer(file, layout.withoutTotals(totals), partBytes).readAll(stamp);
     return data.result(stamp, sample);
   }
 
-  private CsvSniffer readAll(CsvFile.Stamp stamp) {
+  private CsvSniffer readAll(CsvFile.Version stamp) {
     // The parser for padded quotes reads ahead, so its position is not known.
-    boolean cut = file.canBeCut() && !heading.dialect().paddedQuotes();
-    if (cut && !heading.needsLineNumbers() && stamp.size() > 2 * partBytes) {
+    boolean cut = file.canBeCut() && !layout.dialect().paddedQuotes();
+    if (cut && !layout.needsLineNumbers() && stamp.size() > 2 * partBytes) {
       readAhead();
     }
     add(read(position, Long.MAX_VALUE, line, columns, cut ? partBytes : Long.MAX_VALUE));
     return this;
   }
 
-  private SniffResult result(CsvFile.Stamp stamp, CsvSample sample) {
+  private SniffResult result(CsvFile.Version stamp, CsvSample sample) {
     int count = columns.size();
-    while (count > heading.named() && columns.get(count - 1).isBlank()) {
+    while (count > layout.named() && columns.get(count - 1).isBlank()) {
       count--;
     }
     List<ColumnEvidence> kept = columns.subList(0, count);
     return new SniffResult(
-        file, stamp, heading, kept, MistypedColumnFinder.find(file, heading, sample, kept), parts);
+        file, stamp, layout, kept, MistypedColumnFinder.find(file, layout, sample, kept), parts);
   }
 
   private void readAhead() {
@@ -106,7 +106,7 @@ final class CsvSniffer {
     }
     int threads = Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors());
     ExecutorService pool = Executors.newFixedThreadPool(threads, CsvSniffer::newThread);
-    Deque<Guess> guesses = new ArrayDeque<>();
+    Deque<Speculation> guesses = new ArrayDeque<>();
     try {
       do {
         while (end >= 0 && guesses.size() <= threads) {
@@ -116,18 +116,18 @@ final class CsvSniffer {
             guesses.add(guess(start, end, pool));
           }
         }
-      } while (!guesses.isEmpty() && settle(guesses.remove()));
+      } while (!guesses.isEmpty() && accept(guesses.remove()));
     } finally {
       pool.shutdown();
       guesses.forEach(CsvSniffer::outcome);
     }
   }
 
-  private Guess guess(long start, long end, Executor pool) {
+  private Speculation guess(long start, long end, Executor pool) {
     List<ColumnEvidence> evidence = copyOfColumns();
     long anyLineOfData = line;
     Cancellation cancellation = Cancellation.current();
-    return new Guess(
+    return new Speculation(
         end,
         findings(evidence),
         CompletableFuture.supplyAsync(
@@ -138,7 +138,7 @@ final class CsvSniffer {
   }
 
   /** Whether the survey has reached the end of the guess. */
-  private boolean settle(Guess guess) {
+  private boolean accept(Speculation guess) {
     RangeSniff found = outcome(guess);
     if (found == null
         || !guess.before.equals(findings(found.columns()))
@@ -155,8 +155,8 @@ final class CsvSniffer {
   }
 
   /** Nothing after a failure, which is reported if it comes again in its turn. */
-  private static @Nullable RangeSniff outcome(Guess guess) {
-    return guess.stretch.exceptionally(failure -> null).join();
+  private static @Nullable RangeSniff outcome(Speculation guess) {
+    return guess.sniffed.exceptionally(failure -> null).join();
   }
 
   /** False, and no progress, if the lines fail or hold no row, as when the heading goes on. */
@@ -178,7 +178,7 @@ final class CsvSniffer {
   private RangeSniff read(
       long start, long end, long firstLine, List<ColumnEvidence> evidence, long bytes) {
     return RangeSniff.read(
-        file, heading, new SniffResult.Part(start, end, firstLine, 0), evidence, bytes);
+        file, layout, new SniffResult.Part(start, end, firstLine, 0), evidence, bytes);
   }
 
   private void add(RangeSniff found) {
@@ -210,7 +210,7 @@ final class CsvSniffer {
   }
 
   private static Thread newThread(Runnable task) {
-    Thread thread = new Thread(task, "cuboid-csv-survey");
+    Thread thread = new Thread(task, "cuboid-csv-sniffer");
     thread.setDaemon(true);
     return thread;
   }

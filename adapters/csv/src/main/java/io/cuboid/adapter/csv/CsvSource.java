@@ -27,7 +27,7 @@ final class CsvSource implements Source {
   private final ZoneId zone;
   private final Map<String, String> given = new HashMap<>();
   private final Map<String, Map<String, String>> tableOptions;
-  private final SniffCache surveys;
+  private final SniffCache sniffCache;
 
   CsvSource(SourceDefinition definition, long partBytes) {
     definition.checkOptions(Set.of(PATH), Set.copyOf(CsvOptions.NAMES));
@@ -42,7 +42,7 @@ final class CsvSource implements Source {
     // A bad option is refused now, and not at the first query.
     CsvOptions.parse(given, zone);
     tableOptions.values().forEach(this::optionsWith);
-    surveys = new SniffCache(partBytes);
+    sniffCache = new SniffCache(partBytes);
   }
 
   @Override
@@ -93,7 +93,7 @@ final class CsvSource implements Source {
   private CsvTable table(String name, List<Path> files, CsvOptions how) {
     List<SniffResult> surveyed =
         files.stream()
-            .map(path -> surveys.of(new CsvFile(path, folder.nameOf(path), how)))
+            .map(path -> sniffCache.of(new CsvFile(path, folder.nameOf(path), how)))
             .toList();
     return new CsvTable(this, name, surveyed, how.types());
   }

@@ -31,10 +31,10 @@ final class CsvTable implements SourceTable {
   private final DeclaredTypes declared;
 
   /** One of the files, with its fields by the key of their name. */
-  record Member(SniffResult survey, Map<String, Field> fields) {}
+  record Member(SniffResult sniffed, Map<String, Field> fields) {}
 
   /** Where a file has a column, and how it writes it. */
-  record Field(int index, ColumnFormat reading) {}
+  record Field(int index, ColumnFormat format) {}
 
   CsvTable(Source source, String name, List<SniffResult> surveys, DeclaredTypes declared) {
     this.source = source;
@@ -43,15 +43,16 @@ final class CsvTable implements SourceTable {
     InferredConventions ofAll =
         InferredConventions.of(surveys.stream().flatMap(each -> each.columns().stream()).toList());
     Map<String, String> names = new LinkedHashMap<>();
-    for (SniffResult survey : surveys) {
-      InferredConventions habits = InferredConventions.of(survey.columns()).or(ofAll);
+    for (SniffResult sniffed : surveys) {
+      InferredConventions conventions = InferredConventions.of(sniffed.columns()).or(ofAll);
       Map<String, Field> fields = new HashMap<>();
-      for (ColumnEvidence column : survey.columns()) {
-        ColumnFormat reading = column.settle(habits, survey.heading().dialect().delimiter());
-        fields.put(Names.key(column.name()), new Field(fields.size(), reading));
+      for (ColumnEvidence column : sniffed.columns()) {
+        ColumnFormat format =
+            column.chooseFormat(conventions, sniffed.layout().dialect().delimiter());
+        fields.put(Names.key(column.name()), new Field(fields.size(), format));
         names.putIfAbsent(Names.key(column.name()), column.name());
       }
-      members.add(new Member(survey, fields));
+      members.add(new Member(sniffed, fields));
     }
     columns = names.values().stream().map(this::column).toList();
   }
@@ -62,24 +63,24 @@ final class CsvTable implements SourceTable {
 
   /** How the first file was understood. */
   FileSummary summary() {
-    SniffResult survey = members.get(0).survey();
-    CsvLayout heading = survey.heading();
+    SniffResult sniffed = members.get(0).sniffed();
+    CsvLayout layout = sniffed.layout();
     List<String> marks =
         members.get(0).fields().values().stream()
-            .flatMap(field -> field.reading().decimalMark().stream())
+            .flatMap(field -> field.format().decimalMark().stream())
             .distinct()
             .sorted()
             .toList();
     return new FileSummary(
-        survey.file().name(),
-        survey.stamp().size(),
-        survey.rows(),
+        sniffed.file().name(),
+        sniffed.stamp().size(),
+        sniffed.rows(),
         columns,
-        survey.file().options().encoding().name(),
-        String.valueOf(heading.dialect().delimiter()).replace("\t", "\\t"),
-        heading.nameLine() == 0 ? null : heading.nameLine(),
+        sniffed.file().options().encoding().name(),
+        String.valueOf(layout.dialect().delimiter()).replace("\t", "\\t"),
+        layout.nameLine() == 0 ? null : layout.nameLine(),
         marks.isEmpty() ? null : String.join(" and ", marks),
-        InferredConventions.of(survey.columns()).showOrder());
+        InferredConventions.of(sniffed.columns()).showOrder());
   }
 
   @Override
@@ -129,22 +130,24 @@ final class CsvTable implements SourceTable {
     Member undated = null;
     for (Member member : members) {
       Field own = member.fields().get(Names.key(column.name()));
-      if (own != null && !own.reading().type().equals(Type.NULL)) {
-        Optional.ofNullable(member.survey().mistypings().get(own.index())).ifPresent(found::add);
-        boolean hasDates = List.of(Type.DATE, Type.TIMESTAMP).contains(own.reading().type());
+      if (own != null && !own.format().type().equals(Type.NULL)) {
+        Optional.ofNullable(member.sniffed().mistypings().get(own.index())).ifPresent(found::add);
+        boolean hasDates = List.of(Type.DATE, Type.TIMESTAMP).contains(own.format().type());
         dated = hasDates ? member : dated;
         undated = hasDates ? undated : member;
       }
     }
     if (dated != null && undated != null) {
-      ValueFormatOptions notation = dated.survey().file().options().notation();
+      ValueFormatOptions valueOptions = dated.sniffed().file().options().valueOptions();
       found.add(
           new MistypedColumn(
               "Column '%s' has dates in %s but not in %s, so they would be compared as text; correct that file, or give null_text, date_format or types"
                   .formatted(
-                      column.name(), dated.survey().file().name(), undated.survey().file().name()),
+                      column.name(),
+                      dated.sniffed().file().name(),
+                      undated.sniffed().file().name()),
               true,
-              text -> TextColumnProfile.isDate(text, notation)));
+              text -> TextColumnProfile.isDate(text, valueOptions)));
     }
     return found.stream()
         .reduce(
@@ -161,14 +164,14 @@ final class CsvTable implements SourceTable {
         .map(
             member ->
                 member
-                    .survey()
+                    .sniffed()
                     .columns()
                     .get(Objects.requireNonNull(member.fields().get(Names.key(column))).index()));
   }
 
   @Override
   public OptionalLong estimatedRows() {
-    return OptionalLong.of(members.stream().mapToLong(member -> member.survey().rows()).sum());
+    return OptionalLong.of(members.stream().mapToLong(member -> member.sniffed().rows()).sum());
   }
 
   private Column column(String column) {
@@ -176,12 +179,12 @@ final class CsvTable implements SourceTable {
     if (type != null) {
       return new Column(column, type);
     }
-    List<ColumnFormat> readings =
+    List<ColumnFormat> formats =
         members.stream()
             .map(member -> member.fields().get(Names.key(column)))
             .filter(Objects::nonNull)
-            .map(Field::reading)
+            .map(Field::format)
             .toList();
-    return new Column(column, ColumnFormat.commonType(readings));
+    return new Column(column, ColumnFormat.commonType(formats));
   }
 }

@@ -241,7 +241,7 @@ final class HeaderDetector {
   private CellKind shape(String cell) {
     return cell.equals(file.options().nullText())
         ? CellKind.EMPTY
-        : CellKind.of(cell, file.options().notation());
+        : CellKind.of(cell, file.options().valueOptions());
   }
 
   private String show(Row row) {

@@ -18,24 +18,24 @@ final class MistypedColumnFinder {
 
   /** By column. */
   static Map<Integer, MistypedColumn> find(
-      CsvFile file, CsvLayout heading, CsvSample sample, List<ColumnEvidence> columns) {
+      CsvFile file, CsvLayout layout, CsvSample sample, List<ColumnEvidence> columns) {
     List<CsvSample.Row> rows =
-        sample.rows().stream().filter(row -> heading.isData(row.line())).toList();
+        sample.rows().stream().filter(row -> layout.isData(row.line())).toList();
     int firstNote = firstNote(rows);
     Map<Integer, TextColumnProfile> texts = new HashMap<>();
     for (int column = 0; column < columns.size(); column++) {
       if (columns.get(column).isInferredText()) {
-        TextColumnProfile resemblance = new TextColumnProfile(file.options().notation());
+        TextColumnProfile profile = new TextColumnProfile(file.options().valueOptions());
         for (int at = 0; at < rows.size(); at++) {
           String cell = rows.get(at).cell(column);
           if (!cell.equals(file.options().nullText())) {
-            resemblance.see(cell, rows.get(at).line(), at >= firstNote);
+            profile.see(cell, rows.get(at).line(), at >= firstNote);
           }
         }
-        texts.put(column, resemblance);
+        texts.put(column, profile);
       }
     }
-    readOn(file, heading, texts);
+    readOn(file, layout, texts);
     Map<Integer, MistypedColumn> found = new HashMap<>();
     texts.forEach(
         (column, cells) ->
@@ -55,7 +55,7 @@ final class MistypedColumnFinder {
 
   /** Reads the file for as long as some column may be either codes or amounts. */
   private static void readOn(
-      CsvFile file, CsvLayout heading, Map<Integer, TextColumnProfile> texts) {
+      CsvFile file, CsvLayout layout, Map<Integer, TextColumnProfile> texts) {
     Map<Integer, TextColumnProfile> open = new HashMap<>(texts);
     open.values().removeIf(cells -> !cells.needsLaterCells());
     if (open.isEmpty()) {
@@ -72,10 +72,10 @@ final class MistypedColumnFinder {
           }
         };
     Cancellation cancellation = Cancellation.current();
-    try (RowReader rows = new RowReader(file, heading, file.open(0, Long.MAX_VALUE), 1, sink)) {
-      IntStream.range(0, heading.names().size())
+    try (RowReader rows = new RowReader(file, layout, file.open(0, Long.MAX_VALUE), 1, sink)) {
+      IntStream.range(0, layout.names().size())
           .filter(column -> !open.containsKey(column))
-          .forEach(rows::passOver);
+          .forEach(rows::skipColumn);
       while (!open.isEmpty() && rows.next()) {
         cancellation.check();
       }

@@ -27,7 +27,7 @@ record RangeSniff(
   /** Reads from one byte to another, adds to the evidence, and cuts parts of about a size. */
   static RangeSniff read(
       CsvFile file,
-      CsvLayout heading,
+      CsvLayout layout,
       SniffResult.Part range,
       List<ColumnEvidence> evidence,
       long partBytes) {
@@ -38,7 +38,7 @@ record RangeSniff(
     RowReader.Sink sink =
         (column, text, from, to, line) ->
             tallies[column].add(columns[column].see(text, from, to, line));
-    try (RowReader rows = new RowReader(file, heading, input, range.firstLine(), sink)) {
+    try (RowReader rows = new RowReader(file, layout, input, range.firstLine(), sink)) {
       RecordReader records = rows.records();
       List<SniffResult.Part> parts = new ArrayList<>();
       long start = range.start();
@@ -50,7 +50,7 @@ record RangeSniff(
         if (count++ % ROWS_PER_REVIEW == 0) {
           IntStream.range(0, columns.length)
               .filter(at -> columns[at].isSettled())
-              .forEach(rows::passOver);
+              .forEach(rows::skipColumn);
         }
         calledTotal += rows.isCalledTotal() ? 1 : 0;
         if (rows.mentionsTotal()) {

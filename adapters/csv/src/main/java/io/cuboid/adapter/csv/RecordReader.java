@@ -95,7 +95,7 @@ final class RecordReader implements AutoCloseable {
   }
 
   /** Spares the listener the marked fields in the rest of the current record. */
-  void passOver(boolean[] fields) {
+  void skipFields(boolean[] fields) {
     if (unwanted != fields) {
       unwanted = fields;
     }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RowReader implements AutoCloseable {
   private final CsvFile file;
-  private final CsvLayout heading;
+  private final CsvLayout layout;
   private final Sink sink;
   private final RecordReader records;
   private final int columns;
@@ -42,21 +42,21 @@ final class RowReader implements AutoCloseable {
     LEFT_OUT
   }
 
-  RowReader(CsvFile file, CsvLayout heading, TextInput input, long firstLine, Sink sink) {
+  RowReader(CsvFile file, CsvLayout layout, TextInput input, long firstLine, Sink sink) {
     String marker = file.options().nullText();
     this.file = file;
-    this.heading = heading;
+    this.layout = layout;
     this.sink = sink;
-    columns = heading.names().size();
+    columns = layout.names().size();
     unwanted = new boolean[columns];
     nullText = marker == null ? null : marker.toCharArray();
     firstName =
-        heading.repeatable().stream()
+        layout.repeatable().stream()
             .filter(cell -> !cell.isEmpty())
             .findFirst()
             .orElse("")
             .toLowerCase(Locale.ROOT);
-    records = new RecordReader(file, heading.dialect(), input, firstLine, this::field);
+    records = new RecordReader(file, layout.dialect(), input, firstLine, this::field);
   }
 
   /** Hands the cells of one more row to the sink; false at the end. */
@@ -71,20 +71,20 @@ final class RowReader implements AutoCloseable {
       }
     } while (state != State.DATA);
     int fields = records.fieldCount();
-    if (fields > heading.width()) {
-      throw ragged(fields + " fields", heading.width(), "");
+    if (fields > layout.width()) {
+      throw ragged(fields + " fields", layout.width(), "");
     }
-    if (fields < heading.width() && !file.options().padRows()) {
+    if (fields < layout.width() && !file.options().padRows()) {
       throw ragged(
           fields + (fields == 1 ? " field" : " fields"),
-          heading.width(),
+          layout.width(),
           "footer for notes below the table, pad_rows true for cells that are left off, ");
     }
     return true;
   }
 
   /** Says that the sink has no more use for a column, though it may still get some cells of it. */
-  void passOver(int column) {
+  void skipColumn(int column) {
     unwanted[column] = true;
   }
 
@@ -111,7 +111,7 @@ final class RowReader implements AutoCloseable {
     if (state == State.BLANK) {
       state = classify(text, from, to);
       if (state == State.DATA) {
-        records.passOver(unwanted);
+        records.skipFields(unwanted);
       }
     }
     if (state == State.DATA) {
@@ -127,7 +127,7 @@ final class RowReader implements AutoCloseable {
 
   /** What a row is, by its first value. */
   private State classify(char[] text, int from, int to) {
-    if (!heading.isData(records.line())) {
+    if (!layout.isData(records.line())) {
       return State.LEFT_OUT;
     }
     calledTotal = TotalWords.isOne(text, from, to);
@@ -136,7 +136,7 @@ final class RowReader implements AutoCloseable {
   }
 
   private void release() {
-    state = held.equals(heading.repeatable()) ? State.LEFT_OUT : State.DATA;
+    state = held.equals(layout.repeatable()) ? State.LEFT_OUT : State.DATA;
     for (int index = 0; index < held.size() && state == State.DATA; index++) {
       char[] cell = held.get(index).toCharArray();
       if (cell.length > 0) {
@@ -166,6 +166,6 @@ final class RowReader implements AutoCloseable {
     return file.error(
         records.line(),
         "found %s, but the table has %d, split at %s; correct the row, or give %sdelimiter or skip"
-            .formatted(found, expected, heading.dialect().showDelimiter(), moreOptions));
+            .formatted(found, expected, layout.dialect().showDelimiter(), moreOptions));
   }
 }

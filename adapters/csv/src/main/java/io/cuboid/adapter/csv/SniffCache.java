@@ -37,7 +37,7 @@ final class SniffCache {
 
   private final class Slot {
     private final Lock lock = new ReentrantLock();
-    private @Nullable SniffResult survey;
+    private @Nullable SniffResult sniffed;
 
     SniffResult current(CsvFile file) {
       // Polled, so that a query can be cancelled while another one surveys its file.
@@ -46,11 +46,11 @@ final class SniffCache {
         LockSupport.parkNanos(POLL_NANOS);
       }
       try {
-        CsvFile.Stamp stamp = file.stamp();
-        if (survey == null || !survey.stamp().equals(stamp)) {
-          survey = CsvSniffer.survey(file, stamp, partBytes);
+        CsvFile.Version stamp = file.stamp();
+        if (sniffed == null || !sniffed.stamp().equals(stamp)) {
+          sniffed = CsvSniffer.sniff(file, stamp, partBytes);
         }
-        return survey;
+        return sniffed;
       } finally {
         lock.unlock();
       }

@@ -13,8 +13,8 @@ import java.util.Map;
  */
 record SniffResult(
     CsvFile file,
-    CsvFile.Stamp stamp,
-    CsvLayout heading,
+    CsvFile.Version stamp,
+    CsvLayout layout,
     List<ColumnEvidence> columns,
     Map<Integer, MistypedColumn> mistypings,
     List<Part> parts) {

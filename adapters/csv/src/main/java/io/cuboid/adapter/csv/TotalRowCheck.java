@@ -22,7 +22,7 @@ final class TotalRowCheck {
   private static final int MAX_TEXT_CHARS = 100;
 
   private final CsvFile file;
-  private final CsvLayout heading;
+  private final CsvLayout layout;
   private final int columns;
   private final ApproximateNumbers amounts;
   private String[] texts = {};
@@ -31,13 +31,13 @@ final class TotalRowCheck {
   private boolean named;
   private boolean likeHeader;
 
-  TotalRowCheck(CsvFile file, CsvLayout heading, List<CsvSample.Row> sample) {
+  TotalRowCheck(CsvFile file, CsvLayout layout, List<CsvSample.Row> sample) {
     this.file = file;
-    this.heading = heading;
-    columns = heading.names().size();
+    this.layout = layout;
+    columns = layout.names().size();
     amounts =
         new ApproximateNumbers(
-            file.options().notation(), sample.stream().flatMap(row -> row.cells().stream()));
+            file.options().valueOptions(), sample.stream().flatMap(row -> row.cells().stream()));
   }
 
   /**
@@ -104,10 +104,10 @@ final class TotalRowCheck {
   private void read(long limit, Consumer<ParsedRow> action) {
     Cancellation cancellation = Cancellation.current();
     TextInput input = file.open(0, Long.MAX_VALUE);
-    try (RecordReader records = new RecordReader(file, heading.dialect(), input, 1, this::field)) {
+    try (RecordReader records = new RecordReader(file, layout.dialect(), input, 1, this::field)) {
       for (long rows = 0; rows < limit && records.next(); blank = true) {
         cancellation.check();
-        if (!blank && !likeHeader && heading.isData(records.line())) {
+        if (!blank && !likeHeader && layout.isData(records.line())) {
           action.accept(new ParsedRow(records.line(), texts, numbers, named));
           rows++;
         }
@@ -125,7 +125,7 @@ final class TotalRowCheck {
       Arrays.fill(texts, "");
       Arrays.fill(numbers, Double.NaN);
     }
-    List<String> header = heading.repeatable();
+    List<String> header = layout.repeatable();
     likeHeader =
         likeHeader
             && index < header.size()

@@ -69,7 +69,7 @@ class CsvPartsTest {
 
   /** Each file is plain but for a few odd cells, any of which may change a type or be refused. */
   @Test
-  void aSurveyInManyPartsFindsWhatOnePassDoes() throws IOException {
+  void sniffingInManyPartsFindsWhatOnePassDoes() throws IOException {
     List<String> odd =
         List.of(
             "12345678901234567890",
@@ -154,12 +154,12 @@ class CsvPartsTest {
   }
 
   @Test
-  void anUnchangedFileIsSurveyedOnce() throws IOException {
+  void anUnchangedFileIsSniffedOnce() throws IOException {
     Files.writeString(folder.resolve("t.csv"), "a,b\n1,2\n");
     CsvTable first = (CsvTable) table(Map.of(), 100);
     CsvTable second = (CsvTable) first.source().table("T").orElseThrow();
 
-    assertThat(second.members().get(0).survey()).isSameAs(first.members().get(0).survey());
+    assertThat(second.members().get(0).sniffed()).isSameAs(first.members().get(0).sniffed());
   }
 
   @Test

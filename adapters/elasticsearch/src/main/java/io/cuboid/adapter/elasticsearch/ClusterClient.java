@@ -17,7 +17,7 @@ final class ClusterClient implements AutoCloseable {
   private final RestClient client;
 
   /** The reply to {@code GET _mapping}, and what kind of server sent it. */
-  record Mapped(JsonNode indices, ServerProduct product) {}
+  record MappingReply(JsonNode indices, ServerProduct product) {}
 
   ClusterClient(SourceDefinition definition) {
     client = new RestClient(definition, "application/json");
@@ -27,9 +27,9 @@ final class ClusterClient implements AutoCloseable {
     return parse(client.lookUp(path, Cancellation.current()));
   }
 
-  Mapped mappings(String indexPath, Cancellation cancellation) {
+  MappingReply mappings(String indexPath, Cancellation cancellation) {
     HttpResponse<byte[]> response = client.lookUp(indexPath + "/_mapping", cancellation);
-    return new Mapped(parse(response), ServerProduct.of(response));
+    return new MappingReply(parse(response), ServerProduct.of(response));
   }
 
   /** Sends a request that is safe to repeat. */

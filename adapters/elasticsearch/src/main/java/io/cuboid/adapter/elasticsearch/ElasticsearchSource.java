@@ -57,7 +57,7 @@ final class ElasticsearchSource implements Source {
 
   @Override
   public PushdownResult offer(Plan plan) {
-    return UnsupportedPushdown.answer(() -> search(plan));
+    return UnsupportedPushdown.attempt(() -> search(plan));
   }
 
   @Override
@@ -92,7 +92,7 @@ final class ElasticsearchSource implements Source {
 
   private Optional<Table> describe(String target) {
     String path = "/" + URLEncoder.encode(target, UTF_8);
-    ClusterClient.Mapped mapped = cluster.mappings(path, Cancellation.current());
+    ClusterClient.MappingReply mapped = cluster.mappings(path, Cancellation.current());
     return mapped.indices().isEmpty()
         ? Optional.empty()
         : Optional.of(new IndexTable(this, name + "." + target, path, mapped));

@@ -30,19 +30,19 @@ final class GroupMerger implements RowPages {
   private final List<FieldAggregate> measures;
   private final boolean clustered;
   private final Map<List<@Nullable Object>, List<BucketAccumulator>> open = new LinkedHashMap<>();
-  private final Deque<Share> waiting = new ArrayDeque<>();
-  private Share share = new Share(0, 0);
+  private final Deque<HashRange> waiting = new ArrayDeque<>();
+  private HashRange share = new HashRange(0, 0);
   private @Nullable RowPages pass;
 
   /** The keys whose hashes start with so many given bits. */
-  private record Share(int bits, long prefix) {
+  private record HashRange(int bits, long prefix) {
     boolean has(List<@Nullable Object> key) {
       return Integer.toUnsignedLong(key.hashCode() * 0x9E3779B9) >>> (Integer.SIZE - bits)
           == prefix;
     }
 
-    Share half(int bit) {
-      return new Share(bits + 1, prefix << 1 | bit);
+    HashRange half(int bit) {
+      return new HashRange(bits + 1, prefix << 1 | bit);
     }
   }
 

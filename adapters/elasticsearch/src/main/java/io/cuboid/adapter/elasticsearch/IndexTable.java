@@ -25,7 +25,10 @@ final class IndexTable implements SourceTable {
   private volatile long documents = -1;
 
   IndexTable(
-      ElasticsearchSource source, String qualifiedName, String path, ClusterClient.Mapped mapped) {
+      ElasticsearchSource source,
+      String qualifiedName,
+      String path,
+      ClusterClient.MappingReply mapped) {
     this.source = source;
     this.qualifiedName = qualifiedName;
     this.path = path;

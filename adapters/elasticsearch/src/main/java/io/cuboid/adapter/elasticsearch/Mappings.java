@@ -72,7 +72,7 @@ final class Mappings {
   }
 
   /** The fields of all the indices, by name. */
-  static List<IndexField> fields(ClusterClient.Mapped mapped) {
+  static List<IndexField> fields(ClusterClient.MappingReply mapped) {
     NavigableMap<String, IndexField> fields = new TreeMap<>();
     for (Map.Entry<String, JsonNode> index : mapped.indices().properties()) {
       Mappings mappings =

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An accepted offer: the requests that it will send, and the choice among them when it runs. */
 final class SearchScan implements ScanHandle {
-  private final PushdownRequest offer;
+  private final PushdownRequest pushdown;
   private final IndexTable index;
   private final List<IndexField> fields;
   private final ZoneId zone;
@@ -35,26 +35,26 @@ final class SearchScan implements ScanHandle {
   private final ObjectNode query;
 
   /** Throws a {@link UnsupportedPushdown} for what the server cannot do exactly. */
-  SearchScan(PushdownRequest offer, List<SortKey> order) {
-    this.offer = offer;
-    index = (IndexTable) offer.scan().table();
-    fields = offer.scan().fields().stream().map(index.fields()::get).toList();
+  SearchScan(PushdownRequest pushdown, List<SortKey> order) {
+    this.pushdown = pushdown;
+    index = (IndexTable) pushdown.scan().table();
+    fields = pushdown.scan().fields().stream().map(index.fields()::get).toList();
     zone = index.source().zone();
-    query = QueryWriter.exact(offer.conditions(), fields, zone);
+    query = QueryWriter.exact(pushdown.conditions(), fields, zone);
     grouping =
-        offer.aggregate() == null
+        pushdown.aggregate() == null
             ? null
-            : new CompositeAggregation(offer.aggregate(), fields, zone);
-    ranking = order.isEmpty() ? null : new TopNOrder(order, offer, fields, zone);
+            : new CompositeAggregation(pushdown.aggregate(), fields, zone);
+    ranking = order.isEmpty() ? null : new TopNOrder(order, pushdown, fields, zone);
     checks = new ExactnessChecks(index, fields);
-    if (offer.offset() > 0) {
+    if (pushdown.offset() > 0) {
       throw new UnsupportedPushdown("the server cannot skip more than 10,000 rows");
     }
   }
 
   @Override
   public List<String> describe() {
-    List<Expr> conditions = offer.conditions();
+    List<Expr> conditions = pushdown.conditions();
     ObjectNode candidates = QueryWriter.lenient(conditions, fields, zone);
     List<String> lines = new ArrayList<>(List.of("POST " + PointInTime.opening(index)));
     Stream.concat(
@@ -64,7 +64,7 @@ final class SearchScan implements ScanHandle {
     List<ObjectNode> requests =
         grouping == null
             ? DocumentPages.requests(
-                index, fields, columns(results(), List.of()), query, sort(), offer.limit())
+                index, fields, columns(results(), List.of()), query, sort(), pushdown.limit())
             : List.of(BucketPages.request(index, fields, grouping, query));
     requests.forEach(request -> lines.add("POST " + PointInTime.SEARCH + " " + request));
     return lines;
@@ -73,27 +73,29 @@ final class SearchScan implements ScanHandle {
   @Override
   public Splits open(ScanContext context) {
     List<Expr.ColumnRef> outputs =
-        offer.aggregate() == null ? offer.outputs() : SearchRow.allOf(offer.aggregate().types());
+        pushdown.aggregate() == null
+            ? pushdown.outputs()
+            : SearchRow.allOf(pushdown.aggregate().types());
     return RowStream.asSplits(
         () ->
             new SearchRowStream(
                 new PointInTime(index, context.cancellation()),
                 view -> pages(view, context),
                 outputs,
-                offer.limit(),
+                pushdown.limit(),
                 context));
   }
 
   /** Leaves to the server all that the checks allow, and does the rest over its documents. */
   private RowPages pages(PointInTime view, ScanContext context) {
-    List<Integer> used = columns(results(), offer.conditions());
+    List<Integer> used = columns(results(), pushdown.conditions());
     requireReadable(used, context.cancellation());
     List<IndexField> readable = checks.withoutGaps(used, view);
     Predicate<IntStream> intact =
         columns -> columns.allMatch(column -> readable.get(column) == fields.get(column));
     List<Expr> sent = new ArrayList<>();
     List<Expr> kept = new ArrayList<>();
-    offer
+    pushdown
         .conditions()
         .forEach(
             condition ->
@@ -113,7 +115,7 @@ final class SearchScan implements ScanHandle {
           by, () -> new BucketPages(index, fields, by, filter, view), by.isClustered(), context);
     }
     List<ObjectNode> sort = asPlanned ? sort() : List.of();
-    long limit = asPlanned ? offer.limit() : Plan.Limit.ALL;
+    long limit = asPlanned ? pushdown.limit() : Plan.Limit.ALL;
     Supplier<RowPages> documents =
         () -> {
           RowPages matches =
@@ -136,7 +138,7 @@ final class SearchScan implements ScanHandle {
   }
 
   private List<Expr.ColumnRef> scanned() {
-    return SearchRow.allOf(offer.scan().types());
+    return SearchRow.allOf(pushdown.scan().types());
   }
 
   /** An index may have joined the table, with another mapping, since the query was planned. */
@@ -160,7 +162,7 @@ final class SearchScan implements ScanHandle {
   /** The columns that the result is made of. */
   private IntStream results() {
     return grouping == null
-        ? IntStream.concat(offer.outputs().stream().mapToInt(Expr.ColumnRef::index), computed())
+        ? IntStream.concat(pushdown.outputs().stream().mapToInt(Expr.ColumnRef::index), computed())
         : grouping.columns();
   }
 

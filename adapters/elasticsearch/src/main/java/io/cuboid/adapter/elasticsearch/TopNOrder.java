@@ -38,10 +38,10 @@ final class TopNOrder {
    * The keys read the offer's outputs. Throws a {@link UnsupportedPushdown} for another order than
    * Cuboid's.
    */
-  TopNOrder(List<SortKey> keys, PushdownRequest offer, List<IndexField> fields, ZoneId zone) {
+  TopNOrder(List<SortKey> keys, PushdownRequest request, List<IndexField> fields, ZoneId zone) {
     this.keys = keys;
-    limit = offer.limit();
-    if (offer.aggregate() != null) {
+    limit = request.limit();
+    if (request.aggregate() != null) {
       throw new UnsupportedPushdown("the server can only estimate which groups come first");
     }
     if (limit > DocumentPages.PAGE_DOCUMENTS) {
@@ -49,7 +49,7 @@ final class TopNOrder {
           "the server is asked to rank at most " + DocumentPages.PAGE_DOCUMENTS + " rows");
     }
     for (SortKey key : keys) {
-      if (!(key.value().substitute(offer.outputs()::get) instanceof Expr.ColumnRef column)) {
+      if (!(key.value().substitute(request.outputs()::get) instanceof Expr.ColumnRef column)) {
         throw new UnsupportedPushdown(
             "the server sorts by fields, not by values computed from them");
       }

@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
  * form, {@code @} stands for the operand.
  */
 interface Dialect {
-  Set<DialectFeature> traits();
+  Set<DialectFeature> features();
 
-  default boolean has(DialectFeature trait) {
-    return traits().contains(trait);
+  default boolean has(DialectFeature feature) {
+    return features().contains(feature);
   }
 
   /** Those beyond the url, the login and the timeout. */

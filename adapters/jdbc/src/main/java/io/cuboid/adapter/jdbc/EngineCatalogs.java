@@ -51,7 +51,7 @@ final class EngineCatalogs {
     if (table instanceof JdbcTable own && own.source() == engine) {
       return scan;
     }
-    JdbcTable twin = twin(table.qualifiedName(), engine);
+    JdbcTable twin = engineTable(table.qualifiedName(), engine);
     List<String> names = twin.columns().stream().map(Column::name).toList();
     List<Integer> fields = new ArrayList<>();
     for (Column column : scan.columns()) {
@@ -84,7 +84,7 @@ final class EngineCatalogs {
         scan.columns().stream().map(Column::name).toList());
   }
 
-  private JdbcTable twin(String qualifiedName, JdbcSource engine) {
+  private JdbcTable engineTable(String qualifiedName, JdbcSource engine) {
     String[] parts = qualifiedName.split("\\.", 2);
     List<String> place = parts.length < 2 ? null : places.get(Names.key(parts[0]));
     if (place == null) {

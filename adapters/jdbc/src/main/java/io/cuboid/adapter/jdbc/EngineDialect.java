@@ -8,7 +8,7 @@ import java.util.Set;
 
 /** A server that can run whole queries, reached through the user's own driver. */
 abstract class EngineDialect implements Dialect {
-  private final Set<DialectFeature> traits =
+  private final Set<DialectFeature> features =
       EnumSet.of(
           DialectFeature.EXPRESSIONS,
           DialectFeature.LIMITS,
@@ -21,15 +21,15 @@ abstract class EngineDialect implements Dialect {
   private final List<String> session;
 
   /** Each new connection runs the statements of {@code session}. */
-  EngineDialect(String driverClass, List<String> session, DialectFeature... moreTraits) {
+  EngineDialect(String driverClass, List<String> session, DialectFeature... moreFeatures) {
     this.driverClass = driverClass;
     this.session = session;
-    traits.addAll(List.of(moreTraits));
+    features.addAll(List.of(moreFeatures));
   }
 
   @Override
-  public Set<DialectFeature> traits() {
-    return traits;
+  public Set<DialectFeature> features() {
+    return features;
   }
 
   @Override

@@ -42,7 +42,7 @@ final class GenericDialect implements Dialect {
   }
 
   @Override
-  public Set<DialectFeature> traits() {
+  public Set<DialectFeature> features() {
     return Set.of(DialectFeature.SEVERAL_STATEMENTS);
   }
 

@@ -40,14 +40,14 @@ final class JdbcRowStream implements RowStream {
     batch = newBatch(select);
     Dialect dialect = select.source().dialect();
     fetchSize =
-        dialect.traits().contains(DialectFeature.RESIZES_FETCHES)
+        dialect.features().contains(DialectFeature.RESIZES_FETCHES)
                 && select.outputs().stream()
                     .anyMatch(output -> UNBOUNDED.contains(output.column().type()))
             ? new FetchSize(dialect.fetchRows())
             : null;
     sessions = select.source().sessions();
     session = sessions.borrow(context.cancellation());
-    registration = context.cancellation().whenCancelled(session::sever);
+    registration = context.cancellation().whenCancelled(session::abort);
   }
 
   @Override
@@ -74,7 +74,7 @@ final class JdbcRowStream implements RowStream {
   public void close() {
     registration.close();
     if (complete && !context.cancellation().isCancelled()) {
-      sessions.giveBack(session);
+      sessions.release(session);
     } else if (serverGaveUp) {
       // After a restart, the connection's number may be another's.
       sessions.discard(session);

@@ -19,7 +19,7 @@ interface JdbcSession {
   <T> T run(Duration timeout, Work<T> work) throws SQLException;
 
   /** Wakes a blocked caller, from any thread, and leaves the rest of the reply unread. */
-  void sever();
+  void abort();
 
   /** Severs it and, if the server can be reached quickly, has that drop the statement's work. */
   void abandon(@Nullable Statement running);

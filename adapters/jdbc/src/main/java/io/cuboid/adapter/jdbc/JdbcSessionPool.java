@@ -34,7 +34,7 @@ final class JdbcSessionPool implements AutoCloseable {
     Cancellation cancellation = Cancellation.current();
     JdbcSession session = borrow(cancellation);
     T answer;
-    try (Cancellation.Registration unused = cancellation.whenCancelled(session::sever)) {
+    try (Cancellation.Registration unused = cancellation.whenCancelled(session::abort)) {
       answer = session.run(timeouts.lookup(), question);
     } catch (SQLException e) {
       discard(session);
@@ -44,7 +44,7 @@ final class JdbcSessionPool implements AutoCloseable {
       discard(session);
       throw e;
     }
-    giveBack(session);
+    release(session);
     return answer;
   }
 
@@ -54,19 +54,19 @@ final class JdbcSessionPool implements AutoCloseable {
       if (succeeds(
           kept,
           connection ->
-              connection.isValid((int) Timeouts.FAREWELL.toSeconds()) && begin(connection))) {
+              connection.isValid((int) Timeouts.CLEANUP.toSeconds()) && begin(connection))) {
         return kept;
       }
       discard(kept);
       cancellation.check();
     }
     JdbcSession session = connector.newSession();
-    try (Cancellation.Registration unused = cancellation.whenCancelled(session::sever)) {
+    try (Cancellation.Registration unused = cancellation.whenCancelled(session::abort)) {
       session.connect(timeouts.lookup());
       session.run(timeouts.lookup(), this::begin);
       return session;
     } catch (SQLException e) {
-      session.sever();
+      session.abort();
       cancellation.check();
       throw connector.isRefusedLogin(e)
           ? SqlState.LOGIN_REFUSED.error(message("refused the login", e), e)
@@ -79,7 +79,7 @@ final class JdbcSessionPool implements AutoCloseable {
   }
 
   /** Takes back a session that has read its reply to the end. */
-  void giveBack(JdbcSession session) {
+  void release(JdbcSession session) {
     if (succeeds(session, JdbcSessionPool::endTransaction)) {
       synchronized (this) {
         if (!closed && idle.size() < MAX_IDLE) {
@@ -93,7 +93,7 @@ final class JdbcSessionPool implements AutoCloseable {
 
   /** Ends a session for which the server does no more work. */
   void discard(JdbcSession session) {
-    session.sever();
+    session.abort();
     session.close();
   }
 
@@ -132,7 +132,7 @@ final class JdbcSessionPool implements AutoCloseable {
 
   private static boolean succeeds(JdbcSession session, JdbcSession.Work<Boolean> work) {
     try {
-      return session.run(Timeouts.FAREWELL, work);
+      return session.run(Timeouts.CLEANUP, work);
     } catch (SQLException e) {
       return false;
     }

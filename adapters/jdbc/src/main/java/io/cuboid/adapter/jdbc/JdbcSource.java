@@ -60,7 +60,7 @@ final class JdbcSource implements Source {
 
   @Override
   public PushdownResult offer(Plan plan) {
-    return UnsupportedPushdown.answer(() -> KeyRangeScan.orWhole(JdbcScan.of(this, plan), plan));
+    return UnsupportedPushdown.attempt(() -> KeyRangeScan.orWhole(JdbcScan.of(this, plan), plan));
   }
 
   /** As a derived table, which nothing but a query can be. */
@@ -78,7 +78,7 @@ final class JdbcSource implements Source {
   @Override
   public PushdownResult offerAsEngine(Plan plan) {
     return dialect.has(DialectFeature.ENGINE)
-        ? UnsupportedPushdown.answer(
+        ? UnsupportedPushdown.attempt(
             () -> JdbcScan.of(this, plan.mapScans(scan -> catalogs.locate(scan, this))))
         : Source.super.offerAsEngine(plan);
   }

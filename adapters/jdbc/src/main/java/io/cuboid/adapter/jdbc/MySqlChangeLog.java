@@ -44,7 +44,7 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
         new ArrayList<>(source.sessions().lookUp(BinlogRequirements::ofServer));
     if (obstacles.isEmpty()) {
       try (Reader trial = read(List.of(), end())) {
-        while (trial.next(Timeouts.FAREWELL) == null) {
+        while (trial.next(Timeouts.CLEANUP) == null) {
           Cancellation.current().check();
         }
       } catch (CuboidException e) {
@@ -104,7 +104,7 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
   public LogPosition snapshot(List<Plan.Scan> scans, Rows rows, Cancellation cancellation) {
     JdbcSessionPool sessions = source.sessions();
     JdbcSession session = sessions.borrow(cancellation);
-    try (Cancellation.Registration unused = cancellation.whenCancelled(session::sever)) {
+    try (Cancellation.Registration unused = cancellation.whenCancelled(session::abort)) {
       return session.run(
           sessions.queryTimeout(),
           connection -> {
@@ -173,7 +173,7 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
             .contains("0");
   }
 
-  private interface Moment {
+  private interface LockedStep {
     LogPosition take() throws SQLException;
   }
 
@@ -182,7 +182,7 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
    * and would end it by rolling back the application's transaction. Without autocommit the lock is
    * also InnoDB's, which waits for a prepared transaction whose connection has gone.
    */
-  private LogPosition whileLocked(List<String> tables, Moment moment) {
+  private LogPosition whileLocked(List<String> tables, LockedStep moment) {
     return source
         .sessions()
         .lookUp(
@@ -282,7 +282,7 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
   }
 
   @Override
-  public SinkTable outlet(String table, String owner) {
+  public SinkTable sinkTable(String table, String owner) {
     return new MySqlSinkTable(source, table, "Cuboid wide table " + owner);
   }
 

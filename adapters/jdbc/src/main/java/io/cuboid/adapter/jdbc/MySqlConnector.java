@@ -91,9 +91,9 @@ final class MySqlConnector implements Connector, SocketSession.Protocol {
   }
 
   @Override
-  public void stopWork(Connection severed) {
-    long id = ((org.mariadb.jdbc.Connection) severed).getThreadId();
-    try (Connection connection = logIn(Socket::new, Timeouts.FAREWELL);
+  public void stopWork(Connection aborted) {
+    long id = ((org.mariadb.jdbc.Connection) aborted).getThreadId();
+    try (Connection connection = logIn(Socket::new, Timeouts.CLEANUP);
         Statement statement = connection.createStatement()) {
       statement.execute("KILL " + id);
     } catch (SQLException e) {
@@ -168,7 +168,7 @@ final class MySqlConnector implements Connector, SocketSession.Protocol {
     properties.setProperty("connectTimeout", Long.toString(timeout.toMillis()));
     properties.setProperty("socketTimeout", Long.toString(timeout.toMillis()));
     properties.setProperty("socketFactory", ThreadLocalSocketFactory.class.getName());
-    ThreadLocalSocketFactory.lend(socket);
+    ThreadLocalSocketFactory.set(socket);
     try {
       return Driver.connect(Configuration.parse("jdbc:mariadb://" + url.place(), properties));
     } catch (SQLException e) {
@@ -179,7 +179,7 @@ final class MySqlConnector implements Connector, SocketSession.Protocol {
               e)
           : e;
     } finally {
-      ThreadLocalSocketFactory.withdraw();
+      ThreadLocalSocketFactory.remove();
     }
   }
 }

@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 
 /** MySQL and MariaDB. */
 final class MySqlDialect implements Dialect {
-  private static final Set<DialectFeature> TRAITS =
+  private static final Set<DialectFeature> FEATURES =
       EnumSet.of(
           DialectFeature.EXPRESSIONS,
           DialectFeature.LIMITS,
@@ -56,8 +56,8 @@ final class MySqlDialect implements Dialect {
   }
 
   @Override
-  public Set<DialectFeature> traits() {
-    return TRAITS;
+  public Set<DialectFeature> features() {
+    return FEATURES;
   }
 
   @Override

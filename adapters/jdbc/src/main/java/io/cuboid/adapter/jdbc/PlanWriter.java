@@ -258,8 +258,8 @@ final class PlanWriter {
     return new ExpressionWriter(dialect, query.columns);
   }
 
-  private void require(DialectFeature trait, String part) {
-    if (!dialect.has(trait)) {
+  private void require(DialectFeature feature, String part) {
+    if (!dialect.has(feature)) {
       throw new UnsupportedPushdown(part + " is not known to mean the same in the server");
     }
   }

@@ -67,9 +67,9 @@ final class PostgreSqlConnector implements Connector, SocketSession.Protocol {
     String seconds = Long.toString(timeouts.lookup().toSeconds());
     properties.setProperty("connectTimeout", seconds);
     properties.setProperty("socketTimeout", seconds);
-    properties.setProperty("cancelSignalTimeout", Long.toString(Timeouts.FAREWELL.toSeconds()));
+    properties.setProperty("cancelSignalTimeout", Long.toString(Timeouts.CLEANUP.toSeconds()));
     properties.setProperty("socketFactory", ThreadLocalSocketFactory.class.getName());
-    ThreadLocalSocketFactory.lend(sockets.get());
+    ThreadLocalSocketFactory.set(sockets.get());
     try {
       Connection connection = new Driver().connect(url, properties);
       if (connection == null) {
@@ -80,7 +80,7 @@ final class PostgreSqlConnector implements Connector, SocketSession.Protocol {
       connection.setAutoCommit(false);
       return connection;
     } finally {
-      ThreadLocalSocketFactory.withdraw();
+      ThreadLocalSocketFactory.remove();
     }
   }
 
@@ -105,10 +105,10 @@ final class PostgreSqlConnector implements Connector, SocketSession.Protocol {
   }
 
   @Override
-  public void stopWork(Connection severed) {
+  public void stopWork(Connection aborted) {
     try {
-      ((BaseConnection) severed).getQueryExecutor().sendQueryCancel();
-      severed.close();
+      ((BaseConnection) aborted).getQueryExecutor().sendQueryCancel();
+      aborted.close();
     } catch (SQLException e) {
       // The work ends when the server next writes to the closed socket.
     }

@@ -19,7 +19,7 @@ import org.postgresql.PGConnection;
 
 /** PostgreSQL. */
 final class PostgreSqlDialect implements Dialect {
-  private static final Set<DialectFeature> TRAITS =
+  private static final Set<DialectFeature> FEATURES =
       EnumSet.of(
           DialectFeature.EXPRESSIONS,
           DialectFeature.LIMITS,
@@ -56,8 +56,8 @@ final class PostgreSqlDialect implements Dialect {
   }
 
   @Override
-  public Set<DialectFeature> traits() {
-    return TRAITS;
+  public Set<DialectFeature> features() {
+    return FEATURES;
   }
 
   @Override

@@ -20,13 +20,13 @@ final class SocketSession implements JdbcSession {
     /** A read-only connection, over the last socket that it asks for. */
     Connection connect(Supplier<Socket> sockets) throws SQLException;
 
-    /** Asks the server, if it can be reached quickly, to drop a severed connection's work. */
-    void stopWork(Connection severed);
+    /** Asks the server, if it can be reached quickly, to drop a aborted connection's work. */
+    void stopWork(Connection aborted);
   }
 
   private final Protocol protocol;
   private Socket socket = new Socket();
-  private boolean severed;
+  private boolean aborted;
   private @Nullable Connection connection;
 
   SocketSession(Protocol protocol) {
@@ -40,7 +40,7 @@ final class SocketSession implements JdbcSession {
 
   private synchronized Socket newSocket() {
     closeSocket();
-    if (!severed) {
+    if (!aborted) {
       socket = new Socket();
     }
     return socket;
@@ -54,8 +54,8 @@ final class SocketSession implements JdbcSession {
   }
 
   @Override
-  public synchronized void sever() {
-    severed = true;
+  public synchronized void abort() {
+    aborted = true;
     closeSocket();
   }
 
@@ -69,7 +69,7 @@ final class SocketSession implements JdbcSession {
 
   @Override
   public void abandon(@Nullable Statement running) {
-    sever();
+    abort();
     protocol.stopWork(Objects.requireNonNull(connection));
   }
 
@@ -78,7 +78,7 @@ final class SocketSession implements JdbcSession {
     try {
       Objects.requireNonNull(connection).close();
     } catch (SQLException e) {
-      sever();
+      abort();
     }
   }
 }

@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 public final class ThreadLocalSocketFactory extends SocketFactory {
   private static final ThreadLocal<@Nullable Socket> LENT = new ThreadLocal<>();
 
-  static void lend(Socket socket) {
+  static void set(Socket socket) {
     LENT.set(socket);
   }
 
-  static void withdraw() {
+  static void remove() {
     LENT.remove();
   }
 

@@ -24,7 +24,7 @@ final class ThreadSession implements JdbcSession {
   private final Callable<Connection> opener;
   private volatile @Nullable Connection connection;
   private volatile @Nullable FutureTask<?> awaited;
-  private volatile boolean severed;
+  private volatile boolean aborted;
 
   ThreadSession(Callable<Connection> opener) {
     this.opener = opener;
@@ -37,7 +37,7 @@ final class ThreadSession implements JdbcSession {
         () -> {
           Connection opened = opener.call();
           connection = opened;
-          if (severed) {
+          if (aborted) {
             opened.close();
           }
           return opened;
@@ -50,8 +50,8 @@ final class ThreadSession implements JdbcSession {
   }
 
   @Override
-  public void sever() {
-    severed = true;
+  public void abort() {
+    aborted = true;
     FutureTask<?> task = awaited;
     if (task != null) {
       task.cancel(false);
@@ -60,7 +60,7 @@ final class ThreadSession implements JdbcSession {
 
   @Override
   public void abandon(@Nullable Statement running) {
-    sever();
+    abort();
     Thread farewell =
         start(
             () -> {
@@ -74,7 +74,7 @@ final class ThreadSession implements JdbcSession {
               }
             });
     try {
-      farewell.join(Timeouts.FAREWELL.toMillis());
+      farewell.join(Timeouts.CLEANUP.toMillis());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
@@ -88,7 +88,7 @@ final class ThreadSession implements JdbcSession {
   private <T> T await(Duration timeout, Callable<T> call) throws SQLException {
     FutureTask<T> task = new FutureTask<>(call);
     awaited = task;
-    if (severed) {
+    if (aborted) {
       task.cancel(false);
     }
     start(task);

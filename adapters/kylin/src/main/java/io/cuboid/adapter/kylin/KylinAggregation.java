@@ -42,14 +42,14 @@ final class KylinAggregation implements ScanHandle {
   private final List<Type> types;
   private final boolean keyless;
   private final List<String> items = new ArrayList<>();
-  private final List<Output> outputs = new ArrayList<>();
+  private final List<ResultColumn> outputs = new ArrayList<>();
   private final String sql;
   private final Set<String> keys = new TreeSet<>();
 
   private final List<KylinCube.Measure> measures = new ArrayList<>();
 
   /** Makes one value of the result from a row of the reply. */
-  private interface Output {
+  private interface ResultColumn {
     @Nullable Object of(JsonNode row);
   }
 
@@ -59,13 +59,13 @@ final class KylinAggregation implements ScanHandle {
       KylinSqlWriter writer,
       String from,
       Plan.Aggregate aggregate,
-      PushdownRequest offer) {
+      PushdownRequest request) {
     this.api = api;
-    table = offer.scan().table().qualifiedName();
-    meta = ((KylinTable) offer.scan().table()).meta();
+    table = request.scan().table().qualifiedName();
+    meta = ((KylinTable) request.scan().table()).meta();
     types = aggregate.types();
     keyless = aggregate.keys().isEmpty();
-    if (offer.offset() > 0 || offer.limit() == 0) {
+    if (request.offset() > 0 || request.limit() == 0) {
       throw new UnsupportedPushdown(
           "Kylin is sent only limits of one row or more, without an offset");
     }
@@ -76,7 +76,7 @@ final class KylinAggregation implements ScanHandle {
     if (items.isEmpty()) {
       items.add("COUNT(*)");
     }
-    long limit = Math.min(offer.limit(), MAX_GROUPS + 1);
+    long limit = Math.min(request.limit(), MAX_GROUPS + 1);
     sql = "SELECT " + String.join(", ", items) + from + groupBy + " LIMIT " + limit;
   }
 
@@ -90,7 +90,7 @@ final class KylinAggregation implements ScanHandle {
     return RowStream.asSplits(() -> new Groups(context));
   }
 
-  private Output measure(AggregateCall call, KylinSqlWriter writer) {
+  private ResultColumn measure(AggregateCall call, KylinSqlWriter writer) {
     if (call.distinct()) {
       throw new UnsupportedPushdown("a cube may only estimate distinct values");
     }
@@ -116,19 +116,19 @@ final class KylinAggregation implements ScanHandle {
   }
 
   /** Kylin adds up stored counts, and so may give NULL for none. */
-  private Output count(String argument) {
-    Output count = select("COUNT" + argument, Type.BIGINT);
+  private ResultColumn count(String argument) {
+    ResultColumn count = select("COUNT" + argument, Type.BIGINT);
     return row -> Objects.requireNonNullElse(count.of(row), 0L);
   }
 
-  private static Output average(Output sum, Output count) {
+  private static ResultColumn average(ResultColumn sum, ResultColumn count) {
     return row ->
         sum.of(row) instanceof Double total && count.of(row) instanceof Long terms && terms > 0
             ? (Object) (total / terms)
             : null;
   }
 
-  private Output select(String item, Type type) {
+  private ResultColumn select(String item, Type type) {
     if (!items.contains(item)) {
       items.add(item);
     }

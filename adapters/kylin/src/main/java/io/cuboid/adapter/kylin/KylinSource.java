@@ -40,7 +40,7 @@ final class KylinSource implements Source {
 
   @Override
   public PushdownResult offer(Plan plan) {
-    return UnsupportedPushdown.answer(() -> retrieval(PushdownRequest.of(plan)));
+    return UnsupportedPushdown.attempt(() -> translate(PushdownRequest.of(plan)));
   }
 
   @Override
@@ -48,13 +48,13 @@ final class KylinSource implements Source {
     api.close();
   }
 
-  private ScanHandle retrieval(PushdownRequest offer) {
-    KylinSqlWriter writer = new KylinSqlWriter(offer.scan());
+  private ScanHandle translate(PushdownRequest request) {
+    KylinSqlWriter writer = new KylinSqlWriter(request.scan());
     // Written for plain rows too, since an aggregate may yet be offered over them.
-    String from = writer.from(offer.conditions());
-    return offer.aggregate() == null
-        ? new UnsupportedScan(offer.scan())
-        : new KylinAggregation(api, writer, from, offer.aggregate(), offer);
+    String from = writer.from(request.conditions());
+    return request.aggregate() == null
+        ? new UnsupportedScan(request.scan())
+        : new KylinAggregation(api, writer, from, request.aggregate(), request);
   }
 
   /** A name that several of the project's databases have is prefixed with each one's. */

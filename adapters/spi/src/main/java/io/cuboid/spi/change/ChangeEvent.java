@@ -16,5 +16,5 @@ public sealed interface ChangeEvent {
   /**
    * No transaction is open, and all that the source had committed by {@code asOf} has been told.
    */
-  record Boundary(LogPosition position, Instant asOf) implements ChangeEvent {}
+  record TransactionBoundary(LogPosition position, Instant asOf) implements ChangeEvent {}
 }

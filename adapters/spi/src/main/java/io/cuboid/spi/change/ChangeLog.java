@@ -18,7 +18,7 @@ public interface ChangeLog {
   /** One thread's reader of the log. */
   interface Reader extends AutoCloseable {
     /** The next entry, or null if none came in time. A quiet log repeats its last boundary. */
-    @Nullable ChangeEvent next(Duration patience);
+    @Nullable ChangeEvent next(Duration timeout);
 
     @Override
     void close();
@@ -52,5 +52,5 @@ public interface ChangeLog {
   ServerLogin login();
 
   /** A table of the source, which need not exist, that {@code owner} wants to have filled. */
-  SinkTable outlet(String table, String owner);
+  SinkTable sinkTable(String table, String owner);
 }

@@ -32,16 +32,16 @@ public interface RowStream extends AutoCloseable {
       @Override
       public Cursor cursor() {
         return new Cursor() {
-          private @Nullable RowStream reply;
+          private @Nullable RowStream stream;
 
           @Override
           public void start(int split) {
-            reply = request.apply(split);
+            stream = request.apply(split);
           }
 
           @Override
           public @Nullable Batch next() {
-            Batch batch = reply == null ? null : reply.next();
+            Batch batch = stream == null ? null : stream.next();
             if (batch == null) {
               close();
             }
@@ -50,9 +50,9 @@ public interface RowStream extends AutoCloseable {
 
           @Override
           public void close() {
-            if (reply != null) {
-              reply.close();
-              reply = null;
+            if (stream != null) {
+              stream.close();
+              stream = null;
             }
           }
         };

@@ -13,7 +13,7 @@ public record Timeouts(Duration query, Duration lookup) {
   public static final String OPTION = "timeout_seconds";
 
   /** For telling a server to stop or let go, which it would in time do by itself. */
-  public static final Duration FAREWELL = Duration.ofSeconds(2);
+  public static final Duration CLEANUP = Duration.ofSeconds(2);
 
   private static final int LOOKUP_SECONDS = 30;
 

@@ -15,7 +15,7 @@ public final class UnsupportedPushdown extends RuntimeException {
   }
 
   /** The translation's retrieval, or the reason it was refused. */
-  public static PushdownResult answer(Supplier<ScanHandle> translation) {
+  public static PushdownResult attempt(Supplier<ScanHandle> translation) {
     try {
       return new PushdownResult.Exact(translation.get());
     } catch (UnsupportedPushdown refusal) {

@@ -17,7 +17,7 @@ public interface Cursor extends AutoCloseable {
   }
 
   /** May come at any time. It holds from the next batch on, and ignoring it is always right. */
-  default void advise(ScanHint advice) {}
+  default void applyHint(ScanHint hint) {}
 
   /** Stops at once, even in the middle of a part. */
   @Override

@@ -15,7 +15,7 @@ public interface ScanHandle {
    * The same retrieval, free to leave out the rows whose value in a column of the LONG layout is
    * NULL or not among some keys. Nothing if it could save no work by that.
    */
-  default Optional<ScanHandle> among(int column, KeySet keys) {
+  default Optional<ScanHandle> withKeyFilter(int column, KeySet keys) {
     return Optional.empty();
   }
 }

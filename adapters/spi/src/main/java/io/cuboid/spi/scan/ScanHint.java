@@ -5,12 +5,12 @@ public sealed interface ScanHint {
   int column();
 
   /** The same advice about a column at another position. */
-  ScanHint about(int column);
+  ScanHint forColumn(int column);
 
   /** Only whether a value is NULL matters, so any other may stand in for one that is not. */
   record NullsOnly(int column) implements ScanHint {
     @Override
-    public ScanHint about(int other) {
+    public ScanHint forColumn(int other) {
       return new NullsOnly(other);
     }
   }
@@ -22,7 +22,7 @@ public sealed interface ScanHint {
    */
   record Within(int column, long least, long most, boolean orNull) implements ScanHint {
     @Override
-    public ScanHint about(int other) {
+    public ScanHint forColumn(int other) {
       return new Within(other, least, most, orNull);
     }
   }

@@ -10,7 +10,7 @@ import org.jline.terminal.spi.SystemStream;
 
 /** The process's terminal. Ctrl-C also kills any {@code stty} that is running, so that is rerun. */
 final class RetryingPty extends ExecPty {
-  private static final Duration PATIENCE = Duration.ofSeconds(5);
+  private static final Duration MAX_RETRY_TIME = Duration.ofSeconds(5);
 
   private interface SttyCall<T> {
     T run() throws IOException;
@@ -45,7 +45,7 @@ final class RetryingPty extends ExecPty {
   }
 
   private static <T> T patiently(SttyCall<T> call) throws IOException {
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    long deadline = System.nanoTime() + MAX_RETRY_TIME.toNanos();
     while (true) {
       try {
         return call.run();

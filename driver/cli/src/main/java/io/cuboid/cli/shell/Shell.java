@@ -23,7 +23,7 @@ public record Shell(Connection connection, Runner runner, PrintWriter messages) 
   }
 
   /** Returns when the person leaves. */
-  public void converse(InteractiveInput keyboard) throws IOException {
+  public void run(InteractiveInput keyboard) throws IOException {
     try (Terminal terminal = keyboard.device().open()) {
       // While it reads a line, JLine puts its own handler in place of this one.
       terminal.handle(Terminal.Signal.INT, signal -> runner.cancel());

@@ -97,8 +97,8 @@ final class CountedRead implements Splits {
     }
 
     @Override
-    public void advise(ScanHint advice) {
-      input.advise(advice);
+    public void applyHint(ScanHint hint) {
+      input.applyHint(hint);
     }
 
     @Override

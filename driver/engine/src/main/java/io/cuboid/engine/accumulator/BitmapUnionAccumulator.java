@@ -29,7 +29,7 @@ final class BitmapUnionAccumulator implements Accumulator {
   private static final int CONTAINER_BYTES = 48;
 
   /** A set with more numbers than these takes new ones in sorted bulk, which shifts far fewer. */
-  private static final int FEW = 256;
+  private static final int BULK_THRESHOLD = 256;
 
   /** Taking numbers unsorted costs a pass over 8 KB for each container, which so many repay. */
   private static final int MANY_PER_CONTAINER = 48;
@@ -45,7 +45,7 @@ final class BitmapUnionAccumulator implements Accumulator {
   private int[] pendingCounts = {};
 
   /** For each group, how many rows and bytes it has taken in, and its size when last measured. */
-  private long[] intakes = {};
+  private long[] inputSizes = {};
 
   private long[] sizes = {};
   private long totalSize;
@@ -65,7 +65,7 @@ final class BitmapUnionAccumulator implements Accumulator {
     Arrays.fill(pending, sets.length, groups, NONE);
     pendingCounts = Arrays.copyOf(pendingCounts, groups);
     sets = Arrays.copyOf(sets, groups);
-    intakes = Arrays.copyOf(intakes, groups);
+    inputSizes = Arrays.copyOf(inputSizes, groups);
     sizes = Arrays.copyOf(sizes, groups);
   }
 
@@ -91,10 +91,10 @@ final class BitmapUnionAccumulator implements Accumulator {
     RoaringBitmap set = withPending(group);
     set.add(number);
     sets[group] = set;
-    took(group, 1 + pendingCounts[group]);
+    recordInput(group, 1 + pendingCounts[group]);
     pendingCounts[group] = 0;
     int size = set.getCardinality();
-    int room = size < FEW ? 0 : Math.min(MOST_PENDING, Integer.highestOneBit(size) * 2);
+    int room = size < BULK_THRESHOLD ? 0 : Math.min(MOST_PENDING, Integer.highestOneBit(size) * 2);
     if (room > pending[group].length) {
       totalSize += (long) (room - pending[group].length) * Integer.BYTES / 2;
       pending[group] = new int[room];
@@ -121,7 +121,7 @@ final class BitmapUnionAccumulator implements Accumulator {
     for (int row = 0; row < states.size(); row++) {
       if (!bitmaps.isNull(row)) {
         setOf(groups[row]).or(read(bitmaps, row));
-        took(groups[row], bitmaps.length(row));
+        recordInput(groups[row], bitmaps.length(row));
       }
     }
   }
@@ -150,10 +150,10 @@ final class BitmapUnionAccumulator implements Accumulator {
   }
 
   /** Measures a set each time its intake doubles, which costs little and misses by at most half. */
-  private void took(int group, long intake) {
-    long before = intakes[group];
-    intakes[group] += intake;
-    if (Long.highestOneBit(intakes[group]) > before) {
+  private void recordInput(int group, long intake) {
+    long before = inputSizes[group];
+    inputSizes[group] += intake;
+    if (Long.highestOneBit(inputSizes[group]) > before) {
       RoaringBitmap set = setOf(group);
       long size =
           EMPTY_BITMAP_BYTES

@@ -30,7 +30,7 @@ final class ExactSumAccumulator implements Accumulator {
   private static final int EXACT_POWERS_OF_TEN = 22;
 
   /** Half a long's range, which leaves ample room for rounding. */
-  private static final double SAFE_REACH = 0x1p62;
+  private static final double SAFE_SUM_BOUND = 0x1p62;
 
   private long[] sums = {};
   private long[] counts = {};
@@ -38,7 +38,7 @@ final class ExactSumAccumulator implements Accumulator {
   private long @Nullable [] wraps;
 
   /** No sum has come further from zero than this, so while it is small none can wrap. */
-  private double reach;
+  private double sumBound;
 
   static Aggregator sum(AggregateCall call) {
     return new Aggregator(
@@ -70,8 +70,8 @@ final class ExactSumAccumulator implements Accumulator {
     long[] values =
         column instanceof WideVector wide ? wide.lows() : ((LongVector) column).values();
     int size = rows.size();
-    reach += (double) size * magnitude(values, size);
-    if (reach < SAFE_REACH) {
+    sumBound += (double) size * magnitude(values, size);
+    if (sumBound < SAFE_SUM_BOUND) {
       addUnchecked(groups, values, size, sums);
       CountAccumulator.add(groups, size, counts);
       return;
@@ -155,7 +155,7 @@ final class ExactSumAccumulator implements Accumulator {
   private void addWide(int group, long high, long low, long count) {
     long before = sums[group];
     long after = before + low;
-    reach += Math.abs((double) low);
+    sumBound += Math.abs((double) low);
     sums[group] = after;
     counts[group] += count;
     if (high != low >> 63) {

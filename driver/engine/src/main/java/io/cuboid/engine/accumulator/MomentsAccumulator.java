@@ -30,7 +30,7 @@ final class MomentsAccumulator implements Accumulator {
   private static final int WIDTH = 6;
 
   /** One group's moments. */
-  record Of(double count, double meanY, double meanX, double yy, double xx, double xy) {
+  record GroupMoments(double count, double meanY, double meanX, double yy, double xx, double xy) {
     @Nullable Double sampleCovariance() {
       return count < 2 ? null : xy / (count - 1);
     }
@@ -69,7 +69,7 @@ final class MomentsAccumulator implements Accumulator {
 
   /** A result from the moments of at least one row. */
   interface Statistic {
-    @Nullable Double of(Of moments);
+    @Nullable Double of(GroupMoments moments);
   }
 
   private double[] cells = {};
@@ -147,8 +147,8 @@ final class MomentsAccumulator implements Accumulator {
     double[][] from = columns(states);
     VectorBuilder results = new VectorBuilder(Type.DOUBLE, states.size());
     for (int row = 0; row < states.size(); row++) {
-      Of moments =
-          new Of(
+      GroupMoments moments =
+          new GroupMoments(
               from[COUNT][row],
               from[MEAN_Y][row],
               from[MEAN_X][row],

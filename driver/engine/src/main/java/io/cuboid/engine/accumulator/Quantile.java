@@ -23,7 +23,7 @@ import java.util.concurrent.ThreadLocalRandom;
 /** The value at a fraction of the way through a group's values; from the top if it is negative. */
 public final class Quantile implements Aggregator.Finisher {
   /** Appends the value that has so many before it in ascending order. */
-  public interface Ranking {
+  public interface SortedValues {
     void append(int rank, VectorBuilder into);
   }
 
@@ -102,7 +102,7 @@ public final class Quantile implements Aggregator.Finisher {
   }
 
   /** Appends the quantile of so many values. */
-  public void append(int count, Ranking values, VectorBuilder results) {
+  public void append(int count, SortedValues values, VectorBuilder results) {
     if (count == 0) {
       results.appendNull();
       return;

@@ -30,7 +30,7 @@ final class UserAccumulator<S> implements Accumulator {
 
   private static final int HEAP_PER_SERIALIZED_BYTE = 4;
 
-  private record Maker<S>(AggregateFunction<S> function) implements Factory {
+  private record UserFactory<S>(AggregateFunction<S> function) implements Factory {
     @Override
     public Accumulator create(List<Type> inputs) {
       return new UserAccumulator<>(function);
@@ -41,7 +41,7 @@ final class UserAccumulator<S> implements Accumulator {
   private final ArrayList<@Nullable S> states = new ArrayList<>();
 
   /** For each group, how many rows and bytes it has taken in, and its size when last measured. */
-  private long[] intakes = {};
+  private long[] inputSizes = {};
 
   private int[] sizes = {};
   private long totalSize;
@@ -57,7 +57,7 @@ final class UserAccumulator<S> implements Accumulator {
         function.description(),
         call ->
             new Aggregator(
-                    AggregateState.of(new Maker<>(function), call),
+                    AggregateState.of(new UserFactory<>(function), call),
                     (states, cancellation) -> finish(function, states))
                 .inOrderOf(call),
         // Nothing says otherwise.
@@ -67,7 +67,7 @@ final class UserAccumulator<S> implements Accumulator {
   @Override
   public void grow(int groups) {
     states.addAll(Collections.nCopies(groups - states.size(), null));
-    intakes = Arrays.copyOf(intakes, groups);
+    inputSizes = Arrays.copyOf(inputSizes, groups);
     sizes = Arrays.copyOf(sizes, groups);
   }
 
@@ -120,9 +120,9 @@ final class UserAccumulator<S> implements Accumulator {
    */
   private void update(int group, long intake, S state) {
     states.set(group, state);
-    long before = intakes[group];
-    intakes[group] += intake;
-    if (Long.highestOneBit(intakes[group]) > before) {
+    long before = inputSizes[group];
+    inputSizes[group] += intake;
+    if (Long.highestOneBit(inputSizes[group]) > before) {
       int size = serialize(state).length;
       totalSize += size - sizes[group];
       sizes[group] = size;

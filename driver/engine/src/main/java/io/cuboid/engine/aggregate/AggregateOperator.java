@@ -17,18 +17,18 @@ public record AggregateOperator(
     Plan.Aggregate plan, Operator input, FunctionDefinitions<Aggregator> functions, long wanted)
     implements Operator {
   @Override
-  public OperatorOutput open(OperatorContext workspace) {
+  public OperatorOutput open(OperatorContext context) {
     AggregationPlan aggregation = new AggregationPlan(plan, functions);
-    AggregationPlan.Groupings groupings = aggregation.read(input, wanted, workspace);
+    AggregationPlan.Groupings groupings = aggregation.read(input, wanted, context);
     for (int branch = 0; branch < groupings.branches().size(); branch++) {
       aggregation.addDistinct(
-          branch, groupings.branches().get(branch).finish(), groupings.main(), workspace);
+          branch, groupings.branches().get(branch).finish(), groupings.main(), context);
     }
     GroupLayout layout = aggregation.layout(aggregation.keyTypes());
     OperatorOutput.Step finish =
         groups ->
             Batches.beside(
-                layout.keys(groups), aggregation.results(groups, layout, workspace.cancellation()));
+                layout.keys(groups), aggregation.results(groups, layout, context.cancellation()));
     return groupings.main().finish().map(() -> finish);
   }
 }

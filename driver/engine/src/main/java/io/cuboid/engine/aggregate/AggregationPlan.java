@@ -42,9 +42,9 @@ final class AggregationPlan {
    * States that see the same distinct values.
    *
    * @param columns where those values lie among the projection's arguments
-   * @param feeds by state, over just those values
+   * @param mappings by state, over just those values
    */
-  record Branch(int[] columns, List<Type> types, Map<Integer, AccumulatorInput> feeds) {}
+  record DistinctBranch(int[] columns, List<Type> types, Map<Integer, AccumulatorInput> mappings) {}
 
   /** The groupings of one pass: of the states, and of each branch's values. */
   record Groupings(HashAggregation main, List<HashAggregation> branches) {}
@@ -53,27 +53,27 @@ final class AggregationPlan {
   private final List<Aggregator> aggregators;
   private final List<AggregateState> states;
   private final ProjectionBuilder arguments = new ProjectionBuilder(List.of());
-  private final Map<Integer, AccumulatorInput> plainFeeds = new TreeMap<>();
-  private final List<Branch> branches;
+  private final Map<Integer, AccumulatorInput> plainMappings = new TreeMap<>();
+  private final List<DistinctBranch> branches;
 
   AggregationPlan(Plan.Aggregate plan, FunctionDefinitions<Aggregator> functions) {
     keys = plan.keys();
     aggregators = plan.calls().stream().map(functions::implement).toList();
     states = aggregators.stream().map(Aggregator::state).distinct().toList();
-    Map<List<Expr>, Branch> byValues = new LinkedHashMap<>();
+    Map<List<Expr>, DistinctBranch> byValues = new LinkedHashMap<>();
     for (int index = 0; index < states.size(); index++) {
       AggregateState state = states.get(index);
       if (state.distinct()) {
         ProjectionBuilder values = new ProjectionBuilder(List.of());
-        AccumulatorInput feed = AccumulatorInput.of(state, values);
+        AccumulatorInput mapping = AccumulatorInput.of(state, values);
         byValues
             .computeIfAbsent(
                 values.expressions(),
-                list -> new Branch(arguments.addAll(list), values.types(), new TreeMap<>()))
-            .feeds
-            .put(index, feed);
+                list -> new DistinctBranch(arguments.addAll(list), values.types(), new TreeMap<>()))
+            .mappings
+            .put(index, mapping);
       } else {
-        plainFeeds.put(index, AccumulatorInput.of(state, arguments));
+        plainMappings.put(index, AccumulatorInput.of(state, arguments));
       }
     }
     branches = List.copyOf(byValues.values());
@@ -83,7 +83,7 @@ final class AggregationPlan {
     return keys.stream().map(Expr::type).toList();
   }
 
-  List<Branch> branches() {
+  List<DistinctBranch> branches() {
     return branches;
   }
 
@@ -91,7 +91,7 @@ final class AggregationPlan {
     return new GroupLayout(keyTypes, states);
   }
 
-  GroupLayout layout(List<Type> keyTypes, Branch branch) {
+  GroupLayout layout(List<Type> keyTypes, DistinctBranch branch) {
     return new GroupLayout(
         Stream.concat(keyTypes.stream(), branch.types.stream()).toList(), List.of());
   }
@@ -100,18 +100,18 @@ final class AggregationPlan {
    * Reads the input into groupings by all the keys. A group without aggregates is complete at its
    * first row, so reading stops once there are as many of those as are wanted.
    */
-  Groupings read(Operator input, long wanted, OperatorContext workspace) {
-    HashAggregation main = new HashAggregation(workspace, layout(keyTypes()));
+  Groupings read(Operator input, long wanted, OperatorContext context) {
+    HashAggregation main = new HashAggregation(context, layout(keyTypes()));
     List<HashAggregation> distinct =
-        branches.stream().map(b -> new HashAggregation(workspace, layout(keyTypes(), b))).toList();
+        branches.stream().map(b -> new HashAggregation(context, layout(keyTypes(), b))).toList();
     List<int[]> distinctColumns = branches.stream().map(this::keysAndValues).toList();
     // A branch keeps NULLs, so it brings every group with it.
-    boolean feedsMain = !plainFeeds.isEmpty() || branches.isEmpty();
+    boolean feedsMain = !plainMappings.isEmpty() || branches.isEmpty();
     List<Expr> projection = Stream.concat(keys.stream(), arguments.expressions().stream()).toList();
     AtomicBoolean enough = new AtomicBoolean();
     PipelineWorkers.drain(
-        new ProjectOperator(input, projection).open(workspace),
-        workspace,
+        new ProjectOperator(input, projection).open(context),
+        context,
         enough::get,
         number ->
             new PipelineWorkers.Sink() {
@@ -124,7 +124,7 @@ final class AggregationPlan {
               @Override
               public void accept(Batch rows) {
                 if (feedsMain) {
-                  main.worker(number).add(rows, plainFeeds);
+                  main.worker(number).add(rows, plainMappings);
                 }
                 if (states.isEmpty() && main.worker(number).groupsInMemory() >= wanted) {
                   enough.set(true);
@@ -142,10 +142,10 @@ final class AggregationPlan {
 
   /** Gives the states of a branch their rows: distinct keys and values. */
   void addDistinct(
-      int branch, OperatorOutput values, HashAggregation main, OperatorContext workspace) {
-    Map<Integer, AccumulatorInput> feeds = branches.get(branch).feeds;
+      int branch, OperatorOutput values, HashAggregation main, OperatorContext context) {
+    Map<Integer, AccumulatorInput> mappings = branches.get(branch).mappings;
     PipelineWorkers.drain(
-        values, workspace, number -> rows -> main.worker(number).add(rows, feeds));
+        values, context, number -> rows -> main.worker(number).add(rows, mappings));
   }
 
   /** The calls' results for groups whose states are complete. */
@@ -161,12 +161,12 @@ final class AggregationPlan {
   /** The arguments of which only the NULLs matter, such as the one of {@code count(x)}. */
   private IntStream guardsOnly() {
     BitSet valued = new BitSet();
-    plainFeeds.values().forEach(feed -> Arrays.stream(feed.inputs()).forEach(valued::set));
+    plainMappings.values().forEach(mapping -> Arrays.stream(mapping.inputs()).forEach(valued::set));
     branches.forEach(branch -> Arrays.stream(branch.columns).forEach(valued::set));
     return IntStream.range(0, arguments.types().size()).filter(column -> !valued.get(column));
   }
 
-  private int[] keysAndValues(Branch branch) {
+  private int[] keysAndValues(DistinctBranch branch) {
     return IntStream.concat(
             IntStream.range(0, keys.size()),
             Arrays.stream(branch.columns).map(column -> keys.size() + column))

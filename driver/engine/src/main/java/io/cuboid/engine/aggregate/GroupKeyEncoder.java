@@ -79,7 +79,7 @@ final class GroupKeyEncoder {
   }
 
   /** Numbers the codes that are new among some rows of the current batch. */
-  void learn(Batch keys, int[] rows, int count) {
+  void assignNumbers(Batch keys, int[] rows, int count) {
     int[] fresh = new int[count];
     int found = 0;
     for (int i = 0; i < count; i++) {

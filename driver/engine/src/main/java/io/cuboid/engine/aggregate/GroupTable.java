@@ -35,11 +35,11 @@ final class GroupTable {
   }
 
   /** Adds rows that start with the keys. The feeds, by state, read the columns after those. */
-  void add(Batch rows, Map<Integer, AccumulatorInput> feeds) {
+  void add(Batch rows, Map<Integer, AccumulatorInput> mappings) {
     assign(layout.keys(rows));
     Batch arguments = Batches.columns(rows, layout.keyCount(), rows.columns().size());
-    feeds.forEach(
-        (state, feed) -> feed.add(arguments, groups, !hasKeys(), accumulators.get(state)));
+    mappings.forEach(
+        (state, mapping) -> mapping.add(arguments, groups, !hasKeys(), accumulators.get(state)));
   }
 
   void merge(Batch partial) {

@@ -34,15 +34,15 @@ public record GroupingSetsOperator(
    * @param groups the states, of which the DISTINCT ones are still empty
    * @param distinct each branch's values
    */
-  private record Summary(BitSet keys, Spool groups, List<Spool> distinct) {
+  private record FinishedSet(BitSet keys, Spool groups, List<Spool> distinct) {
     long rows() {
       return groups.rows() + distinct.stream().mapToLong(Spool::rows).sum();
     }
   }
 
   @Override
-  public OperatorOutput open(OperatorContext workspace) {
-    return new Derivation(workspace).run();
+  public OperatorOutput open(OperatorContext context) {
+    return new Derivation(context).run();
   }
 
   private BitSet keysOf(int set) {
@@ -52,36 +52,36 @@ public record GroupingSetsOperator(
   }
 
   private final class Derivation {
-    private final OperatorContext workspace;
+    private final OperatorContext context;
     private final AggregationPlan aggregation = new AggregationPlan(plan.finest(), functions);
     private final List<Type> keyTypes = aggregation.keyTypes();
-    private final List<Summary> summaries = new ArrayList<>();
+    private final List<FinishedSet> summaries = new ArrayList<>();
     private final Spool output;
 
-    Derivation(OperatorContext workspace) {
-      this.workspace = workspace;
-      output = workspace.spool(plan.types());
+    Derivation(OperatorContext context) {
+      this.context = context;
+      output = context.spool(plan.types());
     }
 
     OperatorOutput run() {
       BitSet all = new BitSet();
       all.set(0, keyTypes.size());
-      summaries.add(summarize(all, aggregation.read(input, Plan.Limit.ALL, workspace)));
+      summaries.add(summarize(all, aggregation.read(input, Plan.Limit.ALL, context)));
       IntStream.range(0, plan.sets().size())
           .boxed()
           .sorted(Comparator.comparingInt(set -> -keysOf(set).cardinality()))
           .forEachOrdered(set -> emit(set, summary(keysOf(set))));
-      for (Summary summary : summaries) {
+      for (FinishedSet summary : summaries) {
         summary.groups.close();
         summary.distinct.forEach(Spool::close);
       }
-      return BatchReaders.flow(output, workspace);
+      return BatchReaders.output(output, context);
     }
 
-    private Summary summary(BitSet keys) {
+    private FinishedSet summary(BitSet keys) {
       BitSet missing = new BitSet();
-      Summary parent = summaries.get(0);
-      for (Summary candidate : summaries) {
+      FinishedSet parent = summaries.get(0);
+      for (FinishedSet candidate : summaries) {
         if (candidate.keys.equals(keys)) {
           return candidate;
         }
@@ -91,18 +91,18 @@ public record GroupingSetsOperator(
           parent = candidate;
         }
       }
-      Summary summary = summarize(keys, regroup(parent, keys));
+      FinishedSet summary = summarize(keys, regroup(parent, keys));
       summaries.add(summary);
       return summary;
     }
 
-    private AggregationPlan.Groupings regroup(Summary parent, BitSet keys) {
-      HashAggregation main = new HashAggregation(workspace, aggregation.layout(typesOf(keys)));
+    private AggregationPlan.Groupings regroup(FinishedSet parent, BitSet keys) {
+      HashAggregation main = new HashAggregation(context, aggregation.layout(typesOf(keys)));
       merge(parent.groups, parent.keys, keys, main);
       List<HashAggregation> branches = new ArrayList<>();
-      for (AggregationPlan.Branch branch : aggregation.branches()) {
+      for (AggregationPlan.DistinctBranch branch : aggregation.branches()) {
         HashAggregation values =
-            new HashAggregation(workspace, aggregation.layout(typesOf(keys), branch));
+            new HashAggregation(context, aggregation.layout(typesOf(keys), branch));
         merge(parent.distinct.get(branches.size()), parent.keys, keys, values);
         branches.add(values);
       }
@@ -117,47 +117,44 @@ public record GroupingSetsOperator(
               .filter(i -> i >= keys.length || to.get(keys[i]))
               .toArray();
       PipelineWorkers.drain(
-          BatchReaders.flow(rows, workspace),
-          workspace,
+          BatchReaders.output(rows, context),
+          context,
           number -> batch -> grouping.worker(number).merge(Batches.pick(batch, columns)));
     }
 
-    private Summary summarize(BitSet keys, AggregationPlan.Groupings groupings) {
+    private FinishedSet summarize(BitSet keys, AggregationPlan.Groupings groupings) {
       List<Type> types = typesOf(keys);
       List<Spool> distinct = new ArrayList<>();
-      for (AggregationPlan.Branch branch : aggregation.branches()) {
+      for (AggregationPlan.DistinctBranch branch : aggregation.branches()) {
         distinct.add(
             spool(groupings.branches().get(distinct.size()), aggregation.layout(types, branch)));
       }
-      return new Summary(keys, spool(groupings.main(), aggregation.layout(types)), distinct);
+      return new FinishedSet(keys, spool(groupings.main(), aggregation.layout(types)), distinct);
     }
 
     private Spool spool(HashAggregation grouping, GroupLayout layout) {
-      Spool spool = workspace.spool(layout.types());
-      PipelineWorkers.drain(grouping.finish(), workspace, number -> spool::keep);
+      Spool spool = context.spool(layout.types());
+      PipelineWorkers.drain(grouping.finish(), context, number -> spool::keep);
       return spool;
     }
 
-    private void emit(int set, Summary summary) {
+    private void emit(int set, FinishedSet summary) {
       GroupLayout layout = aggregation.layout(typesOf(summary.keys));
       PipelineWorkers.drain(
           complete(summary, layout),
-          workspace,
+          context,
           number -> groups -> output.keep(resultRows(set, summary.keys, groups, layout)));
     }
 
-    private OperatorOutput complete(Summary summary, GroupLayout layout) {
+    private OperatorOutput complete(FinishedSet summary, GroupLayout layout) {
       if (summary.distinct.isEmpty()) {
-        return BatchReaders.flow(summary.groups, workspace);
+        return BatchReaders.output(summary.groups, context);
       }
-      HashAggregation grouping = new HashAggregation(workspace, layout);
+      HashAggregation grouping = new HashAggregation(context, layout);
       merge(summary.groups, summary.keys, summary.keys, grouping);
       for (int branch = 0; branch < summary.distinct.size(); branch++) {
         aggregation.addDistinct(
-            branch,
-            BatchReaders.flow(summary.distinct.get(branch), workspace),
-            grouping,
-            workspace);
+            branch, BatchReaders.output(summary.distinct.get(branch), context), grouping, context);
       }
       return grouping.finish();
     }
@@ -170,7 +167,7 @@ public record GroupingSetsOperator(
                 ? groups.column(present++)
                 : Vector.repeat(keyTypes.get(key), null, groups.size()));
       }
-      columns.addAll(aggregation.results(groups, layout, workspace.cancellation()).columns());
+      columns.addAll(aggregation.results(groups, layout, context.cancellation()).columns());
       columns.add(Vector.repeat(Type.INTEGER, (long) set, groups.size()));
       return new Batch(columns, groups.size());
     }

@@ -41,22 +41,22 @@ final class HashAggregation {
 
   private static final String ONE_GROUP = "the values that an aggregate keeps for one group";
 
-  private final OperatorContext workspace;
+  private final OperatorContext context;
   private final GroupLayout layout;
-  private final Map<Integer, Worker> workers = new TreeMap<>();
+  private final Map<Integer, LocalState> workers = new TreeMap<>();
   private final HashPartitions partitions;
   private volatile boolean spilled;
   private @Nullable ShardedGroupTable shards;
 
   HashAggregation(OperatorContext parent, GroupLayout layout) {
-    workspace = parent.child();
+    context = parent.child();
     this.layout = layout;
     partitions = partitions(0);
   }
 
   /** One worker's way in. */
-  final class Worker {
-    private final MemoryReservation memory = workspace.reserve();
+  final class LocalState {
+    private final MemoryReservation memory = context.reserve();
     private GroupTable table = new GroupTable(layout);
 
     private boolean sharing;
@@ -66,12 +66,12 @@ final class HashAggregation {
 
     private Map<Integer, AccumulatorInput> stagedFeeds = Map.of();
 
-    void add(Batch rows, Map<Integer, AccumulatorInput> feeds) {
+    void add(Batch rows, Map<Integer, AccumulatorInput> mappings) {
       if (sharing) {
-        stage(rows, feeds);
+        stage(rows, mappings);
         return;
       }
-      table.add(rows, feeds);
+      table.add(rows, mappings);
       if (table.hashes() && table.size() > cacheRows()) {
         share();
       } else {
@@ -116,16 +116,16 @@ final class HashAggregation {
       empty();
     }
 
-    private void stage(Batch rows, Map<Integer, AccumulatorInput> feeds) {
-      if (staged == null || !feeds.equals(stagedFeeds)) {
+    private void stage(Batch rows, Map<Integer, AccumulatorInput> mappings) {
+      if (staged == null || !mappings.equals(stagedFeeds)) {
         dealStaged();
         staged = new BatchBuilder(rows.columns().stream().map(Vector::type).toList(), 0);
-        stagedFeeds = feeds;
+        stagedFeeds = mappings;
       }
       staged.appendAll(rows);
       if (!memory.tryResize(2 * staged.retainedBytes())) {
         share();
-      } else if (staged.size() + workspace.batchRows() > cacheRows() / 2
+      } else if (staged.size() + context.batchRows() > cacheRows() / 2
           || Batches.flatBytes(staged.build()) >= HashPartitions.BYTES_PER_ADDITION) {
         dealStaged();
       }
@@ -140,31 +140,31 @@ final class HashAggregation {
   }
 
   private long cacheRows() {
-    return (long) BATCHES_THAT_FILL_THE_CACHE * workspace.batchRows();
+    return (long) BATCHES_THAT_FILL_THE_CACHE * context.batchRows();
   }
 
   private synchronized ShardedGroupTable shards() {
     if (shards == null) {
-      shards = new ShardedGroupTable(workspace, layout, partitions);
+      shards = new ShardedGroupTable(context, layout, partitions);
     }
     return shards;
   }
 
-  synchronized Worker worker(int number) {
-    return workers.computeIfAbsent(number, unused -> new Worker());
+  synchronized LocalState worker(int number) {
+    return workers.computeIfAbsent(number, unused -> new LocalState());
   }
 
   /** Every group once, in the layout's columns. Closing the flow frees everything. */
   OperatorOutput finish() {
-    Worker first = worker(0);
-    List<Worker> all = List.copyOf(workers.values());
-    List<Worker> others = all.subList(1, all.size());
+    LocalState first = worker(0);
+    List<LocalState> all = List.copyOf(workers.values());
+    List<LocalState> others = all.subList(1, all.size());
     long otherGroups = others.stream().mapToLong(worker -> worker.table.size()).sum();
     if (!spilled && shards == null && otherGroups <= MOST_GROUPS_TO_MERGE_SERIALLY) {
-      for (Worker other : others) {
+      for (LocalState other : others) {
         OperatorOutput.Reader groups = read(other.table, 0, other.table.size());
         for (Batch batch = groups.next(); batch != null; batch = groups.next()) {
-          workspace.check();
+          context.check();
           first.merge(batch);
         }
         other.empty();
@@ -173,25 +173,25 @@ final class HashAggregation {
         return inSplits(first.table);
       }
     }
-    PipelineWorkers.run(all.size(), workspace, number -> all.get(number).share());
+    PipelineWorkers.run(all.size(), context, number -> all.get(number).share());
     return new OperatorOutput(
-        partitions.spools().size(), workspace.threads(), PartitionCursor::new, this::release);
+        partitions.spools().size(), context.threads(), PartitionCursor::new, this::release);
   }
 
   private void release() {
     shards = null;
     workers.clear();
     partitions.spools().forEach(Spool::close);
-    workspace.close();
+    context.close();
   }
 
   private OperatorOutput inSplits(GroupTable table) {
     int size = table.size();
-    long step = (long) workspace.batchRows() * OperatorContext.BATCHES_PER_SPLIT;
+    long step = (long) context.batchRows() * OperatorContext.BATCHES_PER_SPLIT;
     OperatorOutput splits =
         OperatorOutput.of(
             (int) ((size + step - 1) / step),
-            workspace.threads(),
+            context.threads(),
             split ->
                 read(
                     worker(0).table,
@@ -201,13 +201,12 @@ final class HashAggregation {
   }
 
   private OperatorOutput.Reader read(GroupTable table, int from, int to) {
-    return BatchReaders.ranges(
-        from, to, table.groupsPerBatch(workspace.batchRows()), table::groups);
+    return BatchReaders.ranges(from, to, table.groupsPerBatch(context.batchRows()), table::groups);
   }
 
   private HashPartitions partitions(int level) {
     int[] keys = IntStream.range(0, layout.keyCount()).toArray();
-    return new HashPartitions(workspace, layout.types(), keys, PARTITION_BITS, level);
+    return new HashPartitions(context, layout.types(), keys, PARTITION_BITS, level);
   }
 
   private static void spill(GroupTable table, HashPartitions into) {
@@ -218,7 +217,7 @@ final class HashAggregation {
 
   /** Merges one partition at a time, and cuts one that does not fit into smaller ones. */
   private final class PartitionCursor implements Cursor {
-    private final MemoryReservation memory = workspace.reserve();
+    private final MemoryReservation memory = context.reserve();
     private final Deque<Part> pending = new ArrayDeque<>();
     private OperatorOutput.Reader merged = () -> null;
 
@@ -251,7 +250,7 @@ final class HashAggregation {
       GroupTable table = new GroupTable(layout);
       HashPartitions finer = null;
       for (int page = 0; page < part.partials.pageCount(); page++) {
-        workspace.check();
+        context.check();
         table.merge(part.partials.page(page));
         if (memory.tryResize(table.neededBytes())) {
           continue;
@@ -276,7 +275,7 @@ final class HashAggregation {
     }
 
     private boolean isWorthCutting(GroupTable table) {
-      return table.size() > workspace.batchRows()
+      return table.size() > context.batchRows()
           || (table.size() > 1 && table.neededBytes() > SMALL_TABLE_BYTES);
     }
   }

@@ -26,7 +26,7 @@ final class PerfectHashTable {
 
   private final KeyHashTable table;
   private final List<KeyHashTable> digitValues = new ArrayList<>();
-  private List<GroupKeyEncoder> digits = List.of();
+  private List<GroupKeyEncoder> encoders = List.of();
   private int[] radixes = {};
   private boolean abandoned;
 
@@ -44,21 +44,21 @@ final class PerfectHashTable {
         return false;
       }
     }
-    if (digits.isEmpty()) {
+    if (encoders.isEmpty()) {
       chooseDigits(keys);
     }
-    for (GroupKeyEncoder digit : digits) {
-      if (!digit.read(keys)) {
+    for (GroupKeyEncoder encoder : encoders) {
+      if (!encoder.read(keys)) {
         return false;
       }
     }
-    return lookUp(keys.size(), groups) || learn(keys, groups);
+    return lookUp(keys.size(), groups) || resolveMisses(keys, groups);
   }
 
   long retainedBytes() {
     long bytes = 4L * slots.length;
-    for (GroupKeyEncoder digit : digits) {
-      bytes += digit.retainedBytes();
+    for (GroupKeyEncoder encoder : encoders) {
+      bytes += encoder.retainedBytes();
     }
     for (KeyHashTable values : digitValues) {
       bytes += values.retainedBytes();
@@ -82,13 +82,13 @@ final class PerfectHashTable {
     if (!shared.isEmpty()) {
       columns.add(shared.stream().toArray());
     }
-    digits = new ArrayList<>();
+    encoders = new ArrayList<>();
     for (int[] own : columns) {
-      digits.add(
+      encoders.add(
           new GroupKeyEncoder(
               own, columns.size() == 1 ? table : newValues(Batches.pick(keys, own))));
     }
-    radixes = new int[digits.size()];
+    radixes = new int[encoders.size()];
   }
 
   private KeyHashTable newValues(Batch keys) {
@@ -100,10 +100,10 @@ final class PerfectHashTable {
   /** Writes each row's group or -1, and says whether all were known. */
   private boolean lookUp(int rows, int[] groups) {
     // One short loop for each step runs faster than a longer loop for several.
-    digits.get(0).writeNumbers(rows, groups);
-    if (digits.size() > 1) {
-      for (int i = 1, weight = radixes[0]; i < digits.size(); weight *= radixes[i++]) {
-        digits.get(i).addNumbers(weight, rows, groups);
+    encoders.get(0).writeNumbers(rows, groups);
+    if (encoders.size() > 1) {
+      for (int i = 1, weight = radixes[0]; i < encoders.size(); weight *= radixes[i++]) {
+        encoders.get(i).addNumbers(weight, rows, groups);
       }
       readSlots(slots, rows, groups);
     }
@@ -126,22 +126,22 @@ final class PerfectHashTable {
   }
 
   /** Settles the rows whose group was not known. Gives up for good if the values are too many. */
-  private boolean learn(Batch keys, int[] groups) {
+  private boolean resolveMisses(Batch keys, int[] groups) {
     int[] missed = new int[keys.size()];
     int count = 0;
     for (int row = 0; row < keys.size(); row++) {
       missed[count] = row;
       count += groups[row] >>> 31;
     }
-    for (GroupKeyEncoder digit : digits) {
-      digit.learn(keys, missed, count);
+    for (GroupKeyEncoder encoder : encoders) {
+      encoder.assignNumbers(keys, missed, count);
     }
-    if (digits.size() == 1) {
+    if (encoders.size() == 1) {
       return lookUp(keys.size(), groups);
     }
     if (!makeRoom()) {
       abandoned = true;
-      digits = List.of();
+      encoders = List.of();
       digitValues.clear();
       slots = new int[0];
       return false;
@@ -172,7 +172,7 @@ final class PerfectHashTable {
   private int position(int row) {
     int position = 0;
     for (int i = radixes.length - 1; i >= 0; i--) {
-      position = position * radixes[i] + digits.get(i).number(row);
+      position = position * radixes[i] + encoders.get(i).number(row);
     }
     return position;
   }
@@ -182,7 +182,7 @@ final class PerfectHashTable {
     boolean widened = false;
     long size = 1;
     for (int i = 0; i < radixes.length; i++) {
-      int values = digits.get(i).size();
+      int values = encoders.get(i).size();
       if (values >= radixes[i]) {
         radixes[i] = values + 1 + values / 4;
         widened = true;

@@ -24,18 +24,18 @@ import org.jspecify.annotations.Nullable;
 final class ShardedGroupTable {
   private static final int WAITING_ROWS_PER_GROUP = 3;
 
-  private final OperatorContext workspace;
+  private final OperatorContext context;
   private final GroupLayout layout;
   private final HashPartitions partitions;
   private final MemoryReservation memory;
   private final List<Shard> shards;
   private final AtomicLong groups = new AtomicLong();
 
-  ShardedGroupTable(OperatorContext workspace, GroupLayout layout, HashPartitions partitions) {
-    this.workspace = workspace;
+  ShardedGroupTable(OperatorContext context, GroupLayout layout, HashPartitions partitions) {
+    this.context = context;
     this.layout = layout;
     this.partitions = partitions;
-    memory = workspace.reserve();
+    memory = context.reserve();
     shards = partitions.spools().stream().map(Shard::new).toList();
   }
 
@@ -44,10 +44,10 @@ final class ShardedGroupTable {
     void apply(GroupTable table, Batch rows);
   }
 
-  record Adding(Map<Integer, AccumulatorInput> feeds) implements Step {
+  record Adding(Map<Integer, AccumulatorInput> mappings) implements Step {
     @Override
     public void apply(GroupTable table, Batch rows) {
-      table.add(rows, feeds);
+      table.add(rows, mappings);
     }
   }
 
@@ -60,7 +60,7 @@ final class ShardedGroupTable {
 
   /** Gives each shard its part of some rows that start with the keys, to be added by a step. */
   void add(Batch rows, Step step) {
-    partitions.deal(rows, (part, shard) -> shards.get(shard).add(part, step));
+    partitions.partition(rows, (part, shard) -> shards.get(shard).add(part, step));
   }
 
   long groupsInMemory() {
@@ -133,9 +133,9 @@ final class ShardedGroupTable {
 
     private void forEach(
         int rows, BiFunction<Integer, Integer, Batch> ranges, Consumer<Batch> taker) {
-      for (int from = 0; from < rows; from += workspace.batchRows()) {
-        workspace.check();
-        taker.accept(ranges.apply(from, Math.min(rows, from + workspace.batchRows())));
+      for (int from = 0; from < rows; from += context.batchRows()) {
+        context.check();
+        taker.accept(ranges.apply(from, Math.min(rows, from + context.batchRows())));
       }
     }
 

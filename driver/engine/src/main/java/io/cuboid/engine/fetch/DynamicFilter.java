@@ -48,48 +48,47 @@ public record DynamicFilter(
 
   private static List<DynamicFilter> into(
       Plan side, Function<Plan.Join.Key, Expr> value, Plan.Join join, FetchOperators fetches) {
-    List<DynamicFilter> routes = new ArrayList<>();
+    List<DynamicFilter> dynamicFilters = new ArrayList<>();
     for (int at = 0; at < join.keys().size(); at++) {
       Plan.Join.Key key = join.keys().get(at);
       Origin found = origin(side, value.apply(key)).orElse(null);
       if (found != null) {
-        routes.add(new DynamicFilter(at, key.nullsMatch(), found.fetch, found.column, fetches));
+        dynamicFilters.add(
+            new DynamicFilter(at, key.nullsMatch(), found.fetch, found.column, fetches));
       }
     }
-    return routes;
+    return dynamicFilters;
   }
 
   /** Sends the values in a column of the first side's rows, if they are few enough to help. */
-  public void send(Spool rows, int keyColumn, OperatorContext workspace) {
+  public void send(Spool rows, int keyColumn, OperatorContext context) {
     KeySet keys =
-        fetch.types().get(column).layout() == Layout.LONG
-            ? keySet(rows, keyColumn, workspace)
-            : null;
+        fetch.types().get(column).layout() == Layout.LONG ? keySet(rows, keyColumn, context) : null;
     if (keys == null
         || (keys.size() <= knownValues() / 2 && !fetches.of(fetch).narrow(column, keys))) {
       sendList(rows, keyColumn);
     }
   }
 
-  private @Nullable KeySet keySet(Spool rows, int keyColumn, OperatorContext workspace) {
+  private @Nullable KeySet keySet(Spool rows, int keyColumn, OperatorContext context) {
     if (rows.rows() > MAX_ROWS_OF_SET
-        || !workspace.reserve().tryResize(rows.rows() * Integer.BYTES)) {
+        || !context.reserve().tryResize(rows.rows() * Integer.BYTES)) {
       return null;
     }
     LongSummaryStatistics found = new LongSummaryStatistics();
-    forEachKey(rows, keyColumn, found, workspace);
+    forEachKey(rows, keyColumn, found, context);
     if (found.getCount() == 0 || (nullsMatch && found.getCount() < rows.rows())) {
       return null;
     }
     KeySet keys = new KeySet(found.getMin(), found.getMax(), found.getCount());
-    forEachKey(rows, keyColumn, keys::add, workspace);
+    forEachKey(rows, keyColumn, keys::add, context);
     return keys;
   }
 
   private static void forEachKey(
-      Spool rows, int keyColumn, LongConsumer action, OperatorContext workspace) {
+      Spool rows, int keyColumn, LongConsumer action, OperatorContext context) {
     for (int page = 0; page < rows.pageCount(); page++) {
-      workspace.check();
+      context.check();
       LongVector keys = (LongVector) rows.page(page).column(keyColumn);
       for (int row = 0; row < keys.size(); row++) {
         if (!keys.isNull(row)) {

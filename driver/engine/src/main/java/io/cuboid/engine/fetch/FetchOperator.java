@@ -25,7 +25,7 @@ public final class FetchOperator implements Operator {
   private final ScanListener watcher;
   private final List<UnaryOperator<ScanHandle>> sets = new ArrayList<>();
   private Plan accepted;
-  private ScanHandle retrieval;
+  private ScanHandle handle;
   private int keysSent;
   private OperatorOutput.@Nullable Reader started;
 
@@ -33,17 +33,17 @@ public final class FetchOperator implements Operator {
     this.plan = plan;
     this.watcher = watcher;
     accepted = plan.accepted();
-    retrieval = plan.handle();
+    handle = plan.handle();
   }
 
   @Override
-  public synchronized OperatorOutput open(OperatorContext workspace) {
-    return started == null ? read(workspace) : OperatorOutput.of(started);
+  public synchronized OperatorOutput open(OperatorContext context) {
+    return started == null ? read(context) : OperatorOutput.of(started);
   }
 
   /** Sends the request now, and lets the rows wait for {@link #open}. */
-  synchronized void start(OperatorContext workspace) {
-    started = OrderedReader.inBackground(read(workspace), workspace);
+  synchronized void start(OperatorContext context) {
+    started = OrderedReader.inBackground(read(context), context);
   }
 
   /** Asks for only the rows that have one of some values in a column, if the source can do that. */
@@ -52,17 +52,17 @@ public final class FetchOperator implements Operator {
     if (started == null
         && Source.of(plan.scan().table()).offer(narrower) instanceof PushdownResult.Exact exact) {
       accepted = narrower;
-      retrieval = exact.handle();
+      handle = exact.handle();
       keysSent += values.size();
     }
   }
 
   /** The same by a set of keys, which only some retrievals take. Says whether this one did. */
   synchronized boolean narrow(int column, KeySet keys) {
-    if (started != null || plan.handle().among(column, keys).isEmpty()) {
+    if (started != null || plan.handle().withKeyFilter(column, keys).isEmpty()) {
       return false;
     }
-    sets.add(wider -> wider.among(column, keys).orElse(wider));
+    sets.add(wider -> wider.withKeyFilter(column, keys).orElse(wider));
     keysSent += (int) keys.size();
     return true;
   }
@@ -71,18 +71,18 @@ public final class FetchOperator implements Operator {
     return keysSent;
   }
 
-  private OperatorOutput read(OperatorContext workspace) {
-    workspace.check();
-    ScanHandle narrowest = retrieval;
+  private OperatorOutput read(OperatorContext context) {
+    context.check();
+    ScanHandle narrowest = handle;
     for (UnaryOperator<ScanHandle> set : sets) {
       narrowest = set.apply(narrowest);
     }
-    int batchRows = Batch.rowsThatFit(Batch.fixedBytes(accepted.types()), workspace.batchRows());
+    int batchRows = Batch.rowsThatFit(Batch.fixedBytes(accepted.types()), context.batchRows());
     Splits opened =
-        narrowest.open(new ScanContext(workspace.evaluator(), batchRows, workspace.cancellation()));
-    workspace.onClose(opened::close);
+        narrowest.open(new ScanContext(context.evaluator(), batchRows, context.cancellation()));
+    context.onClose(opened::close);
     Splits splits = watcher.watch(accepted, opened);
-    int workers = plan.scan().hints().parallel().orElse(workspace.threads());
+    int workers = plan.scan().hints().parallel().orElse(context.threads());
     return splits.count() == 0
         ? OperatorOutput.empty()
         : new OperatorOutput(splits.count(), workers, splits::cursor);

@@ -27,7 +27,7 @@ public final class FetchOperators {
    * Has several sources aggregate at the same time, since each takes long and then says little.
    * Plain rows wait for their turn, by which a join's keys may have narrowed them.
    */
-  public void startAggregations(Plan plan, OperatorContext workspace) {
+  public void startAggregations(Plan plan, OperatorContext context) {
     List<Plan.Fetch> slow =
         plan.walk()
             .filter(Plan.Fetch.class::isInstance)
@@ -35,7 +35,7 @@ public final class FetchOperators {
             .filter(fetch -> fetch.accepted().walk().anyMatch(Plan.Aggregate.class::isInstance))
             .toList();
     if (slow.stream().map(fetch -> Source.of(fetch.scan().table())).distinct().count() > 1) {
-      slow.forEach(fetch -> of(fetch).start(workspace.stoppableChild()));
+      slow.forEach(fetch -> of(fetch).start(context.stoppableChild()));
     }
   }
 

@@ -15,7 +15,7 @@ public final class HashPartitions {
   /** About how much to add at a time, so that each partition gets a page worth writing. */
   public static final long BYTES_PER_ADDITION = 4 << 20;
 
-  private final OperatorContext workspace;
+  private final OperatorContext context;
   private final int[] keys;
   private final int bits;
   private final int level;
@@ -27,12 +27,12 @@ public final class HashPartitions {
    * @param level how often these rows were partitioned before; each level hashes afresh
    */
   public HashPartitions(
-      OperatorContext workspace, List<Type> types, int[] keys, int bits, int level) {
-    this.workspace = workspace;
+      OperatorContext context, List<Type> types, int[] keys, int bits, int level) {
+    this.context = context;
     this.keys = keys;
     this.bits = bits;
     this.level = level;
-    spools = Stream.generate(() -> workspace.spool(types)).limit(1L << bits).toList();
+    spools = Stream.generate(() -> context.spool(types)).limit(1L << bits).toList();
   }
 
   public List<Spool> spools() {
@@ -41,11 +41,11 @@ public final class HashPartitions {
 
   /** Adds any number of rows, as {@link Spool#add} does. */
   public void add(Batch rows, boolean mayKeep) {
-    deal(rows, (part, partition) -> spools.get(partition).add(part, mayKeep));
+    partition(rows, (part, partition) -> spools.get(partition).add(part, mayKeep));
   }
 
   /** Hands out any number of rows, in batches of their own that each belong to one partition. */
-  public void deal(Batch rows, ObjIntConsumer<Batch> taker) {
+  public void partition(Batch rows, ObjIntConsumer<Batch> taker) {
     int count = rows.size();
     long[] hashes = new long[count];
     Hashing.hash(Batches.pick(rows, keys), level, hashes);
@@ -64,8 +64,8 @@ public final class HashPartitions {
     int from = 0;
     for (int partition = 0; partition < spools.size(); partition++) {
       while (from < next[partition]) {
-        workspace.check();
-        int size = Math.min(next[partition] - from, workspace.batchRows());
+        context.check();
+        int size = Math.min(next[partition] - from, context.batchRows());
         taker.accept(rows.select(Arrays.copyOfRange(order, from, from + size), size), partition);
         from += size;
       }

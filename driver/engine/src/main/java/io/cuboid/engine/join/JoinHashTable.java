@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class JoinHashTable {
   private static final int INDEX_BYTES_PER_ROW = 40;
 
-  private final JoinLayout shape;
+  private final JoinLayout layout;
   private final Batch rows;
   private final JoinKeyIndex index;
   private final long maxRowBytes;
@@ -26,8 +26,8 @@ final class JoinHashTable {
   private final boolean[] matched;
 
   /** Loads the pages from {@code from} up to {@code to}. */
-  JoinHashTable(JoinLayout shape, Spool right, int from, int to, Cancellation cancellation) {
-    this.shape = shape;
+  JoinHashTable(JoinLayout layout, Spool right, int from, int to, Cancellation cancellation) {
+    this.layout = layout;
     BatchBuilder builder =
         new BatchBuilder(right.types(), (int) (right.firstRow(to) - right.firstRow(from)));
     for (int page = from; page < to; page++) {
@@ -35,11 +35,11 @@ final class JoinHashTable {
       builder.appendAll(right.page(page));
     }
     rows = builder.build();
-    maxRowBytes = new RowSizeBound(shape.right().width()).of(rows);
+    maxRowBytes = new RowSizeBound(layout.right().width()).of(rows);
     index =
         new JoinKeyIndex(
-            Batches.pick(rows, shape.right().keys()), shape.plan().keys(), cancellation);
-    matched = new boolean[shape.givesUnmatchedRight() ? rows.size() : 0];
+            Batches.pick(rows, layout.right().keys()), layout.plan().keys(), cancellation);
+    matched = new boolean[layout.givesUnmatchedRight() ? rows.size() : 0];
   }
 
   /** The most that a table takes: growing text may triple for a moment, and keys are held twice. */
@@ -51,7 +51,8 @@ final class JoinHashTable {
   int rowsThatFit(int[] positions, int from, int to) {
     return maxRowBytes * (to - from) <= Batch.MAX_BYTES
         ? to - from
-        : Batches.rowsThatFit(Batches.columns(rows, 0, shape.right().width()), positions, from, to);
+        : Batches.rowsThatFit(
+            Batches.columns(rows, 0, layout.right().width()), positions, from, to);
   }
 
   JoinKeyIndex index() {
@@ -60,7 +61,7 @@ final class JoinHashTable {
 
   /** Some rows, as codes into the table, so nothing is copied and later work can stay per value. */
   Batch rows(int[] positions, int count) {
-    Vector[] columns = new Vector[shape.right().width()];
+    Vector[] columns = new Vector[layout.right().width()];
     for (int column = 0; column < columns.length; column++) {
       columns[column] = new DictionaryVector(positions, (FlatVector) rows.column(column), count);
     }
@@ -97,7 +98,7 @@ final class JoinHashTable {
         }
         return count == 0
             ? null
-            : Batches.beside(shape.left().nulls(count), rows(positions, count));
+            : Batches.beside(layout.left().nulls(count), rows(positions, count));
       }
     };
   }

@@ -35,15 +35,16 @@ final class JoinKeyIndex {
   JoinKeyIndex(Batch keys, List<Plan.Join.Key> rules, Cancellation cancellation) {
     // Until the rows are linked, this holds the place of each one's key.
     next = new int[keys.size()];
-    DenseKeyIndex ranks = keys.columns().size() == 1 ? DenseKeyIndex.ifDense(keys.column(0)) : null;
+    DenseKeyIndex denseKeys =
+        keys.columns().size() == 1 ? DenseKeyIndex.ifDense(keys.column(0)) : null;
     if (keys.columns().isEmpty()) {
       firstByPlace = new int[1];
       finders =
           () -> (rows, firstRows) -> Arrays.fill(firstRows, 0, rows.size(), firstByPlace()[0]);
-    } else if (ranks != null) {
-      firstByPlace = new int[ranks.placeCount()];
-      ranks.places(keys.column(0), next);
-      finders = () -> (rows, firstRows) -> findByRank(ranks, rows, firstRows);
+    } else if (denseKeys != null) {
+      firstByPlace = new int[denseKeys.placeCount()];
+      denseKeys.places(keys.column(0), next);
+      finders = () -> (rows, firstRows) -> findByRank(denseKeys, rows, firstRows);
     } else {
       KeyHashTable table = hash(keys, next, cancellation);
       firstByPlace = new int[table.size()];
@@ -104,8 +105,8 @@ final class JoinKeyIndex {
     }
   }
 
-  private void findByRank(DenseKeyIndex ranks, Batch keys, int[] firstRows) {
-    ranks.places(keys.column(0), firstRows);
+  private void findByRank(DenseKeyIndex denseKeys, Batch keys, int[] firstRows) {
+    denseKeys.places(keys.column(0), firstRows);
     for (int row = 0, size = keys.size(); row < size; row++) {
       firstRows[row] = firstByPlace[firstRows[row]];
     }

@@ -26,9 +26,8 @@ record JoinLayout(Plan.Join plan, Side left, Side right) {
       return columns.stream().map(Expr::type).toList();
     }
 
-    OperatorOutput open(Operator input, OperatorContext workspace) {
-      return (columns.size() == width ? input : new ProjectOperator(input, columns))
-          .open(workspace);
+    OperatorOutput open(Operator input, OperatorContext context) {
+      return (columns.size() == width ? input : new ProjectOperator(input, columns)).open(context);
     }
 
     Batch nulls(int rows) {

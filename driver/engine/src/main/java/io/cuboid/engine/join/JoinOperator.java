@@ -29,15 +29,15 @@ public record JoinOperator(
     List<DynamicFilter> toRight)
     implements Operator {
   @Override
-  public OperatorOutput open(OperatorContext workspace) {
-    JoinLayout shape = JoinLayout.of(plan);
+  public OperatorOutput open(OperatorContext context) {
+    JoinLayout layout = JoinLayout.of(plan);
     if (toRight.isEmpty()) {
-      return join(shape, () -> shape.left().open(left, workspace), toLeft, workspace);
+      return join(layout, () -> layout.left().open(left, context), toLeft, context);
     }
-    Spool leftRows = workspace.spool(shape.left().types());
-    try (OperatorContext reading = workspace.stoppableChild()) {
+    Spool leftRows = context.spool(layout.left().types());
+    try (OperatorContext reading = context.stoppableChild()) {
       OperatorOutput.Reader inOrder =
-          OrderedReader.ofAll(shape.left().open(left, reading), reading);
+          OrderedReader.ofAll(layout.left().open(left, reading), reading);
       for (Batch batch = inOrder.next(); batch != null; batch = inOrder.next()) {
         leftRows.keep(batch);
       }
@@ -45,33 +45,33 @@ public record JoinOperator(
     if (leftRows.rows() == 0) {
       return OperatorOutput.empty();
     }
-    toRight.forEach(route -> route.send(leftRows, shape.left().keys()[route.key()], workspace));
-    return join(shape, () -> BatchReaders.flow(leftRows, workspace), List.of(), workspace);
+    toRight.forEach(filter -> filter.send(leftRows, layout.left().keys()[filter.key()], context));
+    return join(layout, () -> BatchReaders.output(leftRows, context), List.of(), context);
   }
 
   private OperatorOutput join(
-      JoinLayout shape,
+      JoinLayout layout,
       Supplier<OperatorOutput> leftInput,
-      List<DynamicFilter> routes,
-      OperatorContext workspace) {
-    OperatorContext reading = workspace.child();
-    Spool rightRows = reading.spool(shape.right().types());
-    PipelineWorkers.drain(
-        shape.right().open(right, workspace), workspace, worker -> rightRows::keep);
-    if (rightRows.rows() == 0 && !shape.givesUnmatchedLeft()) {
+      List<DynamicFilter> dynamicFilters,
+      OperatorContext context) {
+    OperatorContext reading = context.child();
+    Spool rightRows = reading.spool(layout.right().types());
+    PipelineWorkers.drain(layout.right().open(right, context), context, worker -> rightRows::keep);
+    if (rightRows.rows() == 0 && !layout.givesUnmatchedLeft()) {
       return OperatorOutput.empty();
     }
-    routes.forEach(route -> route.send(rightRows, shape.right().keys()[route.key()], workspace));
+    dynamicFilters.forEach(
+        filter -> filter.send(rightRows, layout.right().keys()[filter.key()], context));
     long needed = JoinHashTable.neededBytes(rightRows.rows(), rightRows.bytes());
-    if (rightRows.rows() > 0 && !workspace.reserve().tryResize(needed)) {
-      PartitionedJoin join = new PartitionedJoin(shape, workspace, needed);
-      join.addRight(BatchReaders.flow(rightRows, workspace));
+    if (rightRows.rows() > 0 && !context.reserve().tryResize(needed)) {
+      PartitionedJoin join = new PartitionedJoin(layout, context, needed);
+      join.addRight(BatchReaders.output(rightRows, context));
       rightRows.close();
       reading.close();
       return join.with(leftInput.get());
     }
     JoinHashTable table =
-        new JoinHashTable(shape, rightRows, 0, rightRows.pageCount(), workspace.cancellation());
+        new JoinHashTable(layout, rightRows, 0, rightRows.pageCount(), context.cancellation());
     rightRows.close();
     reading.close();
     OperatorOutput leftRows = leftInput.get();
@@ -81,11 +81,11 @@ public record JoinOperator(
         leftRows.workers(),
         () ->
             new ProbeCursor(
-                new JoinProbe(shape, table, workspace),
+                new JoinProbe(layout, table, context),
                 leftRows.cursor(),
                 () ->
                     unfinished.decrementAndGet() == 0
-                        ? table.unmatched(workspace.batchRows())
+                        ? table.unmatched(context.batchRows())
                         : () -> null));
   }
 

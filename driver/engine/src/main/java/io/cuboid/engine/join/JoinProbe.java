@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * One thread's joining of left batches with a table: first the pairs, then rows that stand alone.
  */
 final class JoinProbe implements OperatorOutput.Reader {
-  private final JoinLayout shape;
+  private final JoinLayout layout;
   private final JoinHashTable table;
   private final JoinKeyIndex.Finder finder;
   private final Cancellation cancellation;
@@ -44,21 +44,21 @@ final class JoinProbe implements OperatorOutput.Reader {
   private int[] waitingRight = {};
   private int taken;
 
-  JoinProbe(JoinLayout shape, JoinHashTable table, OperatorContext workspace) {
-    this.shape = shape;
+  JoinProbe(JoinLayout layout, JoinHashTable table, OperatorContext context) {
+    this.layout = layout;
     this.table = table;
     finder = table.index().finder();
-    cancellation = workspace.cancellation();
+    cancellation = context.cancellation();
     condition =
-        shape.hasCondition() ? workspace.evaluator().compile(shape.plan().condition()) : null;
-    firstIsEnough = table.index().isUnique() || (!shape.givesPairs() && condition == null);
-    int rows = workspace.batchRows();
+        layout.hasCondition() ? context.evaluator().compile(layout.plan().condition()) : null;
+    firstIsEnough = table.index().isUnique() || (!layout.givesPairs() && condition == null);
+    int rows = context.batchRows();
     candidates = new int[rows];
     leftRows = new int[rows];
     rightRows = new int[rows];
     passed = new int[rows];
     matched = new boolean[rows];
-    leftBound = new RowSizeBound(shape.left().width());
+    leftBound = new RowSizeBound(layout.left().width());
   }
 
   /**
@@ -67,12 +67,12 @@ final class JoinProbe implements OperatorOutput.Reader {
    * @param lastTable whether no other table is still to be tried, so that its rows' fate is known
    */
   void start(Batch batch, boolean lastTable) {
-    finder.find(Batches.pick(batch, shape.left().keys()), candidates);
-    left = Batches.columns(batch, 0, shape.left().width());
+    finder.find(Batches.pick(batch, layout.left().keys()), candidates);
+    left = Batches.columns(batch, 0, layout.left().width());
     leftRowBytes = firstIsEnough ? 0 : leftBound.of(left);
     taken = waitingLeft.length;
     position = 0;
-    owesLoneRows = lastTable && shape.tracksLeft();
+    owesLoneRows = lastTable && layout.tracksLeft();
     Arrays.fill(matched, 0, batch.size(), false);
   }
 
@@ -86,15 +86,15 @@ final class JoinProbe implements OperatorOutput.Reader {
     while (position < left.size() || taken < waitingLeft.length) {
       cancellation.check();
       int count = keepPassing(nextPairs());
-      if (shape.tracksLeft()) {
+      if (layout.tracksLeft()) {
         for (int i = 0; i < count; i++) {
           matched[leftRows[i]] = true;
         }
       }
-      if (shape.givesUnmatchedRight()) {
+      if (layout.givesUnmatchedRight()) {
         table.markMatched(rightRows, count);
       }
-      if (count > 0 && shape.givesPairs()) {
+      if (count > 0 && layout.givesPairs()) {
         return pairs(count);
       }
     }
@@ -147,7 +147,7 @@ final class JoinProbe implements OperatorOutput.Reader {
 
   private int pairWithAll() {
     int[] next = table.index().next();
-    boolean oneMatchIsEnough = !shape.givesPairs();
+    boolean oneMatchIsEnough = !layout.givesPairs();
     int count = 0;
     for (; position < left.size(); position++) {
       int candidate =
@@ -183,7 +183,7 @@ final class JoinProbe implements OperatorOutput.Reader {
   }
 
   private @Nullable Batch loneRows() {
-    boolean wanted = !shape.givesUnmatchedLeft();
+    boolean wanted = !layout.givesUnmatchedLeft();
     int count = 0;
     for (int row = 0; row < left.size(); row++) {
       leftRows[count] = row;
@@ -193,6 +193,6 @@ final class JoinProbe implements OperatorOutput.Reader {
       return null;
     }
     Batch rows = count == left.size() ? left : left.select(leftRows, count);
-    return shape.givesPairs() ? Batches.beside(rows, shape.right().nulls(count)) : rows;
+    return layout.givesPairs() ? Batches.beside(rows, layout.right().nulls(count)) : rows;
   }
 }

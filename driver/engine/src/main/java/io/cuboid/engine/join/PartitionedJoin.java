@@ -28,48 +28,47 @@ final class PartitionedJoin {
   private static final int FEWEST_BITS = 3;
   private static final int MOST_BITS = 8;
 
-  private final JoinLayout shape;
-  private final OperatorContext workspace;
+  private final JoinLayout layout;
+  private final OperatorContext context;
   private final HashPartitions left;
   private final HashPartitions right;
 
-  PartitionedJoin(JoinLayout shape, OperatorContext workspace, long neededBytes) {
-    this.shape = shape;
-    this.workspace = workspace;
-    long tableBytes =
-        Math.max(Spool.PAGE_BYTES, Math.min(TABLE_BYTES, workspace.memoryLimit() / 16));
+  PartitionedJoin(JoinLayout layout, OperatorContext context, long neededBytes) {
+    this.layout = layout;
+    this.context = context;
+    long tableBytes = Math.max(Spool.PAGE_BYTES, Math.min(TABLE_BYTES, context.memoryLimit() / 16));
     int wanted = Long.SIZE - Long.numberOfLeadingZeros(neededBytes / tableBytes);
     int bits = Math.max(FEWEST_BITS, Math.min(MOST_BITS, wanted));
-    left = new HashPartitions(workspace, shape.left().types(), shape.left().keys(), bits, 0);
-    right = new HashPartitions(workspace, shape.right().types(), shape.right().keys(), bits, 0);
+    left = new HashPartitions(context, layout.left().types(), layout.left().keys(), bits, 0);
+    right = new HashPartitions(context, layout.right().types(), layout.right().keys(), bits, 0);
   }
 
   void addRight(OperatorOutput rows) {
-    deal(rows, shape.right().types(), right);
+    partition(rows, layout.right().types(), right);
   }
 
   /** The joined rows. */
   OperatorOutput with(OperatorOutput leftRows) {
-    deal(leftRows, shape.left().types(), left);
+    partition(leftRows, layout.left().types(), left);
     return OperatorOutput.of(
         left.spools().size(),
-        workspace.threads(),
+        context.threads(),
         split -> new PartitionReader(left.spools().get(split), right.spools().get(split)));
   }
 
-  private void deal(OperatorOutput rows, List<Type> types, HashPartitions partitions) {
+  private void partition(OperatorOutput rows, List<Type> types, HashPartitions partitions) {
     PipelineWorkers.drain(
-        rows, workspace, worker -> new Dealer(types, partitions, workspace.reserve()));
+        rows, context, worker -> new Partitioner(types, partitions, context.reserve()));
   }
 
   /** Gathers rows until each partition's share makes a fair page. */
-  private static final class Dealer implements PipelineWorkers.Sink {
+  private static final class Partitioner implements PipelineWorkers.Sink {
     private final BatchBuilder buffer;
     private final HashPartitions partitions;
     private final MemoryReservation memory;
     private long bytes;
 
-    Dealer(List<Type> types, HashPartitions partitions, MemoryReservation memory) {
+    Partitioner(List<Type> types, HashPartitions partitions, MemoryReservation memory) {
       buffer = new BatchBuilder(types, 0);
       this.partitions = partitions;
       this.memory = memory;
@@ -102,8 +101,8 @@ final class PartitionedJoin {
   private final class PartitionReader implements OperatorOutput.Reader {
     private final Spool leftRows;
     private final Spool rightRows;
-    private final MemoryReservation tableMemory = workspace.reserve();
-    private final MemoryReservation matchMemory = workspace.reserve();
+    private final MemoryReservation tableMemory = context.reserve();
+    private final MemoryReservation matchMemory = context.reserve();
 
     /** For each left page, the rows that matched an earlier piece. */
     private final Map<Integer, BitSet> matchedEarlier = new HashMap<>();
@@ -115,7 +114,7 @@ final class PartitionedJoin {
     PartitionReader(Spool leftRows, Spool rightRows) {
       this.leftRows = leftRows;
       this.rightRows = rightRows;
-      ended = leftRows.rows() == 0 && !shape.givesUnmatchedRight();
+      ended = leftRows.rows() == 0 && !layout.givesUnmatchedRight();
     }
 
     @Override
@@ -145,18 +144,18 @@ final class PartitionedJoin {
         long rows = rightRows.firstRow(loadedPages + 1) - rightRows.firstRow(from);
         bytes += rightRows.pageBytes(loadedPages);
         boolean small =
-            loadedPages == from || (rows <= workspace.batchRows() && bytes <= Spool.PAGE_BYTES);
+            loadedPages == from || (rows <= context.batchRows() && bytes <= Spool.PAGE_BYTES);
         if (!tableMemory.tryResize(JoinHashTable.neededBytes(rows, bytes)) && !small) {
           break;
         }
       }
       boolean isLast = loadedPages == rightRows.pageCount();
-      if (!isLast && shape.tracksLeft()) {
+      if (!isLast && layout.tracksLeft()) {
         matchMemory.require(
             leftRows.rows() / Byte.SIZE, "a bit for each row of a join that shares one key");
       }
       return new Piece(
-          new JoinHashTable(shape, rightRows, from, loadedPages, workspace.cancellation()), isLast);
+          new JoinHashTable(layout, rightRows, from, loadedPages, context.cancellation()), isLast);
     }
 
     /** All the left rows, joined with some of the right ones. */
@@ -168,8 +167,8 @@ final class PartitionedJoin {
 
       Piece(JoinHashTable table, boolean isLast) {
         this.isLast = isLast;
-        probe = new JoinProbe(shape, table, workspace);
-        unmatchedRight = table.unmatched(workspace.batchRows());
+        probe = new JoinProbe(layout, table, context);
+        unmatchedRight = table.unmatched(context.batchRows());
       }
 
       @Nullable Batch next() {
@@ -178,7 +177,7 @@ final class PartitionedJoin {
           if (joined != null) {
             return joined;
           }
-          if (page >= 0 && !isLast && shape.tracksLeft()) {
+          if (page >= 0 && !isLast && layout.tracksLeft()) {
             remember();
           }
           if (++page < leftRows.pageCount()) {

@@ -60,12 +60,12 @@ public final class BatchReaders {
   }
 
   /** A spool's rows, for several threads if there are many. */
-  public static OperatorOutput flow(Spool spool, OperatorContext workspace) {
+  public static OperatorOutput output(Spool spool, OperatorContext context) {
     int pages = spool.pageCount();
     int step = OperatorContext.BATCHES_PER_SPLIT;
     return OperatorOutput.of(
         (pages + step - 1) / step,
-        workspace.threads(),
+        context.threads(),
         split -> pages(spool, split * step, Math.min(pages, (split + 1) * step)));
   }
 }

@@ -8,16 +8,16 @@ import org.jspecify.annotations.Nullable;
  * Reads the first split on this thread, since that is often enough, and only then starts workers.
  */
 final class FirstSplitReader implements OrderedReader {
-  private final OperatorOutput flow;
-  private final OperatorContext workspace;
+  private final OperatorOutput output;
+  private final OperatorContext context;
   private final Cursor first;
   private @Nullable OrderedReader rest;
 
-  FirstSplitReader(OperatorOutput flow, OperatorContext workspace) {
-    this.flow = flow;
-    this.workspace = workspace;
-    first = flow.cursor();
-    workspace.onClose(
+  FirstSplitReader(OperatorOutput output, OperatorContext context) {
+    this.output = output;
+    this.context = context;
+    first = output.cursor();
+    context.onClose(
         () -> {
           if (rest == null) {
             first.close();
@@ -33,7 +33,7 @@ final class FirstSplitReader implements OrderedReader {
       if (batch != null) {
         return batch;
       }
-      rest = ReadAheadReader.start(flow, 1, workspace, true);
+      rest = ReadAheadReader.start(output, 1, context, true);
       first.close();
     }
     return rest.next();

@@ -6,5 +6,5 @@ public interface Operator {
    * Opens the node's rows. A blocking operator does most of its work here. Whatever it holds
    * belongs to the workspace, which is closed however the query ends.
    */
-  OperatorOutput open(OperatorContext workspace);
+  OperatorOutput open(OperatorContext context);
 }

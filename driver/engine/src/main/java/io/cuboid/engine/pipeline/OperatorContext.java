@@ -26,7 +26,7 @@ public final class OperatorContext implements AutoCloseable {
   private static final String FAILED = "Another part of the query failed";
 
   /** What all the operators of a query share. */
-  public record Shared(
+  public record QueryResources(
       Evaluator evaluator,
       Executor pool,
       MemoryBudget budget,
@@ -34,41 +34,45 @@ public final class OperatorContext implements AutoCloseable {
       int threads,
       int batchRows) {}
 
-  private final Shared shared;
+  private final QueryResources shared;
   private final Cancellation cancellation;
-  private final OperatorMetrics meter;
+  private final OperatorMetrics metrics;
   private final AtomicReference<Throwable> cause;
   private final Deque<Runnable> closers = new ArrayDeque<>();
   private final MemoryReservation spoolMemory;
   private final SpillFile spillFile;
 
   private OperatorContext(
-      Shared shared,
+      QueryResources shared,
       Cancellation cancellation,
-      OperatorMetrics meter,
+      OperatorMetrics metrics,
       AtomicReference<Throwable> cause) {
     this.cause = cause;
     this.shared = shared;
     this.cancellation = cancellation;
-    this.meter = meter;
+    this.metrics = metrics;
     spoolMemory = new MemoryReservation(shared.budget);
     spillFile = new SpillFile(shared.tempFolder);
     closers.push(spoolMemory::close);
     closers.push(spillFile::close);
-    closers.push(() -> meter.spilledBytes().add(spillFile.size()));
+    closers.push(() -> metrics.spilledBytes().add(spillFile.size()));
   }
 
   /** A workspace that stops when {@code outer} is cancelled, and can also be stopped alone. */
-  public static OperatorContext within(Cancellation outer, Shared shared, OperatorMetrics meter) {
-    return within(outer, shared, meter, new AtomicReference<>());
+  public static OperatorContext within(
+      Cancellation outer, QueryResources shared, OperatorMetrics metrics) {
+    return within(outer, shared, metrics, new AtomicReference<>());
   }
 
   private static OperatorContext within(
-      Cancellation outer, Shared shared, OperatorMetrics meter, AtomicReference<Throwable> cause) {
+      Cancellation outer,
+      QueryResources shared,
+      OperatorMetrics metrics,
+      AtomicReference<Throwable> cause) {
     Cancellation inner = new Cancellation();
-    OperatorContext workspace = new OperatorContext(shared, inner, meter, cause);
-    workspace.onClose(outer.whenCancelled(() -> passOn(outer, inner))::close);
-    return workspace;
+    OperatorContext context = new OperatorContext(shared, inner, metrics, cause);
+    context.onClose(outer.whenCancelled(() -> passOn(outer, inner))::close);
+    return context;
   }
 
   private static void passOn(Cancellation from, Cancellation to) {
@@ -81,7 +85,7 @@ public final class OperatorContext implements AutoCloseable {
 
   /** A workspace for part of this operator's work, which may be closed ahead of it. */
   public OperatorContext child() {
-    return child(meter);
+    return child(metrics);
   }
 
   OperatorContext child(OperatorMetrics childMeter) {
@@ -90,7 +94,7 @@ public final class OperatorContext implements AutoCloseable {
 
   /** A child whose work can be stopped while the rest of the query goes on. */
   public OperatorContext stoppableChild() {
-    return adopt(within(cancellation, shared, meter, cause));
+    return adopt(within(cancellation, shared, metrics, cause));
   }
 
   public int threads() {
@@ -125,7 +129,7 @@ public final class OperatorContext implements AutoCloseable {
   /**
    * What to tell the user: where a thread only saw that it was stopped, the failure behind that.
    */
-  public CuboidException explain(Throwable thrown) {
+  public CuboidException rootFailure(Throwable thrown) {
     Throwable first = cause.get();
     boolean stopped = thrown instanceof CuboidException known && known.getMessage().equals(FAILED);
     return WorkerFailures.describe(stopped && first != null ? first : thrown);
@@ -167,8 +171,8 @@ public final class OperatorContext implements AutoCloseable {
     }
   }
 
-  OperatorMetrics meter() {
-    return meter;
+  OperatorMetrics metrics() {
+    return metrics;
   }
 
   Executor pool() {

@@ -18,17 +18,17 @@ public record OperatorMetrics(LongAdder rows, LongAdder nanos, LongAdder spilled
   /** Runs an operator in a workspace of its own, measures it, and checks for cancellation. */
   public Operator measure(Operator operator) {
     return parent -> {
-      OperatorContext workspace = parent.child(this);
+      OperatorContext context = parent.child(this);
       long start = System.nanoTime();
       try {
-        OperatorOutput flow = operator.open(workspace);
+        OperatorOutput output = operator.open(context);
         return new OperatorOutput(
-            flow.count(),
-            flow.workers(),
-            () -> new MeteredCursor(flow.cursor(), workspace, parent.meter()),
-            workspace::close);
+            output.count(),
+            output.workers(),
+            () -> new MeasuredCursor(output.cursor(), context, parent.metrics()),
+            context::close);
       } finally {
-        charge(start, parent.meter());
+        charge(start, parent.metrics());
       }
     };
   }
@@ -39,24 +39,24 @@ public record OperatorMetrics(LongAdder rows, LongAdder nanos, LongAdder spilled
     caller.nanos.add(-elapsed);
   }
 
-  private record MeteredCursor(Cursor input, OperatorContext workspace, OperatorMetrics caller)
+  private record MeasuredCursor(Cursor input, OperatorContext context, OperatorMetrics caller)
       implements Cursor {
     @Override
     public void start(int split) {
-      workspace.check();
+      context.check();
       long start = System.nanoTime();
       input.start(split);
-      workspace.meter().charge(start, caller);
+      context.metrics().charge(start, caller);
     }
 
     @Override
     public @Nullable Batch next() {
-      workspace.check();
+      context.check();
       long start = System.nanoTime();
       Batch batch = input.next();
-      workspace.meter().charge(start, caller);
+      context.metrics().charge(start, caller);
       if (batch != null) {
-        workspace.meter().rows.add(batch.size());
+        context.metrics().rows.add(batch.size());
       }
       return batch;
     }
@@ -67,8 +67,8 @@ public record OperatorMetrics(LongAdder rows, LongAdder nanos, LongAdder spilled
     }
 
     @Override
-    public void advise(ScanHint advice) {
-      input.advise(advice);
+    public void applyHint(ScanHint hint) {
+      input.applyHint(hint);
     }
 
     @Override

@@ -23,42 +23,41 @@ public final class PipelineWorkers {
     default void finish() {}
   }
 
-  private final OperatorContext workspace;
+  private final OperatorContext context;
   private final Semaphore ended = new Semaphore(0);
   private final AtomicReference<Throwable> failure = new AtomicReference<>();
   private int started;
 
-  PipelineWorkers(OperatorContext workspace) {
-    this.workspace = workspace;
+  PipelineWorkers(OperatorContext context) {
+    this.context = context;
   }
 
   /** Reads all of a flow into one sink for each worker, given its number, and closes the flow. */
-  public static void drain(
-      OperatorOutput input, OperatorContext workspace, IntFunction<Sink> sinks) {
-    drain(input, workspace, () -> false, sinks);
+  public static void drain(OperatorOutput input, OperatorContext context, IntFunction<Sink> sinks) {
+    drain(input, context, () -> false, sinks);
   }
 
   /** The same, but the workers stop as soon as the sinks have enough. */
   public static void drain(
       OperatorOutput input,
-      OperatorContext workspace,
+      OperatorContext context,
       BooleanSupplier enough,
       IntFunction<Sink> sinks) {
-    SplitScheduler claims = new SplitScheduler(input.count(), input.usefulWorkers());
+    SplitScheduler scheduler = new SplitScheduler(input.count(), input.usefulWorkers());
     run(
         input.usefulWorkers(),
-        workspace,
+        context,
         worker -> {
           Sink sink = sinks.apply(worker);
           try (Cursor cursor = input.cursor()) {
-            sink.begin(cursor::advise);
+            sink.begin(cursor::applyHint);
             int claimant = cursor.prefersNeighbours() ? worker : 0;
             for (int split;
                 !enough.getAsBoolean()
-                    && (split = claims.claim(claimant)) != SplitScheduler.NONE; ) {
+                    && (split = scheduler.claim(claimant)) != SplitScheduler.NONE; ) {
               cursor.start(split);
               for (Batch batch; !enough.getAsBoolean() && (batch = cursor.next()) != null; ) {
-                workspace.check();
+                context.check();
                 sink.accept(batch);
               }
             }
@@ -69,8 +68,8 @@ public final class PipelineWorkers {
   }
 
   /** Runs {@code count} tasks at once, the first on this thread, and waits for them all. */
-  public static void run(int count, OperatorContext workspace, IntConsumer task) {
-    PipelineWorkers workers = new PipelineWorkers(workspace);
+  public static void run(int count, OperatorContext context, IntConsumer task) {
+    PipelineWorkers workers = new PipelineWorkers(context);
     for (int worker = 1; worker < count; worker++) {
       int number = worker;
       workers.start(() -> task.accept(number));
@@ -83,7 +82,7 @@ public final class PipelineWorkers {
   void start(Runnable task) {
     guard(
         () -> {
-          workspace.pool().execute(() -> work(task));
+          context.pool().execute(() -> work(task));
           started++;
         });
   }
@@ -93,7 +92,7 @@ public final class PipelineWorkers {
     long start = System.nanoTime();
     ended.acquireUninterruptibly(started);
     started = 0;
-    workspace.meter().nanos().add(start - System.nanoTime());
+    context.metrics().nanos().add(start - System.nanoTime());
   }
 
   void throwIfFailed() {
@@ -107,7 +106,7 @@ public final class PipelineWorkers {
     long start = System.nanoTime();
     try {
       guard(task);
-      workspace.meter().nanos().add(System.nanoTime() - start);
+      context.metrics().nanos().add(System.nanoTime() - start);
     } finally {
       ended.release();
     }
@@ -118,7 +117,7 @@ public final class PipelineWorkers {
       task.run();
     } catch (Throwable thrown) {
       failure.compareAndSet(null, thrown);
-      workspace.fail(thrown);
+      context.fail(thrown);
     }
   }
 }

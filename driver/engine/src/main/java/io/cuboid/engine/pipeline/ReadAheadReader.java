@@ -28,8 +28,8 @@ final class ReadAheadReader implements OrderedReader {
     @Nullable CuboidException failure;
   }
 
-  private final OperatorOutput flow;
-  private final OperatorContext workspace;
+  private final OperatorOutput output;
+  private final OperatorContext context;
   private final boolean failsInOrder;
   private final PipelineWorkers workers;
   private final long mostBytes;
@@ -44,22 +44,22 @@ final class ReadAheadReader implements OrderedReader {
   private int claimed;
   private long queuedBytes;
 
-  private ReadAheadReader(OperatorOutput flow, OperatorContext workspace, boolean failsInOrder) {
-    this.flow = flow;
-    this.workspace = workspace;
+  private ReadAheadReader(OperatorOutput output, OperatorContext context, boolean failsInOrder) {
+    this.output = output;
+    this.context = context;
     this.failsInOrder = failsInOrder;
-    workers = new PipelineWorkers(workspace);
-    mostBytes = BYTES_PER_WORKER * flow.usefulWorkers();
-    memory = workspace.reserve();
+    workers = new PipelineWorkers(context);
+    mostBytes = BYTES_PER_WORKER * output.usefulWorkers();
+    memory = context.reserve();
   }
 
   static ReadAheadReader start(
-      OperatorOutput flow, int firstSplit, OperatorContext workspace, boolean failsInOrder) {
-    ReadAheadReader reader = new ReadAheadReader(flow, workspace, failsInOrder);
+      OperatorOutput output, int firstSplit, OperatorContext context, boolean failsInOrder) {
+    ReadAheadReader reader = new ReadAheadReader(output, context, failsInOrder);
     reader.claimed = firstSplit;
-    workspace.onClose(workspace.cancellation().whenCancelled(reader::wakeAll)::close);
-    workspace.onClose(reader::stop);
-    for (int worker = 0; worker < flow.usefulWorkers(); worker++) {
+    context.onClose(context.cancellation().whenCancelled(reader::wakeAll)::close);
+    context.onClose(reader::stop);
+    for (int worker = 0; worker < output.usefulWorkers(); worker++) {
       reader.workers.start(reader::work);
     }
     return reader;
@@ -71,7 +71,7 @@ final class ReadAheadReader implements OrderedReader {
     if (batch == null) {
       workers.await();
       workers.throwIfFailed();
-      workspace.check();
+      context.check();
     }
     return batch;
   }
@@ -80,7 +80,7 @@ final class ReadAheadReader implements OrderedReader {
   private @Nullable Batch take() {
     lock.lock();
     try {
-      while (!workspace.cancellation().isCancelled() && !isAtEnd()) {
+      while (!context.cancellation().isCancelled() && !isAtEnd()) {
         Part head = parts.peek();
         if (head != null && !head.batches.isEmpty()) {
           Queued queued = head.batches.remove();
@@ -106,11 +106,11 @@ final class ReadAheadReader implements OrderedReader {
   }
 
   private boolean isAtEnd() {
-    return parts.isEmpty() && claimed == flow.count();
+    return parts.isEmpty() && claimed == output.count();
   }
 
   private void work() {
-    try (Cursor cursor = flow.cursor()) {
+    try (Cursor cursor = output.cursor()) {
       while (true) {
         Part part = new Part();
         int split = claim(part);
@@ -124,7 +124,7 @@ final class ReadAheadReader implements OrderedReader {
   private int claim(Part part) {
     lock.lock();
     try {
-      if (claimed == flow.count()) {
+      if (claimed == output.count()) {
         return -1;
       }
       parts.add(part);
@@ -161,10 +161,10 @@ final class ReadAheadReader implements OrderedReader {
   private void put(Part part, Queued queued) {
     lock.lock();
     try {
-      workspace.check();
+      context.check();
       while (!fits(queued.bytes) && !(part == parts.peek() && part.batches.isEmpty())) {
         await(hasRoom);
-        workspace.check();
+        context.check();
       }
       part.batches.add(queued);
       queuedBytes += queued.bytes;
@@ -184,7 +184,7 @@ final class ReadAheadReader implements OrderedReader {
   private void await(Condition condition) {
     long start = System.nanoTime();
     condition.awaitUninterruptibly();
-    workspace.meter().nanos().add(start - System.nanoTime());
+    context.metrics().nanos().add(start - System.nanoTime());
   }
 
   private void wakeAll() {
@@ -206,7 +206,7 @@ final class ReadAheadReader implements OrderedReader {
       lock.unlock();
     }
     if (early) {
-      workspace.cancellation().cancel("No more rows are needed");
+      context.cancellation().cancel("No more rows are needed");
     }
     workers.await();
   }

@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
 final class ScalarDefinition {
   private final List<String> names;
   private final String description;
-  private final List<Form> forms = new ArrayList<>();
+  private final List<Overload> forms = new ArrayList<>();
   private FunctionMetadata metadata;
 
   /** A form without a kernel binds to some other expression. */
-  private record Form(
+  private record Overload(
       ScalarSignature signature,
       String result,
       Function<List<Expr>, Expr> binder,
@@ -45,7 +45,7 @@ final class ScalarDefinition {
       String parameters, String result, Function<List<Expr>, Type> typing, Kernel kernel) {
     Function<List<Expr>, Expr> binder =
         arguments -> new Expr.Call(metadata, arguments, typing.apply(arguments));
-    forms.add(new Form(ScalarSignature.parse(parameters), result, binder, kernel));
+    forms.add(new Overload(ScalarSignature.parse(parameters), result, binder, kernel));
     return this;
   }
 
@@ -59,7 +59,7 @@ final class ScalarDefinition {
           List<Expr> operands = arguments.stream().map(argument -> argument.as(common)).toList();
           return new Expr.Call(metadata, operands, common);
         };
-    forms.add(new Form(ScalarSignature.parse(parameters), result, binder, kernel));
+    forms.add(new Overload(ScalarSignature.parse(parameters), result, binder, kernel));
     return this;
   }
 
@@ -86,7 +86,7 @@ final class ScalarDefinition {
     String text = parameters.stream().map(Type::toString).collect(Collectors.joining(", "));
     List<ParameterKind> kinds = parameters.stream().map(ParameterKind::castableTo).toList();
     forms.add(
-        new Form(
+        new Overload(
             new ScalarSignature(text, kinds, kinds.size(), false),
             result.toString(),
             binder,
@@ -96,7 +96,7 @@ final class ScalarDefinition {
 
   /** Adds a form that stands for another expression. */
   ScalarDefinition rewrite(String parameters, String result, Function<List<Expr>, Expr> rewriting) {
-    forms.add(new Form(ScalarSignature.parse(parameters), result, rewriting, null));
+    forms.add(new Overload(ScalarSignature.parse(parameters), result, rewriting, null));
     return this;
   }
 
@@ -119,19 +119,19 @@ final class ScalarDefinition {
   }
 
   Expr bind(String calledAs, List<Expr> arguments) {
-    Form form = nearest(forms, calledAs, arguments);
+    Overload form = nearest(forms, calledAs, arguments);
     return form.binder().apply(form.signature().convert(arguments));
   }
 
   Kernel kernel(Expr.Call call) {
-    List<Form> computed = forms.stream().filter(form -> form.kernel() != null).toList();
+    List<Overload> computed = forms.stream().filter(form -> form.kernel() != null).toList();
     return Objects.requireNonNull(nearest(computed, call.function(), call.operands()).kernel());
   }
 
-  private Form nearest(List<Form> candidates, String calledAs, List<Expr> arguments) {
-    Form nearest = null;
+  private Overload nearest(List<Overload> candidates, String calledAs, List<Expr> arguments) {
+    Overload nearest = null;
     int least = ParameterKind.UNSUITABLE;
-    for (Form form : candidates) {
+    for (Overload form : candidates) {
       int distance = form.signature().distance(arguments);
       if (distance < least) {
         nearest = form;

@@ -111,7 +111,7 @@ public final class RadixSorter {
         if (last - first == 1) {
           continue;
         }
-        if (!key.goesOn(values, words[first], depth)) {
+        if (!key.mayDifferDeeper(values, words[first], depth)) {
           sortByKey(first, last, index + 1);
         } else if (last - first > (to - from) / 2) {
           majorityFrom = first;
@@ -146,7 +146,7 @@ public final class RadixSorter {
     int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(max - min) - bits);
     int bucketCount = (int) ((max - min) >>> shift) + 1;
     int[] ends = buckets(level);
-    deal(from, to, min, shift, ends, bucketCount);
+    scatter(from, to, min, shift, ends, bucketCount);
     for (int bucket = 0, start = from; shift > 0 && bucket < bucketCount; start = ends[bucket++]) {
       if (ends[bucket] - start > 1) {
         radixSort(start, ends[bucket], level + 1);
@@ -154,7 +154,7 @@ public final class RadixSorter {
     }
   }
 
-  private void deal(int from, int to, long min, int shift, int[] next, int bucketCount) {
+  private void scatter(int from, int to, long min, int shift, int[] next, int bucketCount) {
     Arrays.fill(next, 0, bucketCount + 1, 0);
     for (int i = from; i < to; i++) {
       next[(int) ((words[i] - min) >>> shift) + 1]++;

@@ -120,7 +120,7 @@ public record SortColumn(int column, boolean descending, boolean nullsFirst) {
   }
 
   /** Whether values that share this word may still differ. */
-  boolean goesOn(FlatVector values, long word, int depth) {
+  boolean mayDifferDeeper(FlatVector values, long word, int depth) {
     if (values instanceof BytesVector) {
       return ((descending ? ~word : word) & 0xFF) > BYTES_PER_WORD;
     }

@@ -37,29 +37,29 @@ public record SortOperator(Operator input, List<Type> types, List<SortColumn> ke
     Operator sort =
         new SortOperator(
             new ProjectOperator(input, columns.expressions()), columns.types(), keys, limit);
-    return workspace -> sort.open(workspace).map(() -> batch -> Batches.columns(batch, 0, width));
+    return context -> sort.open(context).map(() -> batch -> Batches.columns(batch, 0, width));
   }
 
   @Override
-  public OperatorOutput open(OperatorContext workspace) {
+  public OperatorOutput open(OperatorContext context) {
     List<Spool> made = Collections.synchronizedList(new ArrayList<>());
     PipelineWorkers.drain(
-        input.open(workspace),
-        workspace,
-        worker -> new SortedRunBuilder(workspace, types, keys, limit, made::add));
+        input.open(context),
+        context,
+        worker -> new SortedRunBuilder(context, types, keys, limit, made::add));
     List<Spool> runs = made;
     if (runs.isEmpty()) {
       return OperatorOutput.empty();
     }
-    int fanIn = reserveFanIn(runs, workspace.reserve());
+    int fanIn = reserveFanIn(runs, context.reserve());
     while (runs.size() > fanIn) {
       List<Spool> longer = new ArrayList<>();
       for (int from = 0; from < runs.size(); from += fanIn) {
-        longer.add(mergeToDisk(runs.subList(from, Math.min(runs.size(), from + fanIn)), workspace));
+        longer.add(mergeToDisk(runs.subList(from, Math.min(runs.size(), from + fanIn)), context));
       }
       runs = longer;
     }
-    return OperatorOutput.of(merge(runs, workspace));
+    return OperatorOutput.of(merge(runs, context));
   }
 
   /** How many runs to merge at once, each with a page being read and a share of the output. */
@@ -76,17 +76,17 @@ public record SortOperator(Operator input, List<Type> types, List<SortColumn> ke
     return fanIn;
   }
 
-  private OperatorOutput.Reader merge(List<Spool> runs, OperatorContext workspace) {
+  private OperatorOutput.Reader merge(List<Spool> runs, OperatorContext context) {
     return runs.size() == 1
         ? BatchReaders.pages(runs.get(0))
-        : new RunMerger(runs, keys, workspace.batchRows());
+        : new RunMerger(runs, keys, context.batchRows());
   }
 
-  private Spool mergeToDisk(List<Spool> runs, OperatorContext workspace) {
-    Spool merged = workspace.spool(types);
-    OperatorOutput.Reader rows = merge(runs, workspace);
+  private Spool mergeToDisk(List<Spool> runs, OperatorContext context) {
+    Spool merged = context.spool(types);
+    OperatorOutput.Reader rows = merge(runs, context);
     for (Batch batch = rows.next(); batch != null && merged.rows() < limit; batch = rows.next()) {
-      workspace.check();
+      context.check();
       merged.add(batch, false);
     }
     runs.forEach(Spool::close);

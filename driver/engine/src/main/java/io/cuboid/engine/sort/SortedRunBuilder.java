@@ -23,7 +23,7 @@ final class SortedRunBuilder implements PipelineWorkers.Sink {
   /** Keeps each step of a sort short enough for a prompt cancellation. */
   private static final int MOST_ROWS = 1 << 22;
 
-  private final OperatorContext workspace;
+  private final OperatorContext context;
   private final List<Type> types;
   private final List<SortColumn> keys;
   private final long limit;
@@ -37,19 +37,19 @@ final class SortedRunBuilder implements PipelineWorkers.Sink {
   private Consumer<ScanHint> input = unused -> {};
 
   SortedRunBuilder(
-      OperatorContext workspace,
+      OperatorContext context,
       List<Type> types,
       List<SortColumn> keys,
       long limit,
       Consumer<Spool> runs) {
-    this.workspace = workspace;
+    this.context = context;
     this.types = types;
     this.keys = keys;
     this.limit = limit;
     this.runs = runs;
-    memory = workspace.reserve();
-    prefixes = new long[workspace.batchRows()];
-    survivors = new int[workspace.batchRows()];
+    memory = context.reserve();
+    prefixes = new long[context.batchRows()];
+    survivors = new int[context.batchRows()];
     buffer = new BatchBuilder(types, 0);
   }
 
@@ -105,7 +105,7 @@ final class SortedRunBuilder implements PipelineWorkers.Sink {
 
   /** The order of some rows. If there are enough, it also gives a new bound. */
   private int[] sort(Batch rows) {
-    int[] order = RadixSorter.order(rows, keys, workspace.cancellation());
+    int[] order = RadixSorter.order(rows, keys, context.cancellation());
     if (order.length >= limit && !keys.isEmpty()) {
       bound = rows.select(new int[] {order[(int) limit - 1]}, 1);
       keys.get(0).prefixes(bound, prefixes);
@@ -119,11 +119,11 @@ final class SortedRunBuilder implements PipelineWorkers.Sink {
     Batch rows = buffer.build();
     int[] order = sort(rows);
     int count = (int) Math.min(order.length, limit);
-    Spool run = workspace.spool(types);
+    Spool run = context.spool(types);
     OperatorOutput.Reader sorted =
-        BatchReaders.selected(rows, order, 0, count, workspace.batchRows());
+        BatchReaders.selected(rows, order, 0, count, context.batchRows());
     for (Batch batch = sorted.next(); batch != null; batch = sorted.next()) {
-      workspace.check();
+      context.check();
       run.add(batch, mayKeep);
     }
     runs.accept(run);

@@ -9,13 +9,13 @@ import io.cuboid.spi.function.CompiledExpr;
 /** The rows for which a condition is true. */
 public record FilterOperator(Operator input, Expr condition) implements Operator {
   @Override
-  public OperatorOutput open(OperatorContext workspace) {
+  public OperatorOutput open(OperatorContext context) {
     return input
-        .open(workspace)
+        .open(context)
         .map(
             () -> {
-              CompiledExpr computation = workspace.evaluator().compile(condition);
-              int[] rows = new int[workspace.batchRows()];
+              CompiledExpr computation = context.evaluator().compile(condition);
+              int[] rows = new int[context.batchRows()];
               return batch -> {
                 int count = computation.select(batch, rows);
                 return count == 0

@@ -12,24 +12,24 @@ import org.jspecify.annotations.Nullable;
  */
 public record LimitOperator(Operator input, long offset, long count) implements Operator {
   @Override
-  public OperatorOutput open(OperatorContext workspace) {
+  public OperatorOutput open(OperatorContext context) {
     if (count == 0) {
       return OperatorOutput.empty();
     }
-    OperatorContext below = workspace.stoppableChild();
+    OperatorContext below = context.stoppableChild();
     return OperatorOutput.of(new Slice(input.open(below), below, offset, count));
   }
 
   private static final class Slice implements OperatorOutput.Reader {
-    private final OperatorOutput flow;
-    private final OperatorContext workspace;
+    private final OperatorOutput output;
+    private final OperatorContext context;
     private OperatorOutput.@Nullable Reader rows;
     private long toSkip;
     private long toGive;
 
-    Slice(OperatorOutput flow, OperatorContext workspace, long offset, long count) {
-      this.flow = flow;
-      this.workspace = workspace;
+    Slice(OperatorOutput output, OperatorContext context, long offset, long count) {
+      this.output = output;
+      this.context = context;
       toSkip = offset;
       toGive = count;
     }
@@ -37,7 +37,7 @@ public record LimitOperator(Operator input, long offset, long count) implements 
     @Override
     public @Nullable Batch next() {
       if (rows == null) {
-        rows = OrderedReader.ofFirst(flow, workspace);
+        rows = OrderedReader.ofFirst(output, context);
       }
       Batch batch = toGive == 0 ? null : rows.next();
       while (batch != null && batch.size() <= toSkip) {
@@ -45,7 +45,7 @@ public record LimitOperator(Operator input, long offset, long count) implements 
         batch = rows.next();
       }
       if (batch == null) {
-        workspace.close();
+        context.close();
         return null;
       }
       int from = (int) toSkip;

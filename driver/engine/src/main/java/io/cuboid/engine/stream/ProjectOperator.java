@@ -20,14 +20,14 @@ import org.jspecify.annotations.Nullable;
 /** One row of expressions for each input row. */
 public record ProjectOperator(Operator input, List<Expr> expressions) implements Operator {
   @Override
-  public OperatorOutput open(OperatorContext workspace) {
-    return input.open(workspace).wrap(rows -> new Projection(rows, workspace));
+  public OperatorOutput open(OperatorContext context) {
+    return input.open(context).wrap(rows -> new Projection(rows, context));
   }
 
   /** Takes an input batch in several steps if its results would be too large for one. */
   private final class Projection implements Cursor {
     private final Cursor rows;
-    private final OperatorContext workspace;
+    private final OperatorContext context;
 
     /** The text results that are not just the input's, whose size is in bounds already. */
     private final int[] newTexts =
@@ -42,9 +42,9 @@ public record ProjectOperator(Operator input, List<Expr> expressions) implements
     /** The rows to try at once. It halves when they are too many, and creeps back up. */
     private int step;
 
-    Projection(Cursor rows, OperatorContext workspace) {
+    Projection(Cursor rows, OperatorContext context) {
       this.rows = rows;
-      this.workspace = workspace;
+      this.context = context;
       // Twice a batch, so that one which passes through is not cut again.
       maxRows =
           Batch.rowsThatFit(
@@ -80,7 +80,7 @@ public record ProjectOperator(Operator input, List<Expr> expressions) implements
           return results;
         }
         step = fitting;
-        workspace.check();
+        context.check();
       }
     }
 
@@ -102,7 +102,7 @@ public record ProjectOperator(Operator input, List<Expr> expressions) implements
     private @Nullable Batch compute(Batch some) {
       // Compiled here and not in the constructor, so that a failure leaves a cursor to close.
       if (computations == null) {
-        computations = expressions.stream().map(workspace.evaluator()::compile).toList();
+        computations = expressions.stream().map(context.evaluator()::compile).toList();
       }
       Vector[] columns = new Vector[computations.size()];
       for (int i = 0; i < columns.length; i++) {
@@ -121,10 +121,10 @@ public record ProjectOperator(Operator input, List<Expr> expressions) implements
     }
 
     @Override
-    public void advise(ScanHint advice) {
-      if (expressions.get(advice.column()) instanceof Expr.ColumnRef column
-          && !(advice instanceof ScanHint.NullsOnly && uses(column.index()) > 1)) {
-        rows.advise(advice.about(column.index()));
+    public void applyHint(ScanHint hint) {
+      if (expressions.get(hint.column()) instanceof Expr.ColumnRef column
+          && !(hint instanceof ScanHint.NullsOnly && uses(column.index()) > 1)) {
+        rows.applyHint(hint.forColumn(column.index()));
       }
     }
 

@@ -14,13 +14,13 @@ import java.util.List;
 /** Rows written out in the query. */
 public record RowsOperator(Plan.Rows plan) implements Operator {
   @Override
-  public OperatorOutput open(OperatorContext workspace) {
+  public OperatorOutput open(OperatorContext context) {
     Iterator<List<Expr>> rows = plan.rows().iterator();
-    return OperatorOutput.of(() -> rows.hasNext() ? nextBatch(rows, workspace) : null);
+    return OperatorOutput.of(() -> rows.hasNext() ? nextBatch(rows, context) : null);
   }
 
-  private Batch nextBatch(Iterator<List<Expr>> rows, OperatorContext workspace) {
-    Evaluator evaluator = workspace.evaluator();
+  private Batch nextBatch(Iterator<List<Expr>> rows, OperatorContext context) {
+    Evaluator evaluator = context.evaluator();
     BatchBuilder batch = new BatchBuilder(plan.types(), 0);
     do {
       List<Expr> row = rows.next();
@@ -30,7 +30,7 @@ public record RowsOperator(Plan.Rows plan) implements Operator {
         batch.column(column).append(value.value());
       }
       batch.endRow();
-    } while (rows.hasNext() && !batch.isFull(workspace.batchRows()));
+    } while (rows.hasNext() && !batch.isFull(context.batchRows()));
     return batch.build();
   }
 }

@@ -14,15 +14,15 @@ import org.jspecify.annotations.Nullable;
 /** The splits of several inputs, one input after another. */
 public record UnionOperator(List<Operator> inputs) implements Operator {
   @Override
-  public OperatorOutput open(OperatorContext workspace) {
+  public OperatorOutput open(OperatorContext context) {
     List<OperatorOutput> flows = new ArrayList<>();
     int[] starts = new int[inputs.size() + 1];
     int workers = 1;
     for (Operator input : inputs) {
-      OperatorOutput flow = input.open(workspace);
-      flows.add(flow);
-      starts[flows.size()] = starts[flows.size() - 1] + flow.count();
-      workers = Math.max(workers, flow.workers());
+      OperatorOutput output = input.open(context);
+      flows.add(output);
+      starts[flows.size()] = starts[flows.size() - 1] + output.count();
+      workers = Math.max(workers, output.workers());
     }
     return new OperatorOutput(starts[flows.size()], workers, () -> new UnionCursor(flows, starts));
   }

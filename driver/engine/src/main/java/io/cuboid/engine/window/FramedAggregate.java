@@ -25,8 +25,8 @@ final class FramedAggregate extends WindowFunction {
     AggregateState state = aggregator.state();
     Type type = window.call().type();
     if (!state.distinct() && !state.isHolistic()) {
-      AccumulatorInput feed = AccumulatorInput.of(state, columns);
-      return input -> new SegmentTree(aggregator, feed, input);
+      AccumulatorInput mapping = AccumulatorInput.of(state, columns);
+      return input -> new SegmentTree(aggregator, mapping, input);
     }
     boolean moves = !window.start().unbounded() || !window.end().unbounded();
     if (moves && !state.distinct() && aggregator.finisher() instanceof Quantile quantile) {
@@ -38,8 +38,8 @@ final class FramedAggregate extends WindowFunction {
       return input -> new SlidingAggregate.DistinctCount(input, column);
     }
     ProjectionBuilder own = new ProjectionBuilder(List.of());
-    AccumulatorInput feed = AccumulatorInput.of(state, own);
+    AccumulatorInput mapping = AccumulatorInput.of(state, own);
     int[] positions = columns.addAll(own.expressions());
-    return input -> new PerFrameAggregate(aggregator, feed, positions, type, input);
+    return input -> new PerFrameAggregate(aggregator, mapping, positions, type, input);
   }
 }

@@ -27,7 +27,7 @@ final class NavigationFunction extends WindowFunction {
   }
 
   /** Farther than any chunk reaches, yet safe to add to a position. */
-  private static final long FAR = 1L << 60;
+  private static final long MAX_OFFSET = 1L << 60;
 
   private static final long NOWHERE = -1;
 
@@ -84,7 +84,7 @@ final class NavigationFunction extends WindowFunction {
           results.appendNull();
           continue;
         }
-        long count = Math.max(-FAR, Math.min(FAR, stepCounts[row]));
+        long count = Math.max(-MAX_OFFSET, Math.min(MAX_OFFSET, stepCounts[row]));
         long position =
             switch (target) {
               case BEHIND -> step(page.first() + row, -count);
@@ -118,7 +118,7 @@ final class NavigationFunction extends WindowFunction {
     private final SpoolCursor cursor;
     private final int column;
     private final long rows;
-    private final OperatorContext workspace;
+    private final OperatorContext context;
     private long position;
     private long valuesBefore;
 
@@ -126,7 +126,7 @@ final class NavigationFunction extends WindowFunction {
       cursor = new SpoolCursor(input.chunk());
       this.column = column;
       rows = input.chunk().rows();
-      workspace = input.workspace();
+      context = input.context();
     }
 
     long valuesBefore(long wanted) {
@@ -151,7 +151,7 @@ final class NavigationFunction extends WindowFunction {
     }
 
     private int valuesAt(long row) {
-      workspace.check();
+      context.check();
       int at = cursor.seek(row);
       return cursor.page().column(column).isNull(at) ? 0 : 1;
     }

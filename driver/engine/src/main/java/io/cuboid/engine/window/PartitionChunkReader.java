@@ -46,11 +46,11 @@ final class PartitionChunkReader {
   }
 
   /** The next chunk, which is empty at the end. */
-  Spool next(OperatorContext workspace) {
-    Spool chunk = workspace.spool(types);
-    long enough = (long) OperatorContext.BATCHES_PER_SPLIT * workspace.batchRows();
+  Spool next(OperatorContext context) {
+    Spool chunk = context.spool(types);
+    long enough = (long) OperatorContext.BATCHES_PER_SPLIT * context.batchRows();
     for (Batch batch = read(); batch != null; batch = read()) {
-      workspace.check();
+      context.check();
       int cut = chunk.rows() < enough ? batch.size() : firstNewPartition(batch);
       if (cut == batch.size()) {
         chunk.keep(batch);

@@ -28,7 +28,7 @@ final class PerFrameAggregate implements WindowFunction.Pass {
   private static final String FRAME = "the values that an aggregate keeps for one window frame";
 
   private final Aggregator aggregator;
-  private final AccumulatorInput feed;
+  private final AccumulatorInput mapping;
   private final WindowFunction.Input input;
   private final MemoryReservation memory;
   private final RangeGatherer gatherer;
@@ -42,20 +42,22 @@ final class PerFrameAggregate implements WindowFunction.Pass {
 
   private FlatVector lastResults;
 
-  /** The state's inputs and guards are at {@code columns}, among which {@code feed} finds them. */
+  /**
+   * The state's inputs and guards are at {@code columns}, among which {@code mapping} finds them.
+   */
   PerFrameAggregate(
       Aggregator aggregator,
-      AccumulatorInput feed,
+      AccumulatorInput mapping,
       int[] columns,
       Type type,
       WindowFunction.Input input) {
     this.aggregator = aggregator;
-    this.feed = feed;
+    this.mapping = mapping;
     this.input = input;
-    memory = input.workspace().reserve();
+    memory = input.context().reserve();
     gatherer =
         new RangeGatherer(
-            input.chunk(), page -> Batches.pick(page, columns), this::add, input.workspace());
+            input.chunk(), page -> Batches.pick(page, columns), this::add, input.context());
     frameAndValues =
         Stream.concat(
                 Stream.of(Type.INTEGER),
@@ -102,14 +104,14 @@ final class PerFrameAggregate implements WindowFunction.Pass {
     gatherer.flush();
     return aggregator
         .finisher()
-        .finish(accumulator.states(0, to - from), input.workspace().cancellation());
+        .finish(accumulator.states(0, to - from), input.context().cancellation());
   }
 
   private void add(int[] frames, Batch values) {
     if (aggregator.state().distinct()) {
       addUnseen(frames, values);
     } else {
-      feed.add(values, frames, false, accumulator);
+      mapping.add(values, frames, false, accumulator);
     }
     memory.require(2 * (accumulator.retainedBytes() + seen.retainedBytes() + resultBytes), FRAME);
   }
@@ -132,6 +134,6 @@ final class PerFrameAggregate implements WindowFunction.Pass {
         groups[count++] = frames[row];
       }
     }
-    feed.add(values.select(rows, rows.length), groups, false, accumulator);
+    mapping.add(values.select(rows, rows.length), groups, false, accumulator);
   }
 }

@@ -13,7 +13,7 @@ final class RangeGatherer {
   private final SpoolCursor cursor;
   private final UnaryOperator<Batch> columns;
   private final BiConsumer<int[], Batch> consumer;
-  private final OperatorContext workspace;
+  private final OperatorContext context;
   private final int[] groups;
   private final int[] rows;
   private Batch page = new Batch(List.of(), 0);
@@ -24,13 +24,13 @@ final class RangeGatherer {
       Spool spool,
       UnaryOperator<Batch> columns,
       BiConsumer<int[], Batch> consumer,
-      OperatorContext workspace) {
+      OperatorContext context) {
     cursor = new SpoolCursor(spool);
     this.columns = columns;
     this.consumer = consumer;
-    this.workspace = workspace;
-    groups = new int[workspace.batchRows()];
-    rows = new int[workspace.batchRows()];
+    this.context = context;
+    groups = new int[context.batchRows()];
+    rows = new int[context.batchRows()];
   }
 
   void add(int group, long from, long to) {
@@ -46,7 +46,7 @@ final class RangeGatherer {
   }
 
   void flush() {
-    workspace.check();
+    context.check();
     if (count > 0) {
       consumer.accept(groups, columns.apply(page).select(rows, count));
       count = 0;

@@ -23,32 +23,32 @@ final class SegmentTree implements WindowFunction.Pass {
 
   private final Aggregator aggregator;
   private final WindowFunction.Input input;
-  private final OperatorContext workspace;
+  private final OperatorContext context;
   private final List<Type> types;
   private final List<Level> levels = new ArrayList<>();
 
   private final class Level {
-    final Spool states = workspace.spool(types);
+    final Spool states = context.spool(types);
     final RangeGatherer gatherer =
         new RangeGatherer(
-            states, page -> page, (groups, rows) -> target.merge(groups, rows), workspace);
+            states, page -> page, (groups, rows) -> target.merge(groups, rows), context);
   }
 
   /** What the gatherers merge into. */
   private Accumulator target;
 
-  SegmentTree(Aggregator aggregator, AccumulatorInput feed, WindowFunction.Input input) {
+  SegmentTree(Aggregator aggregator, AccumulatorInput mapping, WindowFunction.Input input) {
     this.aggregator = aggregator;
     this.input = input;
-    workspace = input.workspace();
+    context = input.context();
     types = aggregator.state().types();
     target = aggregator.state().newAccumulator();
     Level leaves = new Level();
     for (int index = 0; index < input.chunk().pageCount(); index++) {
-      workspace.check();
+      context.check();
       Batch page = input.chunk().page(index);
       startGroups(page.size());
-      feed.add(page, Vectors.identity(page.size()), false, target);
+      mapping.add(page, Vectors.identity(page.size()), false, target);
       leaves.states.keep(target.states(0, page.size()));
     }
     levels.add(leaves);
@@ -64,7 +64,7 @@ final class SegmentTree implements WindowFunction.Pass {
     startGroups(frames.size());
     cover(0, frames.starts(), frames.ends());
     FlatVector results =
-        aggregator.finisher().finish(target.states(0, frames.size()), workspace.cancellation());
+        aggregator.finisher().finish(target.states(0, frames.size()), context.cancellation());
     return frames.size() == page.size() ? results : results.select(frameOfRow, page.size());
   }
 
@@ -76,7 +76,7 @@ final class SegmentTree implements WindowFunction.Pass {
   private Level above(Level below) {
     Level level = new Level();
     long size = below.states.rows() / FAN_OUT;
-    int step = Batch.rowsThatFit(below.states.bytes() / size, workspace.batchRows());
+    int step = Batch.rowsThatFit(below.states.bytes() / size, context.batchRows());
     for (long first = 0; first < size; first += step) {
       int count = (int) Math.min(step, size - first);
       startGroups(count);

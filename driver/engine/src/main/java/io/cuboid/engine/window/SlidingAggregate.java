@@ -34,10 +34,10 @@ abstract class SlidingAggregate implements WindowFunction.Pass {
     this.input = input;
     this.type = type;
     Spool chunk = input.chunk();
-    MemoryReservation memory = input.workspace().reserve();
+    MemoryReservation memory = input.context().reserve();
     VectorBuilder loaded = new VectorBuilder(chunk.types().get(column), 0);
     for (int page = 0; page < chunk.pageCount(); page++) {
-      input.workspace().check();
+      input.context().check();
       memory.require(
           2 * loaded.retainedBytes() + BYTES_PER_ROW * chunk.rows(),
           "one partition's values for a moving quantile or distinct count");
@@ -48,7 +48,7 @@ abstract class SlidingAggregate implements WindowFunction.Pass {
         RadixSorter.order(
             Batches.of(values),
             List.of(new SortColumn(0, false, false)),
-            input.workspace().cancellation());
+            input.context().cancellation());
   }
 
   /** Notes that a row, whose value is not NULL, has entered the frame (1) or left it (-1). */
@@ -78,7 +78,7 @@ abstract class SlidingAggregate implements WindowFunction.Pass {
 
   private void changeAll(int from, int to, int by) {
     for (int row = from; row < to; row++) {
-      input.workspace().check();
+      input.context().check();
       if (!values.isNull(row)) {
         change(row, by);
       }

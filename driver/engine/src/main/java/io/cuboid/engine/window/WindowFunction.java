@@ -12,13 +12,13 @@ public abstract class WindowFunction {
    * What a call has to work with in one chunk.
    *
    * @param frames must be asked for every page, in order, or for none
-   * @param workspace lasts as long as the chunk
+   * @param context lasts as long as the chunk
    */
   record Input(
       Spool chunk,
       Function<WindowPage, WindowFrames> frames,
       boolean ignoresNulls,
-      OperatorContext workspace) {}
+      OperatorContext context) {}
 
   /** Gives the call's value for the rows of a chunk's pages, which come in order. */
   interface Pass {

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 public final class WindowOperator implements Operator {
   /** How one call starts on a chunk. */
   private interface Call {
-    WindowFunction.Pass start(Spool chunk, OperatorContext workspace);
+    WindowFunction.Pass start(Spool chunk, OperatorContext context);
   }
 
   private final int width;
@@ -81,10 +81,10 @@ public final class WindowOperator implements Operator {
       Function<Spool, Function<WindowPage, WindowFrames>> frames =
           WindowFrames.finder(window, plan.order(), columns);
       calls.add(
-          (chunk, workspace) ->
+          (chunk, context) ->
               passes.apply(
                   new WindowFunction.Input(
-                      chunk, frames.apply(chunk), window.ignoreNulls(), workspace)));
+                      chunk, frames.apply(chunk), window.ignoreNulls(), context)));
     }
     types = columns.types();
     givesText = plan.calls().stream().anyMatch(each -> each.call().type().layout() == Layout.BYTES);
@@ -112,8 +112,8 @@ public final class WindowOperator implements Operator {
   }
 
   @Override
-  public OperatorOutput open(OperatorContext workspace) {
-    OperatorContext below = workspace.stoppableChild();
+  public OperatorOutput open(OperatorContext context) {
+    OperatorContext below = context.stoppableChild();
     OperatorOutput rows = sorted.open(below);
     return OperatorOutput.of(
         1,
@@ -121,18 +121,18 @@ public final class WindowOperator implements Operator {
         split ->
             new Results(
                 new PartitionChunkReader(OrderedReader.ofAll(rows, below), types, partition, order),
-                workspace));
+                context));
   }
 
   private final class Results implements OperatorOutput.Reader {
     private final PartitionChunkReader chunks;
-    private final OperatorContext workspace;
+    private final OperatorContext context;
     private OperatorOutput.Reader chunkResults = () -> null;
     private OperatorOutput.Reader pieces = () -> null;
 
-    Results(PartitionChunkReader chunks, OperatorContext workspace) {
+    Results(PartitionChunkReader chunks, OperatorContext context) {
       this.chunks = chunks;
-      this.workspace = workspace;
+      this.context = context;
     }
 
     @Override
@@ -158,7 +158,7 @@ public final class WindowOperator implements Operator {
       Batch batch = chunkResults.next();
       if (batch == null) {
         chunkResults = () -> null;
-        chunkResults = nextChunk(workspace.child());
+        chunkResults = nextChunk(context.child());
         batch = chunkResults.next();
       }
       return batch;
@@ -169,7 +169,7 @@ public final class WindowOperator implements Operator {
       RowSizeBound bound = new RowSizeBound(types.size());
       long longest = 0;
       for (int page = 0; givesText && page < chunk.pageCount(); page++) {
-        workspace.check();
+        context.check();
         longest = Math.max(longest, bound.of(chunk.page(page)));
       }
       return Batch.rowsThatFit(longest, Integer.MAX_VALUE);

@@ -14,9 +14,10 @@ class SplitSchedulerTest {
     Random random = new Random(1);
     for (int splits = 1; splits < 200; splits++) {
       int claimants = 1 + random.nextInt(5);
-      SplitScheduler claims = new SplitScheduler(splits, claimants);
+      SplitScheduler scheduler = new SplitScheduler(splits, claimants);
       List<Integer> claimed = new ArrayList<>();
-      for (int split; (split = claims.claim(random.nextInt(claimants))) != SplitScheduler.NONE; ) {
+      for (int split;
+          (split = scheduler.claim(random.nextInt(claimants))) != SplitScheduler.NONE; ) {
         claimed.add(split);
       }
       assertThat(claimed.stream().sorted()).isEqualTo(IntStream.range(0, splits).boxed().toList());
@@ -24,8 +25,8 @@ class SplitSchedulerTest {
   }
 
   @Test
-  void eachClaimantGetsNeighbours() {
-    SplitScheduler claims = new SplitScheduler(100, 2);
-    assertThat(IntStream.of(0, 1, 0, 1, 1).map(claims::claim)).containsExactly(0, 50, 1, 51, 52);
+  void eachWorkerGetsNeighbours() {
+    SplitScheduler scheduler = new SplitScheduler(100, 2);
+    assertThat(IntStream.of(0, 1, 0, 1, 1).map(scheduler::claim)).containsExactly(0, 50, 1, 51, 52);
   }
 }

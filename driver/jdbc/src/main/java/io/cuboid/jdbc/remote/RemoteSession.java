@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A session on a server. */
 public final class RemoteSession implements DriverSession {
-  private final ServerConnection conversation;
+  private final ServerConnection server;
   private final Queue<Integer> spareStatements = new ConcurrentLinkedQueue<>();
   private final boolean alwaysReadOnly;
   private final String version;
@@ -31,9 +31,8 @@ public final class RemoteSession implements DriverSession {
   private volatile String user;
   private volatile ZoneId timeZone;
 
-  private RemoteSession(
-      ServerConnection conversation, AvaticaResponse opened, boolean alwaysReadOnly) {
-    this.conversation = conversation;
+  private RemoteSession(ServerConnection server, AvaticaResponse opened, boolean alwaysReadOnly) {
+    this.server = server;
     this.alwaysReadOnly = alwaysReadOnly;
     user = AvaticaResponse.present(opened.user());
     version = AvaticaResponse.present(opened.version());
@@ -42,26 +41,26 @@ public final class RemoteSession implements DriverSession {
   }
 
   public static RemoteSession open(ServerAddress address) {
-    ServerConnection conversation = new ServerConnection(address);
-    AvaticaResponse opened = conversation.open();
+    ServerConnection server = new ServerConnection(address);
+    AvaticaResponse opened = server.open();
     try {
-      RemoteSession link = new RemoteSession(conversation, opened, address.settings().readOnly());
-      if (link.alwaysReadOnly) {
-        link.setReadOnly(true);
+      RemoteSession session = new RemoteSession(server, opened, address.settings().readOnly());
+      if (session.alwaysReadOnly) {
+        session.setReadOnly(true);
       }
       address
           .threads()
           .ifPresent(
               threads ->
-                  link.execute(
+                  session.execute(
                       "SET threads = " + threads,
                       List.of(),
                       ExpectedResult.COUNT,
                       0,
                       new Cancellation()));
-      return link;
+      return session;
     } catch (RuntimeException e) {
-      conversation.close();
+      server.close();
       throw e;
     }
   }
@@ -191,39 +190,39 @@ public final class RemoteSession implements DriverSession {
   @Override
   public void endTransaction() {
     if (!autoCommit()) {
-      conversation.send("commit", Map.of()).orThrow();
+      server.send("commit", Map.of()).orThrow();
     }
   }
 
   @Override
   public void setNetworkTimeout(Duration timeout) {
-    conversation.setNetworkTimeout(timeout);
+    server.setNetworkTimeout(timeout);
   }
 
   @Override
   public boolean answersWithin(Duration timeout) {
-    return conversation.ping(timeout);
+    return server.ping(timeout);
   }
 
   @Override
   public boolean isLost() {
-    return conversation.hasEnded();
+    return server.hasEnded();
   }
 
   @Override
   public void close() {
-    conversation.close();
+    server.close();
   }
 
   private synchronized AvaticaResponse sync(String field, Object value) {
-    AvaticaResponse synced = conversation.send("connectionSync", Map.of(field, value)).orThrow();
+    AvaticaResponse synced = server.send("connectionSync", Map.of(field, value)).orThrow();
     properties = AvaticaResponse.present(synced.connProps());
     return synced;
   }
 
   private RemoteStatement statement(Cancellation cancellation) {
     cancellation.check();
-    return new RemoteStatement(conversation, spareStatements, cancellation);
+    return new RemoteStatement(server, spareStatements, cancellation);
   }
 
   private static ZoneId zoneOf(AvaticaResponse response) {

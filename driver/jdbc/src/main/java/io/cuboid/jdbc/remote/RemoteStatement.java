@@ -12,22 +12,19 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * whose work has ended is kept for the next use, which saves two requests.
  */
 final class RemoteStatement {
-  private final ServerConnection conversation;
+  private final ServerConnection server;
   private final Queue<Integer> spare;
   private final Cancellation cancellation;
   private final int id;
   private final AtomicBoolean settled = new AtomicBoolean();
   private final Cancellation.Registration registration;
 
-  RemoteStatement(ServerConnection conversation, Queue<Integer> spare, Cancellation cancellation) {
-    this.conversation = conversation;
+  RemoteStatement(ServerConnection server, Queue<Integer> spare, Cancellation cancellation) {
+    this.server = server;
     this.spare = spare;
     this.cancellation = cancellation;
     Integer kept = spare.poll();
-    id =
-        kept != null
-            ? kept
-            : conversation.send("createStatement", Map.of()).orThrow().statementId();
+    id = kept != null ? kept : server.send("createStatement", Map.of()).orThrow().statementId();
     registration = cancellation.whenCancelled(this::stop);
   }
 
@@ -40,7 +37,7 @@ final class RemoteStatement {
     Map<String, Object> message = new HashMap<>(fields);
     message.put("statementId", id);
     try {
-      return conversation.send(request, message);
+      return server.send(request, message);
     } catch (RuntimeException e) {
       abandon();
       throw e;
@@ -76,7 +73,7 @@ final class RemoteStatement {
 
   private void stop() {
     if (settled.compareAndSet(false, true)) {
-      conversation.dismiss("closeStatement", Map.of("statementId", id));
+      server.release("closeStatement", Map.of("statementId", id));
     }
   }
 }

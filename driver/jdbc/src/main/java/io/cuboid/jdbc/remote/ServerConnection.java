@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * ends it, since nobody can tell what became of that request.
  */
 final class ServerConnection implements AutoCloseable {
-  private static final Duration FAREWELL = Duration.ofSeconds(10);
+  private static final Duration CLEANUP_TIMEOUT = Duration.ofSeconds(10);
   private static final int HEARTBEATS_IN_A_LEASE = 4;
 
   private static final ProxySelector NO_PROXY = ProxySelector.of(null);
@@ -42,7 +42,7 @@ final class ServerConnection implements AutoCloseable {
   private final HttpClient http;
   private final Map<String, String> cookies = new ConcurrentHashMap<>();
   private final String id = UUID.randomUUID().toString();
-  private final ScheduledExecutorService heart =
+  private final ScheduledExecutorService heartbeats =
       Executors.newSingleThreadScheduledExecutor(ServerConnection::heartThread);
   private final AtomicReference<@Nullable String> ending = new AtomicReference<>();
   private volatile Duration networkTimeout = Duration.ZERO;
@@ -74,7 +74,7 @@ final class ServerConnection implements AutoCloseable {
       Duration lease = Duration.ofMillis(opened.leaseMillis());
       long pause = lease.toMillis() / HEARTBEATS_IN_A_LEASE;
       var unused =
-          heart.scheduleWithFixedDelay(() -> ping(lease), pause, pause, TimeUnit.MILLISECONDS);
+          heartbeats.scheduleWithFixedDelay(() -> ping(lease), pause, pause, TimeUnit.MILLISECONDS);
       return opened;
     } catch (IOException e) {
       end("It never opened");
@@ -108,12 +108,12 @@ final class ServerConnection implements AutoCloseable {
 
   /** Whether the server still has this connection. */
   boolean ping(Duration timeout) {
-    return tell("connectionSync", Map.of(), timeout);
+    return trySend("connectionSync", Map.of(), timeout);
   }
 
   /** Asks the server to let go of something. If that fails, it lets go of everything in time. */
-  void dismiss(String request, Map<String, ?> fields) {
-    tell(request, fields, FAREWELL);
+  void release(String request, Map<String, ?> fields) {
+    trySend(request, fields, CLEANUP_TIMEOUT);
   }
 
   boolean hasEnded() {
@@ -122,11 +122,11 @@ final class ServerConnection implements AutoCloseable {
 
   @Override
   public void close() {
-    dismiss("closeConnection", Map.of());
+    release("closeConnection", Map.of());
     end("The connection is closed");
   }
 
-  private boolean tell(String request, Map<String, ?> fields, Duration timeout) {
+  private boolean trySend(String request, Map<String, ?> fields, Duration timeout) {
     try {
       send(request, fields, timeout).orThrow();
       return true;
@@ -190,7 +190,7 @@ final class ServerConnection implements AutoCloseable {
 
   private boolean end(String reason) {
     boolean first = ending.compareAndSet(null, reason);
-    heart.shutdown();
+    heartbeats.shutdown();
     http.close();
     return first;
   }

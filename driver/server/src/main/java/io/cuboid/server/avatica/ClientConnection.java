@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /** A client's session and statements. Its requests may arrive on several sockets at once. */
 final class ClientConnection {
   private final String id;
-  private final DriverSession link;
+  private final DriverSession session;
   private final boolean extended;
   private final Lease lease;
   private final Executor workers;
@@ -27,13 +27,13 @@ final class ClientConnection {
   /** An {@code extended} client has asked for the fields that Cuboid adds. */
   ClientConnection(
       String id,
-      DriverSession link,
+      DriverSession session,
       boolean extended,
       Lease lease,
       Executor workers,
       Runnable onClose) {
     this.id = id;
-    this.link = link;
+    this.session = session;
     this.extended = extended;
     this.lease = lease;
     this.workers = workers;
@@ -43,9 +43,9 @@ final class ClientConnection {
   AvaticaReply greeting() {
     return finish(
         new AvaticaReply("openConnection")
-            .adding("user", link.user())
-            .adding("version", link.version())
-            .adding("timeZone", link.timeZone().getId())
+            .adding("user", session.user())
+            .adding("version", session.version())
+            .adding("timeZone", session.timeZone().getId())
             .adding("connProps", properties())
             .adding("leaseMillis", lease.length().toMillis()));
   }
@@ -63,7 +63,7 @@ final class ClientConnection {
   }
 
   boolean isLoggedIn() {
-    return link.answersWithin(Duration.ZERO);
+    return session.answersWithin(Duration.ZERO);
   }
 
   boolean isSilent() {
@@ -72,7 +72,7 @@ final class ClientConnection {
 
   void close() {
     onClose.run();
-    try (link) {
+    try (session) {
       statements.values().forEach(ClientStatement::close);
     }
   }
@@ -86,11 +86,11 @@ final class ClientConnection {
       case "connectionSync" -> sync(request);
       case "databaseProperties" -> new AvaticaReply(name).with("map", ProductInfo.PROPERTIES);
       case "commit" -> {
-        link.endTransaction();
+        session.endTransaction();
         yield new AvaticaReply(name);
       }
       case "rollback" -> {
-        link.rollBack();
+        session.rollBack();
         yield new AvaticaReply(name);
       }
       case "closeConnection" -> {
@@ -124,7 +124,7 @@ final class ClientConnection {
       throw SqlState.LOGIN_REFUSED.error("The login has ended; connect again");
     }
     if (request.endRequest()) {
-      link.clearSessionValues();
+      session.clearSessionValues();
     }
     AvaticaRequest.Properties wanted = request.connProps();
     if (wanted != null) {
@@ -135,17 +135,18 @@ final class ClientConnection {
         throw SqlState.NOT_SUPPORTED.error("Isolation that spans statements is not supported");
       }
       if (wanted.autoCommit() != null) {
-        link.setAutoCommit(wanted.autoCommit());
+        session.setAutoCommit(wanted.autoCommit());
       }
       if (wanted.readOnly() != null) {
-        link.setReadOnly(wanted.readOnly());
+        session.setReadOnly(wanted.readOnly());
       }
     }
     AvaticaReply reply = new AvaticaReply("connectionSync").with("connProps", properties());
     if (request.sessionValues() != null) {
       request
           .sessionValues()
-          .forEach((name, value) -> reply.adding("trusted", link.offerSessionValue(name, value)));
+          .forEach(
+              (name, value) -> reply.adding("trusted", session.offerSessionValue(name, value)));
     }
     return reply;
   }
@@ -155,9 +156,9 @@ final class ClientConnection {
         "connProps",
         "connPropsImpl",
         "autoCommit",
-        link.autoCommit(),
+        session.autoCommit(),
         "readOnly",
-        link.readOnly(),
+        session.readOnly(),
         "transactionIsolation",
         Connection.TRANSACTION_NONE,
         "schema",
@@ -196,7 +197,7 @@ final class ClientConnection {
           "A connection may have " + HttpLimits.STATEMENTS + " statements open; close some");
     }
     int statementId = ++lastStatementId;
-    ClientStatement statement = new ClientStatement(id, statementId, link, workers);
+    ClientStatement statement = new ClientStatement(id, statementId, session, workers);
     statements.put(statementId, statement);
     return statement;
   }

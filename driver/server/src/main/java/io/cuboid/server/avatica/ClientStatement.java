@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class ClientStatement {
   private final String connectionId;
   private final int id;
-  private final DriverSession link;
+  private final DriverSession session;
   private final Executor workers;
   private final AtomicBoolean busy = new AtomicBoolean();
   private @Nullable String preparedSql;
@@ -36,10 +36,10 @@ final class ClientStatement {
   private @Nullable FrameReader frames;
   private boolean closed;
 
-  ClientStatement(String connectionId, int id, DriverSession link, Executor workers) {
+  ClientStatement(String connectionId, int id, DriverSession session, Executor workers) {
     this.connectionId = connectionId;
     this.id = id;
-    this.link = link;
+    this.session = session;
     this.workers = workers;
   }
 
@@ -55,14 +55,14 @@ final class ClientStatement {
     return alone(
         () -> {
           String sql = AvaticaRequest.required("sql", request.sql());
-          StatementSignature signature = StatementSignature.of(link.describe(sql));
+          StatementSignature signature = StatementSignature.of(session.describe(sql));
           preparedSql = sql;
           preparedMaxRows = request.maxRows();
           return new AvaticaReply("prepare")
               .with(
                   "statement",
                   Map.of("connectionId", connectionId, "id", id, "signature", signature))
-              .adding("timeZone", link.timeZone().getId());
+              .adding("timeZone", session.timeZone().getId());
         });
   }
 
@@ -75,14 +75,15 @@ final class ClientStatement {
   }
 
   AvaticaReply executeBatch(AvaticaRequest request) {
-    return batch((run, counts) -> link.executeBatch(sql(request), request.batch(), run, counts));
+    return batch((run, counts) -> session.executeBatch(sql(request), request.batch(), run, counts));
   }
 
   AvaticaReply executeEach(AvaticaRequest request) {
     return batch(
         (run, counts) -> {
           for (String sql : AvaticaRequest.required("sqlCommands", request.sqlCommands())) {
-            link.executeBatch(AvaticaRequest.required("sql", sql), List.of(List.of()), run, counts);
+            session.executeBatch(
+                AvaticaRequest.required("sql", sql), List.of(List.of()), run, counts);
           }
         });
   }
@@ -91,7 +92,7 @@ final class ClientStatement {
     return alone(
         () -> {
           begin();
-          return firstFrame(link.list(listing), 0);
+          return firstFrame(session.list(listing), 0);
         });
   }
 
@@ -130,7 +131,7 @@ final class ClientStatement {
 
   private AvaticaReply run(AvaticaRequest request, long maxRows, long frameRows) {
     ExpectedResult expected = Objects.requireNonNullElse(request.expected(), ExpectedResult.EITHER);
-    Result result = link.execute(sql(request), request.arguments(), expected, maxRows, begin());
+    Result result = session.execute(sql(request), request.arguments(), expected, maxRows, begin());
     AvaticaReply resultSet =
         result instanceof Result.Count count
             ? reply("resultSet").with("updateCount", count.rows())
@@ -140,8 +141,8 @@ final class ClientStatement {
         .adding(
             "warnings",
             result instanceof Result.Count ? result.warnings() : openFrames().warnings())
-        .adding("user", link.user())
-        .adding("timeZone", link.timeZone().getId());
+        .adding("user", session.user())
+        .adding("timeZone", session.timeZone().getId());
   }
 
   private AvaticaReply firstFrame(Result.Rows rows, long frameRows) {

@@ -24,7 +24,7 @@ final class FrameReader {
   private static final int MOST_ROWS = 10_000;
   private static final int MOST_BYTES = 1 << 20;
   private static final int CELL_BYTES = 10;
-  private static final Duration PATIENCE = Duration.ofMillis(50);
+  private static final Duration MAX_WAIT_FOR_MORE = Duration.ofMillis(50);
 
   private record Step(@Nullable Batch batch, List<String> warnings) {}
 
@@ -79,7 +79,7 @@ final class FrameReader {
       } else if (taken.size() == most || bytes >= MOST_BYTES) {
         break;
       } else {
-        deadline = taken.isEmpty() ? System.nanoTime() + PATIENCE.toNanos() : deadline;
+        deadline = taken.isEmpty() ? System.nanoTime() + MAX_WAIT_FOR_MORE.toNanos() : deadline;
         List<@Nullable Object> row = Frame.row(batch, position++);
         for (Object cell : row) {
           bytes += CELL_BYTES + (cell instanceof String text ? text.length() : 0);

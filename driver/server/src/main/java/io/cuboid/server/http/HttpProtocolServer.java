@@ -29,7 +29,7 @@ public final class HttpProtocolServer implements ProtocolServer {
   private final HttpLimits limits;
   private final ExecutorService workers =
       Executors.newCachedThreadPool(HttpProtocolServer::newThread);
-  private final ScheduledExecutorService patrol =
+  private final ScheduledExecutorService watchdog =
       Executors.newSingleThreadScheduledExecutor(HttpProtocolServer::newThread);
   private final Set<HttpSocket> sockets = ConcurrentHashMap.newKeySet();
   private final AvaticaHandler avatica;
@@ -72,12 +72,12 @@ public final class HttpProtocolServer implements ProtocolServer {
       HttpLimits limits,
       Set<String> names)
       throws IOException {
-    HttpProtocolServer door = new HttpProtocolServer(host, address, tls, limits, names);
-    door.listener.start();
+    HttpProtocolServer server = new HttpProtocolServer(host, address, tls, limits, names);
+    server.listener.start();
     var unused =
-        door.patrol.scheduleWithFixedDelay(
-            door::dropOverdue, 0, ROUND.toMillis(), TimeUnit.MILLISECONDS);
-    return door;
+        server.watchdog.scheduleWithFixedDelay(
+            server::dropOverdue, 0, ROUND.toMillis(), TimeUnit.MILLISECONDS);
+    return server;
   }
 
   private static Thread newThread(Runnable work) {
@@ -112,7 +112,7 @@ public final class HttpProtocolServer implements ProtocolServer {
   @Override
   public void close() {
     listener.drain(Duration.ZERO);
-    patrol.shutdown();
+    watchdog.shutdown();
     avatica.close();
     api.close();
     sockets.forEach(HttpSocket::readNoMore);

@@ -16,11 +16,11 @@ import org.apache.hc.core5.http.io.entity.StringEntity;
 final class Routes {
   private final Host host;
   private final AvaticaHandler avatica;
-  private final SameOriginPolicy site;
+  private final SameOriginPolicy originPolicy;
   private final JsonApi api;
 
-  Routes(Host host, AvaticaHandler avatica, SameOriginPolicy site, JsonApi api) {
-    this.site = site;
+  Routes(Host host, AvaticaHandler avatica, SameOriginPolicy originPolicy, JsonApi api) {
+    this.originPolicy = originPolicy;
     this.api = api;
     this.host = host;
     this.avatica = avatica;
@@ -33,7 +33,7 @@ final class Routes {
       case "POST /" -> avatica(request, response, socket);
       case "GET /health", "HEAD /health" -> health(response);
       default -> {
-        if (!site.admits(request, response)) {
+        if (!originPolicy.admits(request, response)) {
           return;
         }
         if (path.startsWith(JsonApi.PREFIX)) {

@@ -32,19 +32,19 @@ public final class SocketListener implements AutoCloseable {
   private final Map<Socket, Thread> clients = new ConcurrentHashMap<>();
   private final Thread acceptor;
   private final int maxSockets;
-  private final Conversation conversation;
+  private final SocketHandler handler;
 
   /** All that is done with one socket, which is closed afterwards. */
-  public interface Conversation {
+  public interface SocketHandler {
     void hold(Socket socket) throws IOException;
   }
 
   /** Binds the address. A socket past {@code maxSockets} is closed at once. */
   public SocketListener(
-      String name, InetSocketAddress address, int maxSockets, Conversation conversation)
+      String name, InetSocketAddress address, int maxSockets, SocketHandler handler)
       throws IOException {
     this.maxSockets = maxSockets;
-    this.conversation = conversation;
+    this.handler = handler;
     try {
       server.bind(address, maxSockets);
     } catch (IOException e) {
@@ -73,10 +73,10 @@ public final class SocketListener implements AutoCloseable {
   }
 
   /** Takes no more sockets, and waits so long for the conversations to end by themselves. */
-  public void drain(Duration patience) {
+  public void drain(Duration timeout) {
     hangUp(server);
     await(List.of(acceptor), TIME_TO_STOP);
-    await(clients.values(), patience);
+    await(clients.values(), timeout);
   }
 
   @Override
@@ -113,7 +113,7 @@ public final class SocketListener implements AutoCloseable {
           socket.setOption(probe.getKey(), probe.getValue());
         }
       }
-      conversation.hold(socket);
+      handler.hold(socket);
     } catch (IOException e) {
       // The client is gone, and nobody else needs to know.
     } finally {
@@ -130,8 +130,8 @@ public final class SocketListener implements AutoCloseable {
     }
   }
 
-  private static void await(Collection<Thread> threads, Duration patience) {
-    long deadline = System.nanoTime() + patience.toNanos();
+  private static void await(Collection<Thread> threads, Duration timeout) {
+    long deadline = System.nanoTime() + timeout.toNanos();
     try {
       for (Thread thread : threads) {
         TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());

@@ -22,31 +22,31 @@ import org.jspecify.annotations.Nullable;
 /** One client that has logged in. Its own thread answers it, and any other may stop it. */
 final class Backend implements ConnectionInfo.Peer {
   /** For which a connection that is ending may try to say why. */
-  static final Duration FAREWELL = Duration.ofSeconds(1);
+  static final Duration GOODBYE_TIMEOUT = Duration.ofSeconds(1);
 
   private final Key key;
   private final Socket socket;
   private final Session session;
   private final SessionState state;
   private final PostgresLimits limits;
-  private final MessageReader inbox;
+  private final MessageReader reader;
   private final MessageWriter out;
-  private final QueryCycle work = new QueryCycle();
+  private final QueryCycle cycle = new QueryCycle();
   private final Deadline unread = new Deadline();
-  private final Deadline farewell = new Deadline();
+  private final Deadline goodbye = new Deadline();
   private final AtomicReference<@Nullable CuboidException> ending = new AtomicReference<>();
 
   /** What a cancel request must know. */
   record Key(int processId, int secret) {}
 
-  Backend(Key key, Socket socket, StartupHandler.Guest guest, PostgresLimits limits) {
+  Backend(Key key, Socket socket, StartupHandler.Authenticated client, PostgresLimits limits) {
     this.key = key;
     this.socket = socket;
     this.limits = limits;
-    session = guest.session();
-    out = guest.out();
-    inbox = new MessageReader(guest.in(), limits);
-    state = new SessionState(session, guest.settings());
+    session = client.session();
+    out = client.out();
+    reader = new MessageReader(client.in(), limits);
+    state = new SessionState(session, client.settings());
   }
 
   Key key() {
@@ -70,20 +70,20 @@ final class Backend implements ConnectionInfo.Peer {
 
   @Override
   public boolean isBusy() {
-    return work.isBusy();
+    return cycle.isBusy();
   }
 
   /** Answers messages until the client leaves, or throws the reason for which it must. */
   void serve() throws IOException {
-    StatementResponder exchange = new StatementResponder(out, state, work);
-    QueryProtocol queries = new QueryProtocol(session, state, exchange);
+    StatementResponder responder = new StatementResponder(out, state, cycle);
+    QueryProtocol queries = new QueryProtocol(session, state, responder);
     SocketListener.daemon("cuboid-postgres-reader", this::listen).start();
     try {
       out.begin('K').int32(key.processId()).int32(key.secret()).end();
-      exchange.ready();
-      for (Optional<FrontendMessage> next = inbox.take(); next.isPresent(); next = inbox.take()) {
+      responder.ready();
+      for (Optional<FrontendMessage> next = reader.take(); next.isPresent(); next = reader.take()) {
         unread.clear();
-        work.begin();
+        cycle.begin();
         queries.answer(next.get(), () -> ending.get() != null);
         if (queries.holdsResult()) {
           unread.set(limits.unread());
@@ -92,14 +92,14 @@ final class Backend implements ConnectionInfo.Peer {
     } catch (CuboidException e) {
       end(e);
     } finally {
-      inbox.close();
+      reader.close();
     }
     throw Objects.requireNonNullElseGet(ending.get(), Backend::left);
   }
 
   private void listen() {
     try {
-      inbox.fill();
+      reader.fill();
     } catch (CuboidException e) {
       end(e);
     } catch (IOException e) {
@@ -117,7 +117,7 @@ final class Backend implements ConnectionInfo.Peer {
 
   @Override
   public void cancel() {
-    work.cancel("The statement was cancelled");
+    cycle.cancel("The statement was cancelled");
   }
 
   @Override
@@ -128,22 +128,22 @@ final class Backend implements ConnectionInfo.Peer {
   /** Stops the running statement, and closes the connection. The first reason given is sent. */
   void end(CuboidException reason) {
     if (ending.compareAndSet(null, reason)) {
-      farewell.set(FAREWELL);
-      inbox.close();
-      work.begin();
-      work.cancel(reason.getMessage());
+      goodbye.set(GOODBYE_TIMEOUT);
+      reader.close();
+      cycle.begin();
+      cycle.cancel(reason.getMessage());
     }
   }
 
   /** Enforces the limits of time. */
-  void inspect() {
-    work.cancelIfOverdue();
-    if (inbox.isStalled()) {
+  void enforceTimeouts() {
+    cycle.cancelIfOverdue();
+    if (reader.isStalled()) {
       end(overdue("A message took over %d s to arrive", limits.message()));
     } else if (unread.hasPassed() || out.isStalled()) {
       end(overdue("A result was left unread for %d s", limits.unread()));
     }
-    if (farewell.hasPassed()) {
+    if (goodbye.hasPassed()) {
       SocketListener.hangUp(socket);
     }
   }

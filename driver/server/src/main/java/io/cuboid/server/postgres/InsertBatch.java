@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * not at all, as its driver takes for granted, so their answers are held back until then.
  */
 final class InsertBatch {
-  private final StatementResponder exchange;
+  private final StatementResponder responder;
   private final List<List<Expr.Literal>> runs = new ArrayList<>();
 
   /** For each run, the answers that come before its own. */
@@ -27,8 +27,8 @@ final class InsertBatch {
   private @Nullable DatabaseStatement insert;
   private long bytes;
 
-  InsertBatch(StatementResponder exchange) {
-    this.exchange = exchange;
+  InsertBatch(StatementResponder responder) {
+    this.responder = responder;
   }
 
   /** The statement that waits, if it has this text. */
@@ -60,7 +60,7 @@ final class InsertBatch {
     }
     portal.claim();
     runs.add(portal.arguments());
-    answers.add(exchange.out().recall());
+    answers.add(responder.out().recall());
     return true;
   }
 
@@ -68,15 +68,15 @@ final class InsertBatch {
     if (insert == null) {
       return;
     }
-    MessageWriter out = exchange.out();
+    MessageWriter out = responder.out();
     byte[] later = out.recall();
     Cancellation cancellation = new Cancellation();
-    exchange.admit(insert, cancellation);
+    responder.admit(insert, cancellation);
     if (runs.size() == 1) {
       Result.Count count = (Result.Count) insert.run(runs.get(0), cancellation).result();
       out.bytes(answers.remove());
-      exchange.warn(count.warnings());
-      exchange.complete("INSERT", count.rows());
+      responder.warn(count.warnings());
+      responder.complete("INSERT", count.rows());
     } else {
       insert
           .prepared()
@@ -85,8 +85,8 @@ final class InsertBatch {
               cancellation,
               count -> {
                 out.bytes(answers.remove());
-                exchange.warn(count.warnings());
-                exchange.complete("INSERT", count.rows());
+                responder.warn(count.warnings());
+                responder.complete("INSERT", count.rows());
               });
     }
     out.bytes(later);
@@ -97,9 +97,9 @@ final class InsertBatch {
   void abandon() {
     if (!answers.isEmpty()) {
       if (answers.size() == runs.size()) {
-        exchange.out().recall();
+        responder.out().recall();
       }
-      exchange.out().bytes(answers.element());
+      responder.out().bytes(answers.element());
     }
     answers.clear();
     runs.clear();

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class PgPreparedStatement {
   private final PgStatement statement;
   private final List<PgParameter> parameters;
-  private @Nullable List<Column> told;
+  private @Nullable List<Column> described;
 
   PgPreparedStatement(PgStatement statement, List<PgParameter> parameters) {
     this.statement = statement;
@@ -30,12 +30,12 @@ final class PgPreparedStatement {
   }
 
   /** Clients remember a description, and read later results by it. */
-  Optional<List<Column>> told() {
-    return Optional.ofNullable(told);
+  Optional<List<Column>> described() {
+    return Optional.ofNullable(described);
   }
 
-  void tell(RowFormat format, MessageWriter out) {
-    told = format.columns();
+  void markDescribed(RowFormat format, MessageWriter out) {
+    described = format.columns();
     format.describe(out);
   }
 
@@ -53,7 +53,7 @@ final class PgPreparedStatement {
     if (columns.isEmpty()) {
       out.begin('n').end();
     } else {
-      tell(RowFormat.of(columns, List.of()), out);
+      markDescribed(RowFormat.of(columns, List.of()), out);
     }
   }
 }

@@ -17,7 +17,7 @@ final class Portal implements AutoCloseable {
   private final PgPreparedStatement prepared;
   private final List<Expr.Literal> arguments;
   private final List<Integer> formatCodes;
-  private final StatementResponder exchange;
+  private final StatementResponder responder;
   private final Cancellation cancellation = new Cancellation();
   private PgStatement.@Nullable Outcome outcome;
   private @Nullable RowFormat format;
@@ -30,11 +30,11 @@ final class Portal implements AutoCloseable {
       PgPreparedStatement prepared,
       List<Expr.Literal> arguments,
       List<Integer> formatCodes,
-      StatementResponder exchange) {
+      StatementResponder responder) {
     this.prepared = prepared;
     this.arguments = arguments;
     this.formatCodes = formatCodes;
-    this.exchange = exchange;
+    this.responder = responder;
   }
 
   PgStatement statement() {
@@ -56,7 +56,7 @@ final class Portal implements AutoCloseable {
       return false;
     }
     format = RowFormat.of(rows.columns(), formatCodes);
-    prepared.tell(format, exchange.out());
+    prepared.markDescribed(format, responder.out());
     return true;
   }
 
@@ -79,19 +79,19 @@ final class Portal implements AutoCloseable {
       count = ((Result.Count) started.result()).rows();
     }
     List<String> all = started.result().warnings();
-    exchange.warn(all.subList(warnings, all.size()));
+    responder.warn(all.subList(warnings, all.size()));
     warnings = all.size();
     if (finished) {
-      exchange.complete(started.verb(), count);
+      responder.complete(started.verb(), count);
     } else {
-      exchange.out().begin('s').end();
+      responder.out().begin('s').end();
     }
   }
 
   private PgStatement.Outcome start() {
     // A write that has committed must be reported so, whatever cancel request came after it.
     if (outcome == null || outcome.result() instanceof Result.Rows) {
-      exchange.admit(statement(), cancellation);
+      responder.admit(statement(), cancellation);
     }
     if (outcome == null) {
       outcome = statement().run(arguments, cancellation);
@@ -101,7 +101,7 @@ final class Portal implements AutoCloseable {
 
   private long send(Result.Rows rows, long limit) throws IOException {
     RowFormat sent = format(rows);
-    MessageWriter out = exchange.out();
+    MessageWriter out = responder.out();
     long count = 0;
     while (count < limit) {
       if (batch == null || row == batch.size()) {
@@ -124,7 +124,7 @@ final class Portal implements AutoCloseable {
 
   private RowFormat format(Result.Rows rows) {
     if (format == null) {
-      RowFormat expected = RowFormat.of(prepared.told().orElse(rows.columns()), formatCodes);
+      RowFormat expected = RowFormat.of(prepared.described().orElse(rows.columns()), formatCodes);
       if (!expected.canCarry(rows.columns())) {
         throw SqlState.NOT_SUPPORTED.error(
             "The statement's columns have changed since they were described; prepare it again");

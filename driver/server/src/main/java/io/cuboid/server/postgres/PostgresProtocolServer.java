@@ -38,7 +38,7 @@ public final class PostgresProtocolServer implements ProtocolServer {
   private final Map<Socket, Deadline> deadlines = new ConcurrentHashMap<>();
 
   private final Map<Integer, Backend> backends = new ConcurrentHashMap<>();
-  private final ScheduledExecutorService inspector =
+  private final ScheduledExecutorService watchdog =
       Executors.newSingleThreadScheduledExecutor(
           work -> SocketListener.daemon("cuboid-postgres-limits", work));
   private int lastProcessId;
@@ -52,7 +52,7 @@ public final class PostgresProtocolServer implements ProtocolServer {
     this.limits = limits;
     // A full server still takes the sockets of cancel requests, and tells others that it is full.
     listener =
-        new SocketListener("cuboid-postgres", address, 2 * limits.connections(), this::converse);
+        new SocketListener("cuboid-postgres", address, 2 * limits.connections(), this::serve);
   }
 
   /** With {@code tls}, a client that does not use it is refused. */
@@ -60,11 +60,11 @@ public final class PostgresProtocolServer implements ProtocolServer {
   public static PostgresProtocolServer open(
       Host host, InetSocketAddress address, Optional<SSLContext> tls, PostgresLimits limits)
       throws IOException {
-    PostgresProtocolServer door = new PostgresProtocolServer(host, address, tls, limits);
-    door.inspector.scheduleWithFixedDelay(
-        door::inspect, INSPECTION_MILLIS, INSPECTION_MILLIS, TimeUnit.MILLISECONDS);
-    door.listener.start();
-    return door;
+    PostgresProtocolServer server = new PostgresProtocolServer(host, address, tls, limits);
+    server.watchdog.scheduleWithFixedDelay(
+        server::inspect, INSPECTION_MILLIS, INSPECTION_MILLIS, TimeUnit.MILLISECONDS);
+    server.listener.start();
+    return server;
   }
 
   @Override
@@ -78,31 +78,31 @@ public final class PostgresProtocolServer implements ProtocolServer {
       closed = true;
     }
     backends.values().forEach(backend -> backend.end(stopping()));
-    listener.drain(Backend.FAREWELL);
+    listener.drain(Backend.GOODBYE_TIMEOUT);
     listener.close();
-    inspector.shutdown();
+    watchdog.shutdown();
   }
 
   private static CuboidException stopping() {
     return SqlState.SHUT_DOWN.error("The server is stopping");
   }
 
-  private void converse(Socket socket) throws IOException {
+  private void serve(Socket socket) throws IOException {
     StartupHandler login = new StartupHandler(socket, host, tls, limits);
     Deadline deadline = new Deadline();
     deadline.set(limits.login());
     deadlines.put(socket, deadline);
     try {
-      Optional<StartupHandler.Guest> guest = login.admit(this::cancel);
-      if (guest.isPresent()) {
-        try (Session unused = guest.get().session()) {
-          guest.get().out().begin('R').int32(0).end();
-          Backend backend = register(socket, guest.get());
+      Optional<StartupHandler.Authenticated> client = login.admit(this::cancel);
+      if (client.isPresent()) {
+        try (Session unused = client.get().session()) {
+          client.get().out().begin('R').int32(0).end();
+          Backend backend = register(socket, client.get());
           deadline.clear();
           try {
             backend.serve();
           } finally {
-            deadline.set(Backend.FAREWELL);
+            deadline.set(Backend.GOODBYE_TIMEOUT);
             backends.remove(backend.key().processId());
           }
         }
@@ -114,11 +114,11 @@ public final class PostgresProtocolServer implements ProtocolServer {
     }
   }
 
-  private synchronized Backend register(Socket socket, StartupHandler.Guest guest) {
+  private synchronized Backend register(Socket socket, StartupHandler.Authenticated client) {
     if (closed) {
       throw stopping();
     }
-    int reserved = guest.session().isAdminLogin() ? Host.ADMIN_CONNECTIONS : 0;
+    int reserved = client.session().isAdminLogin() ? Host.ADMIN_CONNECTIONS : 0;
     if (backends.size() >= limits.connections() + reserved) {
       throw SqlState.TOO_MANY_CONNECTIONS.error(
           "The server has its limit of " + limits.connections() + " connections");
@@ -127,9 +127,9 @@ public final class PostgresProtocolServer implements ProtocolServer {
       lastProcessId = lastProcessId % Integer.MAX_VALUE + 1;
     } while (backends.containsKey(lastProcessId));
     Backend.Key key = new Backend.Key(lastProcessId, secrets.nextInt());
-    Backend backend = new Backend(key, socket, guest, limits);
-    ConnectionInfo connections = new ConnectionInfo(guest.database(), backend, backends.values());
-    guest.session().extend(metadata -> PgCatalog.of(metadata, oids, connections));
+    Backend backend = new Backend(key, socket, client, limits);
+    ConnectionInfo connections = new ConnectionInfo(client.database(), backend, backends.values());
+    client.session().extend(metadata -> PgCatalog.of(metadata, oids, connections));
     backends.put(lastProcessId, backend);
     return backend;
   }
@@ -142,7 +142,7 @@ public final class PostgresProtocolServer implements ProtocolServer {
   }
 
   private void inspect() {
-    backends.values().forEach(Backend::inspect);
+    backends.values().forEach(Backend::enforceTimeouts);
     deadlines.forEach(
         (socket, deadline) -> {
           if (deadline.hasPassed()) {

@@ -25,7 +25,7 @@ final class QueryProtocol {
 
   private final Session session;
   private final SessionState state;
-  private final StatementResponder exchange;
+  private final StatementResponder responder;
   private final MessageWriter out;
   private final ControlStatementParser statements;
   private final InsertBatch inserts;
@@ -42,13 +42,13 @@ final class QueryProtocol {
   /** After an error, the messages that the client had already sent along are ignored. */
   private boolean skipping;
 
-  QueryProtocol(Session session, SessionState state, StatementResponder exchange) {
+  QueryProtocol(Session session, SessionState state, StatementResponder responder) {
     this.session = session;
     this.state = state;
-    this.exchange = exchange;
-    out = exchange.out();
+    this.responder = responder;
+    out = responder.out();
     statements = new ControlStatementParser(session, state, this::deallocate);
-    inserts = new InsertBatch(exchange);
+    inserts = new InsertBatch(responder);
   }
 
   boolean holdsResult() {
@@ -75,7 +75,7 @@ final class QueryProtocol {
       }
       inserts.abandon();
       portals.remove("");
-      exchange.fail(failure);
+      responder.fail(failure);
       out.flush();
       skipping = true;
     }
@@ -84,7 +84,7 @@ final class QueryProtocol {
       if (!state.inBlock()) {
         portals.clear();
       }
-      exchange.ready();
+      responder.ready();
     }
   }
 
@@ -130,11 +130,11 @@ final class QueryProtocol {
     portals.remove("");
     List<SqlScript.Statement> script = SqlScript.split(text);
     if (script.isEmpty()) {
-      exchange.complete("", 0);
+      responder.complete("", 0);
     }
     for (SqlScript.Statement each : script) {
       PgPreparedStatement once = new PgPreparedStatement(statements.read(each.sql()), List.of());
-      try (Portal portal = new Portal(once, List.of(), List.of(), exchange)) {
+      try (Portal portal = new Portal(once, List.of(), List.of(), responder)) {
         portal.describe();
         portal.execute(0);
       }
@@ -160,7 +160,7 @@ final class QueryProtocol {
     }
     PgStatement statement =
         script.isEmpty() ? ControlStatementParser.EMPTY : read(script.get(0).sql());
-    exchange.check(statement);
+    responder.check(statement);
     boolean checked =
         kept || (statement instanceof DatabaseStatement sql && sql.mayHaveParameters());
     return new PgPreparedStatement(
@@ -197,7 +197,7 @@ final class QueryProtocol {
               .orElseGet(parameter::missing));
     }
     portals.put(
-        name, message.size(), () -> new Portal(statement, arguments, resultCodes, exchange));
+        name, message.size(), () -> new Portal(statement, arguments, resultCodes, responder));
     out.begin('2').end();
   }
 

@@ -39,7 +39,7 @@ final class StartupHandler {
   private MessageWriter out;
 
   /** A client that has logged in, with the settings that it asked for. */
-  record Guest(
+  record Authenticated(
       Session session,
       String database,
       Map<String, String> settings,
@@ -60,7 +60,7 @@ final class StartupHandler {
   }
 
   /** Absent for a cancel request, which is handed on and gets no answer. */
-  Optional<Guest> admit(Consumer<Backend.Key> cancel) throws IOException {
+  Optional<Authenticated> admit(Consumer<Backend.Key> cancel) throws IOException {
     Set<Integer> asked = new HashSet<>();
     while (true) {
       // Nothing is read ahead, so no byte sent before TLS began can pass for one sent within it.
@@ -83,7 +83,7 @@ final class StartupHandler {
     }
   }
 
-  private Guest start(int version, FrontendMessage message) throws IOException {
+  private Authenticated start(int version, FrontendMessage message) throws IOException {
     if (version >>> 16 != MAJOR_VERSION) {
       throw SqlState.NOT_SUPPORTED.error("The server speaks only version 3 of the protocol");
     }
@@ -110,7 +110,7 @@ final class StartupHandler {
         host.needsLogin()
             ? new ScramLogin(out, this::password).open(host, user, client)
             : host.connect(user, "", client);
-    return new Guest(session, database.isEmpty() ? user : database, settings, in, out);
+    return new Authenticated(session, database.isEmpty() ? user : database, settings, in, out);
   }
 
   private void declineExtensions(int minorVersion, Map<String, String> fields) {

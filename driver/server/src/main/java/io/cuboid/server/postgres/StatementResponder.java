@@ -15,13 +15,13 @@ final class StatementResponder {
 
   private final MessageWriter out;
   private final SessionState state;
-  private final QueryCycle work;
+  private final QueryCycle cycle;
   private boolean wrote;
 
-  StatementResponder(MessageWriter out, SessionState state, QueryCycle work) {
+  StatementResponder(MessageWriter out, SessionState state, QueryCycle cycle) {
     this.out = out;
     this.state = state;
-    this.work = work;
+    this.cycle = cycle;
   }
 
   MessageWriter out() {
@@ -38,7 +38,7 @@ final class StatementResponder {
   /** Lets a statement go on, under the client's cancel requests and its time-out. */
   void admit(PgStatement statement, Cancellation cancellation) {
     check(statement);
-    work.watch(cancellation, state.statementTimeout());
+    cycle.watch(cancellation, state.statementTimeout());
   }
 
   void warn(List<String> warnings) {
@@ -65,8 +65,10 @@ final class StatementResponder {
 
   void ready() throws IOException {
     wrote = false;
-    work.end();
-    state.news().forEach((name, value) -> out.begin('S').text(name.spelling()).text(value).end());
+    cycle.end();
+    state
+        .unreportedChanges()
+        .forEach((name, value) -> out.begin('S').text(name.spelling()).text(value).end());
     out.begin('Z').letter(state.hasFailed() ? 'E' : state.inBlock() ? 'T' : 'I').end();
     out.flush();
   }

@@ -33,7 +33,7 @@ public final class FlinkTask implements WideTableWorker.Task {
     if (!URL.matcher(wanted.gateway()).matches()) {
       throw SqlState.BAD_ARGUMENT.error("The SQL Gateway needs a URL like 'http://host:8083'");
     }
-    target(home, wanted).outlet(wanted.table(), progress.id()).exists();
+    target(home, wanted).sinkTable(wanted.table(), progress.id()).exists();
     List<String> sql = sql(home, tree, progress.id(), wanted, runner, false);
     WideTableState.Job last = progress.job();
     return last != null && isSamePlace(last, wanted)
@@ -174,7 +174,7 @@ public final class FlinkTask implements WideTableWorker.Task {
       try (SqlGateway gateway = new SqlGateway(job.gateway(), cancellation)) {
         gateway.cancelAll(FlinkSql.jobName(id));
       }
-      target.changeLog().ifPresent(log -> log.outlet(job.table(), id).drop());
+      target.changeLog().ifPresent(log -> log.sinkTable(job.table(), id).drop());
     }
   }
 

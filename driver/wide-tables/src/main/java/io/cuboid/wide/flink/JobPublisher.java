@@ -29,7 +29,7 @@ final class JobPublisher {
   private final JoinTree tree;
   private final SqlGateway gateway;
   private final String id;
-  private final SinkTable outlet;
+  private final SinkTable sinkTable;
   private final Map<String, String> steps = new LinkedHashMap<>();
   private WideTableState.Job job;
 
@@ -40,7 +40,7 @@ final class JobPublisher {
     WideTableState progress = worker.progress();
     id = progress.id();
     job = progress.requireJob();
-    outlet = FlinkTask.target(worker.home, job).outlet(job.table(), id);
+    sinkTable = FlinkTask.target(worker.home, job).sinkTable(job.table(), id);
     Stream.of(CHECK, PREPARE, SUBMIT, CONFIRM).forEach(step -> steps.put(step, "waiting"));
   }
 
@@ -50,7 +50,7 @@ final class JobPublisher {
     List<String> shown = FlinkTask.sql(worker.home, tree, id, job, runner, false);
     List<String> sql = FlinkTask.sql(worker.home, tree, id, job, runner, true);
     String insert = sql.get(sql.size() - 1);
-    boolean resumes = !job.savepoint().isEmpty() && shown.equals(job.sql()) && outlet.exists();
+    boolean resumes = !job.savepoint().isEmpty() && shown.equals(job.sql()) && sinkTable.exists();
     job = job.at("", resumes ? job.savepoint() : "").with(shown, steps);
     try {
       step(
@@ -74,9 +74,9 @@ final class JobPublisher {
     if (resumes) {
       gateway.execute(FlinkSql.set("execution.state-recovery.path", job.savepoint()));
     } else {
-      outlet.exists();
+      sinkTable.exists();
       SinkSchema sink = SinkSchema.of(tree);
-      outlet.create(sink.columns(), sink.key(), JoinTree.CHANGED_AT);
+      sinkTable.create(sink.columns(), sink.key(), JoinTree.CHANGED_AT);
     }
   }
 
@@ -111,7 +111,7 @@ final class JobPublisher {
       if (prepared) {
         gateway.cancelAll(FlinkSql.jobName(id));
         if (!resumes) {
-          outlet.drop();
+          sinkTable.drop();
         }
         steps.replaceAll(
             (step, state) -> state.equals("done") && !step.equals(CHECK) ? "undone" : state);

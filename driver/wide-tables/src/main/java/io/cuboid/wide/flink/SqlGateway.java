@@ -113,7 +113,7 @@ final class SqlGateway implements AutoCloseable {
   public void close() {
     try {
       HttpClient.sendOnce(
-          url, new HttpRequest("DELETE", session, null, Timeouts.FAREWELL), new Cancellation());
+          url, new HttpRequest("DELETE", session, null, Timeouts.CLEANUP), new Cancellation());
     } catch (IOException e) {
       // It expires.
     }

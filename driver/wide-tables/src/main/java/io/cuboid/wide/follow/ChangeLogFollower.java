@@ -104,7 +104,7 @@ final class ChangeLogFollower {
       }
       file.save();
     } catch (CuboidException e) {
-      if (file.isSettled()) {
+      if (file.hasCheckpoint()) {
         file.save();
       }
       throw e;
@@ -119,32 +119,32 @@ final class ChangeLogFollower {
   private void replay(ChangeLog.Reader log, WideTableState.Contents contents) {
     for (LogPosition at = file.position(); !at.reaches(contents.position()); ) {
       worker.cancellation.check();
-      if (take(log.next(IDLE)) instanceof ChangeEvent.Boundary boundary) {
+      if (take(log.next(IDLE)) instanceof ChangeEvent.TransactionBoundary boundary) {
         at = boundary.position();
       }
     }
-    joins.marked().forEachRemaining(joins::join);
-    joins.clearMarks();
-    file.settle(contents);
+    joins.dirtyIds().forEachRemaining(joins::join);
+    joins.clearDirty();
+    file.checkpoint(contents);
   }
 
   /** Applies one batch of transactions. */
   private WideTableState.Contents advance(ChangeLog.Reader log, WideTableState.Contents contents) {
-    ChangeEvent.Boundary reached = null;
+    ChangeEvent.TransactionBoundary reached = null;
 
     long deadline = System.nanoTime() + LONGEST_BATCH.toNanos();
     try {
       while (true) {
         worker.cancellation.check();
         ChangeEvent change = take(log.next(reached == null || inTransaction ? IDLE : END_OF_BURST));
-        if (change instanceof ChangeEvent.Boundary boundary) {
+        if (change instanceof ChangeEvent.TransactionBoundary boundary) {
           reached = boundary;
         }
 
         if (!inTransaction
             && (change == null
                 || System.nanoTime() - deadline > 0
-                || (file.isHeavy() && reached != null))) {
+                || (file.shouldSave() && reached != null))) {
           break;
         }
       }
@@ -171,7 +171,7 @@ final class ChangeLogFollower {
   }
 
   private WideTableState.Contents settle(
-      WideTableState.Contents before, ChangeEvent.Boundary reached) {
+      WideTableState.Contents before, ChangeEvent.TransactionBoundary reached) {
     List<CompletableFuture<Void>> asking =
         worker.requests().stream().filter(request -> !awaited.containsKey(request)).toList();
     // Whoever asks after a source was replaced waits for the next follower.
@@ -191,7 +191,7 @@ final class ChangeLogFollower {
                     request.isDone()
                         || reached.position().reaches(Objects.requireNonNull(awaited.get(request))))
             .toList();
-    if (polled || !done.isEmpty() || file.isHeavy() || System.nanoTime() - nextSave > 0) {
+    if (polled || !done.isEmpty() || file.shouldSave() || System.nanoTime() - nextSave > 0) {
       file.save();
       nextSave = System.nanoTime() + BETWEEN_SAVES.toNanos();
     }
@@ -202,13 +202,13 @@ final class ChangeLogFollower {
 
   /** A new file is worth a commit by itself, since the server may purge the one before. */
   private WideTableState.Contents store(
-      WideTableState.Contents before, ChangeEvent.Boundary reached, boolean polled) {
+      WideTableState.Contents before, ChangeEvent.TransactionBoundary reached, boolean polled) {
     LogPosition position = reached.position();
     boolean newFile =
         position.fileCreated() != 0
             && (position.fileCreated() != before.position().fileCreated()
                 || !position.file().equals(before.position().file()));
-    if (file.isSettled() && !newFile) {
+    if (file.hasCheckpoint() && !newFile) {
       return before;
     }
     WideTableState.Contents contents =
@@ -225,7 +225,7 @@ final class ChangeLogFollower {
   }
 
   private void commit(WideTableState.Contents contents, Consumer<Transaction> makeRoom) {
-    file.unsettle();
+    file.clearCheckpoint();
     worker.commit(
         (transaction, progress) -> {
           makeRoom.accept(transaction);
@@ -235,8 +235,8 @@ final class ChangeLogFollower {
               LocalDateTime.now(worker.home.zone()).truncatedTo(ChronoUnit.MICROS));
           return progress.with(contents);
         });
-    joins.clearMarks();
-    file.settle(contents);
+    joins.clearDirty();
+    file.checkpoint(contents);
     stored.locate(worker.home.store().snapshot(), runner);
   }
 

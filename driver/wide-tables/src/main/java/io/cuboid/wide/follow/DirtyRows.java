@@ -58,7 +58,7 @@ record DirtyRows(JoinState joins, List<Column> columns) implements SourceTable, 
   }
 
   private final class Reader implements RowStream {
-    private final Iterator<byte[]> ids = joins.marked();
+    private final Iterator<byte[]> ids = joins.dirtyIds();
     private final BatchBuilder batch =
         new BatchBuilder(columns.stream().map(Column::type).toList(), 0);
     private final ScanContext context;

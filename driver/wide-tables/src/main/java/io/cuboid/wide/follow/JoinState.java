@@ -31,7 +31,7 @@ final class JoinState {
   /** Entries of a dimension's number, a key, and the id of a wide row that looks that key up. */
   private final MVMap<byte[], byte[]> reverse;
 
-  private final MVMap<byte[], byte[]> marked;
+  private final MVMap<byte[], byte[]> dirtyIds;
 
   JoinState(JoinTree tree, StateFile file) {
     this.file = file;
@@ -44,15 +44,15 @@ final class JoinState {
     facts = (int) nodes.stream().filter(JoinNode::fact).count();
     links = KeySpace.ofLinks(file);
     reverse = file.map("reverse");
-    marked = file.map("marked");
+    dirtyIds = file.map("marked");
   }
 
   void change(int node, @Nullable Object @Nullable [] before, @Nullable Object @Nullable [] after) {
     if (!Arrays.deepEquals(before, after)) {
-      file.unsettle();
+      file.clearCheckpoint();
       rows.get(node)
           .change(before, after, node < facts ? this::mark : key -> markFactsOf(node, key));
-      file.relieve();
+      file.saveIfOverBudget();
     }
   }
 
@@ -61,12 +61,12 @@ final class JoinState {
   }
 
   /** The ids of the wide rows that may have come, gone or changed, in order. */
-  Iterator<byte[]> marked() {
-    return StateFile.keys(marked);
+  Iterator<byte[]> dirtyIds() {
+    return StateFile.keys(dirtyIds);
   }
 
-  void clearMarks() {
-    marked.clear();
+  void clearDirty() {
+    dirtyIds.clear();
   }
 
   /** A wide row's joined columns, or null if no fact has it. This updates the reverse index. */
@@ -88,7 +88,7 @@ final class JoinState {
       }
     }
     relink(id, keys, exists);
-    file.relieve();
+    file.saveIfOverBudget();
     return exists ? joined : null;
   }
 
@@ -138,12 +138,12 @@ final class JoinState {
       byte[] entry = entries.next();
 
       mark(Arrays.copyOfRange(entry, start.length, entry.length));
-      file.relieve();
+      file.saveIfOverBudget();
     }
   }
 
   private void mark(byte[] id) {
-    marked.put(id, PRESENT);
+    dirtyIds.put(id, PRESENT);
   }
 
   private static byte[] entries(int node, byte[] key) {

@@ -44,13 +44,13 @@ final class StateFile implements AutoCloseable {
   private static final int MAX_BYTES = 256 << 20;
   private static final int WORTH_COMPACTING_PERCENT = 40;
 
-  private record Mark(int version, String generation, LogPosition position) {}
+  private record Checkpoint(int version, String generation, LogPosition position) {}
 
   private final MVStore store;
   private final MVMap<byte[], byte[]> marks;
   private final int budget =
       (int) Math.min(MAX_BYTES, Runtime.getRuntime().maxMemory() / HEAP_SHARE);
-  private @Nullable Mark standsFor;
+  private @Nullable Checkpoint checkpoint;
 
   private StateFile(Path file) {
     store =
@@ -65,9 +65,9 @@ final class StateFile implements AutoCloseable {
     store.setRetentionTime(0);
     store.setVersionsToKeep(1);
     marks = map("mark");
-    standsFor =
+    checkpoint =
         Optional.ofNullable(marks.get(MARK))
-            .flatMap(text -> RecordJson.read(new String(text, UTF_8), Mark.class))
+            .flatMap(text -> RecordJson.read(new String(text, UTF_8), Checkpoint.class))
             .orElse(null);
   }
 
@@ -80,7 +80,7 @@ final class StateFile implements AutoCloseable {
   static Optional<StateFile> open(Path folder, WideTableState.Contents contents) {
     try {
       StateFile file = new StateFile(folder.resolve(FILE));
-      Mark mark = file.standsFor;
+      Checkpoint mark = file.checkpoint;
       if (mark != null
           && mark.version == VERSION
           && mark.generation.equals(contents.generation())
@@ -134,36 +134,36 @@ final class StateFile implements AutoCloseable {
   }
 
   LogPosition position() {
-    return Objects.requireNonNull(standsFor).position;
+    return Objects.requireNonNull(checkpoint).position;
   }
 
   /** Call it before a change that the stored rows do not have yet. */
-  void unsettle() {
-    standsFor = null;
+  void clearCheckpoint() {
+    checkpoint = null;
   }
 
-  void settle(WideTableState.Contents contents) {
-    standsFor = new Mark(VERSION, contents.generation(), contents.position());
+  void checkpoint(WideTableState.Contents contents) {
+    checkpoint = new Checkpoint(VERSION, contents.generation(), contents.position());
   }
 
-  boolean isSettled() {
-    return standsFor != null;
+  boolean hasCheckpoint() {
+    return checkpoint != null;
   }
 
   /** Whether it should soon be settled and saved. */
-  boolean isHeavy() {
+  boolean shouldSave() {
     return store.getUnsavedMemory() > budget / 2;
   }
 
   /** Call it in every loop of changes. */
-  void relieve() {
+  void saveIfOverBudget() {
     if (store.getUnsavedMemory() > 2 * budget) {
       save();
     }
   }
 
   void save() {
-    byte[] mark = RecordJson.write(standsFor == null ? "none" : standsFor).getBytes(UTF_8);
+    byte[] mark = RecordJson.write(checkpoint == null ? "none" : checkpoint).getBytes(UTF_8);
     if (!store.hasUnsavedChanges() && Arrays.equals(mark, marks.get(MARK))) {
       return;
     }

@@ -95,7 +95,7 @@ public final class StoredRows {
             .collect(Collectors.toMap(numbers::get, at -> at));
     VectorBuilder ids = new VectorBuilder(Type.BIGINT, BATCH_ROWS);
     @Nullable Object[] place = new Object[2];
-    for (Iterator<byte[]> marked = joins.marked(); marked.hasNext(); ) {
+    for (Iterator<byte[]> marked = joins.dirtyIds(); marked.hasNext(); ) {
       byte[] stored = places.put(marked.next(), null);
       if (stored != null) {
         ValueCodec.decode(stored, List.of(Type.BIGINT, Type.BIGINT), place, 0);
@@ -109,7 +109,7 @@ public final class StoredRows {
         transaction.delete(tree.name(), ids.build());
         ids.clear();
       }
-      file.relieve();
+      file.saveIfOverBudget();
     }
   }
 
@@ -174,7 +174,7 @@ public final class StoredRows {
               row[key.size()] instanceof byte[] keyless ? keyless : ValueCodec.key(row, key);
           long position = RowIds.position((Long) Objects.requireNonNull(row[key.size() + 1]));
           places.put(Objects.requireNonNull(id), ValueCodec.encode(number, position));
-          file.relieve();
+          file.saveIfOverBudget();
         });
   }
 }

@@ -71,7 +71,7 @@ final class TablePoller {
     }
     byte[] entry = ValueCodec.concat(start, encoded);
     reading.put(entry, BigInteger.valueOf(count(reading, entry) + 1).toByteArray());
-    file.relieve();
+    file.saveIfOverBudget();
   }
 
   /** Takes out, or puts in, the rows of which {@code more} has more than {@code fewer}. */

@@ -133,7 +133,7 @@ class ApiTest {
   void withoutUsersThereIsNoLogin(@TempDir Path folder) throws Exception {
     Files.writeString(folder.resolve("My sales.csv"), "n\n1\n2\n");
     try (Served served = Served.of(folder)) {
-      ApiClient anyone = new ApiClient("http://127.0.0.1:" + served.door().port());
+      ApiClient anyone = new ApiClient("http://127.0.0.1:" + served.server().port());
       String table = anyone.call("tables", "{}").at("/tables/0/table").toString();
 
       assertThat(anyone.call("session", "{}").get("admin").asBoolean()).isTrue();

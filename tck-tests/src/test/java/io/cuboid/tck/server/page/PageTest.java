@@ -117,7 +117,7 @@ class PageTest {
     Outcome.of("demo", demo.toString(), "--rows", "5000").result();
     try (Served served = Served.of(demo)) {
       Visitor anyone =
-          new Visitor(chromium.open("http://127.0.0.1:" + served.door().port() + "/#/reports"));
+          new Visitor(chromium.open("http://127.0.0.1:" + served.server().port() + "/#/reports"));
       anyone.follow("Accounts overview");
       anyone.page().locator("canvas").nth(1).waitFor();
       assertThat(anyone.pivot()).hasSize(6);

@@ -205,7 +205,7 @@ class PostgresDriverTest {
   }
 
   @Test
-  void aDefinitionCannotDependOnThisDoor() {
+  void aDefinitionCannotDependOnThisProtocol() {
     assertFails(
         "42P01",
         "pg_catalog",

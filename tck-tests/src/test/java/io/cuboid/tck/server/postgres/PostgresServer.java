@@ -17,14 +17,14 @@ import java.util.Map;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
 
-/** A folder's database behind the PostgreSQL door, on a free port of loopback. */
+/** A folder's database behind the PostgreSQL server, on a free port of loopback. */
 public final class PostgresServer implements AutoCloseable {
   /** Runs for hours, unless it is stopped. */
   static final String ENDLESS = "SELECT count(*) FROM generate_series(1, 1000000000000)";
 
   private final Path folder;
   private final Host host;
-  private final PostgresProtocolServer door;
+  private final PostgresProtocolServer server;
 
   public PostgresServer(Path folder) throws IOException {
     this(folder, Optional.empty(), PostgresLimits.DEFAULT);
@@ -35,11 +35,11 @@ public final class PostgresServer implements AutoCloseable {
     this.folder = folder;
     host = Host.open(folder, Settings.of(Map.of(), Map.of()), 8);
     InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-    door = PostgresProtocolServer.open(host, address, tls, limits);
+    server = PostgresProtocolServer.open(host, address, tls, limits);
   }
 
   int port() {
-    return door.port();
+    return server.port();
   }
 
   /** With PostgreSQL's driver and these properties of its URL; as {@code anna} by default. */
@@ -68,7 +68,7 @@ public final class PostgresServer implements AutoCloseable {
   @Override
   public void close() {
     try (host) {
-      door.close();
+      server.close();
     }
   }
 }

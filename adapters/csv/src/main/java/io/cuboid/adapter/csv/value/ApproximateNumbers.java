@@ -8,8 +8,8 @@ public final class ApproximateNumbers {
   private final DecimalMark likely;
 
   /** Some of the file's cells show which mark to try first, unless the user gave one. */
-  public ApproximateNumbers(ValueFormatOptions notation, Stream<String> cells) {
-    DecimalMark given = notation.decimal();
+  public ApproximateNumbers(ValueFormatOptions valueOptions, Stream<String> cells) {
+    DecimalMark given = valueOptions.decimal();
     likely =
         given != null
             ? given

@@ -8,13 +8,13 @@ public enum CellKind {
   BOOLEAN,
   TEXT;
 
-  public static CellKind of(String cell, ValueFormatOptions notation) {
+  public static CellKind of(String cell, ValueFormatOptions valueOptions) {
     char[] text = cell.strip().toCharArray();
     int end = text.length;
     if (CellText.isMissing(text, 0, end)) {
       return EMPTY;
     }
-    DateScanner date = new DateScanner(notation);
+    DateScanner date = new DateScanner(valueOptions);
     if (date.scanPattern(text, 0, end)
         || date.scanDate(text, 0, end, DateOrder.DAY_FIRST)
         || date.scanDate(text, 0, end, DateOrder.MONTH_FIRST)

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class ColumnEvidence {
   private final String file;
   private final String name;
-  private final ValueFormatOptions notation;
+  private final ValueFormatOptions valueOptions;
   private final boolean declared;
   private final DateScanner clock;
   private @Nullable NumberEvidence numbers;
@@ -27,30 +27,30 @@ public final class ColumnEvidence {
 
   /** For a {@code declared} type, only how its values are written is left to find. */
   public ColumnEvidence(
-      String file, String name, @Nullable Type declared, ValueFormatOptions notation) {
+      String file, String name, @Nullable Type declared, ValueFormatOptions valueOptions) {
     this.file = file;
     this.name = name;
-    this.notation = notation;
+    this.valueOptions = valueOptions;
     this.declared = declared != null;
-    clock = new DateScanner(notation);
+    clock = new DateScanner(valueOptions);
     booleans = declared == null;
     times = declared == null;
     if (declared == null || declared.isNumeric()) {
-      numbers = new NumberEvidence(notation.decimal(), this.declared);
+      numbers = new NumberEvidence(valueOptions.decimal(), this.declared);
     }
     if (declared == null || declared.equals(Type.DATE) || declared.equals(Type.TIMESTAMP)) {
-      dates = new DateEvidence(notation, this.declared);
+      dates = new DateEvidence(valueOptions, this.declared);
     }
   }
 
   private ColumnEvidence(ColumnEvidence other) {
     file = other.file;
     name = other.name;
-    notation = other.notation;
+    valueOptions = other.valueOptions;
     declared = other.declared;
-    clock = new DateScanner(notation);
+    clock = new DateScanner(valueOptions);
     numbers = other.numbers == null ? null : other.numbers.copy();
-    dates = other.dates == null ? null : other.dates.copy(notation);
+    dates = other.dates == null ? null : other.dates.copy(valueOptions);
     booleans = other.booleans;
     times = other.times;
     blank = other.blank;
@@ -168,17 +168,18 @@ public final class ColumnEvidence {
   }
 
   /** How to read the column, or an error if that takes a guess. */
-  public ColumnFormat settle(InferredConventions habits, char delimiter) {
+  public ColumnFormat chooseFormat(InferredConventions conventions, char delimiter) {
     if (valueless) {
-      return ColumnFormat.of(Type.NULL, notation);
+      return ColumnFormat.of(Type.NULL, valueOptions);
     }
     if (dates != null && (numbers == null || dates.isPatterned())) {
-      return settleDates(dates, habits);
+      return settleDates(dates, conventions);
     }
     if (numbers != null) {
-      return settleNumbers(numbers, habits, delimiter);
+      return settleNumbers(numbers, conventions, delimiter);
     }
-    return ColumnFormat.of(booleans ? Type.BOOLEAN : times ? Type.TIME : Type.VARCHAR, notation);
+    return ColumnFormat.of(
+        booleans ? Type.BOOLEAN : times ? Type.TIME : Type.VARCHAR, valueOptions);
   }
 
   @Nullable DecimalMark provenMark() {
@@ -193,8 +194,8 @@ public final class ColumnEvidence {
     return numbers == null && dates == null && !booleans && !times;
   }
 
-  private ColumnFormat settleDates(DateEvidence evidence, InferredConventions habits) {
-    SuspectCell year = evidence.yearDoubt();
+  private ColumnFormat settleDates(DateEvidence evidence, InferredConventions conventions) {
+    SuspectCell year = evidence.ambiguousYear();
     if (year != null) {
       throw year.error(
           file,
@@ -202,10 +203,10 @@ public final class ColumnEvidence {
           "does not show which part is the year; give date_format, such as 'dd/MM/yy' or"
               + " 'MM/dd/yy', or make it VARCHAR in types");
     }
-    DateOrder order = evidence.provenOrder() == null ? habits.order : evidence.provenOrder();
-    SuspectCell doubt = evidence.orderDoubt();
-    if (doubt != null && order == null) {
-      throw doubt.error(
+    DateOrder order = evidence.provenOrder() == null ? conventions.order : evidence.provenOrder();
+    SuspectCell suspect = evidence.ambiguousOrder();
+    if (suspect != null && order == null) {
+      throw suspect.error(
           file,
           name,
           "may have the day or the month first; give date_format 'dd/MM/yyyy' or 'MM/dd/yyyy'");
@@ -214,28 +215,28 @@ public final class ColumnEvidence {
         evidence.type(),
         order == null ? DateOrder.DAY_FIRST : order,
         evidence.isPatterned(),
-        notation);
+        valueOptions);
   }
 
   private ColumnFormat settleNumbers(
-      NumberEvidence evidence, InferredConventions habits, char delimiter) {
-    DecimalMark usual = notation.decimal() == null ? habits.mark : notation.decimal();
-    SuspectCell doubt = evidence.doubt();
-    if (doubt != null) {
+      NumberEvidence evidence, InferredConventions conventions, char delimiter) {
+    DecimalMark usual = valueOptions.decimal() == null ? conventions.mark : valueOptions.decimal();
+    SuspectCell suspect = evidence.suspect();
+    if (suspect != null) {
       // Where commas are decimal marks, files have semicolons: elsewhere 1.234 is what it seems.
-      boolean point = doubt.value().contains(".");
+      boolean point = suspect.value().contains(".");
       boolean open =
           usual == null
               ? !point || delimiter == ';'
               : point && delimiter == ',' && usual == DecimalMark.COMMA;
       if (open) {
-        throw doubt.error(
+        throw suspect.error(
             file, name, "may have a decimal mark or a thousands mark; give decimal '.' or ','");
       }
     }
     NumberEvidence.Candidate chosen = evidence.under(usual);
     return declared || evidence.isPlausible(usual)
-        ? ColumnFormat.ofNumbers(chosen.digits, chosen.mark, notation)
-        : ColumnFormat.of(Type.VARCHAR, notation);
+        ? ColumnFormat.ofNumbers(chosen.digits, chosen.mark, valueOptions)
+        : ColumnFormat.of(Type.VARCHAR, valueOptions);
   }
 }

@@ -15,7 +15,7 @@ public final class ColumnFormat {
   private final DecimalMark mark;
   private final DateOrder order;
   private final boolean patterned;
-  private final ValueFormatOptions notation;
+  private final ValueFormatOptions valueOptions;
 
   private ColumnFormat(
       Type type,
@@ -23,38 +23,39 @@ public final class ColumnFormat {
       DecimalMark mark,
       DateOrder order,
       boolean patterned,
-      ValueFormatOptions notation) {
+      ValueFormatOptions valueOptions) {
     this.type = type;
     this.digits = digits;
     this.mark = mark;
     this.order = order;
     this.patterned = patterned;
-    this.notation = notation;
+    this.valueOptions = valueOptions;
   }
 
-  static ColumnFormat of(Type type, ValueFormatOptions notation) {
-    return ofDates(type, DateOrder.DAY_FIRST, false, notation);
+  static ColumnFormat of(Type type, ValueFormatOptions valueOptions) {
+    return ofDates(type, DateOrder.DAY_FIRST, false, valueOptions);
   }
 
   static ColumnFormat ofDates(
-      Type type, DateOrder order, boolean patterned, ValueFormatOptions notation) {
-    return new ColumnFormat(type, null, DecimalMark.POINT, order, patterned, notation);
+      Type type, DateOrder order, boolean patterned, ValueFormatOptions valueOptions) {
+    return new ColumnFormat(type, null, DecimalMark.POINT, order, patterned, valueOptions);
   }
 
-  static ColumnFormat ofNumbers(DigitCounts digits, DecimalMark mark, ValueFormatOptions notation) {
-    return new ColumnFormat(digits.type(), digits, mark, DateOrder.DAY_FIRST, false, notation);
+  static ColumnFormat ofNumbers(
+      DigitCounts digits, DecimalMark mark, ValueFormatOptions valueOptions) {
+    return new ColumnFormat(digits.type(), digits, mark, DateOrder.DAY_FIRST, false, valueOptions);
   }
 
   /** The type that holds the values of one column in several files. */
-  public static Type commonType(List<ColumnFormat> readings) {
+  public static Type commonType(List<ColumnFormat> formats) {
     DigitCounts all = new DigitCounts();
     boolean numeric = false;
     Type other = Type.NULL;
-    for (ColumnFormat reading : readings) {
-      if (reading.digits == null) {
-        other = Coercion.commonType(other, reading.type).orElse(Type.VARCHAR);
+    for (ColumnFormat format : formats) {
+      if (format.digits == null) {
+        other = Coercion.commonType(other, format.type).orElse(Type.VARCHAR);
       } else {
-        all.add(reading.digits);
+        all.add(format.digits);
         numeric = true;
       }
     }
@@ -107,7 +108,7 @@ public final class ColumnFormat {
   }
 
   private CellConverter dates(VectorBuilder target) {
-    DateScanner scanner = new DateScanner(notation);
+    DateScanner scanner = new DateScanner(valueOptions);
     boolean time = target.type().equals(Type.TIME);
     long unit = target.type().equals(Type.DATE) ? Values.MICROS_PER_DAY : 1;
     return (text, from, to) -> {

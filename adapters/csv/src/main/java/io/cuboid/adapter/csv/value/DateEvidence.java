@@ -18,10 +18,10 @@ final class DateEvidence {
   private @Nullable SuspectCell shortYear;
 
   /** Under a {@code declared} type, what is no date rules no spelling out. */
-  DateEvidence(ValueFormatOptions notation, boolean declared) {
-    DateFormatOption pattern = notation.dates();
+  DateEvidence(ValueFormatOptions valueOptions, boolean declared) {
+    DateFormatOption pattern = valueOptions.dates();
     DateOrder given = pattern == null ? null : pattern.order();
-    this.scanner = new DateScanner(notation);
+    this.scanner = new DateScanner(valueOptions);
     this.declared = declared;
     orderGiven = given != null;
     patterned = pattern != null;
@@ -29,8 +29,8 @@ final class DateEvidence {
     monthFirst = given != DateOrder.DAY_FIRST;
   }
 
-  DateEvidence copy(ValueFormatOptions notation) {
-    DateEvidence copy = new DateEvidence(notation, declared);
+  DateEvidence copy(ValueFormatOptions valueOptions) {
+    DateEvidence copy = new DateEvidence(valueOptions, declared);
     copy.patterned = patterned;
     copy.dayFirst = dayFirst;
     copy.monthFirst = monthFirst;
@@ -88,12 +88,12 @@ final class DateEvidence {
   }
 
   /** The first cell whose value depends on the order, unless another cell settled it. */
-  @Nullable SuspectCell orderDoubt() {
+  @Nullable SuspectCell ambiguousOrder() {
     return dayFirst && monthFirst && !patterned ? order : null;
   }
 
   /** The first cell that ends in two digits, which need not be the year, unless a pattern says. */
-  @Nullable SuspectCell yearDoubt() {
+  @Nullable SuspectCell ambiguousYear() {
     return patterned || orderGiven ? null : shortYear;
   }
 

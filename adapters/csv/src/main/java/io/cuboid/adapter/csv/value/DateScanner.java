@@ -51,9 +51,9 @@ final class DateScanner {
   /** How many digits the last {@link #number} had. */
   private int digits;
 
-  DateScanner(ValueFormatOptions notation) {
-    DateFormatOption dates = notation.dates();
-    zone = notation.zone();
+  DateScanner(ValueFormatOptions valueOptions) {
+    DateFormatOption dates = valueOptions.dates();
+    zone = valueOptions.zone();
     pattern = dates == null ? null : dates.formatter();
     patternHasShortYear = dates != null && dates.hasShortYear();
   }

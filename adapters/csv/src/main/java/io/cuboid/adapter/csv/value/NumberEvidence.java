@@ -12,7 +12,7 @@ final class NumberEvidence {
   private final Candidate point = new Candidate(DecimalMark.POINT);
   private final Candidate comma = new Candidate(DecimalMark.COMMA);
   private final boolean declared;
-  private @Nullable SuspectCell doubt;
+  private @Nullable SuspectCell suspect;
   private @Nullable SuspectCell firstGrouped;
   private boolean belowAThousand;
   private double lastValue;
@@ -60,7 +60,7 @@ final class NumberEvidence {
     NumberEvidence copy = new NumberEvidence(null, declared);
     copy.point.takeOver(point);
     copy.comma.takeOver(comma);
-    copy.doubt = doubt;
+    copy.suspect = suspect;
     copy.firstGrouped = firstGrouped;
     copy.belowAThousand = belowAThousand;
     return copy;
@@ -70,7 +70,7 @@ final class NumberEvidence {
     return List.of(
         point.findings(),
         comma.findings(),
-        Optional.ofNullable(doubt),
+        Optional.ofNullable(suspect),
         Optional.ofNullable(firstGrouped),
         belowAThousand);
   }
@@ -81,8 +81,8 @@ final class NumberEvidence {
     boolean asPoint = fits(point, text, from, to, row);
     int scaleAsPoint = scanner.scale;
     boolean asComma = fits(comma, text, from, to, row);
-    if (asPoint && asComma && scanner.scale != scaleAsPoint && doubt == null) {
-      doubt = new SuspectCell(row, text, from, to);
+    if (asPoint && asComma && scanner.scale != scaleAsPoint && suspect == null) {
+      suspect = new SuspectCell(row, text, from, to);
     }
     if (!asPoint && !asComma) {
       return declared;
@@ -121,8 +121,8 @@ final class NumberEvidence {
   }
 
   /** The first cell whose value depends on the mark, unless another cell settled it. */
-  @Nullable SuspectCell doubt() {
-    return point.open && comma.open ? doubt : null;
+  @Nullable SuspectCell suspect() {
+    return point.open && comma.open ? suspect : null;
   }
 
   /** The mark that the column proves, if it does. */

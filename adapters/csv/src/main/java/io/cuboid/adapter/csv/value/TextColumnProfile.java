@@ -39,7 +39,7 @@ public final class TextColumnProfile {
 
   private static final Pattern VERSION = Pattern.compile("(?=.{5,7}$)(\\d+)\\.\\d+\\.(\\d+)");
 
-  private final ValueFormatOptions notation;
+  private final ValueFormatOptions valueOptions;
   private final Set<String> otherThanDates = new HashSet<>();
   private final Set<String> otherThanAmounts = new HashSet<>();
   private final Set<String> dateLayouts = new HashSet<>();
@@ -53,19 +53,19 @@ public final class TextColumnProfile {
   private @Nullable SuspectCell firstNoDate;
   private @Nullable SuspectCell firstUnreadDate;
 
-  public TextColumnProfile(ValueFormatOptions notation) {
-    this.notation = notation;
+  public TextColumnProfile(ValueFormatOptions valueOptions) {
+    this.valueOptions = valueOptions;
   }
 
   /** Whether a text is a date or a time, even in a spelling that is not read as one. */
-  public static boolean isDate(String text, ValueFormatOptions notation) {
-    CellKind shape = CellKind.of(text, notation);
+  public static boolean isDate(String text, ValueFormatOptions valueOptions) {
+    CellKind shape = CellKind.of(text, valueOptions);
     return shape == CellKind.DATE_OR_TIME || (shape == CellKind.TEXT && isUnreadDate(text.strip()));
   }
 
   /** A {@code note} below the table may be what made the column text, but has no vote. */
   public void see(String cell, long row, boolean note) {
-    CellKind shape = CellKind.of(cell, notation);
+    CellKind shape = CellKind.of(cell, valueOptions);
     if (shape == CellKind.EMPTY) {
       return;
     }
@@ -97,7 +97,7 @@ public final class TextColumnProfile {
   public void seeLater(char[] text, int from, int to) {
     String cell = new String(text, from, to - from);
     boolean usual = !cell.startsWith("0") && amountLayouts.contains(layout(cell));
-    if (!usual && isAmount(cell, CellKind.of(cell, notation))) {
+    if (!usual && isAmount(cell, CellKind.of(cell, valueOptions))) {
       seeAmount(cell);
     }
   }
@@ -105,10 +105,10 @@ public final class TextColumnProfile {
   /** The test for dates that are not written as all of these, and the stray cell, are. */
   Predicate<String> spellsOtherwise(@Nullable SuspectCell stray) {
     Set<String> layouts = new HashSet<>(dateLayouts);
-    if (stray != null && !layouts.isEmpty() && isDate(stray.value(), notation)) {
+    if (stray != null && !layouts.isEmpty() && isDate(stray.value(), valueOptions)) {
       layouts.add(layout(stray.value()));
     }
-    ValueFormatOptions used = notation;
+    ValueFormatOptions used = valueOptions;
     return text -> isDate(text, used) && !layouts.equals(Set.of(layout(text)));
   }
 

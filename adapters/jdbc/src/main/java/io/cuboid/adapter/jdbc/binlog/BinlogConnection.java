@@ -98,18 +98,18 @@ public final class BinlogConnection implements AutoCloseable {
         verifier.isPresent() ? SSLMode.REQUIRED : SSLMode.valueOf(login.tls().name()));
     verifier.ifPresent(
         context -> client.setSslSocketFactory(plain -> secured(plain, context, login)));
-    client.setEventDeserializer(new Handover());
+    client.setEventDeserializer(new EventForwarder());
     client.registerLifecycleListener(new Failures());
     receiver = newThread(() -> receive(client));
     receiver.start();
   }
 
   /** Null if none came in time. */
-  @Nullable RawEvent next(Duration patience) {
+  @Nullable RawEvent next(Duration timeout) {
     try {
       Exception ended = failure;
       RawEvent event =
-          ended == null ? events.poll(patience.toNanos(), TimeUnit.NANOSECONDS) : events.poll();
+          ended == null ? events.poll(timeout.toNanos(), TimeUnit.NANOSECONDS) : events.poll();
       if (event == null && ended != null) {
         throw explain(ended);
       }
@@ -124,7 +124,7 @@ public final class BinlogConnection implements AutoCloseable {
   public void close() {
     fail(new EOFException("closed"));
     try {
-      receiver.join(Timeouts.FAREWELL.toMillis());
+      receiver.join(Timeouts.CLEANUP.toMillis());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
@@ -191,7 +191,7 @@ public final class BinlogConnection implements AutoCloseable {
   }
 
   /** Queues each event's bytes, and shows the library an event that means nothing. */
-  private final class Handover extends EventDeserializer {
+  private final class EventForwarder extends EventDeserializer {
     @Override
     public Event nextEvent(ByteArrayInputStream in) throws IOException {
       RawEvent event = RawEvent.read(in);

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class BinlogReader implements ChangeLog.Reader {
   private static final int MAX_KNOWN_MAPS = 1_000;
 
-  private final BinlogConnection replica;
+  private final BinlogConnection binlog;
   private final List<BinlogTable> tables;
   private final Runnable afterAlter;
   private final Deque<ChangeEvent> ready = new ArrayDeque<>();
@@ -45,17 +45,17 @@ public final class BinlogReader implements ChangeLog.Reader {
 
   /** {@code afterAlter} checks the tables when one was altered in a way that seems harmless. */
   public BinlogReader(
-      BinlogConnection replica, List<BinlogTable> tables, LogPosition from, Runnable afterAlter) {
-    this.replica = replica;
+      BinlogConnection binlog, List<BinlogTable> tables, LogPosition from, Runnable afterAlter) {
+    this.binlog = binlog;
     this.tables = tables;
     this.afterAlter = afterAlter;
     position = from;
   }
 
   @Override
-  public @Nullable ChangeEvent next(Duration patience) {
+  public @Nullable ChangeEvent next(Duration timeout) {
     RawEvent event;
-    while (ready.isEmpty() && (event = replica.next(patience)) != null) {
+    while (ready.isEmpty() && (event = binlog.next(timeout)) != null) {
       try {
         take(event);
       } catch (CuboidException e) {
@@ -107,7 +107,7 @@ public final class BinlogReader implements ChangeLog.Reader {
         // Offsets wrap past 4 GB, so no place is known until the next file begins.
         return;
       }
-      ready.add(new ChangeEvent.Boundary(position, asOf));
+      ready.add(new ChangeEvent.TransactionBoundary(position, asOf));
     }
   }
 
@@ -179,7 +179,7 @@ public final class BinlogReader implements ChangeLog.Reader {
   }
 
   private void statement(BinlogStatement statement, RawEvent event) {
-    if (written != null && statement.takesBack()) {
+    if (written != null && statement.undoesRows()) {
       throw written.untraceable(
           "was written in an XA transaction, or in one that the binlog shows as rolled back");
     }
@@ -188,7 +188,7 @@ public final class BinlogReader implements ChangeLog.Reader {
     } else if (!statement.is("begin")) {
       for (BinlogTable table : tables) {
         statement
-            .harmTo(table)
+            .unloggedChangeTo(table)
             .ifPresent(
                 harm -> {
                   throw table.untraceable(harm);
@@ -219,6 +219,6 @@ public final class BinlogReader implements ChangeLog.Reader {
 
   @Override
   public void close() {
-    replica.close();
+    binlog.close();
   }
 }

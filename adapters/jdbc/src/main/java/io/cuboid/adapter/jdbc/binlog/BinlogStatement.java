@@ -97,7 +97,7 @@ final class BinlogStatement {
   }
 
   /** Whether it undoes, or leaves in doubt, rows that are logged already. */
-  boolean takesBack() {
+  boolean undoesRows() {
     return word(0).equals("rollback") || (word(0).equals("xa") && word(1).equals("end"));
   }
 
@@ -106,7 +106,7 @@ final class BinlogStatement {
   }
 
   /** What it did to a table that no rows event shows, as the rest of a sentence about that. */
-  Optional<String> harmTo(BinlogTable table) {
+  Optional<String> unloggedChangeTo(BinlogTable table) {
     String first = word(0);
     boolean inserts = first.equals("insert") || first.equals("replace");
     boolean named =

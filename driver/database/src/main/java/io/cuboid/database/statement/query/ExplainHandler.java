@@ -56,7 +56,7 @@ public record ExplainHandler(SelectHandler subject, boolean analyze, StatementCo
         rows += batch.size();
       }
       String total =
-          "Total: " + figures(new RunningQuery.Statistics(rows, System.nanoTime() - start));
+          "Total: " + figures(new RunningQuery.OperatorStats(rows, System.nanoTime() - start));
       List<String> lines =
           new ArrayList<>(
               context.catalog().guard().conceals()
@@ -67,7 +67,7 @@ public record ExplainHandler(SelectHandler subject, boolean analyze, StatementCo
     }
   }
 
-  private static String figures(RunningQuery.Statistics statistics) {
+  private static String figures(RunningQuery.OperatorStats statistics) {
     long rows = statistics.rows();
     long spilled = statistics.spilledBytes();
     return String.format(

@@ -16,7 +16,7 @@ public final class Regex {
   private final Cancellation cancellation;
 
   /** Linear time is still long for megabytes of text, so reading it checks for a cancel. */
-  private record Watched(String text, Cancellation cancellation) implements CharSequence {
+  private record CancellableText(String text, Cancellation cancellation) implements CharSequence {
     @Override
     public char charAt(int index) {
       cancellation.check();
@@ -71,7 +71,7 @@ public final class Regex {
   }
 
   private Matcher matcher(String text) {
-    return pattern.matcher(new Watched(text, cancellation));
+    return pattern.matcher(new CancellableText(text, cancellation));
   }
 
   public boolean occursIn(String text) {

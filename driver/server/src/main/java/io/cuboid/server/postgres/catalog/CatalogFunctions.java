@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The functions about a connection, and about the rows of the catalog. */
-record CatalogFunctions(VisibleObjects inventory, ConnectionInfo connections) {
+record CatalogFunctions(VisibleObjects objects, ConnectionInfo connections) {
   private static final String OID = "oid INTEGER";
   private static final Pattern QUALIFIED =
       Pattern.compile(
@@ -114,7 +114,7 @@ record CatalogFunctions(VisibleObjects inventory, ConnectionInfo connections) {
             "pg_get_viewdef",
             OID + ", [pretty BOOLEAN]",
             Type.VARCHAR,
-            in -> inventory.relation(in.integer(0)).flatMap(inventory::definition).orElse(null)),
+            in -> objects.relation(in.integer(0)).flatMap(objects::definition).orElse(null)),
         // So that psql's \dt lists the tables of sources too, though a query must name their
         // schema.
         plain(
@@ -122,7 +122,7 @@ record CatalogFunctions(VisibleObjects inventory, ConnectionInfo connections) {
             OID,
             Type.BOOLEAN,
             in ->
-                inventory
+                objects
                     .schemaOf(in.integer(0))
                     .map(schema -> !schema.equals("system") && !schema.equals("information_schema"))
                     .orElse(null)),
@@ -163,7 +163,7 @@ record CatalogFunctions(VisibleObjects inventory, ConnectionInfo connections) {
             List.of("main", "files"),
             withCatalog ? List.of(PgCatalog.NAME) : List.<String>of())
         .flatMap(List::stream)
-        .flatMap(name -> Names.find(name, inventory.schemas()).stream())
+        .flatMap(name -> Names.find(name, objects.schemas()).stream())
         .distinct()
         .toList();
   }
@@ -194,7 +194,7 @@ record CatalogFunctions(VisibleObjects inventory, ConnectionInfo connections) {
   }
 
   private @Nullable String remark(long oid, long column) {
-    List<String> remarks = inventory.relation(oid).map(inventory::remarks).orElse(List.of());
+    List<String> remarks = objects.relation(oid).map(objects::remarks).orElse(List.of());
     String remark = column >= 0 && column < remarks.size() ? remarks.get((int) column) : "";
     return remark.isEmpty() ? null : remark;
   }
@@ -205,9 +205,8 @@ record CatalogFunctions(VisibleObjects inventory, ConnectionInfo connections) {
     }
     Optional<Long> found =
         switch (type) {
-          case "regclass" -> relation(object).map(inventory::oid);
-          case "regnamespace" ->
-              Names.find(unquoted(object), inventory.schemas()).map(inventory::oid);
+          case "regclass" -> relation(object).map(objects::oid);
+          case "regnamespace" -> Names.find(unquoted(object), objects.schemas()).map(objects::oid);
           default ->
               Stream.of(PgType.values())
                   .filter(
@@ -230,19 +229,17 @@ record CatalogFunctions(VisibleObjects inventory, ConnectionInfo connections) {
     String table = unquoted(name.group("name"));
     List<String> schemas =
         name.group("schema") == null ? path(true) : List.of(unquoted(name.group("schema")));
-    return schemas.stream()
-        .flatMap(schema -> inventory.relation(schema, table).stream())
-        .findFirst();
+    return schemas.stream().flatMap(schema -> objects.relation(schema, table).stream()).findFirst();
   }
 
   /** An object that the user cannot see has only its number. */
   private String name(String type, long oid) {
     Optional<String> name =
         switch (type) {
-          case "regclass" -> inventory.relation(oid).map(this::shortestName);
+          case "regclass" -> objects.relation(oid).map(this::shortestName);
           case "regnamespace" ->
-              inventory.schemas().stream()
-                  .filter(schema -> inventory.oid(schema) == oid)
+              objects.schemas().stream()
+                  .filter(schema -> objects.oid(schema) == oid)
                   .map(CatalogFunctions::quoted)
                   .findFirst();
           default -> PgType.withOid(oid).map(found -> found.spelling(-1));

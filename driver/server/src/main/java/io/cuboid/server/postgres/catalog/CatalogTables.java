@@ -129,21 +129,21 @@ final class CatalogTables {
   }
 
   private static Stream<Map<String, Object>> schemas(PgCatalog catalog) {
-    VisibleObjects inventory = catalog.inventory();
-    return inventory.schemas().stream()
-        .map(schema -> Map.of("oid", inventory.oid(schema), "nspname", schema));
+    VisibleObjects objects = catalog.objects();
+    return objects.schemas().stream()
+        .map(schema -> Map.of("oid", objects.oid(schema), "nspname", schema));
   }
 
   private static Stream<Map<String, Object>> classes(PgCatalog catalog, LongPredicate schemas) {
-    VisibleObjects inventory = catalog.inventory();
-    return inventory
+    VisibleObjects objects = catalog.objects();
+    return objects
         .relations(schemas)
         .map(
             relation ->
                 Map.of(
-                    "oid", inventory.oid(relation),
+                    "oid", objects.oid(relation),
                     "relname", relation.name(),
-                    "relnamespace", inventory.oid(relation.schema()),
+                    "relnamespace", objects.oid(relation.schema()),
                     "relkind", kind(relation)));
   }
 
@@ -152,28 +152,28 @@ final class CatalogTables {
   }
 
   private static Stream<Map<String, Object>> named(PgCatalog catalog, String kind, String column) {
-    VisibleObjects inventory = catalog.inventory();
-    return inventory
+    VisibleObjects objects = catalog.objects();
+    return objects
         .relations(any -> true)
         .filter(relation -> kind(relation).equals(kind))
         .map(
             relation -> {
               Map<String, Object> row =
                   new HashMap<>(Map.of("schemaname", relation.schema(), column, relation.name()));
-              inventory.definition(relation).ifPresent(text -> row.put("definition", text));
+              objects.definition(relation).ifPresent(text -> row.put("definition", text));
               return row;
             });
   }
 
   private static Stream<Map<String, Object>> attributes(PgCatalog catalog, LongPredicate tables) {
-    VisibleObjects inventory = catalog.inventory();
-    List<Relation> relations = inventory.relationsNumbered(tables);
+    VisibleObjects objects = catalog.objects();
+    List<Relation> relations = objects.relationsNumbered(tables);
     return relations.stream()
         .flatMap(
             relation -> {
-              List<Column> columns = inventory.columns(relation, relations.size() > 1);
+              List<Column> columns = objects.columns(relation, relations.size() > 1);
               return IntStream.range(0, columns.size())
-                  .mapToObj(index -> attribute(inventory.oid(relation), index, columns.get(index)));
+                  .mapToObj(index -> attribute(objects.oid(relation), index, columns.get(index)));
             });
   }
 
@@ -191,18 +191,18 @@ final class CatalogTables {
 
   /** Only cubes and their members have comments. */
   private static Stream<Map<String, Object>> descriptions(PgCatalog catalog) {
-    VisibleObjects inventory = catalog.inventory();
-    return inventory
-        .relations(schema -> schema == inventory.oid("main"))
+    VisibleObjects objects = catalog.objects();
+    return objects
+        .relations(schema -> schema == objects.oid("main"))
         .flatMap(
             relation -> {
-              List<String> remarks = inventory.remarks(relation);
+              List<String> remarks = objects.remarks(relation);
               return IntStream.range(0, remarks.size())
                   .filter(index -> !remarks.get(index).isEmpty())
                   .mapToObj(
                       index ->
                           Map.of(
-                              "objoid", inventory.oid(relation),
+                              "objoid", objects.oid(relation),
                               "objsubid", index,
                               "description", remarks.get(index)));
             });

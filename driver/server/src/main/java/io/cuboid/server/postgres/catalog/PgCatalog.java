@@ -35,23 +35,23 @@ public final class PgCatalog implements Source {
   private static final Map<String, Long> SIZES =
       Map.of("pg_attribute", 1L << 30, "pg_class", 1L << 15);
 
-  private final VisibleObjects inventory;
+  private final VisibleObjects objects;
   private final ConnectionInfo connections;
 
-  private PgCatalog(VisibleObjects inventory, ConnectionInfo connections) {
-    this.inventory = inventory;
+  private PgCatalog(VisibleObjects objects, ConnectionInfo connections) {
+    this.objects = objects;
     this.connections = connections;
   }
 
   public static ProtocolExtension of(Metadata metadata, Oids oids, ConnectionInfo connections) {
     PgCatalog catalog = new PgCatalog(new VisibleObjects(metadata, oids), connections);
     List<SessionFunction> functions = new ArrayList<>(ArrayFunctions.ALL);
-    functions.addAll(new CatalogFunctions(catalog.inventory, connections).all());
+    functions.addAll(new CatalogFunctions(catalog.objects, connections).all());
     return new ProtocolExtension(NAME, catalog, functions);
   }
 
-  VisibleObjects inventory() {
-    return inventory;
+  VisibleObjects objects() {
+    return objects;
   }
 
   ConnectionInfo connections() {

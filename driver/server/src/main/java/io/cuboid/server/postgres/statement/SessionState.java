@@ -111,7 +111,7 @@ public final class SessionState {
   }
 
   /** The reported settings whose values the client has yet to be told. */
-  public Map<PgSetting, String> news() {
+  public Map<PgSetting, String> unreportedChanges() {
     Map<PgSetting, String> news = new EnumMap<>(PgSetting.class);
     for (PgSetting setting : PgSetting.values()) {
       // Reading the zone takes a look at the disk, which no statement should have to pay for.

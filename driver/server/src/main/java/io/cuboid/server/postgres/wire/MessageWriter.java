@@ -15,15 +15,15 @@ public final class MessageWriter {
   private static final int NONE = -1;
 
   private final OutputStream out;
-  private final Duration patience;
+  private final Duration timeout;
   private final Deadline deadline = new Deadline();
   private ByteBuffer buffer = ByteBuffer.allocate(1 << 13);
   private int unfinished = NONE;
 
-  /** A flush that takes longer than {@code patience} counts as stalled. */
-  public MessageWriter(OutputStream out, Duration patience) {
+  /** A flush that takes longer than {@code timeout} counts as stalled. */
+  public MessageWriter(OutputStream out, Duration timeout) {
     this.out = out;
-    this.patience = patience;
+    this.timeout = timeout;
   }
 
   /** Starts a message. One that a failure left unfinished is dropped. */
@@ -105,7 +105,7 @@ public final class MessageWriter {
   }
 
   public void flush() throws IOException {
-    deadline.set(patience);
+    deadline.set(timeout);
     out.write(buffer.array(), 0, buffer.position());
     deadline.clear();
     buffer = buffer.capacity() > 4 * FULL ? ByteBuffer.allocate(2 * FULL) : buffer.clear();
