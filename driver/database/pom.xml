@@ -27,5 +27,9 @@
       <groupId>io.cuboid</groupId>
       <artifactId>cuboid-wide-tables</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -2,7 +2,6 @@ package io.cuboid.columnar;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import io.cuboid.columnar.segment.StoreFormat;
 import io.cuboid.spi.error.CuboidException;
 import java.io.IOException;
@@ -19,11 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param secret the file that has the whole statement, if anything was masked. It carries its own
  *     checksum, since one in the root would confirm a guessed password
  */
-record DefinitionEntry(
-    String kind,
-    String name,
-    String sql,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String secret) {
+record DefinitionEntry(String kind, String name, String sql, @Nullable String secret) {
   private static final ChecksummedFile SECRET = new ChecksummedFile("CUBOID-SECRET");
 
   /** Names a new file for a definition that has secrets, but does not write it. */

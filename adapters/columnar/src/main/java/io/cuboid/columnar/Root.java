@@ -1,7 +1,5 @@
 package io.cuboid.columnar;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.cuboid.columnar.segment.StoreFormat;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -10,13 +8,12 @@ import java.util.stream.Stream;
 
 /**
  * One state of the database: its definitions, and the files that make up each table. On disk it is
- * JSON, whose keys are the components' names.
+ * {@link RootJson}.
  */
 record Root(int version, List<DefinitionEntry> definitions, List<TableEntry> tables) {
   static final Root EMPTY = new Root(StoreFormat.VERSION, List.of(), List.of());
 
   private static final ChecksummedFile FILE = new ChecksummedFile("CUBOID-ROOT");
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   Stream<SegmentEntry> segments() {
     return tables.stream().flatMap(table -> table.segments().stream());
@@ -30,12 +27,10 @@ record Root(int version, List<DefinitionEntry> definitions, List<TableEntry> tab
   }
 
   byte[] encode() throws IOException {
-    return FILE.encode(JSON.writerWithDefaultPrettyPrinter().writeValueAsBytes(this));
+    return FILE.encode(RootJson.write(this));
   }
 
   static Root decode(Path path, byte[] file) throws IOException {
-    JsonNode tree = JSON.readTree(FILE.decode(path, file));
-    StoreFormat.checkVersion(path, tree.path("version").asInt());
-    return JSON.treeToValue(tree, Root.class);
+    return RootJson.read(path, FILE.decode(path, file));
   }
 }

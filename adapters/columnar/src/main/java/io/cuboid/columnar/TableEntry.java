@@ -1,6 +1,5 @@
 package io.cuboid.columnar;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Names;
@@ -32,7 +31,7 @@ record TableEntry(
       int precision,
       int scale,
       boolean nullable,
-      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean hidden) {
+      boolean hidden) {
     ColumnEntry as(String newName, boolean nowHidden) {
       return new ColumnEntry(newName, slot, type, precision, scale, nullable, nowHidden);
     }
