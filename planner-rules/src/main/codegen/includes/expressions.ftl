@@ -395,13 +395,13 @@ SqlNode PlainCall(SqlParserPos position, String name) :
     [
         LOOKAHEAD({ nextIs("filter") && isAt(2, "(") })
         <FILTER> <LPAREN> { accept("where"); } value = ValueExpression() <RPAREN>
-        { call = SqlStdOperatorTable.FILTER.createCall(position, call, value); }
+        { call = Operators.FILTER.createCall(position, call, value); }
     ]
-    { if (ignoreNulls) { call = SqlStdOperatorTable.IGNORE_NULLS.createCall(position, call); } }
+    { if (ignoreNulls) { call = Operators.IGNORE_NULLS.createCall(position, call); } }
     [
         LOOKAHEAD({ nextIs("over") && (isAt(2, "(") || isName(2)) }) <OVER>
         ( LOOKAHEAD(1) value = WindowDefinition() | LOOKAHEAD(0) value = SimpleIdentifier() )
-        { call = SqlStdOperatorTable.OVER.createCall(position, call, value); }
+        { call = Operators.OVER.createCall(position, call, value); }
     ]
     { return call; }
 }

@@ -91,9 +91,9 @@ SqlNode QueryTail(SqlNode first) :
         LOOKAHEAD(1)
         (
             LOOKAHEAD(1) <UNION> { position = getPos(); }
-            operator = Quantified(SqlStdOperatorTable.UNION, SqlStdOperatorTable.UNION_ALL)
+            operator = Quantified(Operators.UNION, Operators.UNION_ALL)
         |   LOOKAHEAD(1) <EXCEPT> { position = getPos(); }
-            operator = Quantified(SqlStdOperatorTable.EXCEPT, SqlStdOperatorTable.EXCEPT_ALL)
+            operator = Quantified(Operators.EXCEPT, Operators.EXCEPT_ALL)
         )
         next = QueryPrimary() next = Intersections(next)
         { query = operator.createCall(position, query, next); }
@@ -110,7 +110,7 @@ SqlNode Intersections(SqlNode query) :
 {
     (
         LOOKAHEAD(1) <INTERSECT> { position = getPos(); }
-        operator = Quantified(SqlStdOperatorTable.INTERSECT, SqlStdOperatorTable.INTERSECT_ALL)
+        operator = Quantified(Operators.INTERSECT, Operators.INTERSECT_ALL)
         next = QueryPrimary() { query = operator.createCall(position, query, next); }
     )*
     { return query; }
@@ -186,11 +186,11 @@ SqlNode SortKey() :
     ( LOOKAHEAD(1) <ALL> { key = SqlIdentifier.star(getPos()); } | LOOKAHEAD(0) key = ValueExpression() )
     [
         LOOKAHEAD(1) ( LOOKAHEAD(1) <ASC>
-    |   LOOKAHEAD(1) <DESC> { key = SqlStdOperatorTable.DESC.createCall(getPos(), key); } )
+    |   LOOKAHEAD(1) <DESC> { key = Operators.DESC.createCall(getPos(), key); } )
     ]
     {
         if (accept("nulls") && expect("first", "last").equals("first")) {
-            key = SqlStdOperatorTable.NULLS_FIRST.createCall(getPos(), key);
+            key = Operators.NULLS_FIRST.createCall(getPos(), key);
         }
         return key;
     }
@@ -205,7 +205,7 @@ SqlNode Values() :
     <VALUES> { rows = new SqlNodeList(getPos()); }
     row = ValueExpression() { rows.add(row); }
     ( LOOKAHEAD(1) <COMMA> row = ValueExpression() { rows.add(row); } )*
-    { return SqlStdOperatorTable.VALUES.createCall(rows); }
+    { return Operators.VALUES.createCall(rows); }
 }
 
 SqlNode Select() :
@@ -257,7 +257,7 @@ SqlNode SelectItem() :
     |   LOOKAHEAD(1) alias = SimpleIdentifier()
     |   { return value; }
     )
-    { return SqlStdOperatorTable.AS.createCall(value.getParserPosition(), value, alias); }
+    { return Operators.AS.createCall(value.getParserPosition(), value, alias); }
 }
 
 void AddNamedWindow(SqlNodeList windows) :
@@ -396,7 +396,7 @@ SqlNode TableItem() :
         table = PostgresSyntax.table(table, names);
         if (!names.isEmpty()) {
             names.add(0, table);
-            table = SqlStdOperatorTable.AS.createCall(table.getParserPosition(), names.getList());
+            table = Operators.AS.createCall(table.getParserPosition(), names.getList());
         }
         return hints.isEmpty() ? table : Syntax.call(Syntax.HINTED, table.getParserPosition(), table, hints);
     }
@@ -416,7 +416,7 @@ SqlNode TableCall() :
     <RPAREN>
     {
         SqlParserPos position = name.getParserPosition();
-        return SqlStdOperatorTable.COLLECTION_TABLE.createCall(
+        return Operators.TABLE_FUNCTION.createCall(
             position, Syntax.call(name.getSimple(), position, arguments));
     }
 }
@@ -432,7 +432,7 @@ void AddTableArgument(List<SqlNode> arguments) :
     {
         arguments.add(name == null
             ? value
-            : SqlStdOperatorTable.ARGUMENT_ASSIGNMENT.createCall(name.getParserPosition(), value, name));
+            : Operators.NAMED_ARGUMENT.createCall(name.getParserPosition(), value, name));
     }
 }
 

@@ -24,13 +24,18 @@ record EngineFunctions(
     FunctionDefinitions<WindowFunction> windows = WindowFunctions.load();
     FunctionDefinitions<Aggregator> aggregates =
         AggregateFunctions.loadWithUsers(
-            name -> scalars.names().contains(name) || windows.names().contains(name));
+            name -> scalars.has(name) || windows.names().contains(name));
     return new EngineFunctions(scalars, aggregates, windows);
   }
 
   @Override
   public Set<String> scalarNames() {
     return scalars.names();
+  }
+
+  @Override
+  public boolean isScalar(String name) {
+    return scalars.has(name);
   }
 
   @Override

@@ -119,7 +119,7 @@ final class AggregateBinder {
     FunctionRegistry functions = state.calls().functions();
     boolean needsWindow = functions.windowNames().contains(name);
     if (!needsWindow && !functions.aggregateNames().contains(name)) {
-      throw functions.scalarNames().contains(name)
+      throw functions.isScalar(name)
           ? Positions.error(
               SqlState.INVALID_STATEMENT,
               position,

@@ -206,7 +206,7 @@ public final class CallResolver {
     if (function.equals(EPOCH) && operands.isEmpty()) {
       return Literals.bigint(clock.instant().getEpochSecond());
     }
-    if (!functions.scalarNames().contains(function)) {
+    if (!functions.isScalar(function)) {
       throw unknown(function);
     }
     return functions.bindScalar(function, operands);

@@ -178,7 +178,7 @@ final class ExpressionBinder {
   }
 
   private void require(PostgresForm form, SqlParserPos position) {
-    if (!state.calls().functions().scalarNames().contains(form.function())) {
+    if (!state.calls().functions().isScalar(form.function())) {
       throw Positions.error(SqlState.NOT_SUPPORTED, position, form.refusal());
     }
   }

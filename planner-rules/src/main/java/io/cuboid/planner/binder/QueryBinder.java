@@ -1,6 +1,7 @@
 package io.cuboid.planner.binder;
 
 import io.cuboid.planner.algebra.Comparisons;
+import io.cuboid.planner.parser.Operators;
 import io.cuboid.planner.parser.Positions;
 import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.parser.Syntax;
@@ -22,12 +23,11 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.SqlSetOperator;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
@@ -113,10 +113,10 @@ record QueryBinder(BindState state) {
       first = link.operand(0);
     }
     chain.push(first);
-    return combine((SqlSetOperator) call.getOperator(), List.copyOf(chain), context);
+    return combine(call.getOperator(), List.copyOf(chain), context);
   }
 
-  private Relation combine(SqlSetOperator operator, List<SqlNode> queries, BindContext context) {
+  private Relation combine(SqlOperator operator, List<SqlNode> queries, BindContext context) {
     List<Relation> operands = queries.stream().map(query -> bind(query, context)).toList();
     List<Type> common = new ArrayList<>(operands.get(0).plan().types());
     for (int index = 1; index < operands.size(); index++) {
@@ -158,7 +158,7 @@ record QueryBinder(BindState state) {
     Relation rows =
         selects.size() == 1
             ? bind(selects.get(0), context)
-            : combine(SqlStdOperatorTable.UNION_ALL, selects, context);
+            : combine(Operators.UNION_ALL, selects, context);
     return new Relation(rows.plan(), names);
   }
 

@@ -1,24 +1,25 @@
 package io.cuboid.planner.binder;
 
 import io.cuboid.planner.algebra.Plans;
+import io.cuboid.planner.parser.Operators;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Type;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlSetOperator;
+import org.apache.calcite.sql.SqlOperator;
 
 /** UNION, INTERSECT and EXCEPT as operators that the engine has. To all of them NULLs are equal. */
 final class SetOperations {
   private SetOperations() {}
 
-  static Plan plan(SqlSetOperator operator, List<Plan> operands, List<Type> types) {
+  static Plan plan(SqlOperator operator, List<Plan> operands, List<Type> types) {
     List<Plan> inputs =
         operands.stream().map(operand -> cast(operand, types, Plans.names(operand))).toList();
     if (operator.getKind() == SqlKind.UNION) {
       Plan all = new Plan.UnionAll(inputs);
-      return operator.isAll() ? all : distinct(all);
+      return Operators.isAll(operator) ? all : distinct(all);
     }
     List<Plan> others = inputs.subList(1, inputs.size());
     if (operator.getKind() == SqlKind.EXCEPT) {
@@ -26,9 +27,9 @@ final class SetOperations {
           Plan.Join.Kind.ANTI,
           inputs.get(0),
           others.size() == 1 ? others.get(0) : new Plan.UnionAll(others),
-          operator.isAll());
+          Operators.isAll(operator));
     }
-    return intersection(inputs, operator.isAll());
+    return intersection(inputs, Operators.isAll(operator));
   }
 
   /** By halves, so that a long chain makes no deep plan. */

@@ -65,6 +65,11 @@ public record CubeFunctions(FunctionRegistry engine) implements FunctionRegistry
   }
 
   @Override
+  public boolean isScalar(String name) {
+    return MODIFIERS.contains(name) || engine.isScalar(name);
+  }
+
+  @Override
   public Set<String> aggregateNames() {
     return Sets.union(engine.aggregateNames(), Set.of(MEASURE));
   }

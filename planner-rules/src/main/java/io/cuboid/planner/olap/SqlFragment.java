@@ -3,6 +3,7 @@ package io.cuboid.planner.olap;
 import static java.util.stream.Collectors.joining;
 import static org.apache.calcite.sql.parser.SqlParserPos.ZERO;
 
+import io.cuboid.planner.parser.Operators;
 import io.cuboid.planner.parser.Syntax;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.type.Values;
@@ -16,7 +17,6 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlWindow;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /**
@@ -92,7 +92,7 @@ record SqlFragment(SqlNode syntax, String sql) {
             null,
             SqlWindow.createExcludeNoOthers(ZERO));
     return new SqlFragment(
-        SqlStdOperatorTable.OVER.createCall(ZERO, Syntax.call("row_number", ZERO), window),
+        Operators.OVER.createCall(ZERO, Syntax.call("row_number", ZERO), window),
         "row_number() OVER (PARTITION BY "
             + partition.sql
             + " ORDER BY "
@@ -185,7 +185,7 @@ record SqlFragment(SqlNode syntax, String sql) {
   /** This aggregate over the rows that meet a condition. */
   SqlFragment filter(SqlFragment condition) {
     return new SqlFragment(
-        SqlStdOperatorTable.FILTER.createCall(position(), syntax, condition.syntax),
+        Operators.FILTER.createCall(position(), syntax, condition.syntax),
         sql + " FILTER (WHERE " + condition.sql + ")");
   }
 
@@ -196,7 +196,7 @@ record SqlFragment(SqlNode syntax, String sql) {
 
   SqlFragment sorted(boolean descending) {
     return descending
-        ? new SqlFragment(SqlStdOperatorTable.DESC.createCall(position(), syntax), sql + " DESC")
+        ? new SqlFragment(Operators.DESC.createCall(position(), syntax), sql + " DESC")
         : this;
   }
 

@@ -17,7 +17,6 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
@@ -197,7 +196,7 @@ public final class PostgresSyntax {
     }
     SqlNode positions =
         named(
-            SqlStdOperatorTable.COLLECTION_TABLE.createCall(
+            Operators.TABLE_FUNCTION.createCall(
                 position, Syntax.call(PostgresForm.POSITIONS, position)),
             POSITION,
             POSITION);
@@ -261,7 +260,7 @@ public final class PostgresSyntax {
 
   private static SqlNode named(SqlNode table, String alias, String column) {
     SqlParserPos position = table.getParserPosition();
-    return SqlStdOperatorTable.AS.createCall(
+    return Operators.AS.createCall(
         position, table, new SqlIdentifier(alias, position), new SqlIdentifier(column, position));
   }
 

@@ -31,7 +31,6 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.SqlSpecialOperator;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
@@ -148,7 +147,8 @@ public final class Syntax {
 
   /** The name of a call's function or operator, in lower case, or else the empty text. */
   public static String name(SqlNode node) {
-    return node instanceof SqlCall call
+    // The operator of a SELECT would load all of Calcite's type inference.
+    return node instanceof SqlCall call && !(node instanceof SqlSelect)
         ? call.getOperator().getName().toLowerCase(Locale.ROOT)
         : "";
   }
@@ -278,9 +278,7 @@ public final class Syntax {
     }
     SqlLiteral quantifier = distinct ? SqlSelectKeyword.DISTINCT.symbol(position) : null;
     SqlNode call = new SqlBasicCall(operator(name, position), arguments, position, quantifier);
-    return order == null
-        ? call
-        : SqlStdOperatorTable.WITHIN_GROUP.createCall(position, call, order);
+    return order == null ? call : Operators.WITHIN_GROUP.createCall(position, call, order);
   }
 
   /**
@@ -363,7 +361,7 @@ public final class Syntax {
 
   /** {@code table AS alias}, or {@code value AS alias}. */
   public static SqlNode as(SqlNode node, String alias, SqlParserPos position) {
-    return SqlStdOperatorTable.AS.createCall(position, node, new SqlIdentifier(alias, position));
+    return Operators.AS.createCall(position, node, new SqlIdentifier(alias, position));
   }
 
   /** The condition is a list of names for USING, and absent for a cross or natural join. */

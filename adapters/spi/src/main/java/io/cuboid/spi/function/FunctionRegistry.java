@@ -28,6 +28,11 @@ public interface FunctionRegistry {
   /** Every name and alias of a scalar function. */
   Set<String> scalarNames();
 
+  /** Whether that set has a name, which is quicker to tell than the set is to make. */
+  default boolean isScalar(String name) {
+    return scalarNames().contains(name);
+  }
+
   /** Those of the scalar functions that the session added. Each statement may get other values. */
   Set<String> sessionNames();
 

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every scalar function, by its name and its aliases in lower case. Safe for any thread. */
@@ -25,21 +26,11 @@ public final class ScalarFunctions {
   /** The one call that has no kernel, because it must leave some of its arguments uncomputed. */
   public static final String COALESCE = "coalesce";
 
-  private static final List<FunctionFamily> BUILT_IN =
-      List.of(
-          OperatorFunctions.family(),
-          ConditionalFunctions.family(),
-          ConversionFunctions.family(),
-          MathFunctions.family(),
-          TextFunctions.family(),
-          PatternFunctions.family(),
-          EncodingFunctions.family(),
-          DatePartFunctions.family(),
-          DateArithmeticFunctions.family(),
-          DateTextFunctions.family());
+  private final FunctionFamily ofUsers;
 
-  private final List<FunctionFamily> families = new ArrayList<>(BUILT_IN);
+  /** Those of users and of the session. */
   private final Map<String, ScalarDefinition> byName = new HashMap<>();
+
   private final Set<String> sessionNames = new HashSet<>();
 
   /**
@@ -56,22 +47,16 @@ public final class ScalarFunctions {
   }
 
   ScalarFunctions(List<ScalarFunction> added) {
-    families.add(UserFunctions.family(added));
-    for (FunctionFamily family : families) {
-      for (ScalarDefinition definition : family.definitions()) {
-        for (String name : definition.names()) {
-          if (byName.put(name, definition) != null) {
-            throw SqlState.ALREADY_EXISTS.error("Two functions are named '" + name + "'");
-          }
-        }
-      }
-    }
+    ofUsers = UserFunctions.family(added);
+    ofUsers.addTo(byName, name -> BuiltInFunctions.find(name) != null);
   }
 
   private ScalarFunctions(ScalarFunctions base, List<SessionFunction> added) {
+    ofUsers = base.ofUsers;
     byName.putAll(base.byName);
     for (SessionFunction function : added) {
-      if (byName.putIfAbsent(function.name(), definition(function)) == null) {
+      if (!has(function.name())) {
+        byName.put(function.name(), definition(function));
         sessionNames.add(function.name());
       }
     }
@@ -108,8 +93,16 @@ public final class ScalarFunctions {
     return Collections.unmodifiableSet(sessionNames);
   }
 
+  public boolean has(String name) {
+    return lookUp(name) != null;
+  }
+
   public Set<String> names() {
-    return Collections.unmodifiableSet(byName.keySet());
+    Set<String> names = new HashSet<>(byName.keySet());
+    for (FunctionFamily family : BuiltInFunctions.families()) {
+      family.definitions().forEach(definition -> names.addAll(definition.names()));
+    }
+    return names;
   }
 
   /** The typed expression for a call, with its arguments cast as needed. */
@@ -124,13 +117,18 @@ public final class ScalarFunctions {
 
   /** Every function, family by family. */
   public List<Description> descriptions() {
-    return families.stream()
+    return Stream.concat(BuiltInFunctions.families().stream(), Stream.of(ofUsers))
         .flatMap(family -> family.definitions().stream().map(each -> each.describe(family.title())))
         .toList();
   }
 
+  private @Nullable ScalarDefinition lookUp(String name) {
+    ScalarDefinition added = byName.get(name);
+    return added != null ? added : BuiltInFunctions.find(name);
+  }
+
   private ScalarDefinition find(String name) {
-    ScalarDefinition definition = byName.get(name);
+    ScalarDefinition definition = lookUp(name);
     if (definition == null) {
       throw SqlState.UNKNOWN_FUNCTION.error(
           "Unknown function '" + name + "'" + Names.suggestion(name, new TreeSet<>(names())));
