@@ -31,6 +31,12 @@
       <groupId>org.roaringbitmap</groupId>
       <artifactId>RoaringBitmap</artifactId>
     </dependency>
+    <!-- Types and folds the calls in the tests of the binder. -->
+    <dependency>
+      <groupId>io.cuboid</groupId>
+      <artifactId>cuboid-engine</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <!-- The parser is Calcite's grammar template, filled in from src/main/codegen. -->

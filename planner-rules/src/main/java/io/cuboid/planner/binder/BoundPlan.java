@@ -67,7 +67,7 @@ record BoundPlan(
     Plan instance;
     try {
       instance = new Instantiator(this, tables, calls).result();
-    } catch (Instantiator.TypeChanged | CuboidException e) {
+    } catch (TypeChanged | CuboidException e) {
       // Binding fails in the same way, and knows the place in the text.
       return Optional.empty();
     }

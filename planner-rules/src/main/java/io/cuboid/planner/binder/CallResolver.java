@@ -5,6 +5,7 @@ import io.cuboid.planner.algebra.ConstantFolder;
 import io.cuboid.planner.algebra.Literals;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.catalog.Caller;
+import io.cuboid.planner.subquery.Subquery;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Comparison;
@@ -132,7 +133,16 @@ public final class CallResolver {
     if (expression instanceof Deferred.FunctionCall call) {
       return scalar(call.function(), resolve(call.operands()));
     }
-    return expression.mapOperands(this::resolve);
+    // A subquery's plan was bound with the types of its operands.
+    return expression.mapOperands(
+        expression instanceof Subquery ? this::resolveToSameType : this::resolve);
+  }
+
+  /** For an expression whose type the bound plan relies on. */
+  Expr resolveToSameType(Expr expression) {
+    Expr resolved = resolve(expression);
+    TypeChanged.unlessEqual(resolved.type(), expression.type());
+    return resolved;
   }
 
   List<Expr> resolve(List<Expr> expressions) {

@@ -13,7 +13,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +53,20 @@ final class ComputedColumns {
     return operands.stream().anyMatch(BoundExpr::isVolatile)
         ? append.apply(definition)
         : reusable.computeIfAbsent(definition, append);
+  }
+
+  /** What a column reads, if it is a window function. */
+  Optional<List<Expr>> windowOperands(Expr.ColumnRef column) {
+    return column.index() >= fromWidth
+            && definitions.get(column.index() - fromWidth) instanceof Window window
+        ? Optional.of(
+            Stream.of(
+                    window.call.call().expressions(),
+                    window.partition.stream(),
+                    window.order.stream().map(SortKey::value))
+                .<Expr>flatMap(part -> part)
+                .toList())
+        : Optional.empty();
   }
 
   /**

@@ -13,14 +13,6 @@ import java.util.stream.Stream;
 
 /** Replaces the {@link Deferred} nodes of a bound plan with one execution's tables and values. */
 record Instantiator(BoundPlan bound, TableResolver tables, CallResolver calls) {
-  /** Says that an argument gives a column another type than the plan above it was bound with. */
-  static final class TypeChanged extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
-    TypeChanged() {
-      super(null, null, false, false);
-    }
-  }
 
   Plan result() {
     if (bound.plan() instanceof Plan.Project last) {
@@ -50,14 +42,8 @@ record Instantiator(BoundPlan bound, TableResolver tables, CallResolver calls) {
     if (node instanceof Plan.Shared shared && !bound.shared().contains(shared.id())) {
       return plan(shared.input());
     }
-    Plan resolved = Plans.mapExpressions(node.mapInputs(this::plan), this::resolve);
+    Plan resolved = Plans.mapExpressions(node.mapInputs(this::plan), calls::resolveToSameType);
     return Plans.mapExpressions(resolveAggregates(resolved), this::finish);
-  }
-
-  private Expr resolve(Expr deferred) {
-    Expr resolved = calls.resolve(deferred);
-    requireSame(resolved.type(), deferred.type());
-    return resolved;
   }
 
   private Expr finish(Expr expression) {
@@ -100,7 +86,7 @@ record Instantiator(BoundPlan bound, TableResolver tables, CallResolver calls) {
 
   private AggregateCall resolveCall(AggregateCall written) {
     AggregateCall call = calls.functions().bindAggregate(written.function(), written.arguments());
-    requireSame(call.type(), written.type());
+    TypeChanged.unlessEqual(call.type(), written.type());
     return new AggregateCall(
         call.metadata(),
         call.arguments(),
@@ -114,7 +100,7 @@ record Instantiator(BoundPlan bound, TableResolver tables, CallResolver calls) {
     List<Column> columns = values.columns();
     List<List<Expr>> cells = values.rows().stream().map(calls::resolve).toList();
     if (!values.assigned()) {
-      requireSame(Deferred.Values.commonColumns(cells), columns);
+      TypeChanged.unlessEqual(Deferred.Values.commonColumns(cells), columns);
     }
     List<List<Expr>> rows = new ArrayList<>(cells.size());
     for (List<Expr> row : cells) {
@@ -125,11 +111,5 @@ record Instantiator(BoundPlan bound, TableResolver tables, CallResolver calls) {
       rows.add(cast);
     }
     return new Plan.Rows(columns, rows);
-  }
-
-  private static void requireSame(Object types, Object bound) {
-    if (!types.equals(bound)) {
-      throw new TypeChanged();
-    }
   }
 }

@@ -5,6 +5,7 @@ import io.cuboid.planner.parser.Positions;
 import io.cuboid.planner.parser.SortItem;
 import io.cuboid.planner.parser.Syntax;
 import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.expr.SortKey;
 import io.cuboid.spi.plan.Plan;
@@ -130,32 +131,33 @@ final class SelectBinder {
   /** A sort key that the list lacks is one more column, which is dropped after the limit. */
   private Plan output(
       Plan input, List<BoundExpr> values, List<String> names, List<OrderKey> order) {
-    Plan plan = input;
-    List<Expr> columns = Plans.map(BoundExpr.expressions(values), computed::place);
-    if (select.isDistinct()) {
-      Plan list = new Plan.Project(input, columns, names);
-      plan = Plans.aggregate(list, Plans.columns(list), List.of());
-      columns = Plans.columns(plan);
+    List<BoundExpr> all = new ArrayList<>(values);
+    List<OrderKey> unlisted =
+        order.stream()
+            .filter(key -> BoundExpr.indexOf(key.value.expression(), values) < 0)
+            .toList();
+    for (OrderKey key : unlisted) {
+      if (select.isDistinct()) {
+        requireListed(key.value.expression(), values, key);
+      }
+      all.add(key.value);
     }
-    List<Expr> all = new ArrayList<>(columns);
+    List<Expr> columns = Plans.map(BoundExpr.expressions(all), computed::place);
+    List<Expr> added = columns.subList(values.size(), columns.size());
+    Plan plan =
+        new Plan.Project(
+            input,
+            columns,
+            added.isEmpty() ? names : Plans.concat(names, Plans.names(input, added)));
+    if (select.isDistinct()) {
+      plan = distinct(plan, all, values.size());
+    }
     List<SortKey> keys = new ArrayList<>();
     for (OrderKey key : order) {
-      Expr value = key.value.expression();
-      int column = BoundExpr.indexOf(value, values);
-      if (column < 0) {
-        column = all.size();
-        all.add(select.isDistinct() ? overList(value, values, key) : computed.place(value));
-      }
-      keys.add(
-          new SortKey(
-              new Expr.ColumnRef(column, value.type()),
-              key.written.descending(),
-              key.written.nullsFirst()));
+      Expr column =
+          new Expr.ColumnRef(BoundExpr.indexOf(key.value.expression(), all), key.value.type());
+      keys.add(new SortKey(column, key.written.descending(), key.written.nullsFirst()));
     }
-    List<Expr> added = all.subList(columns.size(), all.size());
-    plan =
-        new Plan.Project(
-            plan, all, added.isEmpty() ? names : Plans.concat(names, Plans.names(plan, added)));
     if (!keys.isEmpty()) {
       plan = new Plan.Sort(plan, keys);
     }
@@ -167,19 +169,39 @@ final class SelectBinder {
         : new Plan.Project(plan, Plans.columns(plan).subList(0, names.size()), names);
   }
 
-  /** A sort key of SELECT DISTINCT, restated over the items of the list. */
-  private Expr overList(Expr expression, List<BoundExpr> values, OrderKey key) {
-    int item = BoundExpr.indexOf(expression, values);
-    if (item >= 0) {
-      return new Expr.ColumnRef(item, expression.type());
+  /** A sort key such as {@code random()} may differ between equal rows, and must not part them. */
+  private Plan distinct(Plan rows, List<BoundExpr> all, int listed) {
+    List<Expr> columns = Plans.columns(rows);
+    if (all.stream()
+        .skip(listed)
+        .noneMatch(key -> key.isVolatile() || key.has(BoundExpr.Content.WINDOW))) {
+      return Plans.aggregate(rows, columns, List.of());
     }
-    if (expression instanceof Expr.ColumnRef) {
-      throw Positions.error(
-          SqlState.INVALID_STATEMENT,
-          context.position(key.written.value()),
-          "With SELECT DISTINCT, ORDER BY may use only what the SELECT list has");
+    List<AggregateCall> least =
+        columns.stream()
+            .skip(listed)
+            .map(key -> state.calls().functions().bindAggregate("min", List.of(key)))
+            .toList();
+    return Plans.aggregate(rows, columns.subList(0, listed), least);
+  }
+
+  /** A sort key of SELECT DISTINCT must be computed from the items of the list. */
+  private void requireListed(Expr expression, List<BoundExpr> values, OrderKey key) {
+    if (BoundExpr.indexOf(expression, values) >= 0) {
+      return;
     }
-    return expression.mapOperands(operand -> overList(operand, values, key));
+    List<Expr> operands =
+        expression instanceof Expr.ColumnRef column
+            ? computed
+                .windowOperands(column)
+                .orElseThrow(
+                    () ->
+                        Positions.error(
+                            SqlState.INVALID_STATEMENT,
+                            context.position(key.written.value()),
+                            "With SELECT DISTINCT, ORDER BY may use only what the SELECT list has"))
+            : expression.operands();
+    operands.forEach(operand -> requireListed(operand, values, key));
   }
 
   private boolean isAggregating() {
