@@ -19,7 +19,7 @@ record Instantiator(BoundPlan bound, TableResolver tables, CallResolver calls) {
       // Nothing in the plan reads these columns, so their types may follow the arguments.
       return new Plan.Project(
           plan(last.input()),
-          Plans.map(last.expressions(), value -> finish(calls.resolve(value))),
+          Plans.map(last.expressions(), value -> unwrapConstants(calls.resolve(subqueries(value)))),
           last.names());
     }
     return plan(bound.plan());
@@ -42,16 +42,22 @@ record Instantiator(BoundPlan bound, TableResolver tables, CallResolver calls) {
     if (node instanceof Plan.Shared shared && !bound.shared().contains(shared.id())) {
       return plan(shared.input());
     }
-    Plan resolved = Plans.mapExpressions(node.mapInputs(this::plan), calls::resolveToSameType);
-    return Plans.mapExpressions(resolveAggregates(resolved), this::finish);
+    Plan resolved =
+        Plans.mapExpressions(
+            node.mapInputs(this::plan), value -> calls.resolveToSameType(subqueries(value)));
+    return Plans.mapExpressions(resolveAggregates(resolved), Instantiator::unwrapConstants);
   }
 
-  private Expr finish(Expr expression) {
-    if (expression instanceof Deferred.ConstantColumn constant) {
-      return finish(constant.value());
-    }
-    Expr node = expression.mapOperands(this::finish);
+  /** These go before the calls around them, since one such as {@code typeof} drops its operand. */
+  private Expr subqueries(Expr expression) {
+    Expr node = expression.mapOperands(this::subqueries);
     return node instanceof Subquery subquery ? subquery.withPlan(plan(subquery.plan())) : node;
+  }
+
+  private static Expr unwrapConstants(Expr expression) {
+    return expression instanceof Deferred.ConstantColumn constant
+        ? unwrapConstants(constant.value())
+        : expression.mapOperands(Instantiator::unwrapConstants);
   }
 
   private Plan resolveAggregates(Plan node) {

@@ -9,6 +9,7 @@ import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.catalog.Caller;
 import io.cuboid.planner.catalog.Catalog;
 import io.cuboid.planner.catalog.Guard;
+import io.cuboid.planner.catalog.Model;
 import io.cuboid.planner.catalog.Overlay;
 import io.cuboid.planner.parser.Query;
 import io.cuboid.spi.error.SqlState;
@@ -49,7 +50,10 @@ class BoundQueryTest {
   private Caller caller = Caller.NOBODY;
   private Engine engine;
 
-  private record Version(String qualifiedName, List<Column> columns) implements Table {}
+  private record Version(String qualifiedName, List<Column> columns) implements Model {
+    @Override
+    public void requireAllFacts() {}
+  }
 
   private final Catalog catalog =
       new Catalog() {
@@ -152,20 +156,20 @@ class BoundQueryTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "SELECT sum(id * %s) FROM t",
+        "SELECT sum(id * %s) AS s FROM t",
         "SELECT x + 1 FROM (SELECT %s AS x) ORDER BY 1",
         "SELECT id + %s AS x, (SELECT count(*) FROM t u WHERE u.id = x) FROM t",
-        "SELECT typeof((SELECT %s))",
+        "SELECT typeof((SELECT %s AS x)) AS name",
         "SELECT * FROM (VALUES (%s), (2))",
-        "SELECT id FROM t UNION SELECT %s"
+        "SELECT id FROM t UNION SELECT %s AS x"
       })
   void anArgumentThatChangesAColumnsTypeBindsAgainOnce(String sql) {
     BoundQuery query = bind(sql.formatted("?"));
     run(query, Literals.integer(1));
     int before = query.bindings();
     for (double value : new double[] {1.5, 2.5}) {
-      assertThat(run(query, new Expr.Literal(value, Type.DOUBLE)).types())
-          .isEqualTo(run(bind(sql.formatted(value + "e0"))).types());
+      assertThat(run(query, new Expr.Literal(value, Type.DOUBLE)))
+          .isEqualTo(run(bind(sql.formatted(value + "e0"))));
     }
     assertThat(query.bindings()).isEqualTo(before + 1);
   }
