@@ -14,7 +14,8 @@ import java.util.UUID;
 
 /**
  * Copies one snapshot into a new store. It takes no lock, so writers carry on meanwhile. The copy
- * is made under a draft's name and then renamed, so a folder with only a draft is unfinished.
+ * is made under a temporary name and then renamed, so a folder with only that name holds an
+ * unfinished backup.
  */
 public final class Backup {
   private static final String DRAFT = Store.DIRECTORY + "-";
@@ -30,7 +31,10 @@ public final class Backup {
     this.withSecrets = withSecrets;
   }
 
-  /** Refuses a database's folder that would otherwise pass for an empty one. */
+  /**
+   * Refuses a folder that holds an unfinished backup, which would otherwise pass for an empty
+   * database.
+   */
   public static void refuseUnfinished(Path folder) throws IOException {
     Path directory = folder.resolve(Store.DIRECTORY);
     List<Path> drafts = Files.exists(directory) ? List.of() : new StoreFolder(folder).list(DRAFTS);
@@ -75,7 +79,8 @@ public final class Backup {
     } catch (IOException e) {
       throw StoreFormat.failure("back up to", directory, e);
     }
-    // Only now, when none of them can be renamed into place any more.
+    // Other backups' temporary copies are removed only now, when none of them can be renamed into
+    // place any more.
     try {
       for (Path killed : new StoreFolder(folder).list(DRAFTS)) {
         new StoreFolder(killed).delete();

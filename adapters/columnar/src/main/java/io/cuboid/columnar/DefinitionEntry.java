@@ -33,7 +33,7 @@ record DefinitionEntry(String kind, String name, String sql, @Nullable String se
     }
   }
 
-  /** Secrets that cannot be read fail only whoever needs them. */
+  /** If the secrets cannot be read, only a statement that needs them fails. */
   StoredDefinition read(StoreFolder folder) {
     if (secret == null) {
       return new StoredDefinition(kind, name, sql);

@@ -91,12 +91,15 @@ public final class FileModes {
     return isPosix(directory) ? attributes("rwx------") : new FileAttribute<?>[0];
   }
 
-  /** For those who may enter the directory. */
+  /** The mode of a file that is open to all who may enter the directory. */
   static FileAttribute<?>[] ofFileIn(Path directory) throws IOException {
     return forThoseWho(GROUP_EXECUTE, OTHERS_EXECUTE, directory, "rw-");
   }
 
-  /** For those who may write the directory, and so could change any definition anyway. */
+  /**
+   * The mode of a file with secrets: open to those who may write the directory, and so could change
+   * any definition anyway.
+   */
   static FileAttribute<?>[] ofSecretIn(Path directory) throws IOException {
     return forThoseWho(GROUP_WRITE, OTHERS_WRITE, directory, "rw-");
   }

@@ -14,7 +14,10 @@ final class MergePolicy {
 
   private MergePolicy() {}
 
-  /** What pays off after a write: enough small neighbours, and segments that are half deleted. */
+  /**
+   * The merges that pay off after a write: runs of enough small neighbours, and segments that are
+   * half deleted.
+   */
   static List<List<SegmentEntry>> due(List<SegmentEntry> segments) {
     List<List<SegmentEntry>> merges = new ArrayList<>();
     for (List<SegmentEntry> run : runs(segments, MergePolicy::isSmall)) {
@@ -31,7 +34,7 @@ final class MergePolicy {
     return merges;
   }
 
-  /** Everything that a rewrite would improve. */
+  /** Every merge that would improve the table, for OPTIMIZE. */
   static List<List<SegmentEntry>> all(List<SegmentEntry> segments, Predicate<SegmentEntry> stale) {
     Predicate<SegmentEntry> wasteful = stale.or(segment -> segment.deleted() != null);
     return runs(segments, wasteful.or(MergePolicy::isSmall)).stream()

@@ -16,8 +16,8 @@ import java.util.Objects;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * The files of some segments, all opened at once so that later writes take nothing from a reader. A
- * file that cannot be opened fails only whoever asks for it.
+ * The files of some segments, all opened at once so that a reader keeps them when a later write
+ * removes them. A file that cannot be opened fails only the query that needs it.
  */
 final class OpenSegments {
   static final OpenSegments NONE = new OpenSegments();

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * One state of the database: its definitions, and the files that make up each table. On disk it is
- * {@link RootJson}.
+ * The manifest of one committed state of the database: its definitions, and the files that make up
+ * each table. On disk it is {@link RootJson}.
  */
 record Root(int version, List<DefinitionEntry> definitions, List<TableEntry> tables) {
   static final Root EMPTY = new Root(StoreFormat.VERSION, List.of(), List.of());

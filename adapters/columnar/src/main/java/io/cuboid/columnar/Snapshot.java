@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** One committed state, as the schema {@code main}. Later writes take nothing from it. */
+/** One committed state, as the schema {@code main}. It stays readable whatever is written later. */
 public final class Snapshot implements Source {
   /** Starts the name of a table that the database keeps for itself, and that no query can name. */
   public static final String INTERNAL = "$$";
@@ -41,7 +41,7 @@ public final class Snapshot implements Source {
     return tables.keySet().stream().filter(name -> !name.startsWith(INTERNAL)).toList();
   }
 
-  /** Internal tables too. */
+  /** Every stored table, the internal ones included. */
   public List<StoredTable> storedTables() {
     return List.copyOf(tables.values());
   }

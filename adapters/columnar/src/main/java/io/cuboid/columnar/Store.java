@@ -88,7 +88,8 @@ public final class Store implements AutoCloseable {
 
   /**
    * Starts a write that only redefines {@link StoredDefinition#ACCESS}, without waiting for a
-   * running one. That one takes the change on in {@link Transaction#catchUp}.
+   * running write, so that access can be revoked during a long load. The running write picks the
+   * change up in {@link Transaction#catchUp}.
    */
   public Transaction beginAmendment(Cancellation cancellation) {
     if (snapshot() == Snapshot.EMPTY) {

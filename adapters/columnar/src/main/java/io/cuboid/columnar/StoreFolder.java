@@ -53,7 +53,7 @@ record StoreFolder(Path path) {
         return Optional.empty();
       }
       if (Files.exists(rootFile())) {
-        return readRoot(); // the first writer came in between
+        return readRoot(); // The first writer made the root in the meantime.
       }
       throw StoreFormat.damaged(path, "it has segments but no root file");
     }
@@ -138,12 +138,12 @@ record StoreFolder(Path path) {
     }
   }
 
-  /** Gives a finished store its name, as {@link #commit} does a root. */
+  /** Renames a finished store into place, with the same guarantees as {@link #commit}. */
   List<String> renameTo(Path target) throws IOException {
     return commitRename(path, target);
   }
 
-  /** Removes a store that nobody else knows of. */
+  /** Removes a temporary store that no other process uses. */
   void delete() throws IOException {
     for (Path file : list("*")) {
       Files.delete(file);

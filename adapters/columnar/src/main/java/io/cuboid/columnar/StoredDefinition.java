@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record StoredDefinition(
     String kind, String name, String sql, @Nullable String secretsFailure) {
-  /** The kind and name of the one definition that an amendment may change. */
+  /**
+   * The kind and name of the definition that holds users and grants, which is all that {@link
+   * Store#beginAmendment} may change.
+   */
   public static final String ACCESS = "access";
 
   public StoredDefinition(String kind, String name, String sql) {

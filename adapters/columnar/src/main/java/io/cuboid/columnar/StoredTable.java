@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
 
-/** A stored table in one snapshot, or some of its segments. */
+/** A stored table in one snapshot, or a view of just some of its segments. */
 public final class StoredTable implements SourceTable {
   private final Snapshot snapshot;
   private final TableEntry entry;
@@ -110,7 +110,9 @@ public final class StoredTable implements SourceTable {
     return new StoredTable(snapshot, entry.hidingFrom(entry.columns().size()), files);
   }
 
-  /** Each segment as a whole table of its own, by a name that no other ever has, in their order. */
+  /**
+   * Each segment, in order, as a table of its own, keyed by its file's name, which is never reused.
+   */
   public Map<String, StoredTable> bySegment() {
     Map<String, StoredTable> parts = new LinkedHashMap<>();
     entry.segments().forEach(segment -> parts.put(segment.file(), part(List.of(segment))));
@@ -132,12 +134,12 @@ public final class StoredTable implements SourceTable {
         : Optional.empty();
   }
 
-  /** The parts whose {@link Transaction#rewrite} has become worth its cost. */
+  /** The runs of segments whose {@link Transaction#rewrite} has become worth its cost. */
   public List<StoredTable> partsDueForMerge() {
     return parts(MergePolicy.due(entry.segments()));
   }
 
-  /** The parts that hold small segments, deleted rows or dropped columns. */
+  /** The runs of segments that are small, or hold deleted rows or dropped columns. */
   public List<StoredTable> partsToOptimize() {
     return parts(MergePolicy.all(entry.segments(), whole()::holdsDroppedColumns));
   }

@@ -10,9 +10,9 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * A table as the root names it. Each column owns a slot, its position in the segments, for good. A
- * new column takes a new slot, which reads as NULL in older segments, and a dropped column's slot
- * is left empty. So no change to the columns rewrites a file.
+ * A table as the root names it. Each column has a permanent slot, which is its position in the
+ * segments. A new column takes a new slot, which reads as NULL in older segments, and a dropped
+ * column's slot is left empty. So no change to the columns rewrites a file.
  *
  * @param slots how many were ever handed out
  * @param orderBy the slots by which each write sorts its rows

@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 public final class TableWriter {
   private static final int ROW_GROUP_ROWS = 1 << 17;
 
-  /** Its arrays may have grown to twice this, outside the engine's budget. */
+  /**
+   * The bytes at which a row group is written out. Its arrays may have grown to twice this, outside
+   * the engine's budget.
+   */
   private static final long ROW_GROUP_BYTES =
       Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 32);
 

@@ -29,7 +29,7 @@ public final class Transaction implements AutoCloseable {
   private OpenSegments files;
   private boolean closed;
 
-  /** An amendment has only the lock on the root. */
+  /** An amendment, from {@link Store#beginAmendment}, holds only the lock on the root. */
   Transaction(
       Store store, StoreFolder folder, @Nullable WriteLock lock, @Nullable WriteLock rootLock) {
     this.store = store;
@@ -43,14 +43,14 @@ public final class Transaction implements AutoCloseable {
     base.root().tables().forEach(this::put);
   }
 
-  /** The state before these changes, which only an amendment can move on from. */
+  /** The state before these changes. Only an amendment can be committed over it in the meantime. */
   public Snapshot base() {
     return base;
   }
 
   /**
-   * Takes on the amendments since the base, and keeps further ones out. Call it before defining
-   * {@link StoredDefinition#ACCESS}.
+   * Picks up the changes of access that were committed since the base, and blocks further ones.
+   * Call it before defining {@link StoredDefinition#ACCESS}.
    *
    * @return the newest committed state
    */
@@ -95,7 +95,7 @@ public final class Transaction implements AutoCloseable {
     return new StoredTable(base, table, OpenSegments.NONE);
   }
 
-  /** Keeps a new table's columns from the position {@code first} on out of every query's sight. */
+  /** Hides a new table's columns, from the position {@code first} on, from every query. */
   public void hideColumns(String table, int first) {
     draft(table).alter(entry -> entry.hidingFrom(first));
   }
@@ -150,7 +150,7 @@ public final class Transaction implements AutoCloseable {
     draft(table).delete((LongVector) rowIds.flatten());
   }
 
-  /** The writer of the rows that take the place of a part of the base's table. */
+  /** The writer of the rows that replace some segments of the base's table. */
   public TableWriter rewrite(StoredTable part) {
     return draft(part.name()).rewrite(part.entry().segments());
   }
@@ -197,7 +197,8 @@ public final class Transaction implements AutoCloseable {
     try (lock;
         WriteLock held = rootLock) {
       tables.values().forEach(PendingTable::abandon);
-      // An amendment cannot tell litter from a running write's files, so only a write tidies up.
+      // An amendment cannot tell leftover files from those of a running write, so only a write
+      // removes any.
       if (lock != null) {
         try (WriteLock unused =
             held != null ? null : WriteLock.acquireForRoot(folder.path(), Cancellation.current())) {
@@ -215,7 +216,8 @@ public final class Transaction implements AutoCloseable {
     for (PendingTable table : tables.values()) {
       finished.add(table.finish());
     }
-    // Not only the new ones: a root of format 1 has its secrets in it.
+    // Every definition is checked, not only the new ones, since a root of format 1 has its secrets
+    // inline.
     for (StoredDefinition definition : definitions) {
       if (!entries.containsKey(definition)) {
         DefinitionEntry entry = store.entryOf(definition);
@@ -226,7 +228,10 @@ public final class Transaction implements AutoCloseable {
     return new Root(StoreFormat.VERSION, definitions.stream().map(entries::get).toList(), finished);
   }
 
-  /** A running write would undo any other change, since {@link #catchUp} does not take it on. */
+  /**
+   * An amendment may change only access: a running write would undo anything else, since {@link
+   * #catchUp} does not pick it up.
+   */
   private void refuseInAmendment() {
     if (lock == null) {
       throw new IllegalStateException("An amendment changes only the access definition");

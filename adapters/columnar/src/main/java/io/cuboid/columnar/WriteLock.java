@@ -21,8 +21,9 @@ import java.util.concurrent.locks.LockSupport;
  * The right to write to a store, held by one thread of one process at a time.
  *
  * <p>Closing any channel to a file drops the whole process's lock on it, so a waiting thread must
- * not even open the lock file. It first takes a shared lock on a gate file. Other processes do not
- * mind that, but the JVM refuses it to a second thread, even one in another class loader.
+ * not even open the lock file. It first takes a shared lock on a second file, the gate. Other
+ * processes do not mind that, but the JVM refuses it to a second thread, even one in another class
+ * loader.
  */
 public final class WriteLock implements Closeable {
   private static final Duration MAX_WAIT = Duration.ofMinutes(10);
@@ -41,7 +42,8 @@ public final class WriteLock implements Closeable {
   }
 
   /**
-   * The right to replace the root, which is held only briefly. Whoever needs both takes it last.
+   * The lock for replacing the root, which is held only briefly. A writer that needs both locks
+   * takes this one last.
    */
   static WriteLock acquireForRoot(Path folder, Cancellation cancellation) throws IOException {
     return acquire(folder, "root.", cancellation);
@@ -59,7 +61,7 @@ public final class WriteLock implements Closeable {
     }
   }
 
-  /** The same right to any folder, unless someone has it. */
+  /** Locks any folder in the same way, or returns empty if it is locked already. */
   public static Optional<WriteLock> acquireIfFree(Path folder) throws IOException {
     Cancellation impatient = new Cancellation();
     impatient.cancel("The lock is held");

@@ -62,7 +62,7 @@ public final class RestClient implements AutoCloseable {
     try {
       exchange(request("DELETE", path, json, Timeouts.CLEANUP), new Cancellation());
     } catch (CuboidException e) {
-      // It expires.
+      // The server lets it expire.
     }
   }
 

@@ -5,7 +5,7 @@ import java.sql.SQLException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Words a statement's failure so that it points into the script. */
+/** Describes a statement's failure with its line and column in the script. */
 final class ScriptFailure {
   private static final Pattern POSITION =
       Pattern.compile("(?s)Line (\\d{1,9}), column (\\d{1,9}): (.*)");

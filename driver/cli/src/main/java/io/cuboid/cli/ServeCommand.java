@@ -99,7 +99,9 @@ final class ServeCommand implements Callable<Integer> {
     ports.values().removeIf(port -> port == CLOSED);
     if (ports.isEmpty() || ports.values().stream().anyMatch(port -> port < 0 || port > LAST_PORT)) {
       return misused(
-          "A port is from 0 to " + LAST_PORT + ", or -1 for a door that stays shut; one must open");
+          "A port is from 0 to "
+              + LAST_PORT
+              + ", or -1 to turn its protocol off; at least one must be on");
     }
     if ((certificate == null) != (key == null)) {
       return misused("Give both --tls-certificate and --tls-key");

@@ -107,7 +107,7 @@ final class SqlCommand implements Callable<Integer> {
     return ExitCode.USAGE;
   }
 
-  /** Missing when a person is going to type it. */
+  /** Null when a person is going to type it. */
   private @Nullable String script() throws IOException {
     if (sql != null) {
       return sql;

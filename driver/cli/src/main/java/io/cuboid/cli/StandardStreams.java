@@ -34,7 +34,7 @@ public record StandardStreams(
     Optional<InteractiveInput> keyboard,
     Set<SystemStream> onScreen) {
 
-  /** Streams that nobody watches. */
+  /** Streams that are not a terminal. */
   public static StandardStreams of(InputStream in, OutputStream out, OutputStream err) {
     return new StandardStreams(
         new BufferedReader(new InputStreamReader(in, UTF_8.newDecoder())),
@@ -52,7 +52,7 @@ public record StandardStreams(
         .attended(typed ? Optional.of(InteractiveInput.ofProcess()) : Optional.empty(), onScreen);
   }
 
-  /** The same streams, with a person at them. */
+  /** The same streams, with a person typing at a terminal. */
   public StandardStreams attended(Optional<InteractiveInput> keys, Set<SystemStream> seen) {
     return new StandardStreams(in, out, err, keys, seen);
   }

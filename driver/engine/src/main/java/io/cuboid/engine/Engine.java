@@ -22,9 +22,9 @@ import java.util.concurrent.Executors;
 /**
  * Runs plans, any number at once, on shared threads and within one memory limit.
  *
- * <p>Every operator turns its inputs' splits into splits of its own. A streaming one wraps each
- * worker's cursor. A blocking one drains its input with workers that keep private state, merges
- * that state, and offers the result as new splits.
+ * <p>Every operator turns its inputs' splits into splits of its own. A streaming operator wraps
+ * each worker's cursor. A blocking one drains its input with workers that keep private state,
+ * merges that state, and offers the result as new splits.
  */
 public final class Engine implements AutoCloseable {
   private final EngineFunctions functions;
@@ -71,7 +71,10 @@ public final class Engine implements AutoCloseable {
     running = base.running;
   }
 
-  /** This engine with more functions. It shares all else, and is closed with this one. */
+  /**
+   * A view of this engine that also has a session's functions. It shares the threads and the
+   * memory.
+   */
   public Engine with(List<SessionFunction> added) {
     return new Engine(
         this,
@@ -80,7 +83,7 @@ public final class Engine implements AutoCloseable {
         zone);
   }
 
-  /** This engine, whose casts read instants in a zone. It shares all else. */
+  /** A view of this engine whose casts read instants in another zone. It shares everything else. */
   public Engine in(ZoneId other) {
     return new Engine(this, functions, other);
   }

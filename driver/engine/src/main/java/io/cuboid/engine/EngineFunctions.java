@@ -12,7 +12,9 @@ import io.cuboid.spi.function.FunctionRegistry;
 import java.util.List;
 import java.util.Set;
 
-/** The scalar, aggregate and window functions, as the one table that the planner sees. */
+/**
+ * The engine's scalar, aggregate and window functions, as the one registry that the planner sees.
+ */
 record EngineFunctions(
     ScalarFunctions scalars,
     FunctionDefinitions<Aggregator> aggregates,

@@ -20,7 +20,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
 
-/** Makes the operators of one run of a plan, each with a meter. */
+/** Turns each node of a plan into its operator for one run, and keeps each operator's metrics. */
 final class OperatorFactory {
   private final EngineFunctions functions;
   private final Map<Plan, OperatorMetrics> metricsByNode =

@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 /** A running query. One thread at a time reads it, and any may close it. */
 public final class RunningQuery implements AutoCloseable {
   /**
-   * What one node of the plan did.
+   * The figures of one plan node, for EXPLAIN ANALYZE.
    *
    * @param rows how many it gave
    * @param nanos the time spent in it but not in its inputs, summed over all threads
    * @param spilledBytes how much it wrote to temporary files
-   * @param keysSent how many of a join's keys narrowed what its source was asked for
+   * @param keysSent how many join keys a dynamic filter sent to its source
    */
   public record OperatorStats(long rows, long nanos, long spilledBytes, int keysSent) {
     public OperatorStats(long rows, long nanos) {
@@ -46,8 +46,8 @@ public final class RunningQuery implements AutoCloseable {
   }
 
   /**
-   * The next rows in order, never none, lent until the next call; null at the end. The end or a
-   * failure frees all that the query held.
+   * The next batch in order, which is never empty and is valid until the next call; null at the
+   * end. The end or a failure frees all that the query held.
    */
   public synchronized @Nullable Batch next() {
     if (failure != null) {

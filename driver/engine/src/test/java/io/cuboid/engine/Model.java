@@ -51,7 +51,7 @@ final class Model {
         .compare(a, b);
   }
 
-  /** A value under which all that are one key are equal. */
+  /** A canonical value, equal for all values that are the same group key. */
   static Object key(Object value) {
     return value instanceof Double number ? (Object) (number + 0.0) : value;
   }

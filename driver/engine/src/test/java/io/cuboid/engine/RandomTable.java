@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 
 /**
  * Rows of awkward values, delivered in awkward ways: empty splits, short batches, arrays that are
- * overwritten once their loan ends, and dictionaries that repeat values and change between splits.
+ * overwritten once the next batch is read, and dictionaries that repeat values and change between
+ * splits.
  */
 record RandomTable(List<Type> types, List<List<Object>> rows) {
   static final Type WIDE = Type.decimal(30, 2);

@@ -9,7 +9,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows an object as a JDBC interface whose methods are too many, and too rarely called, to wrap
+ * A dynamic proxy for a JDBC interface whose methods are too many, and too rarely called, to wrap
  * one by one. Each call is checked first, and every failure gets a SQLState.
  */
 final class CheckedProxy implements InvocationHandler {

@@ -48,7 +48,7 @@ final class ClientInfo {
     }
   }
 
-  /** The application's name is the pool's, and all else was the borrower's. */
+  /** Clears what the pool's borrower set, which is all but the application's name. */
   synchronized void endRequest() {
     session.clearSessionValues();
     values.keySet().retainAll(Set.of("ApplicationName"));

@@ -36,7 +36,7 @@ import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.UnregisteredDriver;
 import org.jspecify.annotations.Nullable;
 
-/** A link to a database, here or on a server, as a JDBC connection. */
+/** A JDBC connection over a session, which is in this process or on a server. */
 final class CuboidConnection extends AvaticaConnection {
   private final DriverSession session;
   private final WarningChain warnings = new WarningChain();
@@ -70,14 +70,14 @@ final class CuboidConnection extends AvaticaConnection {
     return session.timeZone();
   }
 
-  /** What it has to leave out becomes a warning on this connection. */
+  /** A metadata listing. Whatever it has to leave out becomes a warning on this connection. */
   ResultSet list(MetadataRequest listing) throws SQLException {
     Result.Rows rows = SqlExceptions.guard(() -> session.list(listing));
     rows.warnings().forEach(warnings::add);
     return show(rows);
   }
 
-  /** Rows that come from no statement of the caller's. */
+  /** A result set for rows that come from no statement of the caller's, such as metadata. */
   ResultSet show(Result.Rows rows) throws SQLException {
     CuboidStatement holder = new CuboidStatement(this, null);
     holder.closeOnCompletion();

@@ -119,7 +119,7 @@ class CuboidStatement extends AvaticaStatement {
   }
 
   private synchronized void discardResult() {
-    // Only the caller's own closing of a result set completes the statement.
+    // Under closeOnCompletion, only the caller's own closing of a result set closes the statement.
     boolean wanted = closeOnCompletion;
     closeOnCompletion = false;
     if (openResultSet != null) {

@@ -13,8 +13,9 @@ import org.apache.calcite.avatica.remote.TypedValue;
 
 /**
  * A {@link Meta} that runs no statements. Avatica's way of running them boxes every row into a
- * frame and carries neither warnings nor a cancellation, so statements call their link themselves.
- * It inherits the listings that are always empty, such as those of keys and indexes.
+ * frame and carries neither warnings nor a cancellation, so statements call their {@code
+ * DriverSession} themselves. It inherits the listings that are always empty, such as those of keys
+ * and indexes.
  */
 final class ListingOnlyMeta extends MetaImpl {
   private final AtomicInteger statements = new AtomicInteger();

@@ -81,7 +81,7 @@ final class RowCursor {
     return row;
   }
 
-  /** From any thread. */
+  /** May be called from any thread. */
   void close() {
     if (waiting) {
       execution.cancel();

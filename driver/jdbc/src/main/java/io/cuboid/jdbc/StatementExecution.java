@@ -27,7 +27,7 @@ final class StatementExecution {
     this.timeoutSeconds = timeoutSeconds;
   }
 
-  /** Does one step of the work on the caller's thread, under the clock. */
+  /** Does one step of the work on the caller's thread, and counts its time against the limit. */
   <T extends @Nullable Object> T await(Function<Cancellation, T> step) throws SQLException {
     long start = System.nanoTime();
     try {

@@ -3,7 +3,10 @@ package io.cuboid.jdbc;
 import java.sql.ResultSet;
 import org.apache.calcite.avatica.AvaticaDatabaseMetaData;
 
-/** What Cuboid can do, wherever Avatica's answer would be untrue or is missing. */
+/**
+ * The {@code DatabaseMetaData} answers that are the same for every database, wherever Avatica's
+ * would be untrue or missing.
+ */
 abstract class StaticDatabaseMetaData extends AvaticaDatabaseMetaData {
   StaticDatabaseMetaData(CuboidConnection owner) {
     super(owner);

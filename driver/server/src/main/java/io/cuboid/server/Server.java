@@ -26,7 +26,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 
-/** A database with its doors open, whose rollups and wide tables are kept current. */
+/** Serves a database over its protocols, and keeps its rollups and wide tables current. */
 public final class Server implements AutoCloseable {
   private static final int REFRESH_CHECK_SECONDS = 1;
   private static final int SECONDS_TO_STOP = 10;
@@ -37,7 +37,7 @@ public final class Server implements AutoCloseable {
   private final ScheduledExecutorService refresher =
       Executors.newScheduledThreadPool(2, work -> SocketListener.daemon("cuboid-refresh", work));
 
-  /** What is spoken at a door. */
+  /** The protocols, each of which has a port of its own. */
   public enum Protocol {
     HTTP,
     POSTGRES
@@ -46,7 +46,7 @@ public final class Server implements AutoCloseable {
   /**
    * How to serve.
    *
-   * @param ports of the doors to open; with 0 the system chooses one
+   * @param ports of the protocols to serve; with 0 the system chooses one
    * @param maxQueries that run at once; others wait for their turn
    * @param pageHosts the names under which browsers reach the page, besides localhost
    * @param plainText whether to listen past loopback without TLS
@@ -80,7 +80,7 @@ public final class Server implements AutoCloseable {
     this.host = host;
   }
 
-  /** Returns once every door listens. {@code log} is told of each refresh that fails. */
+  /** Returns once every port listens. {@code log} is told of each refresh that fails. */
   public static Server start(Path folder, Settings settings, Options options, Consumer<String> log)
       throws IOException {
     Server server = new Server(Host.open(folder, settings, options.maxQueries()));
@@ -143,7 +143,7 @@ public final class Server implements AutoCloseable {
     }
   }
 
-  /** Whatever goes wrong, the next round must still come. */
+  /** Catches every failure, since a scheduled task that throws is never run again. */
   private void refresh(Consumer<String> log) {
     List<String> failures;
     try {

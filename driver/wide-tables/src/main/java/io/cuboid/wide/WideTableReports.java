@@ -25,16 +25,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What there is to tell about wide tables.
+ * The status, alarms, plans and verification of wide tables.
  *
- * @param local the status of a table that this process keeps, by its id
+ * @param local the status of a table that this process maintains, by its id
  */
 public record WideTableReports(
     WideTableContext home, Function<String, Optional<WorkerStatus>> local) {
   /**
-   * One table's condition.
+   * One table's status.
    *
-   * @param lag in seconds; missing before the first load, and on Flink
+   * @param lag in seconds; null before the first load, and on Flink
    * @param lastErrorAt when that error last arose
    * @param position in the binlog, or the id of the job on Flink
    * @param target the table that a job on Flink fills
@@ -143,7 +143,10 @@ public record WideTableReports(
     return lines;
   }
 
-  /** Of the stored rows or, for a table that was last started on Flink, of the job's. */
+  /**
+   * How the sources differ from the stored rows or, for a table that was last started on Flink,
+   * from the job's.
+   */
   public List<RowDiff.Difference> differences(String name, Cancellation cancellation) {
     JoinTree tree = JoinTreePlanner.plan(home.query(name, cancellation));
     Snapshot snapshot = home.store().snapshot();

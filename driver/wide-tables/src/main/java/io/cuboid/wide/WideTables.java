@@ -143,7 +143,8 @@ public final class WideTables implements AutoCloseable {
   }
 
   /**
-   * Builds a table anew where it is kept: here, or on Flink, which the caller does not wait for.
+   * Rebuilds a table where it runs: in this process, or on Flink, which the caller does not wait
+   * for.
    */
   public void repair(String name, Cancellation cancellation) {
     WideTableState progress = progress(name);
@@ -183,7 +184,9 @@ public final class WideTables implements AutoCloseable {
         });
   }
 
-  /** Takes on each table that is started, has not failed, and that no process keeps. */
+  /**
+   * Starts a worker for each table that is started, has not failed, and that no process maintains.
+   */
   public synchronized void resumeAll() {
     Snapshot snapshot = home.store().snapshot();
     WideTableState.names(snapshot)

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * The workers of this process, by their table's id. Its owner lets one thread at a time add any.
  */
 final class WorkerRegistry {
-  /** For another process to notice that it is to stop. */
+  /** How long another process is given to notice that it should stop. */
   private static final Duration HANDOVER = Duration.ofSeconds(3);
 
   private static final Duration LONGEST_PUBLISHING = Duration.ofMinutes(2);
@@ -42,7 +42,8 @@ final class WorkerRegistry {
   }
 
   /**
-   * Takes the place of any that runs here. {@code beforeStart} runs once the table's lock is held.
+   * Starts a worker in place of any that runs here. {@code beforeStart} runs once the table's lock
+   * is held.
    */
   WideTableWorker launch(
       String name,
@@ -73,7 +74,7 @@ final class WorkerRegistry {
     return claimed.get();
   }
 
-  /** Takes a table on if it is started, has not failed, and no process keeps it. */
+  /** Starts a worker if the table is started, has not failed, and no process maintains it. */
   void resume(String name, WideTableState progress) {
     if (!closed
         && progress.started()

@@ -288,10 +288,10 @@ class DefinitionTest {
     try {
       shop.awaitState("running");
       Sql.assertFails("55000", "Another process", () -> shop.run("START WIDE TABLE w"));
-      Server.Options noDoors =
+      Server.Options noPorts =
           new Server.Options(InetAddress.getLoopbackAddress(), Map.of(), Optional.empty(), 1);
       try (Server unused =
-          Server.start(shop.folder, Settings.of(Map.of(), Map.of()), noDoors, line -> {})) {
+          Server.start(shop.folder, Settings.of(Map.of(), Map.of()), noPorts, line -> {})) {
         other.destroyForcibly().waitFor();
         shop.write("UPDATE customers SET name = 'after'");
         shop.awaitCurrent("w");

@@ -16,7 +16,7 @@ final class BitSliceMatcher {
   private long[][] scratch = {};
 
   /**
-   * A bitmap of the passing rows, lent until the next call; bits past the last row mean nothing.
+   * A bitmap of the passing rows, valid until the next call; bits past the last row mean nothing.
    */
   long[] match(CodeFilter filter, int words) {
     PackedIntegers codes = filter.codes().packed();

@@ -12,7 +12,7 @@ import io.cuboid.spi.vector.FlatVector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A condition on one column, evaluated once for each entry of its dictionary. */
+/** A condition on one dictionary-coded column, evaluated once for each entry of the dictionary. */
 final class CodeFilter {
   private final ColumnReader column;
   private final CompiledExpr condition;
@@ -35,7 +35,9 @@ final class CodeFilter {
     codeBuffer = new int[context.batchRows()];
   }
 
-  /** Whether the column's current chunk can be filtered on its codes. */
+  /**
+   * Prepares for the column's current chunk, and returns whether it can be filtered on its codes.
+   */
   boolean prepare() {
     if (!(column.chunk() instanceof ColumnChunk.Coded)) {
       return false;
@@ -61,7 +63,9 @@ final class CodeFilter {
     return passing == 0 ? Coverage.NONE : passing > last - first ? Coverage.ALL : Coverage.SOME;
   }
 
-  /** The share of the dictionary's entries that pass, as a guess at that of the rows. */
+  /**
+   * The fraction of the dictionary's entries that pass, as an estimate of the filter's selectivity.
+   */
   double share() {
     return (double) passingBelow[passes.length] / passes.length;
   }
@@ -86,7 +90,8 @@ final class CodeFilter {
     try {
       count = condition.select(new Batch(List.of(entries), entries.size()), passing);
     } catch (CuboidException e) {
-      // Other conditions may rule out every row that has the failing entry; the rows will tell.
+      // An entry raised an error, but other conditions may rule out every row that has it. So the
+      // rows are evaluated instead.
       return false;
     }
     passes = new byte[entries.size()];

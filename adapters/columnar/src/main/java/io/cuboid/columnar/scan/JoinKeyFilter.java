@@ -9,7 +9,10 @@ import io.cuboid.spi.vector.LongVector;
 import io.cuboid.spi.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
-/** Drops the rows whose value is not among a join's keys, for as long as that pays. */
+/**
+ * Applies a join's dynamic filter: drops the rows whose value is not among its keys, for as long as
+ * that drops enough to pay.
+ */
 final class JoinKeyFilter {
   private static final int ROWS_OF_TRIAL = 1 << 13;
 
@@ -20,7 +23,7 @@ final class JoinKeyFilter {
   /** For each code, 1 if it passes. */
   private byte[] passes = {};
 
-  /** Of the current row group. */
+  /** Counts of rows in the current row group. */
   private int rowsSeen;
 
   private int rowsKept;

@@ -21,7 +21,7 @@ final class RowGroupFilter {
   private final BitSliceMatcher slices = new BitSliceMatcher();
   private final List<ColumnReader> columns;
 
-  /** By column, the values that the scan's reader still has a use for. */
+  /** By column, the range that a {@link ScanHint} allows. */
   private final Map<Integer, ValueRange> hinted = new LinkedHashMap<>();
 
   // What is left to do for the current row group.
@@ -39,7 +39,8 @@ final class RowGroupFilter {
       if (column >= 0) {
         byColumn.computeIfAbsent(column, unused -> new ArrayList<>()).add(condition);
       }
-      // Value filters keep the order typed, since one may guard the next against an error.
+      // Value filters keep the order in which they were written, since one may guard the next
+      // against an error.
       if (!run.isEmpty() && (column < 0 || column != ValueFilter.soleColumn(run.get(0)))) {
         valueFilters.add(new ValueFilter(Expr.allOf(run), columns, context));
         run.clear();

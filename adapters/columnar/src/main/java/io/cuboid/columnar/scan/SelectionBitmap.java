@@ -11,7 +11,7 @@ final class SelectionBitmap {
   private int size;
   private boolean dense;
 
-  /** The next row while dense, and otherwise the next word. */
+  /** The next row while all rows are selected, and otherwise the bitmap's next word. */
   private int position;
 
   void selectAll(int rows) {
@@ -79,7 +79,10 @@ final class SelectionBitmap {
     return count;
   }
 
-  /** Writes four rows at a time, true or not, since a loop's end is hard to predict. */
+  /**
+   * Appends the rows of a word's set bits. It writes four at a time, even past the last, since a
+   * loop's end is hard to predict.
+   */
   private static int takeWord(long word, int first, int[] rows, int start) {
     int end = start + Long.bitCount(word);
     long bits = word;

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
  *
  * @param conditions over the scan's columns; a row must pass all
  * @param outputs which of the scan's columns come out
- * @param keys what joins have said of the rows that they will keep
+ * @param keys the dynamic filters that joins have sent
  */
 public record TableScan(
     Plan.Scan scan,
@@ -33,7 +33,7 @@ public record TableScan(
   /** A table's segments, and the slot of each of its columns in them. */
   public record Contents(List<LiveRows> segments, List<Integer> slots) {}
 
-  /** The values of one of the scan's columns that are of use. */
+  /** A dynamic filter: the values of one of the scan's columns that a join can match. */
   public record Keys(int column, KeySet values) {}
 
   /** A row group and its file. */

@@ -10,11 +10,14 @@ import io.cuboid.spi.type.Values;
 import io.cuboid.spi.vector.LongVector;
 import org.jspecify.annotations.Nullable;
 
-/** The values of the LONG layout from {@code least} to {@code most} and, if any, perhaps NULL. */
+/**
+ * The values of the LONG layout from {@code least} to {@code most}, ends included, and NULL too if
+ * {@code orNull}.
+ */
 record ValueRange(long least, long most, boolean orNull) {
   private static final ValueRange NO_VALUE = new ValueRange(1, 0, false);
 
-  /** The range that a condition on one column comes to, if it is one. */
+  /** The range that a condition on one column is equivalent to, or null if there is none. */
   static @Nullable ValueRange of(Expr condition) {
     if (condition instanceof Expr.And and) {
       long least = Long.MIN_VALUE;
@@ -90,7 +93,7 @@ record ValueRange(long least, long most, boolean orNull) {
     return kept;
   }
 
-  /** Compares without signs, and gives 1 or 0. */
+  /** 1 if {@code distance <= width} as unsigned numbers, and otherwise 0. */
   private static int atMost(long distance, long width) {
     long borrow = (~width & distance) | (~(width ^ distance) & (width - distance));
     return (int) (~borrow >>> 63);

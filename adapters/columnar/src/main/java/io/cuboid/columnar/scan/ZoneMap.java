@@ -4,7 +4,10 @@ import io.cuboid.columnar.segment.ColumnChunk;
 import io.cuboid.spi.expr.Comparison;
 import io.cuboid.spi.expr.Expr;
 
-/** What a plain chunk's minimum, maximum and NULLs say about a condition on its column. */
+/**
+ * Prunes a plain chunk by its minimum, maximum and NULLs: what they say about a condition on its
+ * column.
+ */
 final class ZoneMap {
   private ZoneMap() {}
 

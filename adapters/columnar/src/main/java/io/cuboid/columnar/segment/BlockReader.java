@@ -11,8 +11,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thread's way to a segment's blocks: through the mapping or, for an external scan, through
- * reads into reused buffers that leave nothing behind. Both give the kernels the same class of
+ * Reads a segment's blocks for one thread: through the mapping or, under the hint {@code external},
+ * into reused buffers that leave nothing cached. Both ways give the kernels the same class of
  * buffer, which keeps their calls inlined.
  */
 public final class BlockReader implements AutoCloseable {

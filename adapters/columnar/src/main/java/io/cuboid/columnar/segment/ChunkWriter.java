@@ -22,7 +22,9 @@ import org.jspecify.annotations.Nullable;
 /** Encodes vectors as chunks, and appends their blocks to a segment file. */
 final class ChunkWriter implements AutoCloseable {
 
-  /** Leaves room for the footer in a file that must fit one mapping. */
+  /**
+   * The most bytes of blocks, which leaves room for the footer in a file that must fit one mapping.
+   */
   private static final int MAX_BYTES = Integer.MAX_VALUE - (64 << 20);
 
   private static final int PAGES_WORTH_A_TRIAL = 8;
@@ -138,7 +140,7 @@ final class ChunkWriter implements AutoCloseable {
     List<Block> pages = new ArrayList<>();
     int end = text.offsets()[text.size()];
     int first = text.offsets()[0];
-    // Looking for repeats is most of the work, and finds none in digits or hashes.
+    // Looking for repeats is most of deflate's work, and finds none in digits or hashes.
     Deflater chosen =
         end - first > PAGES_WORTH_A_TRIAL * ColumnChunk.Plain.PAGE_BYTES
                 && compress(withoutRepeats, text, first, end)

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread's reader of one column. It touches no block until rows are asked for. */
 public final class ColumnReader implements AutoCloseable {
-  /** In place of a slot: the ids of the rows, which are counted and not stored. */
+  /** A slot number that stands for the row ids, which are computed and not stored. */
   public static final int ROW_ID = -1;
 
   private final int slot;
@@ -69,7 +69,9 @@ public final class ColumnReader implements AutoCloseable {
     return dictionary;
   }
 
-  /** The first {@code count} of {@code rows}, which ascend. Lent until the next read. */
+  /**
+   * The first {@code count} of {@code rows}, which ascend. The vector is valid until the next read.
+   */
   public Vector read(int[] rows, int count) {
     if (chunk() instanceof ColumnChunk.Plain chunk) {
       if (slot == ROW_ID) {
@@ -98,7 +100,7 @@ public final class ColumnReader implements AutoCloseable {
     return new DictionaryVector(zeros, dictionary(), count);
   }
 
-  /** No text of the chunk is longer, as the footer tells; 0 for other types. */
+  /** An upper bound, from the footer, on the bytes of any text in the chunk; 0 for other types. */
   public long maxLength() {
     if (type.layout() != Layout.BYTES) {
       return 0;

@@ -81,7 +81,7 @@ final class DictionaryBuilder {
     return view.select(IntStream.range(0, usedEntries).toArray(), usedEntries);
   }
 
-  /** Short text as itself, and longer text as a negative hash. */
+  /** A hash key for each text: short text as its own bytes, and longer text as a negative hash. */
   private static long[] keys(BytesVector text, long[] keys) {
     byte[] data = text.data();
     int[] offsets = text.offsets();

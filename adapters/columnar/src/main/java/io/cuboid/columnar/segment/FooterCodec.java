@@ -14,7 +14,7 @@ import java.util.function.Supplier;
  * those three and a magic number. The last four keep their place in every version.
  */
 final class FooterCodec {
-  private static final long MAGIC = 0x4355_424F_4944_5347L; // "CUBOIDSG"
+  private static final long MAGIC = 0x4355_424F_4944_5347L; // "CUBOIDSG" in ASCII
   private static final int CHECKED_TRAILER_BYTES = 2 * Integer.BYTES;
   private static final int TRAILER_BYTES = CHECKED_TRAILER_BYTES + Integer.BYTES + Long.BYTES;
   private static final byte CODED = 0;
@@ -106,7 +106,8 @@ final class FooterCodec {
 
   private static PackedIntegers packed(ByteBuffer in) {
     PackedIntegers packed = new PackedIntegers(in.getLong(), in.getLong(), block(in), block(in));
-    // Most are, and the footers of a wide table stay in memory.
+    // Most are all zeros, and sharing one instance matters because the footers of a wide table stay
+    // in memory.
     return packed.min() == 0 && packed.max() == 0 ? PackedIntegers.ZEROS : packed;
   }
 

@@ -3,8 +3,9 @@ package io.cuboid.columnar.segment;
 import java.util.stream.Stream;
 
 /**
- * One integer for each row, stored as its distance from {@code min}. When all are equal, nothing is
- * stored. Narrow integers are stored in both forms, because each suits one kind of access.
+ * One integer for each row, stored as its distance from {@code min} (frame-of-reference encoding).
+ * When all are equal, nothing is stored. Narrow integers are stored in both forms, because each
+ * suits one kind of access.
  *
  * @param slices one bitmap for each bit, lowest first, so that a filter tests 64 rows at a time
  * @param aligned whole bytes for each row, so that one read fetches a row that passed

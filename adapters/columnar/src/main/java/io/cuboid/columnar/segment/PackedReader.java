@@ -8,7 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Fetches chosen rows of packed integers, reading each form only once it is needed. */
 public final class PackedReader {
-  /** Taking one bit from a slice costs about as much as streaming so many bytes from memory. */
+  /**
+   * Reading one row's bit from a slice costs about as much as streaming this many bytes from
+   * memory.
+   */
   private static final int SPARSE = 4;
 
   private final Unpacker decoder = new Unpacker();

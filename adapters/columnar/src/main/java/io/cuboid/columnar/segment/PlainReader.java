@@ -9,7 +9,7 @@ import io.cuboid.spi.vector.LongVector;
 import io.cuboid.spi.vector.WideVector;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes chosen rows of a plain chunk into a vector, which is lent until the next read. */
+/** Decodes chosen rows of a plain chunk into a vector, which is valid until the next read. */
 final class PlainReader implements AutoCloseable {
   private final Type type;
   private final PackedReader nulls = new PackedReader();

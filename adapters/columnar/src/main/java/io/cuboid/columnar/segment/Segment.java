@@ -53,7 +53,7 @@ public final class Segment {
         checkedAsOf = file.lastModifiedTime();
       }
     } catch (NoSuchFileException replaced) {
-      // The mapping outlives the name.
+      // The file was removed, but the mapping still holds its bytes.
     } catch (IOException e) {
       throw StoreFormat.failure("read", path, e);
     }

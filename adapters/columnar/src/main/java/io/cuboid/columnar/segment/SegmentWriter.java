@@ -22,7 +22,10 @@ public final class SegmentWriter implements AutoCloseable {
   private static final int FULL_ROWS = 4_000_000;
   private static final int FULL_BYTES = 512 << 20;
 
-  /** For the dictionaries of all columns together, which a wide table would fill the heap with. */
+  /**
+   * The limit in bytes on the dictionaries of all columns together, with which a wide table would
+   * fill the heap.
+   */
   private static final long DICTIONARY_BYTES = Runtime.getRuntime().maxMemory() / 8;
 
   private final FileChannel channel;

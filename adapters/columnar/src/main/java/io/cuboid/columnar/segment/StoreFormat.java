@@ -22,7 +22,10 @@ public final class StoreFormat {
     return (int) crc.getValue();
   }
 
-  /** Call this once the checksum over the version holds, so that damage is never taken for age. */
+  /**
+   * Call this after verifying the checksum that covers the version, so that a damaged file is never
+   * reported as one of another version.
+   */
   public static void checkVersion(Path file, int version) {
     if (version > VERSION) {
       throw SqlState.NOT_SUPPORTED.error(

@@ -8,14 +8,14 @@ import java.util.Arrays;
 import java.util.stream.LongStream;
 
 /**
- * Decodes both forms of {@link PackedIntegers} integers. The loops are shaped for the JIT: each is
- * short and has one width, which makes it two or three times as fast as a loop for any width.
+ * Decodes both forms of {@link PackedIntegers}. The loops are shaped for the JIT: each is short and
+ * has one width, which makes it two or three times as fast as a loop for any width.
  */
 final class Unpacker {
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-  /** For each byte, its eight bits as the lowest ones of eight bytes. */
+  /** For each byte, its eight bits spread out as the lowest bit of eight bytes. */
   private static final long[] SPREAD =
       LongStream.range(0, 256)
           .map(bits -> LongStream.range(0, 8).map(bit -> (bits >> bit & 1) << (8 * bit)).sum())

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns parts of files into batches, converting only the columns asked for. */
 final class CsvCursor implements Cursor {
-  /** A batch of long texts ends early. */
+  /** The most characters in a batch, so that a batch of long texts ends early. */
   private static final int MAX_BATCH_CHARS = 4 << 20;
 
   private final List<CsvScan.Split> splits;
@@ -123,7 +123,7 @@ final class CsvCursor implements Cursor {
       }
       Arrays.stream(builders).forEach(this::padWithNulls);
       remaining -= size;
-      // Not just at the end of the part, which a LIMIT may never ask for.
+      // Checked for each batch, not just at the end of the part, which a LIMIT may never reach.
       if (input.position() != position) {
         sniffed.checkUnchanged();
       }

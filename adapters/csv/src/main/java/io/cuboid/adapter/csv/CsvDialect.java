@@ -8,7 +8,7 @@ import java.util.List;
  * @param paddedQuotes whether spaces stand outside the quotes, which takes a slower parser
  */
 record CsvDialect(char delimiter, boolean paddedQuotes) {
-  /** Those that are tried unless the user names one. */
+  /** The delimiters that are tried unless the user names one. */
   static final List<Character> DELIMITERS = List.of('\t', ';', ',', '|');
 
   /** The delimiter as the option spells it. */

@@ -26,7 +26,7 @@ record CsvFile(Path path, String name, CsvOptions options) {
   private static final int BLOCK_BYTES = 1 << 16;
 
   /**
-   * What tells a file's versions apart. Clocks tick too slowly to show a quick second write of a
+   * Identifies one version of a file. Clocks tick too slowly to show a quick second write of a
    * small file, hence the checksum of its start.
    */
   record Version(long size, FileTime modified, @Nullable Object identity, long startChecksum) {}

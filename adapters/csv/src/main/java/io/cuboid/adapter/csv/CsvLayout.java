@@ -7,14 +7,15 @@ import java.util.List;
  * Where a file's table starts and ends, and what its columns are called.
  *
  * @param names distinct in any case, one for each field that may hold a value
- * @param named how many columns are there even if they hold nothing; the rest may be just the work
+ * @param named how many columns exist even if they are empty; later fields may be just the result
  *     of a delimiter at the end of each row
  * @param width how many fields each row must have
  * @param nameLine the line that has the names, or 0
- * @param lastLine no record that starts on or before this line is data
- * @param footerLine nor is any that starts on or after this one
- * @param repeatable the header's cells if a row of the same cells cannot be data, or else none
- * @param totalLines the lines, in order, on which totals start that are left out
+ * @param lastLine the last line before the data
+ * @param footerLine the first line after the data
+ * @param repeatable the header's cells, if a later row of the same cells is a repeated header and
+ *     not data; or else empty
+ * @param totalLines the lines, in order, on which the rows of totals start that are left out
  */
 record CsvLayout(
     CsvDialect dialect,
@@ -39,7 +40,7 @@ record CsvLayout(
         && (totalLines.length == 0 || Arrays.binarySearch(totalLines, line) < 0);
   }
 
-  /** Whether only the number of its line tells some row below the header from data. */
+  /** Whether some row below the header can be told from data only by its line number. */
   boolean needsLineNumbers() {
     return footerLine != Long.MAX_VALUE || totalLines.length > 0;
   }

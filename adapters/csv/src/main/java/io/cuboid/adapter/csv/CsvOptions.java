@@ -17,7 +17,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the user asked for files to be read. What is null is found from each file.
+ * How the user asked for files to be read. An option that is null is detected from each file.
  *
  * @param escape what makes a quote in a quoted value plain text: the quote itself, or another
  * @param headerRows how many rows the header takes, of which the first has the names
@@ -61,7 +61,7 @@ record CsvOptions(
           "trim",
           "keep_totals");
 
-  /** Unicode sets this aside as no character, so no text has it. */
+  /** Stands for "no quote character". It is a Unicode noncharacter, so no text has it. */
   private static final char NO_QUOTE = 0xFFFF;
 
   static CsvOptions parse(Map<String, String> given, ZoneId zone) {

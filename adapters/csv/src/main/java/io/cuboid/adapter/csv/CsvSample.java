@@ -27,7 +27,10 @@ final class CsvSample {
   private boolean sawPaddedQuote;
   private int spacedCells;
 
-  /** Why the sample ended early. If it has rows, the survey will meet and report this again. */
+  /**
+   * Why the sample ended early. If it has rows, sniffing the whole file will meet and report this
+   * again.
+   */
   private @Nullable CuboidException failure;
 
   /**
@@ -149,7 +152,9 @@ final class CsvSample {
             .noneMatch(line -> TAB_BETWEEN_VALUES.matcher(line).find());
   }
 
-  /** The rows of the usual width less the ragged ones. Titles count neither way. */
+  /**
+   * A dialect's score: the rows of the usual width less the ragged ones. Titles count neither way.
+   */
   private int agreement() {
     int width = usualWidth();
     return rows.stream()

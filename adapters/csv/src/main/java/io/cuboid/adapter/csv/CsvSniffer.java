@@ -16,11 +16,12 @@ import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a survey on several threads, with just the result that one pass in order would give.
+ * Infers a file's column types from all its rows, on several threads, with just the result that one
+ * pass in order would give.
  *
- * <p>Threads read ahead on two guesses: that a line break ends a record, and that their lines add
- * nothing to the evidence. Lines that do add something are read again in their turn. From a line
- * break in quotes or an error on, one thread reads the rest.
+ * <p>Threads read ahead speculatively, on two assumptions: that a line break ends a record, and
+ * that their lines add nothing to the evidence about types. Lines that do add something are read
+ * again in order. From a line break in quotes or an error on, one thread reads the rest.
  */
 final class CsvSniffer {
   private static final int MOST_THREADS = 8;
@@ -35,7 +36,10 @@ final class CsvSniffer {
   private long line = 1;
   private long calledTotal;
 
-  /** The lines up to a byte, being read with the evidence as it was {@code before}. */
+  /**
+   * The speculative read of the lines up to byte {@code end}, started when the evidence was {@code
+   * before}.
+   */
   private record Speculation(long end, List<?> before, CompletableFuture<RangeSniff> sniffed) {}
 
   private CsvSniffer(CsvFile file, CsvLayout layout, long partBytes) {
@@ -53,7 +57,9 @@ final class CsvSniffer {
             .toList();
   }
 
-  /** A file with totals to leave out is read again without them, since they sway the types. */
+  /**
+   * A file with totals to leave out is read again without them, since they may change the types.
+   */
   static SniffResult sniff(CsvFile file, CsvFile.Version stamp, long partBytes) {
     CsvSample sample = CsvSample.of(file);
     CsvLayout layout = HeaderDetector.find(file, sample);
@@ -137,7 +143,10 @@ final class CsvSniffer {
             pool));
   }
 
-  /** Whether the survey has reached the end of the guess. */
+  /**
+   * Accepts a speculative read, or repeats it in order. Returns whether sniffing has reached its
+   * end.
+   */
   private boolean accept(Speculation guess) {
     RangeSniff found = outcome(guess);
     if (found == null
@@ -154,12 +163,18 @@ final class CsvSniffer {
     return true;
   }
 
-  /** Nothing after a failure, which is reported if it comes again in its turn. */
+  /**
+   * Null if the speculative read failed. The error is reported if it comes again when read in
+   * order.
+   */
   private static @Nullable RangeSniff outcome(Speculation guess) {
     return guess.sniffed.exceptionally(failure -> null).join();
   }
 
-  /** False, and no progress, if the lines fail or hold no row, as when the heading goes on. */
+  /**
+   * Reads up to a byte on this thread. Returns false, without progress, if the lines fail or hold
+   * no data row, as when they are all above the data.
+   */
   private boolean readInTurn(long end) {
     RangeSniff found;
     try {
@@ -196,7 +211,8 @@ final class CsvSniffer {
   }
 
   private boolean suspectsTotals() {
-    // Many such rows are a category, or else subtotals, which the first rows or the tallies show.
+    // Many rows called "Total" are a category, or else subtotals, which the first rows or the
+    // tallies show.
     boolean called = file.options().keepTotals() == null ? calledTotal == 1 : calledTotal > 0;
     return called || tallies.stream().anyMatch(ColumnTally::mayHoldTotal);
   }

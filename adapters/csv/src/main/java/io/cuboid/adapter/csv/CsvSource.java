@@ -82,7 +82,7 @@ final class CsvSource implements Source {
     return table;
   }
 
-  /** The source's options, with one table's own laid over them. */
+  /** The source's options, overridden by one table's own. */
   private CsvOptions optionsWith(Map<String, String> own) {
     CsvOptions.checkNames(own, CsvOptions.NAMES);
     Map<String, String> all = new HashMap<>(given);

@@ -30,10 +30,10 @@ final class CsvTable implements SourceTable {
   private final List<Column> columns;
   private final DeclaredTypes declared;
 
-  /** One of the files, with its fields by the key of their name. */
+  /** One of the table's files, with its fields by {@code Names.key} of their name. */
   record Member(SniffResult sniffed, Map<String, Field> fields) {}
 
-  /** Where a file has a column, and how it writes it. */
+  /** A column's position in one file, and the format of its values there. */
   record Field(int index, ColumnFormat format) {}
 
   CsvTable(Source source, String name, List<SniffResult> surveys, DeclaredTypes declared) {

@@ -8,7 +8,7 @@ import java.io.Reader;
  * parser as a placeholder, and {@link #restore} puts it back in the parsed field.
  */
 final class EscapedQuotes extends Reader {
-  /** Unicode sets this aside as no character, so no text has it. */
+  /** A Unicode noncharacter, so no text has it. */
   private static final char PLACEHOLDER = 0xFFFE;
 
   private final Reader input;

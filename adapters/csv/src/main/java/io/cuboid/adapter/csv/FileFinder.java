@@ -53,7 +53,10 @@ record FileFinder(Path directory, FileAccess access) {
     return tables;
   }
 
-  /** The file at a path, or else the files that it matches as a glob, by name. Never none. */
+  /**
+   * The file at a path, or else the files that it matches as a glob, sorted by name. It is an error
+   * if there are none.
+   */
   List<Path> matching(String path) {
     Matcher glob = GLOB.matcher(path);
     boolean wild = glob.matches();

@@ -86,7 +86,10 @@ final class HeaderDetector {
     return rows.stream().skip(from).allMatch(row -> row.cell(row.width() - 1).isEmpty());
   }
 
-  /** Titles are shorter or emptier than the table, and are only believed above a clear header. */
+  /**
+   * The first row after any titles. Titles are shorter or emptier than the table's rows, and count
+   * as such only above a clear header.
+   */
   private int firstRowAfterTitles() {
     int width = sample.usualWidth();
     int fullest =
@@ -164,7 +167,10 @@ final class HeaderDetector {
     return 0;
   }
 
-  /** Whether each cell is text, a period above numbers, or of another shape than its column. */
+  /**
+   * Whether a row could be a header: each cell is text, a period above numbers, or of another kind
+   * than its column.
+   */
   private boolean hasOnlyNames(int index) {
     List<Integer> years = years(index);
     List<CellKind> row = shapes.get(index);
@@ -223,7 +229,10 @@ final class HeaderDetector {
         .toList();
   }
 
-  /** The shape of all that a column holds below a row, repeats of that row aside; else TEXT. */
+  /**
+   * The one kind of all of a column's cells below a row, ignoring repeats of that row; or else
+   * TEXT.
+   */
   private CellKind shapeBelow(int index, int column) {
     CellKind common = CellKind.EMPTY;
     for (int below = index + 1; below < rows.size(); below++) {

@@ -11,12 +11,15 @@ import java.util.stream.IntStream;
 
 /** Finds the columns of a file that are text although they hold dates or amounts. */
 final class MistypedColumnFinder {
-  /** More rows than this with one value each are data with gaps. */
+  /**
+   * The most trailing rows of one value each that count as notes. More than this are data with
+   * gaps.
+   */
   private static final int MAX_NOTES = 20;
 
   private MistypedColumnFinder() {}
 
-  /** By column. */
+  /** The mistyped columns, by position. */
   static Map<Integer, MistypedColumn> find(
       CsvFile file, CsvLayout layout, CsvSample sample, List<ColumnEvidence> columns) {
     List<CsvSample.Row> rows =
@@ -43,7 +46,10 @@ final class MistypedColumnFinder {
     return found;
   }
 
-  /** Notes are the last rows, each with a single value or a caption such as "Source:". */
+  /**
+   * The first of the notes that end a table: rows with a single value, or a caption such as
+   * "Source:".
+   */
   private static int firstNote(List<CsvSample.Row> rows) {
     int first = rows.size();
     while (first > 0
@@ -53,7 +59,7 @@ final class MistypedColumnFinder {
     return first == 0 || rows.size() - first > MAX_NOTES ? rows.size() : first;
   }
 
-  /** Reads the file for as long as some column may be either codes or amounts. */
+  /** Reads past the sample for as long as some column could be either codes or amounts. */
   private static void readOn(
       CsvFile file, CsvLayout layout, Map<Integer, TextColumnProfile> texts) {
     Map<Integer, TextColumnProfile> open = new HashMap<>(texts);

@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * What reading some whole records of a file found.
+ * What sniffing one byte range of a file, which holds whole records, found.
  *
  * @param columns the evidence so far, these records' included
  * @param lines how many there were, if the last of them ends with a line break
@@ -24,7 +24,10 @@ record RangeSniff(
     List<ColumnTally> tallies) {
   private static final int ROWS_PER_REVIEW = 4096;
 
-  /** Reads from one byte to another, adds to the evidence, and cuts parts of about a size. */
+  /**
+   * Reads a range of bytes, adds its cells to the evidence, and cuts it into parts of about {@code
+   * partBytes}.
+   */
   static RangeSniff read(
       CsvFile file,
       CsvLayout layout,

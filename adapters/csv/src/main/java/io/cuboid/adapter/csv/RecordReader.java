@@ -34,7 +34,7 @@ final class RecordReader implements AutoCloseable {
   private boolean[] unwanted = {};
   private boolean passesOver;
 
-  /** Takes the fields that are not blank. The characters are lent for the call. */
+  /** Takes the fields that are not blank. The characters are valid only during the call. */
   interface Listener {
     void field(int index, char[] text, int from, int to, boolean quoted);
   }
@@ -94,7 +94,7 @@ final class RecordReader implements AutoCloseable {
     return markedLine;
   }
 
-  /** Spares the listener the marked fields in the rest of the current record. */
+  /** Skips the flagged fields in the rest of the current record, without calling the listener. */
   void skipFields(boolean[] fields) {
     if (unwanted != fields) {
       unwanted = fields;
@@ -169,7 +169,7 @@ final class RecordReader implements AutoCloseable {
 
     @Override
     protected void addField(char[] text, int offset, int length, boolean quoted) {
-      // Kept short, so that the JIT writes it into the parser's loop.
+      // Kept short, so that the JIT inlines it into the parser's loop.
       if (quoted || !passesOver || fieldCount >= unwanted.length || !unwanted[fieldCount]) {
         handOver(text, offset, length, quoted);
       }
@@ -195,7 +195,7 @@ final class RecordReader implements AutoCloseable {
       }
     }
 
-    /** Past the apostrophe that a writer put before a formula. */
+    /** Where a value starts: past any apostrophe that a writer put before a formula. */
     private int valueStart(char[] text, int from, int to) {
       boolean escaped =
           text[from] == '\''

@@ -10,8 +10,8 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The data rows of a file or of a part of one. It passes over the heading, the footer, totals,
- * blank rows and repeats of the header, and refuses a ragged row.
+ * Reads the data rows of a file or of a part of one. It skips titles, the header, the footer,
+ * totals, blank rows and repeats of the header, and refuses a row of the wrong width.
  */
 final class RowReader implements AutoCloseable {
   private final CsvFile file;
@@ -30,7 +30,9 @@ final class RowReader implements AutoCloseable {
   private boolean calledTotal;
   private boolean mentionsTotal;
 
-  /** Takes the cells of data rows, other than NULLs. The characters are lent for the call. */
+  /**
+   * Takes the cells of data rows, other than NULLs. The characters are valid only during the call.
+   */
   interface Sink {
     void value(int column, char[] text, int from, int to, long line);
   }
@@ -97,7 +99,7 @@ final class RowReader implements AutoCloseable {
     return calledTotal;
   }
 
-  /** Whether it is, or is a label such as "North Total". */
+  /** Whether the first value is a word such as "Total", or a label such as "North Total". */
   boolean mentionsTotal() {
     return mentionsTotal;
   }

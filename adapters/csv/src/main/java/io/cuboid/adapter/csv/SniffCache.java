@@ -9,7 +9,8 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers the surveys of the files used last. Many queries of one file at once cause one pass.
+ * Caches the {@link SniffResult}s of the files used last. Many queries of one file at once cause
+ * one pass.
  */
 final class SniffCache {
   private static final int MAX_FILES = 2_000;
@@ -22,7 +23,7 @@ final class SniffCache {
     this.partBytes = partBytes;
   }
 
-  /** The survey of the file as it is now. */
+  /** The result for the file as it is now. */
   SniffResult of(CsvFile file) {
     return slot(file).current(file);
   }
@@ -40,7 +41,7 @@ final class SniffCache {
     private @Nullable SniffResult sniffed;
 
     SniffResult current(CsvFile file) {
-      // Polled, so that a query can be cancelled while another one surveys its file.
+      // Polled, so that a query can be cancelled while another one sniffs its file.
       while (!lock.tryLock()) {
         Cancellation.current().check();
         LockSupport.parkNanos(POLL_NANOS);

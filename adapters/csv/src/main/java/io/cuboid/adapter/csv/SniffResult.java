@@ -7,7 +7,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What one pass over a whole file found. It holds for as long as the file keeps its stamp.
+ * What sniffing a whole file found: its layout, its column types and where it can be split. It is
+ * valid for as long as the file keeps its version.
  *
  * @param mistypings by column, of those that are text but should not be
  */

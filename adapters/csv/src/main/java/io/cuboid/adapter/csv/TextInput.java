@@ -19,8 +19,8 @@ import java.util.HexFormat;
  */
 final class TextInput extends Reader {
   /**
-   * A blank line that follows the text. FastCSV accepts a quote that is never closed, but then this
-   * ends up inside the value.
+   * A blank line that is appended to the text. FastCSV accepts a quote that is never closed, but
+   * then this ends up inside the value, where it is noticed.
    */
   static final String EPILOGUE = "\n" + CellText.END_MARK + "\n";
 

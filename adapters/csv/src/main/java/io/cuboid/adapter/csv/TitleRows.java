@@ -48,7 +48,9 @@ final class TitleRows {
         && row.cells().stream().map(shape).noneMatch(CellKind::isTyped);
   }
 
-  /** Whether a row has numbers or dates just where the one before has, under any delimiter. */
+  /**
+   * Whether a row has numbers or dates in the same fields as the one before, under any delimiter.
+   */
   private boolean repeatsShapes(int index) {
     List<CellKind> shapes = shapes(rows.get(index));
     return shapes.stream().anyMatch(CellKind::isTyped)

@@ -50,7 +50,7 @@ final class BucketAccumulator {
         };
   }
 
-  /** How many distinct values it holds on to. */
+  /** How many distinct values it holds in memory. */
   int remembered() {
     return seen.size();
   }

@@ -17,8 +17,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How an aggregate maps to a composite aggregation. The server groups by the fields under the keys,
- * dates by the coarsest unit that will do. Cuboid computes the keys from each bucket and merges.
+ * Maps an aggregate to a composite aggregation. The server groups by the fields that the keys read,
+ * and dates by the coarsest unit that will do. Cuboid computes the keys from each bucket and merges
+ * buckets with equal keys.
  */
 final class CompositeAggregation {
   private static final Set<String> FUNCTIONS = Set.of("count", "sum", "avg", "min", "max");

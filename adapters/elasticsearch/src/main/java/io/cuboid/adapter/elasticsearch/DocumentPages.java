@@ -30,7 +30,7 @@ final class DocumentPages implements RowPages {
   private long total = -1;
   private long seen;
 
-  /** Reads the {@code columns} of at least {@code limit} documents, if there are so many. */
+  /** Reads the {@code columns} of at least {@code limit} documents, if there are that many. */
   DocumentPages(
       IndexTable index,
       List<IndexField> fields,
@@ -141,9 +141,9 @@ final class DocumentPages implements RowPages {
   }
 
   /**
-   * The next page starts past all that tie with the last row, so a tie that this page may have cut
-   * short is left to it whole. A scroll would need no such care, but could not share the point in
-   * time with the checks, nor repeat a step.
+   * How many hits of a page can be used. The next page starts past all that tie with the last row,
+   * so a tie that this page may have cut short is left to it whole. A scroll would need no such
+   * care, but could not share the point in time with the checks, nor repeat a request.
    */
   private int usable(JsonNode hits) {
     int count = hits.size();

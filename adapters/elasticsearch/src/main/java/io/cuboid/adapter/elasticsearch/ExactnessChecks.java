@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What no mapping tells, asked of the documents themselves before a search relies on it: whether
- * doc values lack some texts, whether a field holds arrays, whether buckets count documents, and
+ * Checks that a pushdown will be exact, by asking the documents what no mapping tells: whether doc
+ * values lack some texts, whether a field holds arrays, whether buckets count documents, and
  * whether doubles can carry a metric.
  */
 final class ExactnessChecks {
@@ -51,7 +51,7 @@ final class ExactnessChecks {
               ignored,
               SearchJson.allOf(List.of(SearchJson.onField("exists", field.path()), absent))));
     }
-    // Without the record, a text that was dropped looks like none at all.
+    // Without a record in _ignored, a text that was dropped looks like a missing one.
     return index.product().recordsLongTexts() ? ignored : absent;
   }
 
@@ -133,7 +133,10 @@ final class ExactnessChecks {
                 .set("query", holding)));
   }
 
-  /** The server computes every metric in doubles. */
+  /**
+   * The bounds that keep these aggregates exact, given that the server computes every metric in
+   * doubles.
+   */
   List<Bound> boundsFor(List<FieldAggregate> measures) {
     return measures.stream()
         .filter(measure -> measure.metric() && !measure.call().function().equals("count"))

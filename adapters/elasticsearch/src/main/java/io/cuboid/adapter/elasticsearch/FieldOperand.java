@@ -89,7 +89,7 @@ record FieldOperand(IndexField field, ChronoUnit unit, ZoneId zone) {
     return List.of(query("terms", terms));
   }
 
-  /** The comparison must be one of the four of order. */
+  /** The comparison must be less or greater, with or without equality. */
   ObjectNode range(Comparison comparison, Object constant) {
     boolean above = comparison.holds(1);
     boolean inclusive = comparison.holds(0);

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * of them are left for another pass over the input, which the point in time keeps the same.
  */
 final class GroupMerger implements RowPages {
-  /** Groups and distinct values held at once. */
+  /** The most groups and distinct values held in memory at once. */
   private static final int MAX_ENTRIES = 500_000;
 
   private final String table;
@@ -34,7 +34,7 @@ final class GroupMerger implements RowPages {
   private HashRange share = new HashRange(0, 0);
   private @Nullable RowPages pass;
 
-  /** The keys whose hashes start with so many given bits. */
+  /** The keys whose hashes start with the {@code bits} bits of {@code prefix}. */
   private record HashRange(int bits, long prefix) {
     boolean has(List<@Nullable Object> key) {
       return Integer.toUnsignedLong(key.hashCode() * 0x9E3779B9) >>> (Integer.SIZE - bits)
@@ -46,7 +46,10 @@ final class GroupMerger implements RowPages {
     }
   }
 
-  /** Only a page of groups is held if they come {@code clustered}: each all together. */
+  /**
+   * If the input is {@code clustered}, with each group's rows together, only a page of groups is
+   * held.
+   */
   GroupMerger(
       String table,
       Supplier<RowPages> input,

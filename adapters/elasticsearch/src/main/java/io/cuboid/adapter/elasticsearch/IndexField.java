@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column of an index, and what the server can do with it exactly.
  *
- * @param indexed the field that holds its doc values: itself, or the keyword twin of a text
+ * @param indexed the field that holds its doc values: itself, or a text field's keyword sub-field
  * @param path its place in the document, which differs from the name for a field alias
  * @param nullValues by index, the text that its mapping puts in the place of a null
  * @param problem why it cannot be read, as the rest of a sentence that starts with the field

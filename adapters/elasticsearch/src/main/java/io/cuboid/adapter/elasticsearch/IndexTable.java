@@ -59,7 +59,7 @@ final class IndexTable implements SourceTable {
     return OptionalLong.of(documents);
   }
 
-  /** Where its URLs start, after the cluster's. */
+  /** The path that its URLs start with, after the cluster's address. */
   String path() {
     return path;
   }

@@ -36,7 +36,10 @@ final class Mappings {
   private static final Set<String> TEXTS =
       Set.of("text", "match_only_text", "search_as_you_type", "wildcard", "version", "binary");
 
-  /** The server compares the others with a constant in ways of its own. */
+  /**
+   * The field types that can be filtered on the server. It compares other types with a constant in
+   * ways of its own.
+   */
   private static final Set<String> FILTERABLE =
       Set.of(
           "boolean",
@@ -104,7 +107,7 @@ final class Mappings {
     }
   }
 
-  /** It hides a mapped field of its name, and has doc values but no index. */
+  /** A runtime field hides a mapped field of its name, and has doc values but no index. */
   private void addRuntimeField(String name, JsonNode definition) {
     if (TYPES.containsKey(kind(definition))) {
       leaves.put(name, SearchJson.object().put("type", kind(definition)).put("index", false));
@@ -157,7 +160,7 @@ final class Mappings {
     // Elasticsearch can also take ignore_above from a setting, which no mapping shows.
     boolean dropsLongTexts =
         mapping.has("ignore_above") || (kind.equals("keyword") && product.recordsLongTexts());
-    // A twin also lacks the documents indexed before it was added to the mapping.
+    // A keyword sub-field also lacks the documents indexed before it was added to the mapping.
     if (indexed.equals(path) && !dropsLongTexts) {
       traits.add(IndexField.Trait.COMPLETE);
     }
@@ -173,7 +176,10 @@ final class Mappings {
         null);
   }
 
-  /** The server applies it to doc values and to parsed fields, but not to {@code _source}. */
+  /**
+   * The mapping's {@code null_value}, which the server applies to doc values and to parsed fields,
+   * but not to {@code _source}.
+   */
   private Map<String, String> nullValues(JsonNode mapping) {
     JsonNode value = mapping.path("null_value");
     return value.isTextual() ? Map.of(index, value.asText()) : Map.of();

@@ -30,7 +30,10 @@ final class PointInTime implements AutoCloseable {
     }
   }
 
-  /** A pattern would skip its closed indices, and Elasticsearch 7 its frozen ones. */
+  /**
+   * The path that opens the view. By default a pattern would skip its closed indices, and
+   * Elasticsearch 7 its frozen ones.
+   */
   static String opening(IndexTable index) {
     return index.path()
         + index.product().pointInTimePath
@@ -39,7 +42,10 @@ final class PointInTime implements AutoCloseable {
         + index.product().pointInTimeOptions;
   }
 
-  /** The reply of every shard. Partial ones come as HTTP 200, and may report no failure. */
+  /**
+   * Runs a search, and fails unless every shard answered. Partial replies come as HTTP 200, and may
+   * report no failure.
+   */
   JsonNode search(ObjectNode request) {
     ObjectNode body = SearchJson.object().setAll(request);
     body.putObject("pit").put("id", id).put("keep_alive", KEEP_ALIVE);
@@ -70,7 +76,7 @@ final class PointInTime implements AutoCloseable {
     return parent.get(name);
   }
 
-  /** Holds a finished series of pages to the count that came with the first. */
+  /** Fails unless a finished series of pages had as many hits as its first page announced. */
   void requireAll(long seen, long total) {
     if (seen != total) {
       throw cluster.failure("accounted for " + seen + " of " + total + " documents");

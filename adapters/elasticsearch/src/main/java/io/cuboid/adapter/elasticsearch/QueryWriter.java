@@ -40,7 +40,7 @@ final class QueryWriter {
     return new QueryWriter(fields, zone, false).write(conditions);
   }
 
-  /** Those, and any that might pass with one element of an array standing for it. */
+  /** The documents that pass, and any that might if one element of an array stood for the array. */
   static ObjectNode lenient(List<Expr> conditions, List<IndexField> fields, ZoneId zone) {
     return new QueryWriter(fields, zone, true).write(conditions);
   }

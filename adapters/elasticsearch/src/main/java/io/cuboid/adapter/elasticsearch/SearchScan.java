@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An accepted offer: the requests that it will send, and the choice among them when it runs. */
+/** An accepted pushdown: the requests that it may send, and the choice among them when it runs. */
 final class SearchScan implements ScanHandle {
   private final PushdownRequest pushdown;
   private final IndexTable index;

@@ -25,7 +25,10 @@ enum ServerProduct {
     this.storedOrder = storedOrder;
   }
 
-  /** Elasticsearch signs every reply. Asking for a version would take a cluster privilege. */
+  /**
+   * Elasticsearch sends a product header with every reply. Asking for the version would take a
+   * cluster privilege.
+   */
   static ServerProduct of(HttpResponse<?> reply) {
     return reply.header("X-Elastic-Product").isEmpty() ? OPENSEARCH : ELASTICSEARCH;
   }

@@ -35,8 +35,8 @@ final class TopNOrder {
   private final long limit;
 
   /**
-   * The keys read the offer's outputs. Throws a {@link UnsupportedPushdown} for another order than
-   * Cuboid's.
+   * The keys read the request's outputs. Throws {@link UnsupportedPushdown} if the server's order
+   * would differ from Cuboid's.
    */
   TopNOrder(List<SortKey> keys, PushdownRequest request, List<IndexField> fields, ZoneId zone) {
     this.keys = keys;

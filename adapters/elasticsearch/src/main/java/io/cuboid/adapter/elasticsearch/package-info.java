@@ -1,7 +1,7 @@
 /**
- * Elasticsearch or OpenSearch as a source. An offer becomes a {@code Search}. Running it opens a
- * point in time, asks the {@code Checks} whether the documents let the server answer exactly, and
- * pages through buckets if so and through documents if not.
+ * Elasticsearch or OpenSearch as a source. A pushed-down plan becomes a {@code SearchScan}. Running
+ * it opens a point in time, asks the {@code ExactnessChecks} whether the documents let the server
+ * answer exactly, and pages through buckets if so and through documents if not.
  */
 @NullMarked
 package io.cuboid.adapter.elasticsearch;

@@ -36,7 +36,7 @@ record AggregateWriter(Dialect dialect, ExpressionWriter expressions) {
     return RemoteColumn.computed(result, sql, expressions.maxBytes(argument));
   }
 
-  /** Servers round their own AVG. */
+  /** An average as the sum divided by the count, since servers round their own AVG. */
   private String average(AggregateCall call, String sum, String count) {
     if (!dialect.has(DialectFeature.EXPRESSIONS)) {
       throw unknown(call);

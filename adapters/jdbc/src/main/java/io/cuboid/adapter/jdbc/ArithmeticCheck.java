@@ -14,7 +14,10 @@ final class ArithmeticCheck {
   private static final Map<String, Integer> LARGEST_PART =
       Map.of("year", 9999, "quarter", 4, "month", 12, "day", 31, "hour", 23, "minute", 59);
 
-  /** Engines that shorten the fraction of a wide result leave this many digits. */
+  /**
+   * Engines that shorten the fraction of a wide result keep at least this many digits after the
+   * point.
+   */
   private static final int ALWAYS_KEPT_SCALE = 6;
 
   private ArithmeticCheck() {}
@@ -25,7 +28,10 @@ final class ArithmeticCheck {
         && call.operands().size() == 2;
   }
 
-  /** Where an overflow is an error, as in Cuboid, it is enough that nothing is rounded. */
+  /**
+   * Refuses an operation that may be inexact. If the server is {@code checked}, raising an overflow
+   * as Cuboid does, it is enough that nothing is rounded.
+   */
   static void requireExact(Expr.Call operation, boolean checked) {
     Type type = operation.type();
     Type left = operation.operands().get(0).type();
@@ -46,7 +52,7 @@ final class ArithmeticCheck {
     }
   }
 
-  /** No value of the expression is further from zero. */
+  /** An upper bound on the expression's absolute value. */
   private static BigDecimal magnitude(Expr expression) {
     Expr bare = RemoteComparisons.withoutWidening(expression);
     if (bare instanceof Expr.Literal literal && literal.value() != null) {

@@ -15,7 +15,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/** What must hold for the binlog to show every change of a table. Each gives what does not. */
+/**
+ * What must hold for the binlog to show every change of a table. Each method returns the
+ * requirements that are not met.
+ */
 final class BinlogRequirements {
   private static final Map<String, String> SETTINGS =
       new TreeMap<>(

@@ -16,8 +16,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One kind of server: how it spells what has Cuboid's meaning. The defaults are standard SQL. In a
- * form, {@code @} stands for the operand.
+ * One kind of server, and how to write SQL for it that means exactly what it does in Cuboid. The
+ * defaults are standard SQL. A form is a template of SQL, in which {@code @} stands for the
+ * operand.
  */
 interface Dialect {
   Set<DialectFeature> features();
@@ -26,7 +27,7 @@ interface Dialect {
     return features().contains(feature);
   }
 
-  /** Those beyond the url, the login and the timeout. */
+  /** The source options that it takes besides the URL, the login and the timeout. */
   default Set<String> options() {
     return Set.of();
   }
@@ -34,7 +35,7 @@ interface Dialect {
   /** Checks the definition, and reaches no server. */
   Connector connector(SourceDefinition definition);
 
-  /** The zone in which its instants read. */
+  /** The zone in which the server's instants are shown as timestamps. */
   default ZoneId zone(SourceDefinition definition) {
     return definition.zone();
   }
@@ -44,7 +45,7 @@ interface Dialect {
   /** What a column of this type becomes, with its instants read in {@code zone}. */
   RemoteColumn column(DeclaredColumn declared, ZoneId zone);
 
-  /** The columns of what may follow FROM. */
+  /** The columns of {@code from}, which is a table or a derived table. */
   default List<RemoteColumn> columns(Connection connection, String from, ZoneId zone)
       throws SQLException {
     return DeclaredColumn.of(connection, from).stream().map(each -> column(each, zone)).toList();
@@ -72,7 +73,7 @@ interface Dialect {
     return quote(name);
   }
 
-  /** A constant that compares by code point. */
+  /** A text literal that compares by code point. */
   default String text(String value) {
     return "'" + value.replace("'", "''") + "'";
   }
@@ -81,7 +82,7 @@ interface Dialect {
     return "X'" + HexFormat.of().formatHex(value) + "'";
   }
 
-  /** A number or NULL as standard SQL spells it, in a form that has the type. */
+  /** A number or NULL, given in standard SQL, written so that it has the type on the server. */
   default String constant(String sql, Type type) {
     return sql.equals("NULL") && !type.equals(Type.NULL) ? cast(sql, type) : sql;
   }
@@ -97,8 +98,8 @@ interface Dialect {
   }
 
   /**
-   * The form of a part of a date or timestamp ({@code year}), of a timestamp's {@code date}, or of
-   * its start of a unit ({@code start of month}).
+   * The form for a part of a date or timestamp ({@code year}), for a timestamp's {@code date}, or
+   * for truncating it ({@code start of month}).
    */
   default Optional<String> dateForm(String function) {
     return switch (function) {
@@ -144,8 +145,8 @@ interface Dialect {
   default void requireComplete(Statement statement) throws SQLException {}
 
   /**
-   * A DATE as days since 1970, a TIMESTAMP as microseconds and a TIME as text, so that no driver
-   * applies the JVM's zone; any other value as it is.
+   * A value as it is selected: a DATE as days since 1970, a TIMESTAMP as microseconds and a TIME as
+   * text, so that no driver applies the JVM's zone; any other value as it is.
    */
   String forTransfer(String value, Type type);
 
@@ -159,7 +160,10 @@ interface Dialect {
     return row.getBytes(item);
   }
 
-  /** The longest value that the server tells apart from all others when it groups or sorts. */
+  /**
+   * The longest value, in bytes, that the server tells apart from all others when it groups or
+   * sorts.
+   */
   default int groupedBytes() {
     return Integer.MAX_VALUE;
   }
@@ -173,7 +177,7 @@ interface Dialect {
     return " LIMIT " + count + (offset == 0 ? "" : " OFFSET " + offset);
   }
 
-  /** How many rows the driver takes in one step. */
+  /** The driver's fetch size, in rows. */
   default int fetchRows() {
     return 2048;
   }

@@ -1,6 +1,9 @@
 package io.cuboid.adapter.jdbc;
 
-/** What a server can do with Cuboid's meaning, or needs, beyond comparing and summing numbers. */
+/**
+ * What a server can do with the same meaning as Cuboid, beyond comparing and summing numbers, and
+ * the quirks to work around.
+ */
 enum DialectFeature {
   /** Computes values: constants of every type, casts, CASE, arithmetic, conditions as values. */
   EXPRESSIONS,
@@ -22,7 +25,7 @@ enum DialectFeature {
   CHECKED_ARITHMETIC,
   /** Holds NaN, but does not rank it above every number. */
   UNORDERED_NAN,
-  /** Puts x for the column a throughout a filter that has a = x, whatever a's collation. */
+  /** Substitutes x for the column a throughout a filter that has a = x, whatever a's collation. */
   SUBSTITUTES_EQUALS,
   /** Prints a REAL to six digits, which is all that an engine's connector then reads. */
   PRINTS_SHORT_REALS,

@@ -38,7 +38,10 @@ final class ExpressionWriter {
     this.columns = columns;
   }
 
-  /** A condition for WHERE, where false and NULL are alike, so that index hints can be added. */
+  /**
+   * A condition for WHERE. False and NULL are alike there, so a looser test that an index can serve
+   * may be added.
+   */
   String filter(Expr condition) {
     if (condition instanceof Expr.And || condition instanceof Expr.Or) {
       return condition.operands().stream()
@@ -49,7 +52,7 @@ final class ExpressionWriter {
     return indexHint(condition).map(hint -> "(" + hint + " AND " + exact + ")").orElse(exact);
   }
 
-  /** A value that the server must tell apart from every other. */
+  /** A key to group or sort by. Refused if the server might not tell all its values apart. */
   String grouped(Expr key) {
     if (maxBytes(key) > dialect.groupedBytes()) {
       throw new UnsupportedPushdown(
@@ -97,7 +100,7 @@ final class ExpressionWriter {
         .collect(joining(expression instanceof Expr.And ? " AND " : " OR ", "(", ")"));
   }
 
-  /** Whether every SQL server has it, given operands that are elementary too. */
+  /** Whether every SQL server can compute this node, given operands that every server can too. */
   private static boolean isElementary(Expr expression) {
     if (expression instanceof Expr.Literal literal) {
       return isNumber(literal);
@@ -214,7 +217,10 @@ final class ExpressionWriter {
         "'" + function + "' is not known to mean the same in the server");
   }
 
-  /** The server would compute in a column's own type, which may be unsigned or too narrow. */
+  /**
+   * An operand of arithmetic, cast to the result's type. The server would otherwise compute in a
+   * column's own type, which may be unsigned or too narrow.
+   */
   private String term(Expr operand, Type result) {
     Expr bare = RemoteComparisons.withoutWidening(operand);
     boolean signed =
@@ -234,7 +240,10 @@ final class ExpressionWriter {
     return sql.append(" ELSE ").append(value(choice.otherwise())).append(" END").toString();
   }
 
-  /** {@code GROUPING} and its kin are an {@code elt} of the set's number. */
+  /**
+   * Writes {@code elt}, as which {@code GROUPING} and similar functions pick a value by the
+   * grouping set's number.
+   */
   private String nth(List<Expr> operands) {
     return IntStream.range(1, operands.size())
         .mapToObj(at -> " WHEN " + at + " THEN " + value(operands.get(at)))
@@ -276,7 +285,10 @@ final class ExpressionWriter {
             .collect(joining(", ", "(" + stored(in.operand()) + " IN (", "))"));
   }
 
-  /** What is compared with constants: a column as it is stored, which an index can serve. */
+  /**
+   * The side of a comparison that is no constant: if possible a column as it is stored, which an
+   * index can serve.
+   */
   private String stored(Expr operand) {
     RemoteColumn column = columnOf(operand);
     return column == null ? value(operand) : column.comparable();
@@ -346,7 +358,7 @@ final class ExpressionWriter {
         : null;
   }
 
-  /** No text or bytes that the expression gives are longer. */
+  /** An upper bound on the bytes of any text or binary value that the expression gives. */
   long maxBytes(Expr value) {
     if (value.type().layout() != Layout.BYTES) {
       return 0;

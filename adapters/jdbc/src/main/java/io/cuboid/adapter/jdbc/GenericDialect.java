@@ -33,7 +33,7 @@ final class GenericDialect implements Dialect {
   private final NumberScale numberScale;
   private final @Nullable String schema;
 
-  /** The driver says, once it has connected. */
+  /** The identifier quote, which the driver reports once it has connected. */
   private volatile String quoteMark = "\"";
 
   GenericDialect(SourceDefinition definition) {
@@ -73,7 +73,7 @@ final class GenericDialect implements Dialect {
     try (ResultSet rows =
         connection.getMetaData().getTables(connection.getCatalog(), wanted, "%", null)) {
       while (rows.next()) {
-        // The schema was taken as a pattern.
+        // The driver took the schema as a pattern, so other schemas may have matched.
         String found = rows.getString("TABLE_SCHEM");
         String name = rows.getString("TABLE_NAME");
         if ((wanted == null || found == null || wanted.equals(found))

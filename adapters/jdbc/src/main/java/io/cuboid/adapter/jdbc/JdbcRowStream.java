@@ -76,7 +76,7 @@ final class JdbcRowStream implements RowStream {
     if (complete && !context.cancellation().isCancelled()) {
       sessions.release(session);
     } else if (serverGaveUp) {
-      // After a restart, the connection's number may be another's.
+      // The connection is discarded without a KILL, since after a restart its id may be another's.
       sessions.discard(session);
     } else {
       session.abandon(statement);

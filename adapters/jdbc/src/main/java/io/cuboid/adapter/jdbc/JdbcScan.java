@@ -24,7 +24,7 @@ record JdbcScan(
     List<ResultColumnReader> outputs,
     int maxRows)
     implements ScanHandle {
-  /** Within the smallest limits that servers ship with. */
+  /** The longest SQL that is sent, which is within the smallest limits that servers ship with. */
   private static final int MAX_CHARACTERS = 1_000_000;
 
   static JdbcScan of(JdbcSource source, Plan plan) {

@@ -15,13 +15,13 @@ interface JdbcSession {
 
   void connect(Duration timeout) throws SQLException;
 
-  /** Fails if the server stays silent for longer than the timeout, or if the session is severed. */
+  /** Fails if the server stays silent for longer than the timeout, or if the session is aborted. */
   <T> T run(Duration timeout, Work<T> work) throws SQLException;
 
   /** Wakes a blocked caller, from any thread, and leaves the rest of the reply unread. */
   void abort();
 
-  /** Severs it and, if the server can be reached quickly, has that drop the statement's work. */
+  /** Aborts the session and, if the server can be reached quickly, has it stop the statement. */
   void abandon(@Nullable Statement running);
 
   /** Ends an idle session. */

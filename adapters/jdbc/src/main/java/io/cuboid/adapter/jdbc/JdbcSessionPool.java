@@ -13,7 +13,10 @@ import java.util.Deque;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** The connections of one source. A few are kept between queries, and no thread tends them. */
+/**
+ * The connection pool of one source. A few connections are kept between queries, with no thread to
+ * maintain them.
+ */
 final class JdbcSessionPool implements AutoCloseable {
   private static final int MAX_IDLE = 4;
 
@@ -29,7 +32,7 @@ final class JdbcSessionPool implements AutoCloseable {
     this.timeouts = timeouts;
   }
 
-  /** Asks the server a short question. */
+  /** Runs a short metadata query. */
   <T> T lookUp(JdbcSession.Work<T> question) {
     Cancellation cancellation = Cancellation.current();
     JdbcSession session = borrow(cancellation);
@@ -48,7 +51,7 @@ final class JdbcSessionPool implements AutoCloseable {
     return answer;
   }
 
-  /** A session for a query, to give back, discard or abandon. */
+  /** A session for a query, which the caller must release, discard or abandon. */
   JdbcSession borrow(Cancellation cancellation) {
     for (JdbcSession kept = takeIdle(); kept != null; kept = takeIdle()) {
       if (succeeds(

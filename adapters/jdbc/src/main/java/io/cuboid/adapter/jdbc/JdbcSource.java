@@ -63,7 +63,7 @@ final class JdbcSource implements Source {
     return UnsupportedPushdown.attempt(() -> KeyRangeScan.orWhole(JdbcScan.of(this, plan), plan));
   }
 
-  /** As a derived table, which nothing but a query can be. */
+  /** The query runs as a derived table, where the server accepts nothing that writes. */
   @Override
   public Optional<Table> nativeQuery(String query) {
     String text = FINAL_SEMICOLON.matcher(query).replaceFirst("");
@@ -107,7 +107,7 @@ final class JdbcSource implements Source {
     return sessions;
   }
 
-  /** Whatever may follow FROM, as a table. */
+  /** A table for {@code from}, which is a table's name or a derived table. */
   JdbcTable relation(String qualifiedName, String from, ZoneId shown) {
     JdbcSession.Work<List<RemoteColumn>> shape =
         connection -> dialect.columns(connection, from, shown);

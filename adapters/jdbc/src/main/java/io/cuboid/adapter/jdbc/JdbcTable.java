@@ -43,7 +43,7 @@ record JdbcTable(
         .map(MistypedColumn::ofLabels);
   }
 
-  /** Without its source's. */
+  /** The table's name without the source's. */
   String name() {
     return qualifiedName.substring(source.name().length() + 1);
   }

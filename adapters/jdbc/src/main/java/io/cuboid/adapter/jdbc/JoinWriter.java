@@ -66,7 +66,10 @@ record JoinWriter(Dialect dialect, Plan.Join join) {
     return String.join(" AND ", conditions);
   }
 
-  /** The index must be on a side whose rows the server may look up, rather than must all return. */
+  /**
+   * Whether an index serves the join. It must be on a side whose rows the server may look up, and
+   * not on one whose rows must all be returned.
+   */
   private boolean indexServes(RemoteColumn left, RemoteColumn right) {
     boolean alike =
         left.indexable()

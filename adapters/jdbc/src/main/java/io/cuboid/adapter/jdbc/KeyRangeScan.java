@@ -20,7 +20,10 @@ import java.util.stream.IntStream;
 record KeyRangeScan(JdbcScan whole, Plan plan, RemoteColumn key, int count) implements ScanHandle {
   private static final int MAX_RANGES = 64;
 
-  /** The ranges if the hint asks for them and the plan allows them, and otherwise the whole. */
+  /**
+   * A scan in ranges if the hint {@code parallel} asks for one and the plan allows it, and
+   * otherwise {@code whole}.
+   */
   static ScanHandle orWhole(JdbcScan whole, Plan plan) {
     Plan.Scan scan = plan.firstScan();
     int count = Math.min(scan.hints().parallel().orElse(1), MAX_RANGES);

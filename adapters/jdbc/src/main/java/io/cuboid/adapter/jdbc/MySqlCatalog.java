@@ -112,7 +112,7 @@ final class MySqlCatalog {
     }
   }
 
-  /** Missing if the table is. */
+  /** The table's comment, or empty if there is no such table. */
   static Optional<String> comment(Connection connection, String table) throws SQLException {
     try (PreparedStatement statement =
         connection.prepareStatement(

@@ -29,7 +29,8 @@ import java.util.Map;
 /** The binlog of MySQL or MariaDB. */
 record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements ChangeLog {
   /**
-   * Writers queue behind the locks that are held while another is awaited, so that soon gives up.
+   * How long to wait for a table's lock. It is short, since writers queue behind the locks already
+   * held meanwhile.
    */
   private static final int LOCK_WAIT_SECONDS = 1;
 
@@ -123,9 +124,10 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
   }
 
   /**
-   * MariaDB tells a snapshot's place in the log. MySQL's writers must stand still for a moment, and
-   * so must those of any server with XA transactions: a prepared one has its rows before that place
-   * in the log, and yet not in the snapshot.
+   * Starts a consistent snapshot, and returns its position in the binlog. MariaDB reports that
+   * position itself. On MySQL writers must be blocked for a moment, and so on any server with XA
+   * transactions: a prepared one has its rows before that position in the log, and yet not in the
+   * snapshot.
    */
   private LogPosition freeze(Connection connection, List<Plan.Scan> scans) throws SQLException {
     List<String> begin =
@@ -160,13 +162,17 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
                 && cause.getErrorCode() == LOCK_TIMED_OUT)) {
           throw e;
         }
-        // In the order in which the writers take them, no lock waits for one that is held here.
+        // Each try takes another order. In the writers' own order, no lock waits for one that is
+        // held here.
         Collections.shuffle(tables);
       }
     }
   }
 
-  /** In this order, no transaction that was prepared before can commit unseen between the two. */
+  /**
+   * The checks run in this order so that no transaction which was prepared earlier can commit
+   * unseen between them.
+   */
   private static boolean usesXa(Connection connection) throws SQLException {
     return !JdbcStatements.column(connection, "XA RECOVER", 1).isEmpty()
         || !JdbcStatements.column(connection, "SHOW GLOBAL STATUS LIKE 'Com_xa_commit'", 2)
@@ -234,7 +240,7 @@ record MySqlChangeLog(JdbcSource source, MySqlConnector connector) implements Ch
       ResultSet status = statement.executeQuery(BinlogRequirements.statusQuery(connection));
       boolean found = status.next();
       if (found) {
-        // The server may have been started with one since the table was defined.
+        // The server may have been restarted with a binlog filter since the table was defined.
         BinlogRequirements.filter(status).ifPresent(MySqlChangeLog::halt);
       }
       return position(

@@ -71,7 +71,7 @@ record MySqlColumn(
     return RemoteColumn.plain(new Column(name, type, nullable), "", form);
   }
 
-  /** The session shows it at its own offset. */
+  /** A TIMESTAMP column, which the session shows at its own offset from UTC. */
   private RemoteColumn instant(ZoneId zone) {
     int ahead = MySqlConnector.sessionOffset(zone).getTotalSeconds();
     return dated(Type.TIMESTAMP, ahead == 0 ? "@" : "@ - INTERVAL " + ahead + " SECOND")

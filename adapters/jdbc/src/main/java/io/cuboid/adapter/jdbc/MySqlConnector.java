@@ -43,7 +43,7 @@ final class MySqlConnector implements Connector, SocketSession.Protocol {
   /** The driver gives this failure no code of its own. */
   private static final String NO_TLS = "ssl not enabled in the server";
 
-  /** The furthest east that every version lets a session be. */
+  /** The largest offset east of UTC that every server version lets a session have. */
   private static final int MAX_OFFSET_MINUTES = 13 * 60;
 
   /** Overrides each global setting that would change or cut short a result. */
@@ -66,8 +66,8 @@ final class MySqlConnector implements Connector, SocketSession.Protocol {
   }
 
   /**
-   * The zone of a session, in which the server's views cut days. It is the standard offset of the
-   * source's zone, since servers often lack the tables for named zones.
+   * The zone of a session, in which the server's views turn instants into days. It is the standard
+   * offset of the source's zone, since servers often lack the tables for named zones.
    */
   static ZoneOffset sessionOffset(ZoneId zone) {
     int minutes = zone.getRules().getStandardOffset(Instant.now()).getTotalSeconds() / 60;

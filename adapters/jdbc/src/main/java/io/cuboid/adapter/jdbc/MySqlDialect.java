@@ -163,7 +163,10 @@ final class MySqlDialect implements Dialect {
     return left + " <=> " + right;
   }
 
-  /** The server may return 0 for a sum of doubles that overflowed. For a product it raises. */
+  /**
+   * The server may return 0 for a sum of doubles that overflowed. A product does raise the
+   * overflow, so the SQL turns to one.
+   */
   @Override
   public String sum(String quantifier, String value, Type type) {
     String sum = "SUM(" + quantifier + value + ")";

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** A table that a job fills. Its comment is its owner's mark. */
+/** A MySQL table that a Flink job fills. Its comment names its owner. */
 record MySqlSinkTable(JdbcSource source, String table, String mark) implements SinkTable {
-  /** An index may take 3,072 bytes. */
+  /** The most characters in a key. An index may take 3,072 bytes, and a character four. */
   private static final int KEY_CHARACTERS = 700;
 
   @Override

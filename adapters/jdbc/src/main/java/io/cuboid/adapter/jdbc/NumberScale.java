@@ -15,7 +15,10 @@ record NumberScale(OptionalInt chosen) {
 
   private static final int OF_UNLIMITED = 10;
 
-  /** Room for an application's doubles after the point, and for any BIGINT before it. */
+  /**
+   * The digits after the point for a number wider than 38 digits. They leave room for an
+   * application's doubles, and for any BIGINT before the point.
+   */
   private static final int OF_WIDE = 18;
 
   static NumberScale of(SourceDefinition definition) {

@@ -84,7 +84,10 @@ final class PostgreSqlConnector implements Connector, SocketSession.Protocol {
     }
   }
 
-  /** In the source's zone, so that the server's views cut days as Cuboid does. */
+  /**
+   * The transaction runs in the source's zone, so that the server's views turn instants into days
+   * as Cuboid does.
+   */
   @Override
   public void begin(Connection connection) throws SQLException {
     ZoneId zone = definition.zone().normalized();

@@ -32,7 +32,10 @@ final class PostgreSqlDialect implements Dialect {
   /** The collation "C" compares bytes, which in UTF-8 is to compare code points. */
   private static final String BY_CODE_POINT = "(CAST(@ AS TEXT) COLLATE \"C\")";
 
-  /** Besides text and varchar. Intervals, enums, addresses, arrays and the like are not. */
+  /**
+   * The types, besides text and varchar, whose text has the same order as their values. Intervals,
+   * enums, addresses and arrays are not among them.
+   */
   private static final Set<String> ORDERED_AS_TEXT =
       Set.of(
           "bpchar",

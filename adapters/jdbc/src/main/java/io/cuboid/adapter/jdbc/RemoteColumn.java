@@ -7,8 +7,8 @@ import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column and the SQL that gives it Cuboid's meaning. Scans, filters and aggregates are all built
- * on the same forms, in which {@code @} stands for the reference, and that is why they agree.
+ * A column and the SQL that gives it Cuboid's meaning. Scans, filters and aggregates agree because
+ * all are built from the same forms: templates of SQL in which {@code @} stands for the reference.
  *
  * @param reference its name, or the expression that computes it
  * @param valueForm its value; text is still in the server's collation
@@ -71,7 +71,7 @@ record RemoteColumn(
     return "@".equals(comparableForm);
   }
 
-  /** The same column as a derived table hands it on. */
+  /** The same column, read from a derived table under another name. */
   RemoteColumn at(String name) {
     return new RemoteColumn(
         column,

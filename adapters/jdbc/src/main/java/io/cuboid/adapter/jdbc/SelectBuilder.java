@@ -27,7 +27,9 @@ final class SelectBuilder {
     this.columns = columns;
   }
 
-  /** Whether it only filters so far, so that another clause would apply to its result. */
+  /**
+   * Whether it has no GROUP BY and no LIMIT yet, so that a further clause applies to its result.
+   */
   boolean isOpen() {
     return grouping == null && limit.isEmpty();
   }
@@ -51,7 +53,7 @@ final class SelectBuilder {
   private static String sql(Order term, Dialect dialect) {
     String key = term.key().comparable();
     String direction = term.descending() ? " DESC" : "";
-    // Without a word on NULLs, an index can give the order.
+    // Without NULLS FIRST or LAST, an index can give the order.
     boolean nullable = term.key().column().nullable();
     if (!dialect.has(DialectFeature.NULL_ORDER)) {
       boolean natural = !nullable || term.nullsFirst() != term.descending();

@@ -20,7 +20,7 @@ final class SocketSession implements JdbcSession {
     /** A read-only connection, over the last socket that it asks for. */
     Connection connect(Supplier<Socket> sockets) throws SQLException;
 
-    /** Asks the server, if it can be reached quickly, to drop a aborted connection's work. */
+    /** Asks the server, if it can be reached quickly, to stop an aborted connection's statement. */
     void stopWork(Connection aborted);
   }
 

@@ -21,7 +21,9 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Reaches a server through the user's own driver, in a class loader that sees only its jars. */
+/**
+ * Connects through a JDBC driver that the user supplies, in a class loader that sees only its jars.
+ */
 final class UserDriverConnector implements Connector {
   static final String PATH = "driver_path";
   static final String CLASS = "driver_class";

@@ -1,7 +1,7 @@
 /**
- * SQL servers as sources and as engines. {@code PlanWriter} turns an offer into one SELECT and
- * {@code SelectReply} streams its rows over a {@code Session}; all that differs between servers is
- * in a {@code Dialect} and its {@code Trait}s.
+ * SQL servers as sources and as engines. {@code PlanWriter} turns a pushed-down plan into one
+ * SELECT, and {@code JdbcRowStream} streams its rows over a {@code JdbcSession}. All that differs
+ * between servers is in a {@code Dialect} and its {@code DialectFeature}s.
  */
 @NullMarked
 package io.cuboid.adapter.jdbc;

@@ -32,7 +32,10 @@ final class KylinAggregation implements ScanHandle {
   /** Sent as a LIMIT, too: Kylin may add its own to a query that has none, and not say so. */
   private static final int MAX_GROUPS = 500_000;
 
-  /** Every cube counts its rows, and the extremes of a dimension are exact without a measure. */
+  /**
+   * The measures that a cube must hold for each aggregate. Every cube counts its rows, and the
+   * extremes of a dimension are exact without a measure.
+   */
   private static final Map<String, List<String>> NEEDED_MEASURES =
       Map.of("count", List.of("COUNT"), "sum", List.of("SUM"), "avg", List.of("SUM", "COUNT"));
 

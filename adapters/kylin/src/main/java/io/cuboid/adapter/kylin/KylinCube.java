@@ -45,7 +45,10 @@ record KylinCube(String name, String factTable, Set<String> dimensions, List<Mea
         .collect(toSet());
   }
 
-  /** Why its answer with these keys and measures of a table would not be exact. */
+  /**
+   * Why the cube's answer with these keys and measures of a table would not be exact, if it would
+   * not.
+   */
   Optional<String> lack(KylinClient.TableMeta table, Set<String> keys, List<Measure> needed) {
     if (!factTable.equalsIgnoreCase(table.schema() + "." + table.name())) {
       // Kylin keeps the rows of a lookup table.

@@ -24,7 +24,7 @@ final class KylinSqlWriter {
   private static final Pattern PLAIN_TEXT =
       Pattern.compile("(?!.*--)(?! )[\\p{L}\\p{N}_@:/+ -]+(?<! )");
 
-  /** Kylin turns a list into a tree of ORs. */
+  /** The longest IN list that is sent, since Kylin turns a list into a tree of ORs. */
   private static final int MAX_LIST = 1000;
 
   private final KylinTable table;

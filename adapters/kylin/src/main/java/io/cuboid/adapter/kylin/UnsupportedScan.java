@@ -7,7 +7,10 @@ import io.cuboid.spi.scan.ScanHandle;
 import io.cuboid.spi.scan.Splits;
 import java.util.List;
 
-/** Plain rows, which can be planned but not read: Kylin would return a cube's cells instead. */
+/**
+ * A scan of plain rows, which can be planned but not read: Kylin would return a cube's cells
+ * instead.
+ */
 record UnsupportedScan(Plan.Scan scan) implements ScanHandle {
   @Override
   public List<String> describe() {

@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 /** An entry of a {@link ChangeLog}. */
 public sealed interface ChangeEvent {
   /**
-   * A row that came, went or changed. Values are as {@link io.cuboid.spi.type.Values} describes.
+   * A row that was inserted, deleted or updated. Values are as {@link io.cuboid.spi.type.Values}
+   * describes.
    *
    * @param scan the position of its scan among those that are followed
    */
@@ -14,7 +15,8 @@ public sealed interface ChangeEvent {
       implements ChangeEvent {}
 
   /**
-   * No transaction is open, and all that the source had committed by {@code asOf} has been told.
+   * The end of a transaction: none is open, and all that the source had committed by {@code asOf}
+   * has been delivered.
    */
   record TransactionBoundary(LogPosition position, Instant asOf) implements ChangeEvent {}
 }

@@ -9,10 +9,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A source's committed changes, in their order. Safe for any number of threads.
+ * A source's committed changes, in order, for change data capture. Safe for any number of threads.
  *
- * <p>An error of class 08 may pass. One that is {@link io.cuboid.spi.error.SqlState#WRONG_STATE}
- * means that the log no longer tells all that happened to the rows.
+ * <p>An error of SQLState class 08 is transient. One that is {@link
+ * io.cuboid.spi.error.SqlState#WRONG_STATE} means that the log no longer shows all that happened to
+ * the rows.
  */
 public interface ChangeLog {
   /** One thread's reader of the log. */
@@ -24,7 +25,7 @@ public interface ChangeLog {
     void close();
   }
 
-  /** Takes rows, lent until it returns, with the position of their scan. */
+  /** Takes a batch, which is valid only during the call, with the position of its scan. */
   interface Rows {
     void accept(int scan, Batch batch);
   }
@@ -48,9 +49,11 @@ public interface ChangeLog {
 
   Reader read(List<Plan.Scan> scans, LogPosition from);
 
-  /** How another system reaches the same server. */
+  /**
+   * The address and credentials by which another system, such as Flink, reaches the same server.
+   */
   ServerLogin login();
 
-  /** A table of the source, which need not exist, that {@code owner} wants to have filled. */
+  /** A table in the source, which need not exist yet, for a job of {@code owner} to fill. */
   SinkTable sinkTable(String table, String owner);
 }

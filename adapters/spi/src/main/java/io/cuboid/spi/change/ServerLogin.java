@@ -1,6 +1,6 @@
 package io.cuboid.spi.change;
 
-/** A server's address, and the way in. */
+/** A server's address and credentials. */
 public record ServerLogin(
     String host, int port, String database, String user, String password, Tls tls) {
   /** How much of TLS the source's URL asks for. */

@@ -1,6 +1,5 @@
 package io.cuboid.spi.error;
 
-import io.cuboid.spi.scan.ScanContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -25,8 +24,9 @@ public final class Cancellation {
   }
 
   /**
-   * That of the statement which this thread is planning, or else one that is never cancelled. It is
-   * for a source whose look-up of a table can take long; reading has its {@link ScanContext}.
+   * The cancellation of the statement which this thread is planning, or else one that is never
+   * cancelled. It is for a source whose look-up of a table can take long; reading has its {@code
+   * ScanContext}.
    */
   public static Cancellation current() {
     return Objects.requireNonNullElseGet(CURRENT.get(), Cancellation::new);

@@ -1,4 +1,4 @@
-/** The one exception that Cuboid throws, and its SQLStates. */
+/** The one exception that Cuboid throws, its SQLStates, and the cancellation of a statement. */
 @NullMarked
 package io.cuboid.spi.error;
 

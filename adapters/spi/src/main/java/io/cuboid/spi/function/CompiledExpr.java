@@ -8,10 +8,13 @@ import org.jspecify.annotations.Nullable;
  * An expression ready to run. It keeps buffers and per-dictionary results, so one thread owns it.
  */
 public interface CompiledExpr {
-  /** A value for each row, lent until the next call and for no longer than the batch. */
+  /** A value for each row, valid until the next call and for no longer than the batch. */
   Vector evaluate(Batch batch);
 
-  /** The same, or null if several rows would build more text than a batch should hold. */
+  /**
+   * Like {@link #evaluate}, but null if several rows would build more text than a batch should
+   * hold.
+   */
   default @Nullable Vector evaluateIfSmall(Batch batch) {
     return evaluate(batch);
   }

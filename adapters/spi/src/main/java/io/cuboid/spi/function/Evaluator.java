@@ -6,11 +6,14 @@ import io.cuboid.spi.vector.Batch;
 import java.time.ZoneId;
 import java.util.List;
 
-/** Gives expressions their values. Safe for any number of threads. */
+/** Compiles and folds expressions. Safe for any number of threads. */
 public interface Evaluator {
   CompiledExpr compile(Expr expression);
 
-  /** This evaluator, with computations that stop in the middle of a slow batch when cancelled. */
+  /**
+   * This evaluator, with compiled expressions that stop in the middle of a slow batch when
+   * cancelled.
+   */
   default Evaluator cancelledBy(Cancellation cancellation) {
     return this;
   }

@@ -7,12 +7,14 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * The function table as the planner sees it. Names are in lower case, and operators are functions
- * too. Arguments that suit no form of a function are a class 42 error that lists its forms.
+ * The engine's functions as the planner sees them. Names are in lower case, and operators are
+ * functions too. Arguments that suit no overload of a function are a class 42 error that lists its
+ * overloads.
  */
 public interface FunctionRegistry {
   /**
-   * An aggregate for plans alone: the set of some INTEGERs, or the union of such sets, as bytes.
+   * An aggregate that plans may call and SQL may not: the set of some INTEGERs, or the union of
+   * such sets, as bytes.
    */
   String BITMAP = FunctionMetadata.BITMAP.name();
 

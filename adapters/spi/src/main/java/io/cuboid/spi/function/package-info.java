@@ -1,4 +1,7 @@
-/** What the engine lends to the planner and to sources, so that it alone decides values. */
+/**
+ * The engine's functions and expression evaluator, as the planner and the sources use them. The
+ * engine alone decides values.
+ */
 @NullMarked
 package io.cuboid.spi.function;
 

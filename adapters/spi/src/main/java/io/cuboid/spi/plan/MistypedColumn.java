@@ -3,8 +3,9 @@ package io.cuboid.spi.plan;
 import java.util.function.Predicate;
 
 /**
- * Why a text column, which holds values of another kind, must not be ordered as text.
+ * A text column that holds values of another kind, and so must not be ordered as text.
  *
+ * @param message says why, for the error
  * @param dates whether it holds dates or times, which another column may spell differently
  * @param spellsOtherwise whether the column may hold a given text's value under another spelling
  * @param labels whether its texts are names in their own right, as an enum's are, which may be

@@ -133,7 +133,7 @@ public sealed interface Plan {
   }
 
   /**
-   * The part of a plan that a source took on.
+   * A subplan that was pushed down to a source.
    *
    * @param declined what the source was offered beyond it and why it said no, for EXPLAIN
    */

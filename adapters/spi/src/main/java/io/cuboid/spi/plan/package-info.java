@@ -1,4 +1,6 @@
-/** The plan language: the engine runs it, sources are offered it and EXPLAIN prints it. */
+/**
+ * The plan language: the engine runs it, sources are offered it for pushdown and EXPLAIN prints it.
+ */
 @NullMarked
 package io.cuboid.spi.plan;
 

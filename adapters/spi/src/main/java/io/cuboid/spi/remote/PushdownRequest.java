@@ -7,7 +7,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An offered plan, taken apart. Every expression reads the scan's columns.
+ * A plan that is offered for pushdown, taken apart into the clauses of one SELECT. Every expression
+ * reads the scan's columns.
  *
  * @param conditions what a row must pass
  * @param outputs the columns returned; none when there is an aggregate

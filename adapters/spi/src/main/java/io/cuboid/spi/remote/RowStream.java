@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of one request to a server, which arrive in one stream. */
 public interface RowStream extends AutoCloseable {
-  /** The next rows, never none, lent until the next call; null after the last. */
+  /** The next batch, which is never empty and is valid until the next call; null after the last. */
   @Nullable Batch next();
 
   /** Stops the server's work, if any is left, and frees what the request held. */
   @Override
   void close();
 
-  /** One split, whose reply is made only by the thread that comes to read it. */
+  /** One split, whose request is sent only by the thread that comes to read it. */
   static Splits asSplits(Supplier<RowStream> request) {
     return asSplits(1, split -> request.get());
   }

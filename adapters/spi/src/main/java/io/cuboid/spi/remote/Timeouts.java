@@ -12,7 +12,10 @@ import java.time.Duration;
 public record Timeouts(Duration query, Duration lookup) {
   public static final String OPTION = "timeout_seconds";
 
-  /** For telling a server to stop or let go, which it would in time do by itself. */
+  /**
+   * The timeout for telling a server to stop or free something, which it would in time do by
+   * itself.
+   */
   public static final Duration CLEANUP = Duration.ofSeconds(2);
 
   private static final int LOOKUP_SECONDS = 30;

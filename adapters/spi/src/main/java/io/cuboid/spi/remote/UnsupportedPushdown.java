@@ -5,7 +5,10 @@ import io.cuboid.spi.source.PushdownResult;
 import java.util.Objects;
 import java.util.function.Supplier;
 
-/** Ends the translation of an offer at the first part that is not on the adapter's allow-list. */
+/**
+ * Ends the translation of an offered plan at the first part that is not on the adapter's
+ * allow-list.
+ */
 public final class UnsupportedPushdown extends RuntimeException {
   private static final long serialVersionUID = 1;
 
@@ -14,7 +17,7 @@ public final class UnsupportedPushdown extends RuntimeException {
     super(reason, null, false, false);
   }
 
-  /** The translation's retrieval, or the reason it was refused. */
+  /** Runs a translation, and returns its scan as exact, or the reason it was refused. */
   public static PushdownResult attempt(Supplier<ScanHandle> translation) {
     try {
       return new PushdownResult.Exact(translation.get());

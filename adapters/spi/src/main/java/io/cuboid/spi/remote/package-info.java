@@ -1,4 +1,7 @@
-/** What the adapters of servers share: reading an offer, refusing one, and streaming a reply. */
+/**
+ * What the adapters of remote servers share: taking a pushdown apart, refusing one, streaming rows,
+ * timeouts and TLS trust.
+ */
 @NullMarked
 package io.cuboid.spi.remote;
 

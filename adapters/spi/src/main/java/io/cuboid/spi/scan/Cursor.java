@@ -3,23 +3,29 @@ package io.cuboid.spi.scan;
 import io.cuboid.spi.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
-/** One thread's reader of {@link Splits}. It keeps its buffers from one part to the next. */
+/** One thread's reader of {@link Splits}. It keeps its buffers from one split to the next. */
 public interface Cursor extends AutoCloseable {
-  /** Moves to a part, the last one having been read to its end. Each is read at most once. */
+  /** Moves to a split, the previous one having been read to its end. Each is read at most once. */
   void start(int split);
 
-  /** The part's next rows, never none, lent until the next call; null at the end of the part. */
+  /**
+   * The split's next batch, which is never empty and is valid until the next call; null at the end
+   * of the split.
+   */
   @Nullable Batch next();
 
-  /** Whether a run of neighbouring parts suits it better than taking turns with other cursors. */
+  /** Whether a run of neighbouring splits suits it better than taking turns with other cursors. */
   default boolean prefersNeighbours() {
     return false;
   }
 
-  /** May come at any time. It holds from the next batch on, and ignoring it is always right. */
+  /**
+   * May be called at any time. The hint holds from the next batch on, and ignoring it is always
+   * right.
+   */
   default void applyHint(ScanHint hint) {}
 
-  /** Stops at once, even in the middle of a part. */
+  /** Stops at once, even in the middle of a split. */
   @Override
   default void close() {}
 }

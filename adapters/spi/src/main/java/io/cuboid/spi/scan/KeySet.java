@@ -4,8 +4,9 @@ import io.cuboid.spi.vector.Bitmaps;
 import java.util.Arrays;
 
 /**
- * Values of the LONG layout as a bitmap, such as the keys for which a join has a match. It is exact
- * while they lie close together. Past that it is hashed, and a few others pass for members too.
+ * The keys of a dynamic filter: values of the LONG layout for which a join has a match. It is an
+ * exact bitmap while they lie close together. Past that it is hashed, and has a few false
+ * positives.
  */
 public final class KeySet {
   private static final int BITS_ALWAYS_ALLOWED = 1 << 23;
@@ -19,7 +20,7 @@ public final class KeySet {
   private final long factor;
   private final int shift;
 
-  /** An empty set with room for so many keys within the bounds, ends included. */
+  /** An empty set with room for {@code keys} keys within the bounds, ends included. */
   public KeySet(long least, long most, long keys) {
     this.least = least;
     this.most = most;
@@ -75,7 +76,7 @@ public final class KeySet {
     for (int i = 0; i < count; i++) {
       long value = values[i];
       if (value >= least && value <= most) {
-        // No branch on the bit, since members fall where they will.
+        // Branch-free, since the processor cannot predict which values are members.
         int place = place(value);
         rows[kept] = rows[i];
         kept += (int) (bits[place >>> 6] >>> place) & 1;

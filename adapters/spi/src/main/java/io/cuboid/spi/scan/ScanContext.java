@@ -4,7 +4,7 @@ import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.function.Evaluator;
 
 /**
- * What a running query lends to a source.
+ * What a running query provides to a scan.
  *
  * @param batchRows the most rows that a batch may hold
  */

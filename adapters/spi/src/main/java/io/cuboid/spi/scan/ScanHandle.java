@@ -3,7 +3,7 @@ package io.cuboid.spi.scan;
 import java.util.List;
 import java.util.Optional;
 
-/** A source's way of computing a plan that it accepted. */
+/** A source's prepared way of computing a plan that was pushed down to it. */
 public interface ScanHandle {
   /** Lines for EXPLAIN, such as the exact text to be sent. Never a secret. */
   List<String> describe();
@@ -12,8 +12,8 @@ public interface ScanHandle {
   Splits open(ScanContext context);
 
   /**
-   * The same retrieval, free to leave out the rows whose value in a column of the LONG layout is
-   * NULL or not among some keys. Nothing if it could save no work by that.
+   * The same scan under a dynamic filter: it is free to leave out the rows whose value in a column
+   * of the LONG layout is NULL or not among the keys. Empty if that would save no work.
    */
   default Optional<ScanHandle> withKeyFilter(int column, KeySet keys) {
     return Optional.empty();

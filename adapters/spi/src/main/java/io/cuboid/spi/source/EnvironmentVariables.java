@@ -6,14 +6,15 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Secrets that an option names as {@code ${NAME}}. A doubled dollar sign before the brace is one.
+ * Fills in the secrets that an option names as {@code ${NAME}}. A doubled dollar sign before the
+ * brace stands for a plain one.
  */
 public final class EnvironmentVariables {
   private static final Pattern SECRET = Pattern.compile("\\$\\$\\{|\\$\\{(\\w+)}");
 
   private EnvironmentVariables() {}
 
-  /** {@code needer} starts the message about a variable that is unset. */
+  /** {@code needer} names what needs the variable, and starts the message if it is unset. */
   public static String fill(String typed, String needer) {
     return SECRET
         .matcher(typed)

@@ -44,7 +44,7 @@ public record FileAccess(Optional<Path> boundary) {
             .noneMatch(at -> real.getName(at).toString().startsWith("."));
   }
 
-  /** With the links followed in as much of it as exists. Nothing for a link that leads nowhere. */
+  /** With the links followed in as much of it as exists. Empty for a link that leads nowhere. */
   private static Optional<Path> real(Path path) {
     Path existing = path;
     while (existing != null && !Files.exists(existing, LinkOption.NOFOLLOW_LINKS)) {

@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A schema of tables, and the means to read them. Safe for any number of threads.
+ * A connector: a schema of tables, and the means to read them. Safe for any number of threads.
  *
- * <p>A query looks its tables up, makes any number of offers, and opens the {@link ScanHandle} of
- * the ones it settles on.
+ * <p>A query looks its tables up, offers any number of plans for pushdown, and opens the {@link
+ * ScanHandle} of the ones it settles on.
  */
 public interface Source extends AutoCloseable {
   /** The source of a table. A cube or a view has none, so planning must have expanded it first. */
@@ -34,7 +34,7 @@ public interface Source extends AutoCloseable {
     return Optional.empty();
   }
 
-  /** The zone in which its instants read as timestamps. */
+  /** The zone in which its instants are shown as timestamps. */
   default ZoneId zone() {
     return ZoneOffset.UTC;
   }

@@ -1,4 +1,4 @@
-/** The contract between Cuboid and anything that rows come from. */
+/** The connector contract, between Cuboid and anything that rows come from. */
 @NullMarked
 package io.cuboid.spi.source;
 

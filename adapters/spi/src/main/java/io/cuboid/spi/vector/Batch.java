@@ -7,13 +7,13 @@ import java.util.List;
 /**
  * Some rows of several columns, or of none, as {@code COUNT(*)} reads them.
  *
- * <p>A batch is lent: its producer may reuse the arrays once it is asked for the next. Whoever
- * keeps rows longer takes a {@link #copy()}.
+ * <p>A batch is valid only until its producer is asked for the next, since that may reuse the
+ * arrays. Whoever keeps rows longer takes a {@link #copy()}.
  */
 public record Batch(List<Vector> columns, int size) {
   /**
-   * About the most that a batch's values should take, with dictionaries spelt out. Producers end a
-   * batch here, so long values and wide tables come in fewer rows, down to one.
+   * About the most bytes that a batch's values should take once dictionaries are decoded. Producers
+   * end a batch here, so long values and wide tables come in fewer rows, down to one.
    */
   public static final int MAX_BYTES = 2 << 20;
 
@@ -21,12 +21,14 @@ public record Batch(List<Vector> columns, int size) {
     columns = List.copyOf(columns);
   }
 
-  /** How many rows of a size make a batch: at least one, and at most {@code maxRows}. */
+  /**
+   * How many rows of {@code rowBytes} each fit a batch: at least one, and at most {@code maxRows}.
+   */
   public static int rowsThatFit(long rowBytes, int maxRows) {
     return (int) Math.max(1, Math.min(maxRows, MAX_BYTES / Math.max(1, rowBytes)));
   }
 
-  /** What a row of these types takes, apart from the bytes of its text. */
+  /** The bytes that a row of these types takes, apart from the contents of its text. */
   public static long fixedBytes(List<Type> types) {
     long bytes = 0;
     for (Type type : types) {

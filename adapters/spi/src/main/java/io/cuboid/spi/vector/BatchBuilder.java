@@ -46,7 +46,7 @@ public final class BatchBuilder {
     return bytes;
   }
 
-  /** What the rows so far take, without the room to grow. */
+  /** The bytes that the rows so far take, without the room to grow. */
   public long usedBytes() {
     long bytes = 0;
     for (VectorBuilder column : columns) {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 public final class Bitmaps {
   private Bitmaps() {}
 
-  /** The number of words that hold so many bits. */
+  /** The number of longs that hold {@code bits} bits. */
   public static int words(int bits) {
     return (bits + 63) >>> 6;
   }

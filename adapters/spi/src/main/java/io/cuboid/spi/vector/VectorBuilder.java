@@ -41,7 +41,7 @@ public final class VectorBuilder {
     return size;
   }
 
-  /** The heap that the builder's arrays take. */
+  /** The bytes of heap that the builder's arrays take. */
   public long retainedBytes() {
     return 8L * ((long) longs.length + highs.length + doubles.length)
         + 4L * offsets.length
@@ -49,7 +49,7 @@ public final class VectorBuilder {
         + (nulls == null ? 0 : 8L * nulls.length);
   }
 
-  /** What the rows so far take, without the room to grow. */
+  /** The bytes that the rows so far take, without the room to grow. */
   public long usedBytes() {
     return switch (layout) {
       case LONG, DOUBLE -> 8L * size;
@@ -175,7 +175,7 @@ public final class VectorBuilder {
   private void copyBytes(byte[] bytes, int offset, int length) {
     int start = offsets[size];
     if (length > data.length - start) {
-      // A heap with room for a large array may have no stretch in which to double it.
+      // A large array grows by half, since a fragmented heap may have no room to double it.
       int step = data.length > 2 * Batch.MAX_BYTES ? data.length / 2 : data.length;
       data = Arrays.copyOf(data, grown((long) data.length + step, (long) start + length));
     }

@@ -57,7 +57,9 @@ final class Vocabulary {
 
   private Vocabulary() {}
 
-  /** A word of so many syllables; each index below 70 to that power gives a different one. */
+  /**
+   * A made-up word. Each index below 70 to the power of {@code syllables} gives a different one.
+   */
   static String name(int index, int syllables) {
     StringBuilder word = new StringBuilder();
     long digits = index * STRIDE;

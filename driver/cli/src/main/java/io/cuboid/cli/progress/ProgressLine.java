@@ -23,7 +23,7 @@ public final class ProgressLine implements AutoCloseable {
     this.screen = screen;
   }
 
-  /** Starts the clock, and returns what must be shown the statement's reads. */
+  /** Starts the clock, and returns the listener that must be told of the statement's scans. */
   public synchronized ScanListener start() {
     QueryProgress progress = new QueryProgress(System::nanoTime);
     TimerTask redraw =

@@ -15,7 +15,7 @@ import org.jline.terminal.spi.SystemStream;
 import org.jline.utils.OSUtils;
 
 /**
- * Where a person types.
+ * The terminal at which a person types.
  *
  * @param history the file that keeps what was typed, if any does
  */

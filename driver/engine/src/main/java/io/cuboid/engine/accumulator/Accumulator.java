@@ -8,9 +8,9 @@ import java.util.List;
  * The states of one aggregate for groups numbered from 0. One thread changes it; afterwards any may
  * read it.
  *
- * <p>A state is a row of ordinary columns. Merging it stands for adding its rows, in their order,
- * after those that the group has, which is all that threads, spilling, grouping sets and window
- * frames need.
+ * <p>A partial state is a row of ordinary columns. Merging it into a group must have the same
+ * effect as adding its rows, in order, after the group's own. Parallel aggregation, spilling,
+ * grouping sets and window frames all rest on that one rule.
  */
 public interface Accumulator {
   /** Makes accumulators. Calls with equal factories and inputs share one. */
@@ -18,10 +18,10 @@ public interface Accumulator {
     Accumulator create(List<Type> inputs);
   }
 
-  /** Makes room for so many groups in all, the new ones without rows. */
+  /** Grows to {@code groups} groups in all. The new ones have seen no row. */
   void grow(int groups);
 
-  /** Adds each row to the group at the same position. */
+  /** Adds row {@code i} to the group {@code groups[i]}. */
   void add(int[] groups, Batch rows);
 
   /** The same as {@link #add} when every group is 0, which may be quicker. */
@@ -34,6 +34,8 @@ public interface Accumulator {
   /** The states of a range of groups, as flat vectors in arrays of their own. */
   Batch states(int from, int to);
 
-  /** The heap that it takes, and that reading its states and finishing them will. */
+  /**
+   * The bytes of heap that it holds, plus those that reading and finishing its states will take.
+   */
   long retainedBytes();
 }

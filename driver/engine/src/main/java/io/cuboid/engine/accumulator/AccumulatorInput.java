@@ -5,7 +5,12 @@ import io.cuboid.engine.column.ProjectionBuilder;
 import io.cuboid.engine.column.Vectors;
 import io.cuboid.spi.vector.Batch;
 
-/** Where a state's inputs and guards lie among an operator's columns. */
+/**
+ * Maps an operator's columns to one accumulator.
+ *
+ * @param inputs the positions of the accumulator's arguments
+ * @param guards the positions of the columns that must not be NULL for a row to count
+ */
 public record AccumulatorInput(int[] inputs, int[] guards) {
   public static AccumulatorInput of(AggregateState state, ProjectionBuilder columns) {
     return new AccumulatorInput(columns.addAll(state.inputs()), columns.addAll(state.guards()));
@@ -49,7 +54,7 @@ public record AccumulatorInput(int[] inputs, int[] guards) {
       int[] positions = Vectors.positions(batch.column(guard));
       int kept = 0;
       for (int i = 0; i < count; i++) {
-        // No branch, since NULLs fall where they will.
+        // Branch-free, since the processor cannot predict which rows are NULL.
         int at = positions[rows[i]];
         rows[kept] = rows[i];
         kept += (int) (~nulls[at >>> 6] >>> at) & 1;

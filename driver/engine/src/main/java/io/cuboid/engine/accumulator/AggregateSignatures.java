@@ -80,7 +80,7 @@ final class AggregateSignatures {
                 : null);
   }
 
-  /** Numbers, each taken as a DOUBLE, to a DOUBLE. */
+  /** The signature of an aggregate that casts its arguments to DOUBLE and gives a DOUBLE. */
   static FunctionSignature doubles(String... parameters) {
     return new FunctionSignature(
         List.of("(" + String.join(", ", parameters) + ")"),
@@ -124,7 +124,7 @@ final class AggregateSignatures {
     return Set.of(Type.DATE, Type.TIME, Type.TIMESTAMP).contains(type);
   }
 
-  /** Integers and dates widen, so that a value between two of them has a place. */
+  /** Integers and dates are widened, since the median may lie between two of them. */
   private static Typed median(Expr value) {
     Type type = value.type();
     // A sum of integers has the widest decimal without a fraction, which could not hold a half.

@@ -43,7 +43,7 @@ public record AggregateState(
             .toList();
   }
 
-  /** For an aggregate to which repeated rows make no difference. */
+  /** The same state without DISTINCT, for an aggregate to which duplicates make no difference. */
   AggregateState withRepeats() {
     return new AggregateState(factory, inputs, guards, false);
   }

@@ -11,7 +11,10 @@ import io.cuboid.spi.vector.FlatVector;
 import java.util.ArrayList;
 import java.util.List;
 
-/** How one call is computed. Calls such as {@code sum(x)} and {@code avg(x)} share their state. */
+/**
+ * How one aggregate call is computed: a state to accumulate, and a step that turns it into the
+ * result. Calls such as {@code sum(x)} and {@code avg(x)} share their state.
+ */
 public record Aggregator(AggregateState state, Finisher finisher) {
   /** Turns states into results. Safe for any number of threads. */
   public interface Finisher {

@@ -18,20 +18,26 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * A set of integers, from single ones or from other such sets. Its state is a RoaringBitmap's
- * portable form, or NULL.
+ * Accumulates the set of some integers, or the union of such sets. Its state is a RoaringBitmap in
+ * the portable format, or NULL.
  */
 final class BitmapUnionAccumulator implements Accumulator {
   private static final Factory FACTORY = inputs -> new BitmapUnionAccumulator();
   private static final int EMPTY_BITMAP_BYTES = 120;
 
-  /** What a container takes beside its values, on the heap and not in the portable form. */
+  /** The bytes of heap that a Roaring container takes beyond its size in the portable format. */
   private static final int CONTAINER_BYTES = 48;
 
-  /** A set with more numbers than these takes new ones in sorted bulk, which shifts far fewer. */
+  /**
+   * A set with more numbers than this buffers new ones and adds them sorted, since single
+   * insertions shift its arrays.
+   */
   private static final int BULK_THRESHOLD = 256;
 
-  /** Taking numbers unsorted costs a pass over 8 KB for each container, which so many repay. */
+  /**
+   * Adding unsorted numbers in bulk costs a pass over 8 KB for each container. This many numbers
+   * for each container repay that.
+   */
   private static final int MANY_PER_CONTAINER = 48;
 
   private static final int MOST_PENDING = 1 << 15;
@@ -44,7 +50,10 @@ final class BitmapUnionAccumulator implements Accumulator {
 
   private int[] pendingCounts = {};
 
-  /** For each group, how many rows and bytes it has taken in, and its size when last measured. */
+  /**
+   * For each group, the rows plus bytes that it has been given, and its size in bytes when last
+   * measured.
+   */
   private long[] inputSizes = {};
 
   private long[] sizes = {};
@@ -149,7 +158,10 @@ final class BitmapUnionAccumulator implements Accumulator {
     return set;
   }
 
-  /** Measures a set each time its intake doubles, which costs little and misses by at most half. */
+  /**
+   * Measures a set's memory each time the group's input doubles, which costs little and
+   * underestimates by at most half.
+   */
   private void recordInput(int group, long intake) {
     long before = inputSizes[group];
     inputSizes[group] += intake;

@@ -12,7 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The rows that a {@link CollectingAccumulator} held, as columns again.
+ * The rows that a {@link CollectingAccumulator} held, decoded into columns.
  *
  * @param starts the first row of each group, and then the number of rows
  */

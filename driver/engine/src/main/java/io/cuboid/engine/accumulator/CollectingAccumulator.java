@@ -17,12 +17,15 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Every row of each group, for aggregates that need them all. The state is one string of bytes,
- * which {@link CollectedRows} reads back. Each value is a byte that is 1 for NULL and then, unless
- * it is, its longs or its length and bytes.
+ * Keeps every row of each group, for holistic aggregates such as the median. The state is one byte
+ * string, which {@link CollectedRows} decodes. Each value is a byte that is 1 for NULL and then,
+ * unless it is NULL, its longs or its length and bytes.
  */
 final class CollectingAccumulator implements Accumulator {
-  /** Makes collectors whose finisher takes so many bytes for each one collected. */
+  /**
+   * Makes accumulators whose finishing step needs {@code workingSpace} bytes for each byte
+   * collected.
+   */
   record Factory(int workingSpace) implements Accumulator.Factory {
     @Override
     public Accumulator create(List<Type> inputs) {

@@ -19,8 +19,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sum, in 128 bits, and the count of integers or decimals. A sum is a long that may wrap plus
- * the number of times it has, for which there is no array until one does.
+ * The sum, in 128 bits, and the count of integers or decimals. A sum is a long that may wrap
+ * around, plus the number of times it has. The array of those numbers is allocated at the first
+ * wrap.
  */
 final class ExactSumAccumulator implements Accumulator {
   private static final Factory FACTORY = inputs -> new ExactSumAccumulator();
@@ -29,7 +30,7 @@ final class ExactSumAccumulator implements Accumulator {
   private static final long EXACT_IN_DOUBLE = 1L << 53;
   private static final int EXACT_POWERS_OF_TEN = 22;
 
-  /** Half a long's range, which leaves ample room for rounding. */
+  /** Half a long's range, which leaves ample room for the rounding of the bound, a double. */
   private static final double SAFE_SUM_BOUND = 0x1p62;
 
   private long[] sums = {};
@@ -37,7 +38,10 @@ final class ExactSumAccumulator implements Accumulator {
 
   private long @Nullable [] wraps;
 
-  /** No sum has come further from zero than this, so while it is small none can wrap. */
+  /**
+   * An upper bound on every sum's absolute value. While it is small, adding needs no overflow
+   * check.
+   */
   private double sumBound;
 
   static Aggregator sum(AggregateCall call) {
@@ -91,7 +95,7 @@ final class ExactSumAccumulator implements Accumulator {
     return excess == 0;
   }
 
-  /** No value is further from zero than this. */
+  /** An upper bound on the absolute value of the first {@code size} values. */
   private static double magnitude(long[] values, int size) {
     long bits = 0;
     for (int row = 0; row < size; row++) {
@@ -112,7 +116,8 @@ final class ExactSumAccumulator implements Accumulator {
       add(zeros, rows);
       return;
     }
-    // Halves cannot overflow within a batch, and without a test the JIT can vectorize the loop.
+    // Summed as 32-bit halves, a batch cannot overflow, and without a test the JIT can vectorize
+    // the loop.
     long[] values = Vectors.longs(rows.column(0));
     long uppers = 0;
     long lowers = 0;

@@ -12,7 +12,9 @@ import io.cuboid.spi.vector.LongVector;
 import java.util.Arrays;
 import java.util.List;
 
-/** The value of the first row or of the last, and the number of rows. */
+/**
+ * FIRST, LAST and ANY_VALUE: keeps the value of the first or the last row, and the number of rows.
+ */
 final class FirstLastAccumulator implements Accumulator {
   private static final Factory FIRST = inputs -> new FirstLastAccumulator(inputs.get(0), false);
   private static final Factory LAST = inputs -> new FirstLastAccumulator(inputs.get(0), true);

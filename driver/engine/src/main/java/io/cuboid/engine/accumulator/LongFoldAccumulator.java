@@ -9,9 +9,12 @@ import io.cuboid.spi.vector.LongVector;
 import java.util.Arrays;
 import java.util.List;
 
-/** Values in the LONG layout, folded by an operation. The state is the result so far. */
+/**
+ * Folds values of the LONG layout with an operation such as MIN or a bitwise AND. The state is the
+ * result so far.
+ */
 final class LongFoldAccumulator implements Accumulator {
-  /** An operation, with the value that it leaves others unchanged by. */
+  /** An operation and its identity element. */
   enum Operation implements Factory {
     MIN(Long.MAX_VALUE),
     MAX(Long.MIN_VALUE),
@@ -70,7 +73,7 @@ final class LongFoldAccumulator implements Accumulator {
       merge(groups, rows);
       return;
     }
-    // Flipping every bit reverses the order, so one loop serves both, and it seldom stores.
+    // Flipping every bit reverses the order, so one loop serves MIN and MAX, and it seldom stores.
     long flip = operation == Operation.MIN ? 0 : -1;
     long[] values = Vectors.longs(rows.column(0));
     long[] best = results;

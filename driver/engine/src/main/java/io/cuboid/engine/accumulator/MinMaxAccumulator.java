@@ -9,7 +9,10 @@ import io.cuboid.spi.vector.FlatVector;
 import io.cuboid.spi.vector.Vector;
 import java.util.List;
 
-/** The first row whose last column is the least or the greatest. The state is that row. */
+/**
+ * MIN, MAX and their {@code arg_} forms: keeps the first row whose last column is the least or the
+ * greatest. The state is that row.
+ */
 final class MinMaxAccumulator implements Accumulator {
   private static final Factory LEAST = inputs -> new MinMaxAccumulator(inputs, -1);
   private static final Factory GREATEST = inputs -> new MinMaxAccumulator(inputs, 1);

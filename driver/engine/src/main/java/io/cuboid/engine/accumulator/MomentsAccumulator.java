@@ -67,7 +67,7 @@ final class MomentsAccumulator implements Accumulator {
     }
   }
 
-  /** A result from the moments of at least one row. */
+  /** Computes a statistic, such as a variance, from the moments of at least one row. */
   interface Statistic {
     @Nullable Double of(GroupMoments moments);
   }
@@ -126,7 +126,7 @@ final class MomentsAccumulator implements Accumulator {
     return 8L * cells.length;
   }
 
-  /** Takes in rows that all lie at the given means. */
+  /** Merges in {@code count} rows that all lie exactly at the given means. */
   private void combine(int at, double count, double meanY, double meanX) {
     double parts = (cells[at + COUNT] + count) / count;
     double dy = meanY - cells[at + MEAN_Y];

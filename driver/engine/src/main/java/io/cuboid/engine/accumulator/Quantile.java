@@ -20,9 +20,9 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** The value at a fraction of the way through a group's values; from the top if it is negative. */
+/** The median and other quantiles of a group's values. A negative fraction counts from the top. */
 public final class Quantile implements Aggregator.Finisher {
-  /** Appends the value that has so many before it in ascending order. */
+  /** A group's values in ascending order, each of which can be appended to a result by its rank. */
   public interface SortedValues {
     void append(int rank, VectorBuilder into);
   }
@@ -101,7 +101,7 @@ public final class Quantile implements Aggregator.Finisher {
     return results.build();
   }
 
-  /** Appends the quantile of so many values. */
+  /** Appends the quantile of {@code count} values. */
   public void append(int count, SortedValues values, VectorBuilder results) {
     if (count == 0) {
       results.appendNull();
@@ -135,7 +135,8 @@ public final class Quantile implements Aggregator.Finisher {
     }
     BigDecimal from = unscaled(pair, 0);
     BigDecimal step = unscaled(pair, 1).subtract(from).multiply(BigDecimal.valueOf(weight));
-    // The weight is a double, so 0.3 may have become a hair less, which must not cost a whole unit.
+    // The weight is a double, so 0.3 may be slightly less. Rounding first keeps that from
+    // truncating to a whole unit less.
     BigDecimal between = from.add(step.setScale(6, RoundingMode.HALF_UP));
     BigDecimal whole =
         between.setScale(0, type.isNumeric() ? RoundingMode.DOWN : RoundingMode.HALF_UP);
@@ -152,7 +153,7 @@ public final class Quantile implements Aggregator.Finisher {
         : BigDecimal.valueOf(((LongVector) values).values()[row]);
   }
 
-  /** A group's values as longs that are in the same order. */
+  /** A group's values as longs that sort in the same order. */
   private long[] words(BytesVector blobs, int group) {
     long[] words = new long[blobs.length(group) / COLLECTED_WORD_BYTES];
     boolean floating = type.isFloating();
@@ -176,7 +177,7 @@ public final class Quantile implements Aggregator.Finisher {
     return doubleBits ^ (doubleBits >> 63 >>> 1);
   }
 
-  /** Quickselect, which rearranges the words. */
+  /** The value of a rank, by quickselect, which rearranges the array. */
   private static long select(long[] words, int rank, Cancellation cancellation) {
     int low = 0;
     int high = words.length - 1;

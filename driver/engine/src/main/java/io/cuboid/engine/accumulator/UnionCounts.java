@@ -15,11 +15,14 @@ import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 
 /**
- * The sizes of 64 overlapping unions of bitmaps, in one pass and without making the unions. Each
- * bitmap comes with a mask of the unions that it is part of.
+ * Counts 64 overlapping unions of bitmaps in one pass, without building the unions. Each bitmap
+ * comes with a mask of the unions that it is part of.
  */
 final class UnionCounts {
-  /** Numbers are taken so many at a time, so that their masks stay in the processor's cache. */
+  /**
+   * Numbers are handled in ranges of 2 to this power, so that their masks stay in the processor's
+   * cache.
+   */
   private static final int RANGE_BITS = 16;
 
   /** For each number of the current range, the unions that have it. */
@@ -60,7 +63,8 @@ final class UnionCounts {
   }
 
   private String counts(List<Input> inputs, Cancellation cancellation) {
-    // Each union's size less that of the one before, since neighbours mostly have the same numbers.
+    // Each union's size less that of the one before. A number is mostly in a run of neighbouring
+    // unions, and then changes just two entries.
     long[] steps = new long[Long.SIZE];
     inputs.removeIf(input -> input.mask() == 0 || !input.numbers().hasNext());
     while (!inputs.isEmpty()) {

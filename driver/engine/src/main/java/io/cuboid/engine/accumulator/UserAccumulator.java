@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An aggregate written in Java. Its state is its own bytes, or NULL for a group without rows. */
 final class UserAccumulator<S> implements Accumulator {
-  /** A guess at the heap that an object takes, from the size of its bytes. */
+  /** A guess at the bytes of heap that a state object takes beyond its serialized size. */
   private static final int OBJECT_BYTES = 64;
 
   private static final int HEAP_PER_SERIALIZED_BYTE = 4;
@@ -40,7 +40,10 @@ final class UserAccumulator<S> implements Accumulator {
   private final AggregateFunction<S> function;
   private final ArrayList<@Nullable S> states = new ArrayList<>();
 
-  /** For each group, how many rows and bytes it has taken in, and its size when last measured. */
+  /**
+   * For each group, the rows plus bytes that it has been given, and its size in bytes when last
+   * measured.
+   */
   private long[] inputSizes = {};
 
   private int[] sizes = {};
@@ -116,7 +119,8 @@ final class UserAccumulator<S> implements Accumulator {
   }
 
   /**
-   * Measures a state each time its intake doubles, which costs little and misses by at most half.
+   * Measures a state's memory each time the group's input doubles, which costs little and
+   * underestimates by at most half.
    */
   private void update(int group, long intake, S state) {
     states.set(group, state);

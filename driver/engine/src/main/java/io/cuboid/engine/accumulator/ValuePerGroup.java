@@ -12,7 +12,7 @@ import io.cuboid.spi.vector.WideVector;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** One value of any type for each group, at first NULL, that can be replaced. */
+/** One replaceable value of any type for each group, at first NULL. */
 final class ValuePerGroup {
   private static final int ARRAY_HEADER_BYTES = 24;
 

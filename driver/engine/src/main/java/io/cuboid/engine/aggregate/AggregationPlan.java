@@ -31,22 +31,25 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The calls of an aggregate node, sorted into the states that they need.
+ * Assigns the calls of an aggregate node to the states that they need.
  *
- * <p>Plain states take the input's rows. A DISTINCT state belongs to a branch, which first groups
- * the input by the keys and its own arguments, and so spills and runs in parallel like any other
- * grouping; the state then takes the branch's groups as its rows.
+ * <p>A plain state takes the input's rows. A DISTINCT state belongs to a branch: a separate hash
+ * aggregation of the input by the keys and the state's arguments, which removes duplicates, and
+ * spills and runs in parallel like any other. The state then takes the branch's groups as its rows.
  */
 final class AggregationPlan {
   /**
-   * States that see the same distinct values.
+   * DISTINCT states that have the same arguments.
    *
-   * @param columns where those values lie among the projection's arguments
-   * @param mappings by state, over just those values
+   * @param columns where those arguments lie among the projection's columns
+   * @param mappings by state, over just those arguments
    */
   record DistinctBranch(int[] columns, List<Type> types, Map<Integer, AccumulatorInput> mappings) {}
 
-  /** The groupings of one pass: of the states, and of each branch's values. */
+  /**
+   * The hash aggregations of one pass over the input: the main one, and one for each DISTINCT
+   * branch.
+   */
   record Groupings(HashAggregation main, List<HashAggregation> branches) {}
 
   private final List<Expr> keys;
@@ -97,15 +100,15 @@ final class AggregationPlan {
   }
 
   /**
-   * Reads the input into groupings by all the keys. A group without aggregates is complete at its
-   * first row, so reading stops once there are as many of those as are wanted.
+   * Aggregates the input by all the keys. A group without aggregates is complete at its first row,
+   * so reading then stops at {@code wanted} groups.
    */
   Groupings read(Operator input, long wanted, OperatorContext context) {
     HashAggregation main = new HashAggregation(context, layout(keyTypes()));
     List<HashAggregation> distinct =
         branches.stream().map(b -> new HashAggregation(context, layout(keyTypes(), b))).toList();
     List<int[]> distinctColumns = branches.stream().map(this::keysAndValues).toList();
-    // A branch keeps NULLs, so it brings every group with it.
+    // A DISTINCT branch keeps NULL arguments, so every group reaches the main table through it.
     boolean feedsMain = !plainMappings.isEmpty() || branches.isEmpty();
     List<Expr> projection = Stream.concat(keys.stream(), arguments.expressions().stream()).toList();
     AtomicBoolean enough = new AtomicBoolean();
@@ -140,7 +143,9 @@ final class AggregationPlan {
     return new Groupings(main, distinct);
   }
 
-  /** Gives the states of a branch their rows: distinct keys and values. */
+  /**
+   * Adds a branch's groups, which are distinct keys and arguments, to its states in the main table.
+   */
   void addDistinct(
       int branch, OperatorOutput values, HashAggregation main, OperatorContext context) {
     Map<Integer, AccumulatorInput> mappings = branches.get(branch).mappings;

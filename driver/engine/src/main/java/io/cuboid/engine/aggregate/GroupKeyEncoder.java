@@ -10,8 +10,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Numbers from 1 the values of one dictionary-coded key, or the combinations of several, whatever
- * dictionaries they come in. A code not met yet reads as 0.
+ * Gives dense numbers, from 1, to the values of one dictionary-coded group key, or to the
+ * combinations of several, across all the dictionaries they arrive in. A code that has no number
+ * yet reads as 0.
  */
 final class GroupKeyEncoder {
   private static final int MOST_CODES = 1 << 22;
@@ -38,7 +39,10 @@ final class GroupKeyEncoder {
     return 4L * numberOfCode.length;
   }
 
-  /** Moves to a batch whose keys are all coded, unless their dictionaries are too large. */
+  /**
+   * Moves to a batch whose keys are all dictionary-coded. Returns false if their dictionaries are
+   * too large.
+   */
   boolean read(Batch keys) {
     long codeCount = 1;
     boolean changed = false;
@@ -78,7 +82,7 @@ final class GroupKeyEncoder {
     }
   }
 
-  /** Numbers the codes that are new among some rows of the current batch. */
+  /** Gives numbers to the codes that are new among some rows of the current batch. */
   void assignNumbers(Batch keys, int[] rows, int count) {
     int[] fresh = new int[count];
     int found = 0;
@@ -98,7 +102,10 @@ final class GroupKeyEncoder {
     }
   }
 
-  /** Unlike a look-up for each key, this is a loop that the JIT vectorizes. */
+  /**
+   * Combines one more key's codes into the rows' codes. Unlike a look-up for each key, the JIT
+   * vectorizes this loop.
+   */
   private int[] combine(int[] more, int weight, int rows) {
     int[] from = codes;
     int[] into = combined.length < rows ? new int[rows] : combined;

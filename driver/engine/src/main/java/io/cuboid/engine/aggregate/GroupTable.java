@@ -34,7 +34,9 @@ final class GroupTable {
     return hasKeys() ? keys.size() : 1;
   }
 
-  /** Adds rows that start with the keys. The feeds, by state, read the columns after those. */
+  /**
+   * Adds rows that start with the keys. The mappings, by state, pick from the columns after those.
+   */
   void add(Batch rows, Map<Integer, AccumulatorInput> mappings) {
     assign(layout.keys(rows));
     Batch arguments = Batches.columns(rows, layout.keyCount(), rows.columns().size());
@@ -49,7 +51,7 @@ final class GroupTable {
     }
   }
 
-  /** A range of the groups, in the layout's columns. */
+  /** A range of the groups, in the columns of the {@link GroupLayout}. */
   Batch groups(int from, int to) {
     List<Vector> columns = new ArrayList<>(keys.keys().slice(from, to).columns());
     accumulators.forEach(accumulator -> columns.addAll(accumulator.states(from, to).columns()));
@@ -62,7 +64,7 @@ final class GroupTable {
         (retainedBytes() - slots.retainedBytes()) / Math.max(1, size()), batchRows);
   }
 
-  /** Twice what it holds, since the next batch may double the arrays. */
+  /** The bytes to reserve: twice what it holds, since the next batch may double the arrays. */
   long neededBytes() {
     return 2 * retainedBytes();
   }
@@ -75,12 +77,14 @@ final class GroupTable {
     return bytes;
   }
 
-  /** Whether the last rows had to be hashed. */
+  /**
+   * Whether the last rows needed hashing, because the {@link PerfectHashTable} did not suit them.
+   */
   boolean hashes() {
     return hashes;
   }
 
-  /** Hands out all the groups, in pieces of a size worth partitioning. */
+  /** Hands out all the groups, in batches large enough to be worth partitioning. */
   void forEachPiece(Consumer<Batch> taker) {
     int step =
         (int)

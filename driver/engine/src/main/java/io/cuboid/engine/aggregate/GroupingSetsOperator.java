@@ -29,10 +29,10 @@ public record GroupingSetsOperator(
     implements Operator {
 
   /**
-   * A grouping from which coarser ones can be made. Its rows start with its keys.
+   * A finished grouping set, from which coarser ones can be merged. Its rows start with its keys.
    *
    * @param groups the states, of which the DISTINCT ones are still empty
-   * @param distinct each branch's values
+   * @param distinct each DISTINCT branch's values
    */
   private record FinishedSet(BitSet keys, Spool groups, List<Spool> distinct) {
     long rows() {

@@ -22,21 +22,29 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One aggregation by several workers. Each fills a table of its own, and empties it into hash
- * partitions on disk whenever memory runs short. A worker whose hash table outgrows the cache gives
- * it up for {@link ShardedGroupTable}. At the end small tables merge into one; otherwise each
- * partition is a split, completed by the thread that reads it.
+ * A parallel hash aggregation that can spill. Each worker fills a table of its own, and empties it
+ * into hash partitions on disk whenever memory runs short. A worker whose table outgrows the
+ * processor's cache switches to the {@link ShardedGroupTable} that all share. At the end small
+ * tables merge into one; otherwise each partition is a split, completed by the thread that reads
+ * it.
  */
 final class HashAggregation {
   private static final int PARTITION_BITS = 7;
 
-  /** So many batches of groups make a table large. Half as many of rows are dealt at once. */
+  /**
+   * A hash table is large, and no longer fits the processor's cache, once it has as many groups as
+   * this many batches have rows. Rows bound for the shards are staged up to half that number, so
+   * that they stay in the cache.
+   */
   private static final int BATCHES_THAT_FILL_THE_CACHE = 64;
 
   private static final int MOST_GROUPS_TO_MERGE_SERIALLY = 1 << 15;
   private static final long SMALL_TABLE_BYTES = 1 << 20;
 
-  /** Only keys whose hashes collide at every level get this deep. */
+  /**
+   * The most times that spilled groups are partitioned again. Only keys whose hashes collide at
+   * every level get this deep.
+   */
   private static final int DEEPEST_LEVEL = 12;
 
   private static final String ONE_GROUP = "the values that an aggregate keeps for one group";
@@ -54,14 +62,14 @@ final class HashAggregation {
     partitions = partitions(0);
   }
 
-  /** One worker's way in. */
+  /** One worker's private table, and its way of adding rows. */
   final class LocalState {
     private final MemoryReservation memory = context.reserve();
     private GroupTable table = new GroupTable(layout);
 
     private boolean sharing;
 
-    /** Rows on their way to the shards, and the feeds that read them. */
+    /** Rows that wait to be partitioned among the shards, and the mappings that read them. */
     private @Nullable BatchBuilder staged;
 
     private Map<Integer, AccumulatorInput> stagedFeeds = Map.of();
@@ -84,7 +92,7 @@ final class HashAggregation {
       account();
     }
 
-    /** At least so many different groups have been seen. */
+    /** A lower bound on the number of different groups seen so far. */
     long groupsInMemory() {
       return sharing ? shards().groupsInMemory() : table.size();
     }
@@ -154,7 +162,10 @@ final class HashAggregation {
     return workers.computeIfAbsent(number, unused -> new LocalState());
   }
 
-  /** Every group once, in the layout's columns. Closing the flow frees everything. */
+  /**
+   * Every group once, in the columns of the {@link GroupLayout}. Closing the output frees
+   * everything.
+   */
   OperatorOutput finish() {
     LocalState first = worker(0);
     List<LocalState> all = List.copyOf(workers.values());

@@ -11,17 +11,21 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * Finds groups without hashing while every key is dictionary-coded and their values are few.
+ * Finds groups without hashing while every key is dictionary-coded and has few values.
  *
- * <p>Keys with small dictionaries share a {@link GroupKeyEncoder}, and each other key has its own.
- * A row's digits make a position in an array that remembers the group. No position with a digit of
- * 0 is ever filled, so one test finds every row that needs the slow way. A sole digit needs no
- * array, since it numbers the groups themselves.
+ * <p>Keys with small dictionaries share one {@link GroupKeyEncoder}, and each other key has its
+ * own. A row's numbers from the encoders are the digits of a position in an array, which holds the
+ * group. A new value has the number 0, and no position with such a digit is ever filled, so one
+ * test finds every row that needs the hash table. With one encoder no array is needed, since its
+ * numbers are the groups.
  */
 final class PerfectHashTable {
   private static final int MOST_SLOTS = 1 << 22;
 
-  /** Codes are learnt afresh when a dictionary changes, which should cost next to nothing. */
+  /**
+   * The most combinations of codes that keys may have to share an encoder. It numbers them again
+   * whenever a dictionary changes, which must stay cheap.
+   */
   private static final int MOST_SHARED_CODES = 1 << 12;
 
   private final KeyHashTable table;
@@ -37,7 +41,10 @@ final class PerfectHashTable {
     this.table = table;
   }
 
-  /** Writes each row's group, adding new ones to the table, unless these keys do not suit it. */
+  /**
+   * Writes each row's group, adding new ones to the hash table. Returns false if the keys do not
+   * suit a perfect hash.
+   */
   boolean tryAssign(Batch keys, int[] groups) {
     for (Vector key : keys.columns()) {
       if (abandoned || !(key instanceof DictionaryVector)) {
@@ -97,7 +104,7 @@ final class PerfectHashTable {
     return values;
   }
 
-  /** Writes each row's group or -1, and says whether all were known. */
+  /** Writes each row's group, or -1 where it is unknown, and returns whether all were known. */
   private boolean lookUp(int rows, int[] groups) {
     // One short loop for each step runs faster than a longer loop for several.
     encoders.get(0).writeNumbers(rows, groups);
@@ -116,7 +123,7 @@ final class PerfectHashTable {
     }
   }
 
-  /** Returns whether none became negative. */
+  /** Subtracts one from each number, and returns whether none became negative. */
   private static boolean decrement(int[] numbers, int rows) {
     int signs = 0;
     for (int row = 0; row < rows; row++) {
@@ -125,7 +132,10 @@ final class PerfectHashTable {
     return signs >= 0;
   }
 
-  /** Settles the rows whose group was not known. Gives up for good if the values are too many. */
+  /**
+   * Finds the groups of the rows that missed, through the hash table. Gives up for good, returning
+   * false, if the keys have too many values.
+   */
   private boolean resolveMisses(Batch keys, int[] groups) {
     int[] missed = new int[keys.size()];
     int count = 0;
@@ -177,7 +187,10 @@ final class PerfectHashTable {
     return position;
   }
 
-  /** Widens the digits that have outgrown their radix, which empties the array. */
+  /**
+   * Gives more room to the encoders whose numbers have outgrown their radix, which empties the
+   * array.
+   */
   private boolean makeRoom() {
     boolean widened = false;
     long size = 1;

@@ -16,10 +16,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The groups of an aggregation that has too many for the processor's cache, in one table for each
- * hash partition, which all workers share. Rows wait until their shard has several for each group,
- * so that its table comes into the cache once for many rows. When memory is refused, a shard moves
- * its groups to its partition on disk.
+ * The groups of an aggregation that has too many for the processor's cache, in one table (a shard)
+ * for each hash partition, which all workers share. Rows are buffered until their shard has several
+ * for each of its groups, so that its table is loaded into the cache once for many rows. When
+ * memory is refused, a shard spills its groups to its partition on disk.
  */
 final class ShardedGroupTable {
   private static final int WAITING_ROWS_PER_GROUP = 3;
@@ -39,7 +39,10 @@ final class ShardedGroupTable {
     shards = partitions.spools().stream().map(Shard::new).toList();
   }
 
-  /** A way to bring rows into a table. Rows wait together only if their steps are equal. */
+  /**
+   * How buffered rows enter a table: added as input rows, or merged as partial states. Rows share a
+   * buffer only if their steps are equal.
+   */
   sealed interface Step {
     void apply(GroupTable table, Batch rows);
   }
@@ -58,7 +61,9 @@ final class ShardedGroupTable {
     }
   }
 
-  /** Gives each shard its part of some rows that start with the keys, to be added by a step. */
+  /**
+   * Partitions rows that start with the keys among the shards, where {@code step} will add them.
+   */
   void add(Batch rows, Step step) {
     partitions.partition(rows, (part, shard) -> shards.get(shard).add(part, step));
   }
@@ -67,7 +72,10 @@ final class ShardedGroupTable {
     return groups.get();
   }
 
-  /** Takes a shard's groups if it has them all and the reader has room, or else spills them. */
+  /**
+   * Takes a shard's table if none of it has spilled and the reader has the memory; otherwise spills
+   * the rest.
+   */
   GroupTable take(int shard, MemoryReservation reader) {
     return shards.get(shard).take(reader);
   }
@@ -77,7 +85,10 @@ final class ShardedGroupTable {
     private GroupTable table = new GroupTable(layout);
     private Step step = new Merging();
 
-    /** Its arrays are reused, since rows wait long enough for the collector to copy new ones. */
+    /**
+     * Its arrays are reused, since new ones would live long enough for the garbage collector to
+     * copy them.
+     */
     private @Nullable BatchBuilder waiting;
 
     private long reserved;

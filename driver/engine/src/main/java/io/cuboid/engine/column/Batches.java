@@ -67,7 +67,10 @@ public final class Batches {
     return bytes;
   }
 
-  /** How many of {@code rows}, from {@code from} and before {@code to}, make a batch by bytes. */
+  /**
+   * How many of {@code rows}, from {@code from} and before {@code to}, fit in {@link
+   * Batch#MAX_BYTES}.
+   */
   public static int rowsThatFit(Batch batch, int[] rows, int from, int to) {
     long fixed = Batch.fixedBytes(batch.columns().stream().map(Vector::type).toList());
     Vector[] texts =

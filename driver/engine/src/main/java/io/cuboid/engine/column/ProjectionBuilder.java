@@ -7,7 +7,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Gathers the expressions that an operator needs, so that it can work on plain columns. */
+/**
+ * Gathers the expressions that an operator needs into one projection, so that it can work on plain
+ * columns.
+ */
 public final class ProjectionBuilder {
   private final List<Expr> expressions = new ArrayList<>();
   private final Map<Expr, Integer> positions = new HashMap<>();

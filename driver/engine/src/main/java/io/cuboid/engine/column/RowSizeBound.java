@@ -19,7 +19,7 @@ public final class RowSizeBound {
     longest = new int[columns];
   }
 
-  /** No row of the batch takes more. */
+  /** No row of the batch takes more bytes than this. */
   public long of(Batch batch) {
     long bytes = (long) Long.BYTES * values.length;
     for (int column = 0; column < values.length; column++) {

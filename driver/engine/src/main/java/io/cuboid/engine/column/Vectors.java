@@ -26,7 +26,9 @@ public final class Vectors {
     return vector instanceof DictionaryVector coded ? coded.codes() : identity(vector.size());
   }
 
-  /** At least {@code count} numbers from 0 up, which nobody may change. */
+  /**
+   * The array 0, 1, 2 and so on, at least {@code count} long. It is shared and must not be changed.
+   */
   public static int[] identity(int count) {
     return count <= IDENTITY.length ? IDENTITY : IntStream.range(0, count).toArray();
   }

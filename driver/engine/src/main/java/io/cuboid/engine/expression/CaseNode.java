@@ -23,7 +23,7 @@ final class CaseNode extends ExprNode {
   private long[] others = {};
 
   /**
-   * The last of the results is the ELSE. Where all are {@code literals}, those become the
+   * The last of the results is the ELSE. If all results are {@code literals}, those become the
    * dictionary of the output, so that grouping by a label never reads its text.
    */
   CaseNode(
@@ -64,7 +64,10 @@ final class CaseNode extends ExprNode {
     return output.finish();
   }
 
-  /** Gives the branch every row but the others, and says whether there was one. */
+  /**
+   * Assigns a branch to every row that is not set in {@code others}, and returns whether there was
+   * such a row.
+   */
   private boolean assign(int branch, int rows) {
     boolean any = false;
     for (int word = 0; word < Bitmaps.words(rows); word++) {

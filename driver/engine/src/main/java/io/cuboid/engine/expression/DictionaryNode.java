@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
  * expression is evaluated once for each of its values, and each batch keeps its codes.
  */
 final class DictionaryNode extends ExprNode {
-  /** A dictionary this small is evaluated at once. A larger one waits until that pays. */
+  /**
+   * A dictionary of up to this many values is evaluated at once. A larger one waits until enough
+   * rows have used it to repay that.
+   */
   static final int EAGER_VALUES = 65_536;
 
   private final int column;

@@ -23,10 +23,10 @@ abstract class ExprNode {
     return result.type();
   }
 
-  /** A value for each row, lent until the next call. */
+  /** A value for each row, valid until the next call. */
   abstract Vector evaluate(Batch batch, long[] skipped);
 
-  /** The same, ready to be read row by row. */
+  /** Like {@link #evaluate}, but ready to be read row by row. */
   final KernelOperand read(Batch batch, long[] skipped) {
     result.load(evaluate(batch, skipped));
     return result;

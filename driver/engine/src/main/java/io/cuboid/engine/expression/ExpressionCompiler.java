@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns expressions into trees of vectorized nodes. Safe for any number of threads. */
 public final class ExpressionCompiler implements Evaluator {
-  /** How many results for dictionaries' values one expression may keep, among all its parts. */
+  /** The most results for dictionary values that one expression may cache, over all its nodes. */
   private static final long MAX_KEPT_VALUES = 1 << 23;
 
   private final ScalarFunctions functions;
@@ -35,9 +35,11 @@ public final class ExpressionCompiler implements Evaluator {
   private final ZoneId zone;
 
   /**
-   * The tree that a node belongs to.
+   * What a node needs to know of its tree.
    *
-   * @param wrapped whether a {@link DictionaryNode} has made the tree's one column the first
+   * @param nodes how many the whole tree has
+   * @param wrapped whether it lies under a {@link DictionaryNode}, which passes its one column as
+   *     column 0
    */
   private record Scope(long nodes, boolean wrapped) {}
 
@@ -78,7 +80,7 @@ public final class ExpressionCompiler implements Evaluator {
   public CompiledExpr compile(Expr expression) {
     long nodes = size(expression);
     ExprNode root = node(expression, new Scope(nodes, false));
-    // These hand on a dictionary, which slicing would flatten.
+    // These return a dictionary vector, which slicing would flatten.
     boolean coded =
         root instanceof ColumnNode
             || root instanceof ConstantNode
@@ -86,7 +88,10 @@ public final class ExpressionCompiler implements Evaluator {
     return new CompiledTree(coded ? root : new SlicingNode(root, nodes, expression.references()));
   }
 
-  /** Wraps the largest parts that read no column, or just one, to spare them work for each row. */
+  /**
+   * Compiles an expression. The largest parts that read no column, or just one, are wrapped so that
+   * they are not computed for each row.
+   */
   private ExprNode node(Expr expression, Scope scope) {
     Type type = expression.type();
     if (expression instanceof Expr.ColumnRef column) {

@@ -12,11 +12,12 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Feeds a tree a slice of rows at a time. Every node keeps buffers as long as its batch, so a CASE
- * of a thousand branches over a whole dictionary would otherwise take gigabytes.
+ * Evaluates a large expression tree a slice of rows at a time. Every node keeps buffers as long as
+ * its batch, so a CASE of a thousand branches over a whole dictionary would otherwise take
+ * gigabytes.
  */
 final class SlicingNode extends ExprNode {
-  /** The most that the nodes of a tree times the rows of a slice may come to. */
+  /** The limit on a tree's number of nodes times a slice's number of rows. */
   private static final int MAX_CELLS = 1 << 20;
 
   private final ExprNode tree;

@@ -22,10 +22,11 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way from one key of a join down to the fetched column that it is on the side read second.
- * Once the first side is read, the source can be asked for just the rows that will find a match.
+ * A filter that a join passes at run time to a scan on the side that it reads second. Once the
+ * first side is read, the scan's source is asked for just the rows whose key will find a match.
  *
- * @param key which of the join's keys
+ * @param key the position among the join's keys
+ * @param column the column of {@code fetch} that holds that key
  */
 public record DynamicFilter(
     int key, boolean nullsMatch, Plan.Fetch fetch, int column, FetchOperators fetches) {
@@ -39,7 +40,10 @@ public record DynamicFilter(
     return dropsUnmatched ? into(join.left(), Plan.Join.Key::left, join, fetches) : List.of();
   }
 
-  /** None unless the join is one that reads its left side first. */
+  /**
+   * The filters on the right side, of which there are none unless the join reads its left side
+   * first.
+   */
   public static List<DynamicFilter> toRight(Plan.Join join, FetchOperators fetches) {
     return join.leftFirst() && !join.kind().showsRight()
         ? into(join.right(), Plan.Join.Key::right, join, fetches)
@@ -60,7 +64,7 @@ public record DynamicFilter(
     return dynamicFilters;
   }
 
-  /** Sends the values in a column of the first side's rows, if they are few enough to help. */
+  /** Sends the key values of the side that was read first, if they are few enough to help. */
   public void send(Spool rows, int keyColumn, OperatorContext context) {
     KeySet keys =
         fetch.types().get(column).layout() == Layout.LONG ? keySet(rows, keyColumn, context) : null;
@@ -125,7 +129,10 @@ public record DynamicFilter(
 
   private record Origin(Plan.Fetch fetch, int column) {}
 
-  /** Follows a value down only through nodes where dropping a row changes no other. */
+  /**
+   * Traces a value down to a fetched column, only through nodes where dropping one row changes no
+   * other.
+   */
   private static Optional<Origin> origin(Plan plan, Expr value) {
     if (value instanceof Expr.Cast cast && isWidening(cast)) {
       return origin(plan, cast.operand());
@@ -172,7 +179,10 @@ public record DynamicFilter(
     };
   }
 
-  /** How many values the table has in the column, where it is a plain one and the table knows. */
+  /**
+   * The table's estimate of the column's distinct values, where the column is a plain one and there
+   * is an estimate.
+   */
   private long knownValues() {
     Plan plan = fetch.accepted();
     int at = column;

@@ -41,12 +41,12 @@ public final class FetchOperator implements Operator {
     return started == null ? read(context) : OperatorOutput.of(started);
   }
 
-  /** Sends the request now, and lets the rows wait for {@link #open}. */
+  /** Sends the request now. The rows are buffered until {@link #open}. */
   synchronized void start(OperatorContext context) {
     started = OrderedReader.inBackground(read(context), context);
   }
 
-  /** Asks for only the rows that have one of some values in a column, if the source can do that. */
+  /** Applies a dynamic filter as an IN list on a column, if the source accepts that. */
   synchronized void narrow(int column, List<Expr.Literal> values) {
     Plan narrower = among(accepted, column, values);
     if (started == null
@@ -57,7 +57,7 @@ public final class FetchOperator implements Operator {
     }
   }
 
-  /** The same by a set of keys, which only some retrievals take. Says whether this one did. */
+  /** Applies a dynamic filter as a set of keys, and returns whether the source took it. */
   synchronized boolean narrow(int column, KeySet keys) {
     if (started != null || plan.handle().withKeyFilter(column, keys).isEmpty()) {
       return false;
@@ -88,7 +88,10 @@ public final class FetchOperator implements Operator {
         : new OperatorOutput(splits.count(), workers, splits::cursor);
   }
 
-  /** The test goes beneath a last projection or aggregation, where sources expect their filters. */
+  /**
+   * The plan with an IN filter, placed beneath a final projection or aggregation, where sources
+   * expect filters.
+   */
   private static Plan among(Plan plan, int column, List<Expr.Literal> values) {
     List<Expr> outputs =
         plan instanceof Plan.Project project

@@ -9,7 +9,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The fetches of one run. */
+/** The {@link FetchOperator}s of one run, by their plan node. */
 public final class FetchOperators {
   private final Map<Plan, FetchOperator> operators =
       Collections.synchronizedMap(new IdentityHashMap<>());
@@ -24,8 +24,9 @@ public final class FetchOperators {
   }
 
   /**
-   * Has several sources aggregate at the same time, since each takes long and then says little.
-   * Plain rows wait for their turn, by which a join's keys may have narrowed them.
+   * Starts the aggregations of different sources at once, since each takes long and returns few
+   * rows. Scans of plain rows start only when read, by which time a dynamic filter may have
+   * narrowed them.
    */
   public void startAggregations(Plan plan, OperatorContext context) {
     List<Plan.Fetch> slow =

@@ -1,4 +1,7 @@
-/** Reads the sources: early where they would keep each other waiting, and narrowed by join keys. */
+/**
+ * Reads the sources: in parallel where they would keep each other waiting, and under dynamic
+ * filters from joins.
+ */
 @NullMarked
 package io.cuboid.engine.fetch;
 

@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 
-/** Rows dealt into spools by the hash of their keys. Any number of threads may add. */
+/** Rows partitioned into spools by the hash of their keys. Any number of threads may add. */
 public final class HashPartitions {
-  /** About how much to add at a time, so that each partition gets a page worth writing. */
+  /** About how many bytes to add at a time, so that each partition gets a page worth writing. */
   public static final long BYTES_PER_ADDITION = 4 << 20;
 
   private final OperatorContext context;
@@ -44,7 +44,7 @@ public final class HashPartitions {
     partition(rows, (part, partition) -> spools.get(partition).add(part, mayKeep));
   }
 
-  /** Hands out any number of rows, in batches of their own that each belong to one partition. */
+  /** Splits any number of rows by partition, and hands out a new batch for each. */
   public void partition(Batch rows, ObjIntConsumer<Batch> taker) {
     int count = rows.size();
     long[] hashes = new long[count];

@@ -14,7 +14,10 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/** Hashes rows of keys so that rows which group together hash alike. The high bits are the best. */
+/**
+ * Hashes rows of keys so that rows which group together hash alike. The high bits are the best
+ * mixed.
+ */
 final class Hashing {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * Numbers distinct rows of keys 0, 1, 2 and so on. NULL equals NULL here.
+ * A hash table that numbers distinct rows of keys 0, 1, 2 and so on. NULL equals NULL here.
  *
  * <p>A slot holds the high half of a hash and a key's number, and the keys lie in columns. A batch
  * is looked up in rounds: every row finds a slot by its hash alone, then the keys are compared a
@@ -51,7 +51,7 @@ public final class KeyHashTable {
     return 8L * slots.length + builder.retainedBytes();
   }
 
-  /** Writes each row's number, giving the next ones to keys that are new. */
+  /** Writes each row's number into {@code numbers}, giving the next free ones to new keys. */
   public void insert(Batch rows, int[] numbers) {
     makeRoom(size() + rows.size());
     writer.run(rows, numbers, true);
@@ -127,7 +127,10 @@ public final class KeyHashTable {
       }
     }
 
-    /** Loads that nothing waits for overlap, whereas those of the probe come one by one. */
+    /**
+     * Touches each row's slot ahead of the probe. These loads overlap, whereas the probe's cache
+     * misses would come one by one.
+     */
     private void prefetch(int count) {
       long[] table = slots;
       long sum = 0;
@@ -137,7 +140,10 @@ public final class KeyHashTable {
       touched = sum;
     }
 
-    /** Settles the pending rows that reach an empty slot, and keeps those that meet their hash. */
+    /**
+     * One round of probing: finishes the pending rows that reach an empty slot, and keeps those
+     * whose hash matches a slot's, to be compared. Returns how many it kept.
+     */
     private int probe(Batch rows, int[] numbers, int count, boolean inserts) {
       long[] table = slots;
       int mask = table.length - 1;

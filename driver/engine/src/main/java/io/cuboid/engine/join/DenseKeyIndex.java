@@ -6,11 +6,14 @@ import io.cuboid.spi.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Numbers integer keys by their rank in a bitmap of their range. That takes no hashing, and keys
- * which arrive in order are found in order.
+ * Numbers dense integer join keys by their rank in a bitmap of their range. That takes no hashing,
+ * and keys which arrive in order are found in order.
  */
 final class DenseKeyIndex {
-  /** The bitmap and its counts then take no more memory than a hash table would. */
+  /**
+   * The widest range of keys, in bits for each row, at which the bitmap and its counts take no more
+   * memory than a hash table.
+   */
   private static final int MOST_BITS_PER_ROW = 128;
 
   private static final int BITS_ALWAYS_ALLOWED = 1 << 20;
@@ -42,7 +45,7 @@ final class DenseKeyIndex {
     count = total;
   }
 
-  /** Nothing unless the keys are integers that lie close enough together. */
+  /** Null unless the keys are integers that lie close enough together. */
   static @Nullable DenseKeyIndex ifDense(Vector keys) {
     if (!(keys instanceof LongVector longs)) {
       return null;
@@ -61,7 +64,9 @@ final class DenseKeyIndex {
         : null;
   }
 
-  /** There is a place for each key, then one for all other values, and one for NULL. */
+  /**
+   * The number of index entries: one for each key, then one for all other values, and one for NULL.
+   */
   int placeCount() {
     return count + 2;
   }
@@ -74,7 +79,7 @@ final class DenseKeyIndex {
       int bit = offset >= 0 && offset < span ? (int) offset : span;
       long word = bits[bit >>> 6];
       int rank = keysBefore[bit >>> 6] + Long.bitCount(word & ((1L << bit) - 1));
-      // No branch, since matches fall where they will.
+      // Branch-free, since the processor cannot predict which rows match.
       places[row] = count + ((rank - count) & -((int) (word >>> bit) & 1));
     }
     long[] nulls = longs.nulls();

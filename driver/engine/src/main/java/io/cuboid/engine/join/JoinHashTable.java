@@ -13,7 +13,10 @@ import io.cuboid.spi.vector.Vector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Right rows in memory, with their index. Any number of threads may probe it. */
+/**
+ * The build side of a hash join: right rows in memory, with their index. Any number of threads may
+ * probe it.
+ */
 final class JoinHashTable {
   private static final int INDEX_BYTES_PER_ROW = 40;
 
@@ -42,12 +45,17 @@ final class JoinHashTable {
     matched = new boolean[layout.givesUnmatchedRight() ? rows.size() : 0];
   }
 
-  /** The most that a table takes: growing text may triple for a moment, and keys are held twice. */
+  /**
+   * The most bytes that a table takes: growing text may triple for a moment, and keys are held
+   * twice.
+   */
   static long neededBytes(long rowCount, long rowBytes) {
     return 3 * rowBytes + INDEX_BYTES_PER_ROW * rowCount;
   }
 
-  /** How many of some rows, from {@code from} and before {@code to}, make a batch by bytes. */
+  /**
+   * How many of some rows, from {@code from} and before {@code to}, fit in {@link Batch#MAX_BYTES}.
+   */
   int rowsThatFit(int[] positions, int from, int to) {
     return maxRowBytes * (to - from) <= Batch.MAX_BYTES
         ? to - from
@@ -59,7 +67,10 @@ final class JoinHashTable {
     return index;
   }
 
-  /** Some rows, as codes into the table, so nothing is copied and later work can stay per value. */
+  /**
+   * Some rows as dictionary vectors over the table's columns, so nothing is copied and later work
+   * can be done once for each value.
+   */
   Batch rows(int[] positions, int count) {
     Vector[] columns = new Vector[layout.right().width()];
     for (int column = 0; column < columns.length; column++) {

@@ -21,7 +21,7 @@ final class JoinKeyIndex {
 
   private static final int ROWS_PER_STEP = 4096;
 
-  /** One thread's way to write the first row for each row of keys. */
+  /** Finds the first right row for each row of keys. For one thread. */
   interface Finder {
     void find(Batch keys, int[] firstRows);
   }
@@ -33,7 +33,7 @@ final class JoinKeyIndex {
 
   /** Indexes rows of flat keys. A row with a NULL that may not match is in no chain. */
   JoinKeyIndex(Batch keys, List<Plan.Join.Key> rules, Cancellation cancellation) {
-    // Until the rows are linked, this holds the place of each one's key.
+    // Until the chains are linked, this holds the index entry of each row's key.
     next = new int[keys.size()];
     DenseKeyIndex denseKeys =
         keys.columns().size() == 1 ? DenseKeyIndex.ifDense(keys.column(0)) : null;
@@ -122,7 +122,10 @@ final class JoinKeyIndex {
     };
   }
 
-  /** Looks up a lone key's whole dictionary, once it has brought as many rows as it has values. */
+  /**
+   * For a join on one dictionary-coded key: looks up the whole dictionary, once as many rows have
+   * arrived with it as it has values.
+   */
   private static final class DictionaryFinder implements Finder {
     private static final int MOST_VALUES = 1 << 17;
 

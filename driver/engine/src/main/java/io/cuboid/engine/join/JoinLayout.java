@@ -12,7 +12,10 @@ import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import java.util.List;
 
-/** A join over plain columns: each side has its own, and then any keys that had to be computed. */
+/**
+ * A join restated over plain columns: each side has its own columns, followed by any keys that had
+ * to be computed.
+ */
 record JoinLayout(Plan.Join plan, Side left, Side right) {
   /** One input. Its first {@code width} columns are those that the plan knows. */
   record Side(List<Expr> columns, int width, int[] keys) {
@@ -58,7 +61,7 @@ record JoinLayout(Plan.Join plan, Side left, Side right) {
     return plan.kind().padsLeft();
   }
 
-  /** Whether it matters if a left row has found a match. */
+  /** Whether the join must note which left rows have found a match. */
   boolean tracksLeft() {
     return givesUnmatchedLeft() || !givesPairs();
   }

@@ -17,9 +17,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A hash join. The right input is read first; if it fits in memory, the left streams past it. A
- * join without keys is the same, with all right rows in one chain. Where there are routes to the
- * right, the left is set aside before that, and its keys narrow the right.
+ * A hash join. The right input is the build side and is read first; if it fits in memory, the left
+ * streams past it. A join without keys is the same, with all right rows in one chain. If there are
+ * dynamic filters to the right, the left is spooled before that, and its keys narrow the right's
+ * scan.
  */
 public record JoinOperator(
     Plan.Join plan,
@@ -89,7 +90,7 @@ public record JoinOperator(
                         : () -> null));
   }
 
-  /** Whichever split ends last goes on with the unmatched right rows, so nobody has to wait. */
+  /** The split that ends last also emits the unmatched right rows, so no thread has to wait. */
   private static final class ProbeCursor implements Cursor {
     private final JoinProbe probe;
     private final Cursor input;

@@ -12,7 +12,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thread's joining of left batches with a table: first the pairs, then rows that stand alone.
+ * Probes a {@link JoinHashTable} with left batches, on one thread. It gives a batch's matching
+ * pairs first, and then the left rows that come out alone.
  */
 final class JoinProbe implements OperatorOutput.Reader {
   private final JoinLayout layout;
@@ -36,7 +37,7 @@ final class JoinProbe implements OperatorOutput.Reader {
   private int position;
   private boolean owesLoneRows;
 
-  /** The most that a left row adds to each of its pairs; 0 if no row is repeated. */
+  /** The most bytes that a left row adds to each of its pairs; 0 if no row is repeated. */
   private long leftRowBytes;
 
   // Pairs that were too large for one batch, and how many of them have been taken.
@@ -62,9 +63,10 @@ final class JoinProbe implements OperatorOutput.Reader {
   }
 
   /**
-   * Moves to a batch, none of whose rows has matched yet.
+   * Moves to a left batch, none of whose rows has matched yet.
    *
-   * @param lastTable whether no other table is still to be tried, so that its rows' fate is known
+   * @param lastTable whether this is the last table that it probes, so that rows without a match
+   *     are known
    */
   void start(Batch batch, boolean lastTable) {
     finder.find(Batches.pick(batch, layout.left().keys()), candidates);
@@ -135,7 +137,7 @@ final class JoinProbe implements OperatorOutput.Reader {
   private int pairWithFirst() {
     int count = 0;
     for (int row = 0, size = left.size(); row < size; row++) {
-      // No branch, since matches fall where they will.
+      // Branch-free, since the processor cannot predict which rows match.
       int candidate = candidates[row];
       leftRows[count] = row;
       rightRows[count] = candidate;

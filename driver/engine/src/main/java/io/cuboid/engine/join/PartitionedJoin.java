@@ -17,9 +17,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A join whose right input does not fit in memory. Both inputs are dealt to disk by key, and each
- * partition is a split. One that is still too large, as under skew or without keys, is loaded a
- * piece at a time, and its left rows are read once for each piece.
+ * A grace hash join, for a right input that does not fit in memory. Both inputs are partitioned to
+ * disk by key, and each partition is a split. One that is still too large, as under skew or without
+ * keys, is loaded a piece at a time, and its left rows are read once for each piece.
  */
 final class PartitionedJoin {
   /** Small tables leave room for many workers, and stay in the processor's cache. */
@@ -61,7 +61,7 @@ final class PartitionedJoin {
         rows, context, worker -> new Partitioner(types, partitions, context.reserve()));
   }
 
-  /** Gathers rows until each partition's share makes a fair page. */
+  /** Buffers rows until each partition's share of them makes a page worth writing. */
   private static final class Partitioner implements PipelineWorkers.Sink {
     private final BatchBuilder buffer;
     private final HashPartitions partitions;
@@ -77,7 +77,7 @@ final class PartitionedJoin {
     @Override
     public void accept(Batch batch) {
       buffer.appendAll(batch);
-      // Dealing takes a hash and a position for each row.
+      // Partitioning takes a hash and a position for each row.
       bytes += Batches.flatBytes(batch) + (long) batch.size() * (Long.BYTES + Integer.BYTES);
       if (bytes >= HashPartitions.BYTES_PER_ADDITION
           || (!memory.tryResize(2 * bytes) && bytes >= Spool.PAGE_BYTES)) {
@@ -125,7 +125,7 @@ final class PartitionedJoin {
         }
         Batch batch = piece.next();
         if (batch != null) {
-          // Codes would keep the table alive after its memory is given back.
+          // Dictionary vectors would keep the table alive after its memory is given back.
           return Batches.flatten(batch);
         }
         ended = piece.isLast;

@@ -1,11 +1,14 @@
 package io.cuboid.engine.memory;
 
 /**
- * The bytes that all queries of an engine share. Nobody waits for memory and none is taken back: a
- * holder that is refused spills its own data.
+ * The memory pool that all queries of an engine share. No operator waits for memory and none is
+ * revoked: an operator that is refused spills its own data.
  */
 public final class MemoryBudget {
-  /** Keeps arrays far from Java's limit, and the time to grow one far below a second. */
+  /**
+   * The most bytes for one reservation. It keeps arrays far from Java's limit, and the time to grow
+   * one far below a second.
+   */
   private static final long MOST_FOR_ONE_HOLDER = 2L << 30;
 
   private static final long MOST_GUARANTEED = 1 << 20;
@@ -27,8 +30,9 @@ public final class MemoryBudget {
   }
 
   /**
-   * A holder may take two thirds of what the others leave, so whoever comes next finds room too. A
-   * small amount is always granted, lest a latecomer spill row by row.
+   * Changes a reservation from {@code held} to {@code wanted} bytes, unless it should spill. It may
+   * take two thirds of what the others leave, so the next operator finds room too. A small amount
+   * is always granted, or a late operator would spill row by row.
    */
   synchronized boolean tryChange(long held, long wanted) {
     long available = Math.min(limit - used + held, 2 * MOST_FOR_ONE_HOLDER);

@@ -2,7 +2,7 @@ package io.cuboid.engine.memory;
 
 import io.cuboid.spi.error.SqlState;
 
-/** One holder's part of the {@link MemoryBudget}. Safe for any number of threads. */
+/** One operator's share of the {@link MemoryBudget}. Safe for any number of threads. */
 public final class MemoryReservation implements AutoCloseable {
   private final MemoryBudget budget;
   private long held;
@@ -11,7 +11,10 @@ public final class MemoryReservation implements AutoCloseable {
     this.budget = budget;
   }
 
-  /** Holds so many bytes in all, or says that the holder should spill and changes nothing. */
+  /**
+   * Resizes to {@code bytes} in all. If that is refused, it changes nothing and returns false, and
+   * the caller should spill.
+   */
   public synchronized boolean tryResize(long bytes) {
     boolean granted = budget.tryChange(held, bytes);
     if (granted) {
@@ -20,7 +23,10 @@ public final class MemoryReservation implements AutoCloseable {
     return granted;
   }
 
-  /** Holds so many bytes in all for {@code what}, which cannot spill, or fails the query. */
+  /**
+   * Resizes to {@code bytes} in all for data that cannot spill, or fails the query with a message
+   * that names {@code what}.
+   */
   public synchronized void require(long bytes, String what) {
     if (!budget.tryChangeUnspillable(held, bytes)) {
       throw SqlState.OUT_OF_MEMORY.error(

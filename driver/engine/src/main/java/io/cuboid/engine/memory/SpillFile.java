@@ -17,15 +17,21 @@ import org.jspecify.annotations.Nullable;
 
 /** One operator's temporary file, made on the first write. Safe for any number of threads. */
 public final class SpillFile implements AutoCloseable {
-  /** The JDK copies through a native buffer of the size of each transfer, and keeps it. */
+  /**
+   * The most bytes for one read or write. The JDK copies through a native buffer of that size, and
+   * keeps it.
+   */
   private static final int MOST_PER_TRANSFER = 1 << 19;
 
-  /** Makes temporary files. Its text names the place in errors. */
+  /** Makes temporary files. Its {@code toString} names the place in errors. */
   public interface Folder {
     SeekableByteChannel create() throws IOException;
   }
 
-  /** A folder whose files only their owner may read, and that go even if the process is killed. */
+  /**
+   * A folder whose files only their owner may read, and that are deleted even if the process is
+   * killed.
+   */
   public record Directory(Path path) implements Folder {
     @Override
     public SeekableByteChannel create() throws IOException {

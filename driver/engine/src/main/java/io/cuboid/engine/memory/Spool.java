@@ -8,16 +8,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows set aside, in order, as pages that lie in memory or on disk. Any number of threads may add
- * to it and, once they have finished, read it. Pages hold flat vectors and never change.
+ * A spillable buffer of rows, in order, as pages that lie in memory or on disk. Any number of
+ * threads may add to it and, once they have finished, read it. Pages hold flat vectors and never
+ * change.
  */
 public final class Spool implements AutoCloseable {
   /** A page is cut to this size unless it is one row, so a reader's memory is known. */
   public static final int PAGE_BYTES = 256 << 10;
 
   /**
-   * Past this size a spool keeps no row that is longer than a page. G1 does not move large arrays,
-   * so many of them leave the heap no stretch for a table to grow in.
+   * Once a spool holds this many bytes, a row that is longer than a page goes to disk. G1 does not
+   * move large arrays, so many of them would fragment the heap and leave no room for a hash table
+   * to grow.
    */
   private static final long MOST_WITH_LONG_ROWS = Runtime.getRuntime().maxMemory() / 32;
 

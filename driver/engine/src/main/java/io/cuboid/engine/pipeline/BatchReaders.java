@@ -6,7 +6,7 @@ import io.cuboid.spi.vector.Batch;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Readers of rows that are already there. */
+/** Readers of rows that are already materialized, in memory or in a spool. */
 public final class BatchReaders {
   /** Makes the rows from {@code from} up to {@code to}. */
   public interface Range {
@@ -32,7 +32,10 @@ public final class BatchReaders {
     };
   }
 
-  /** Copies of the rows that a range of {@code order} names, in batches by rows and by bytes. */
+  /**
+   * Copies of the rows that a range of {@code order} names, in batches limited by rows and by
+   * bytes.
+   */
   public static OperatorOutput.Reader selected(
       Batch rows, int[] order, int from, int to, int batchRows) {
     return new OperatorOutput.Reader() {

@@ -4,7 +4,7 @@ package io.cuboid.engine.pipeline;
 public interface Operator {
   /**
    * Opens the node's rows. A blocking operator does most of its work here. Whatever it holds
-   * belongs to the workspace, which is closed however the query ends.
+   * belongs to the context, which is closed however the query ends.
    */
   OperatorOutput open(OperatorContext context);
 }

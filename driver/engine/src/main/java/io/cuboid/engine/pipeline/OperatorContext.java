@@ -16,11 +16,11 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one operator works with, and the owner of all that it holds. Workspaces form a tree like the
- * plan's, and closing one closes everything in it, the newest first.
+ * What one operator runs with, and the owner of the memory and files that it holds. Contexts form a
+ * tree like the plan's, and closing one closes everything in it, the newest first.
  */
 public final class OperatorContext implements AutoCloseable {
-  /** The size of the splits into which operators cut their results. */
+  /** The size, in batches, of the splits into which operators cut their results. */
   public static final int BATCHES_PER_SPLIT = 32;
 
   private static final String FAILED = "Another part of the query failed";
@@ -58,7 +58,7 @@ public final class OperatorContext implements AutoCloseable {
     closers.push(() -> metrics.spilledBytes().add(spillFile.size()));
   }
 
-  /** A workspace that stops when {@code outer} is cancelled, and can also be stopped alone. */
+  /** A context that stops when {@code outer} is cancelled, and can also be stopped alone. */
   public static OperatorContext within(
       Cancellation outer, QueryResources shared, OperatorMetrics metrics) {
     return within(outer, shared, metrics, new AtomicReference<>());
@@ -83,7 +83,7 @@ public final class OperatorContext implements AutoCloseable {
     }
   }
 
-  /** A workspace for part of this operator's work, which may be closed ahead of it. */
+  /** A context for part of this operator's work, which may be closed before this one. */
   public OperatorContext child() {
     return child(metrics);
   }
@@ -127,7 +127,8 @@ public final class OperatorContext implements AutoCloseable {
   }
 
   /**
-   * What to tell the user: where a thread only saw that it was stopped, the failure behind that.
+   * The error to show. If this thread only saw that it was cancelled, that is the worker's failure
+   * which cancelled it.
    */
   public CuboidException rootFailure(Throwable thrown) {
     Throwable first = cause.get();

@@ -7,15 +7,18 @@ import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The figures of one plan node. Time is added for every call into the node and taken from the node
- * that called, so each is left with its own.
+ * The metrics of one plan node. The time of every call into the node is added here and subtracted
+ * from the calling node, so each is left with its own.
  */
 public record OperatorMetrics(LongAdder rows, LongAdder nanos, LongAdder spilledBytes) {
   public OperatorMetrics() {
     this(new LongAdder(), new LongAdder(), new LongAdder());
   }
 
-  /** Runs an operator in a workspace of its own, measures it, and checks for cancellation. */
+  /**
+   * Wraps an operator so that it runs in a context of its own, is measured, and checks for
+   * cancellation.
+   */
   public Operator measure(Operator operator) {
     return parent -> {
       OperatorContext context = parent.child(this);

@@ -11,13 +11,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * An operator's rows, as at least one split.
  *
+ * @param count the number of splits
  * @param workers how many threads should read them
- * @param release gives back what the rows hold, ahead of the query's end; it may run twice
+ * @param release frees what the rows hold, ahead of the query's end; it may run twice
  */
 public record OperatorOutput(int count, int workers, Supplier<Cursor> cursors, Runnable release)
     implements Splits {
 
-  /** Gives batches one after another, each lent until the next, and then null. */
+  /** Gives batches one after another, each valid until the next, and then null. */
   public interface Reader {
     @Nullable Batch next();
   }
@@ -42,7 +43,10 @@ public record OperatorOutput(int count, int workers, Supplier<Cursor> cursors, R
     return of(() -> null);
   }
 
-  /** These rows, with each worker's batches changed by a step of its own; null drops a batch. */
+  /**
+   * These rows, with each worker's batches transformed by a step of its own. A step returns null to
+   * drop a batch.
+   */
   public OperatorOutput map(Supplier<Step> steps) {
     return wrap(input -> new StepCursor(input, steps));
   }
@@ -52,7 +56,7 @@ public record OperatorOutput(int count, int workers, Supplier<Cursor> cursors, R
     return new OperatorOutput(count, workers, () -> wrapper.apply(cursor()), release);
   }
 
-  /** How many threads have anything to do. */
+  /** The number of workers, but no more than there are splits. */
   public int usefulWorkers() {
     return Math.min(count, workers);
   }
@@ -67,7 +71,7 @@ public record OperatorOutput(int count, int workers, Supplier<Cursor> cursors, R
     release.run();
   }
 
-  /** One worker's way of changing batches. */
+  /** Transforms batches for one worker. */
   public interface Step {
     @Nullable Batch apply(Batch batch);
   }

@@ -4,16 +4,16 @@ import io.cuboid.spi.scan.Cursor;
 import io.cuboid.spi.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a flow split after split, on this thread or with workers that read ahead. */
+/** Reads an operator's output in split order, on this thread or with workers that read ahead. */
 public interface OrderedReader extends OperatorOutput.Reader {
-  /** A reader that will go to the end, so that any split's failure ends it at once. */
+  /** For a caller that will read to the end, so that any split's failure ends it at once. */
   static OrderedReader ofAll(OperatorOutput output, OperatorContext context) {
     return open(output, context, false);
   }
 
   /**
-   * A reader that may stop early. It fails only on reaching the failure, so that an answer does not
-   * depend on how far the workers happened to get. Stopping cancels the workspace.
+   * For a caller that may stop early. It fails only on reaching the failure, so that an answer does
+   * not depend on how far the workers happened to get. Stopping cancels the context.
    */
   static OrderedReader ofFirst(OperatorOutput output, OperatorContext context) {
     return output.usefulWorkers() > 1
@@ -21,7 +21,7 @@ public interface OrderedReader extends OperatorOutput.Reader {
         : open(output, context, true);
   }
 
-  /** The same, with workers that start reading at once. */
+  /** Like {@link #ofFirst}, with workers that start reading at once. */
   static OrderedReader inBackground(OperatorOutput output, OperatorContext context) {
     return ReadAheadReader.start(output, 0, context, true);
   }

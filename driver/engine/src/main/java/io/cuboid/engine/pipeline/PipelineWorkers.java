@@ -10,11 +10,16 @@ import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 
-/** Runs work on several threads. The first failure cancels the workspace and is the one thrown. */
+/**
+ * Runs a pipeline on several threads. The first failure cancels the context and is the one thrown.
+ */
 public final class PipelineWorkers {
   /** One worker's private end of a pipeline. */
   public interface Sink {
-    /** Called before the first batch, with the way to advise the worker's input from then on. */
+    /**
+     * Called before the first batch, with a way to send {@link ScanHint}s to the worker's input
+     * from then on.
+     */
     default void begin(Consumer<ScanHint> input) {}
 
     void accept(Batch batch);
@@ -32,12 +37,15 @@ public final class PipelineWorkers {
     this.context = context;
   }
 
-  /** Reads all of a flow into one sink for each worker, given its number, and closes the flow. */
+  /**
+   * Reads all of an operator's output into one sink for each worker, made from the worker's number,
+   * and closes the output.
+   */
   public static void drain(OperatorOutput input, OperatorContext context, IntFunction<Sink> sinks) {
     drain(input, context, () -> false, sinks);
   }
 
-  /** The same, but the workers stop as soon as the sinks have enough. */
+  /** The same, but the workers stop as soon as {@code enough} is true. */
   public static void drain(
       OperatorOutput input,
       OperatorContext context,

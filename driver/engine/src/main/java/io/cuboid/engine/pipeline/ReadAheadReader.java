@@ -180,7 +180,7 @@ final class ReadAheadReader implements OrderedReader {
     return queuedBytes + bytes <= mostBytes && memory.tryResize(queuedBytes + bytes);
   }
 
-  @SuppressWarnings("WaitNotInLoop") // Its callers loop.
+  @SuppressWarnings("WaitNotInLoop") // Its callers wait in a loop.
   private void await(Condition condition) {
     long start = System.nanoTime();
     condition.awaitUninterruptibly();

@@ -1,8 +1,8 @@
 package io.cuboid.engine.pipeline;
 
 /**
- * Hands out each of some splits once. Every claimant works through a range of its own, and when
- * that runs out takes over the later half of the longest one left.
+ * Hands out each split once, with work stealing. Every worker goes through a range of its own, and
+ * when that runs out takes over the later half of the longest one left.
  */
 final class SplitScheduler {
   static final int NONE = -1;
@@ -10,7 +10,7 @@ final class SplitScheduler {
   private final int[] next;
   private final int[] ends;
 
-  /** At first, claimant 0 has them all. */
+  /** At first, worker 0 has all the splits. */
   SplitScheduler(int splits, int claimants) {
     next = new int[claimants];
     ends = new int[claimants];

@@ -1,4 +1,7 @@
-/** What operators are made of: flows of splits, their workers, and the resources they hold. */
+/**
+ * What operators are made of: their output as splits, the workers that read those, and the
+ * resources they hold.
+ */
 @NullMarked
 package io.cuboid.engine.pipeline;
 

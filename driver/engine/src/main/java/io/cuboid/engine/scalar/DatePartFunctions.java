@@ -177,7 +177,9 @@ final class DatePartFunctions {
     return date.getLong(IsoFields.WEEK_BASED_YEAR);
   }
 
-  /** Which span of so many years a date is in. There is no span 0. */
+  /**
+   * The century or millennium, as a span of {@code years}, that a date is in. There is no span 0.
+   */
   private static long ordinal(LocalDate date, int years) {
     int year = date.getYear();
     return year > 0 ? (year - 1) / years + 1 : year / years - 1;

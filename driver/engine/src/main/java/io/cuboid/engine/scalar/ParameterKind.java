@@ -3,7 +3,7 @@ package io.cuboid.engine.scalar;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
 
-/** What a function accepts in one position, and how an argument gets there. */
+/** What a function accepts in one position, and how an argument is cast to that. */
 enum ParameterKind {
   BOOLEAN(Type.BOOLEAN),
   /** Any integer type, as it is. */
@@ -29,7 +29,8 @@ enum ParameterKind {
 
   static final int UNSUITABLE = 1 << 20;
 
-  @SuppressWarnings("ImmutableEnumChecker") // A record of an enum and two numbers.
+  @SuppressWarnings(
+      "ImmutableEnumChecker") // A Type is immutable: a record of an enum and two numbers.
   private final Type target;
 
   ParameterKind(Type target) {
@@ -46,7 +47,10 @@ enum ParameterKind {
     };
   }
 
-  /** How far an argument is from suiting. The form whose arguments are nearest is chosen. */
+  /**
+   * The cost of the implicit cast that an argument needs. The overload with the lowest total is
+   * chosen.
+   */
   int distance(Expr argument) {
     Type type = argument.type();
     if (takesAsItIs(type)) {

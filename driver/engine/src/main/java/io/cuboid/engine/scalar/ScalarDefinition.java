@@ -15,14 +15,14 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One function of the table: its names, what it does, and its forms with their kernels. */
+/** One scalar function: its names, its description, and its overloads with their kernels. */
 final class ScalarDefinition {
   private final List<String> names;
   private final String description;
   private final List<Overload> forms = new ArrayList<>();
   private FunctionMetadata metadata;
 
-  /** A form without a kernel binds to some other expression. */
+  /** One overload. One without a kernel is bound as some other expression. */
   private record Overload(
       ScalarSignature signature,
       String result,
@@ -35,12 +35,15 @@ final class ScalarDefinition {
     metadata = FunctionMetadata.of(names.get(0));
   }
 
-  /** Adds a form with a fixed result type. Of two that suit equally, the earlier is chosen. */
+  /** Adds an overload with a fixed result type. Of two that suit equally, the earlier is chosen. */
   ScalarDefinition form(String parameters, Type result, Kernel kernel) {
     return form(parameters, result.toString(), arguments -> result, kernel);
   }
 
-  /** Adds a form whose result type, {@code result} in the manual, depends on its arguments. */
+  /**
+   * Adds an overload whose result type, written {@code result} in the manual, depends on its
+   * arguments.
+   */
   ScalarDefinition form(
       String parameters, String result, Function<List<Expr>, Type> typing, Kernel kernel) {
     Function<List<Expr>, Expr> binder =
@@ -50,7 +53,7 @@ final class ScalarDefinition {
   }
 
   /**
-   * Adds a form whose arguments are all cast to the type that they have in common, its result's.
+   * Adds an overload whose arguments are all cast to their common type, which is also the result's.
    */
   ScalarDefinition uniform(String parameters, String result, Kernel kernel) {
     Function<List<Expr>, Expr> binder =
@@ -73,7 +76,7 @@ final class ScalarDefinition {
     return arguments.get(0).type();
   }
 
-  /** Adds a form whose arguments are cast to exactly these types. */
+  /** Adds an overload whose arguments are cast to exactly these types. */
   ScalarDefinition casting(List<Type> parameters, Type result, Kernel kernel) {
     Function<List<Expr>, Expr> binder =
         arguments -> {
@@ -94,7 +97,7 @@ final class ScalarDefinition {
     return this;
   }
 
-  /** Adds a form that stands for another expression. */
+  /** Adds an overload that is rewritten to another expression. */
   ScalarDefinition rewrite(String parameters, String result, Function<List<Expr>, Expr> rewriting) {
     forms.add(new Overload(ScalarSignature.parse(parameters), result, rewriting, null));
     return this;

@@ -23,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Every scalar function, by its name and its aliases in lower case. Safe for any thread. */
 public final class ScalarFunctions {
-  /** The one call that has no kernel, because it must leave some of its arguments uncomputed. */
+  /**
+   * The one function that has no kernel, because it must leave some of its arguments unevaluated.
+   */
   public static final String COALESCE = "coalesce";
 
   private final FunctionFamily ofUsers;
@@ -62,7 +64,10 @@ public final class ScalarFunctions {
     }
   }
 
-  /** These and some more, which no listing shows. A name that is taken keeps its meaning. */
+  /**
+   * These functions and a session's, which no listing shows. A name that is taken keeps its
+   * meaning.
+   */
   public ScalarFunctions with(List<SessionFunction> added) {
     return new ScalarFunctions(this, added);
   }

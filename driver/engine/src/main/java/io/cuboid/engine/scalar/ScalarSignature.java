@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The parameters of one form of a function, read from the text that the manual shows: {@code "text
- * VARCHAR, [length INTEGER]"}. Brackets mark a parameter that may be left out, and a final {@code
- * ...} repeats the last.
+ * The parameters of one overload of a function, read from the text that the manual shows: {@code
+ * "text VARCHAR, [length INTEGER]"}. Brackets mark a parameter that may be left out, and a final
+ * {@code ...} repeats the last.
  */
 record ScalarSignature(
     String text, List<ParameterKind> parameters, int required, boolean variadic) {
@@ -27,7 +27,7 @@ record ScalarSignature(
     return new ScalarSignature(text, List.copyOf(parameters), required, text.endsWith("..."));
   }
 
-  /** The sum of the arguments' distances, or {@link ParameterKind#UNSUITABLE}. */
+  /** The total cost of the arguments' implicit casts, or {@link ParameterKind#UNSUITABLE}. */
   int distance(List<Expr> arguments) {
     if (arguments.size() < required || (arguments.size() > parameters.size() && !variadic)) {
       return ParameterKind.UNSUITABLE;
@@ -55,7 +55,10 @@ record ScalarSignature(
     return parameters.get(Math.min(index, parameters.size() - 1));
   }
 
-  /** Where the T arguments meet. A text literal takes the type of the others, if they have one. */
+  /**
+   * The common type of the arguments declared {@code T}. A text literal takes the type of the
+   * others, if they have one.
+   */
   private Optional<Type> commonType(List<Expr> arguments) {
     Optional<Type> common = Optional.of(Type.NULL);
     boolean literalText = false;

@@ -22,7 +22,10 @@ import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the functions that users write in Java, and keeps their faults from becoming ours. */
+/**
+ * Finds the functions that users write in Java, and reports their failures as theirs and not as
+ * internal errors.
+ */
 public final class UserFunctions {
   private UserFunctions() {}
 

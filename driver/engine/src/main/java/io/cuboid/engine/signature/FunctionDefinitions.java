@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** A table of functions, by name and alias. */
+/** A registry of aggregate or window functions, by name and alias. */
 public final class FunctionDefinitions<T> {
   private final List<FunctionDefinition<T>> all;
   private final Set<String> names = new TreeSet<>();

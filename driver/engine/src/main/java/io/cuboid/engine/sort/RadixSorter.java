@@ -92,7 +92,10 @@ public final class RadixSorter {
     return front;
   }
 
-  /** A run of most of the rows is left to the loop, so long texts do not deepen the recursion. */
+  /**
+   * Sorts a range by the word at a depth, and its ties by the next. A run of ties that holds most
+   * of the rows is left to the loop, so long texts do not deepen the recursion.
+   */
   private void sortByWord(int start, int end, int index, FlatVector values, int firstDepth) {
     SortColumn key = keys.get(index);
     int from = start;
@@ -125,7 +128,9 @@ public final class RadixSorter {
     }
   }
 
-  /** Deals the rows into buckets by the highest bits in which their words differ, and recurses. */
+  /**
+   * Scatters the rows into buckets by the highest bits in which their words differ, and recurses.
+   */
   private void radixSort(int from, int to, int level) {
     int count = to - from;
     if (count <= MOST_FOR_INSERTION) {

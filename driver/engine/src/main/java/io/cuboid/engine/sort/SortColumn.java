@@ -20,14 +20,14 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * One key of a sort. Its values turn into one or more words, whose signed order is theirs: rows
- * that tie on the word at one depth may differ at the next.
+ * One key of a sort. Each value is normalized into one or more longs, called words, whose signed
+ * order is the values' order. Rows that tie on the word at one depth may differ at the next.
  */
 public record SortColumn(int column, boolean descending, boolean nullsFirst) {
   private static final VarHandle BIG_ENDIAN =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
-  /** A word of text holds so many bytes, and then how many are left, counting up to 8. */
+  /** The bytes of text in one word. Its last byte counts the bytes that are left, up to 8. */
   private static final int BYTES_PER_WORD = 7;
 
   public static List<SortColumn> of(List<SortKey> keys, ProjectionBuilder columns) {
@@ -65,7 +65,9 @@ public record SortColumn(int column, boolean descending, boolean nullsFirst) {
     return descending ? Vectors.compare(b, j, a, i) : Vectors.compare(a, i, b, j);
   }
 
-  /** Advice that keeps the rows which this key does not put after a batch's first. */
+  /**
+   * A hint that keeps the rows which this key does not sort after the first row of {@code last}.
+   */
   Optional<ScanHint> upTo(Batch last) {
     if (!(last.column(column).flatten() instanceof LongVector values) || values.isNull(0)) {
       return Optional.empty();
@@ -144,7 +146,10 @@ public record SortColumn(int column, boolean descending, boolean nullsFirst) {
     return (word | Math.min(left, BYTES_PER_WORD + 1)) ^ Long.MIN_VALUE;
   }
 
-  /** The value clamped to a long, which nearly always settles it; then its two halves. */
+  /**
+   * The word of a 128-bit decimal: first the value clamped to a long, which nearly always decides;
+   * then its two halves.
+   */
   private static long wideWord(WideVector wide, int row, int depth) {
     long high = wide.highs()[row];
     long low = wide.lows()[row];

@@ -26,10 +26,13 @@ public record SortOperator(Operator input, List<Type> types, List<SortColumn> ke
     implements Operator {
   private static final int MOST_RUNS_PER_MERGE = 128;
 
-  /** So much of pages is read at once whatever the budget says. */
+  /**
+   * A merge may hold this many bytes of pages whatever the budget says, so that it always makes
+   * progress.
+   */
   private static final long ALWAYS_MERGED_BYTES = 8 * Spool.PAGE_BYTES;
 
-  /** Sorts by expressions, which ride along as extra columns. */
+  /** Sorts by expressions, which are carried as extra columns. */
   public static Operator of(Plan.Sort plan, Operator input, long limit) {
     int width = plan.columns().size();
     ProjectionBuilder columns = ProjectionBuilder.extending(plan.types());

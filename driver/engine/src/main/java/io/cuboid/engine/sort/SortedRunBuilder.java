@@ -15,12 +15,15 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One worker's part of a sort: it turns rows into sorted runs. When only the first few rows are
- * wanted, it keeps just those, and the last of them is a bound that turns most newcomers away, at
- * their source if it can.
+ * One worker's part of a sort: it turns rows into sorted runs. For a top-N it keeps just the first
+ * N rows. The last of those is a bound, past which later rows are dropped, by their scan if it
+ * takes the hint.
  */
 final class SortedRunBuilder implements PipelineWorkers.Sink {
-  /** Keeps each step of a sort short enough for a prompt cancellation. */
+  /**
+   * The most rows in one run, which keeps each step of a sort short enough for a prompt
+   * cancellation.
+   */
   private static final int MOST_ROWS = 1 << 22;
 
   private final OperatorContext context;
@@ -103,7 +106,7 @@ final class SortedRunBuilder implements PipelineWorkers.Sink {
     return count;
   }
 
-  /** The order of some rows. If there are enough, it also gives a new bound. */
+  /** The positions of some rows in order. If they fill a top-N, this also tightens its bound. */
   private int[] sort(Batch rows) {
     int[] order = RadixSorter.order(rows, keys, context.cancellation());
     if (order.length >= limit && !keys.isEmpty()) {

@@ -29,7 +29,10 @@ public record ProjectOperator(Operator input, List<Expr> expressions) implements
     private final Cursor rows;
     private final OperatorContext context;
 
-    /** The text results that are not just the input's, whose size is in bounds already. */
+    /**
+     * The text results that are computed. Those that pass a column through are within the batch
+     * limit already.
+     */
     private final int[] newTexts =
         IntStream.range(0, expressions.size()).filter(this::isNewText).toArray();
 
@@ -39,13 +42,16 @@ public record ProjectOperator(Operator input, List<Expr> expressions) implements
     private Batch batch = new Batch(List.of(), 0);
     private int position;
 
-    /** The rows to try at once. It halves when they are too many, and creeps back up. */
+    /**
+     * The rows to evaluate at once. It halves when their results are too large, and grows back
+     * slowly.
+     */
     private int step;
 
     Projection(Cursor rows, OperatorContext context) {
       this.rows = rows;
       this.context = context;
-      // Twice a batch, so that one which passes through is not cut again.
+      // The limit is twice a batch's, so that a full batch which passes through is not cut again.
       maxRows =
           Batch.rowsThatFit(
               Batch.fixedBytes(expressions.stream().map(Expr::type).toList()) / 2,
@@ -90,7 +96,10 @@ public record ProjectOperator(Operator input, List<Expr> expressions) implements
           && !(expression instanceof Expr.ColumnRef && expressions.indexOf(expression) == column);
     }
 
-    /** An expression over a dictionary builds little, but its rows may spell out to a lot. */
+    /**
+     * How many rows fit a batch once decoded. Results over a dictionary take little memory until
+     * then.
+     */
     private int rowsThatFit(Batch results) {
       int size = results.size();
       Batch texts = Batches.pick(results, newTexts);

@@ -12,7 +12,9 @@ import io.cuboid.spi.vector.VectorBuilder;
 import java.util.List;
 import java.util.function.Function;
 
-/** The functions that give another row's value. */
+/**
+ * LAG, LEAD, FIRST_VALUE, LAST_VALUE and NTH_VALUE: the functions that give another row's value.
+ */
 final class NavigationFunction extends WindowFunction {
   /** Where the other row lies. */
   enum Target {
@@ -26,7 +28,7 @@ final class NavigationFunction extends WindowFunction {
     }
   }
 
-  /** Farther than any chunk reaches, yet safe to add to a position. */
+  /** Offsets are clamped to this: farther than any chunk reaches, yet safe to add to a position. */
   private static final long MAX_OFFSET = 1L << 60;
 
   private static final long NOWHERE = -1;
@@ -102,7 +104,10 @@ final class NavigationFunction extends WindowFunction {
       return results.build();
     }
 
-    /** The position so many rows from another, counting only rows that count. */
+    /**
+     * The position {@code count} rows from another. Under IGNORE NULLS only rows with a value
+     * count.
+     */
     private long step(long from, long count) {
       if (!input.ignoresNulls() || count == 0) {
         return from + count;
@@ -139,7 +144,10 @@ final class NavigationFunction extends WindowFunction {
       return valuesBefore;
     }
 
-    /** Where the value with so many before it lies, or else the end of the chunk. */
+    /**
+     * The position of the non-NULL value that has {@code number} such values before it, or else the
+     * end of the chunk.
+     */
     long positionOf(long number) {
       while (valuesBefore > number) {
         valuesBefore -= valuesAt(--position);

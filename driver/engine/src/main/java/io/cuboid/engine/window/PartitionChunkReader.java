@@ -14,8 +14,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts sorted rows into chunks of whole partitions. A chunk is a spool, so one partition may be
- * larger than memory. Its last column says how each row differs from the one before.
+ * Cuts sorted rows into chunks of whole window partitions. A chunk is a spool, so one partition may
+ * be larger than memory. Its last column says whether each row starts a new partition or a new
+ * group of peers.
  */
 final class PartitionChunkReader {
   static final long SAME_PEERS = 0;

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  * frame. A frame's values must fit in memory.
  */
 final class PerFrameAggregate implements WindowFunction.Pass {
-  /** Frames are accumulated together until they have so many rows. */
+  /** Frames are accumulated together until they have this many rows in all. */
   private static final int ROWS_AT_ONCE = 1 << 14;
 
   private static final String FRAME = "the values that an aggregate keeps for one window frame";
@@ -85,7 +85,7 @@ final class PerFrameAggregate implements WindowFunction.Pass {
     }
     lastFrames = frames;
     lastResults = results.build();
-    // Codes, since one long text may be the result for every row.
+    // A dictionary vector, since one long text may be the result for every row.
     return new DictionaryVector(frameOfRow, lastResults, page.size());
   }
 

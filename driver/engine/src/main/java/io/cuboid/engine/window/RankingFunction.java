@@ -10,7 +10,7 @@ import io.cuboid.spi.vector.VectorBuilder;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** The functions of a row's place in its partition. */
+/** ROW_NUMBER, RANK, NTILE and the other functions of a row's place in its partition. */
 final class RankingFunction extends WindowFunction {
   /** Appends the result for one row. The arguments are the call's columns of the page. */
   private interface Rule {

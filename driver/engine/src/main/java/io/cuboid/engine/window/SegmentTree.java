@@ -14,9 +14,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * An aggregate over any frames, each in logarithmic time. The lowest level holds a state for each
- * row, and each higher one a state for every four below it; a frame is merged, left to right, from
- * the few states that cover it. Nothing is subtracted, so floating-point sums do not drift.
+ * A segment tree, which aggregates any frame in logarithmic time. The lowest level holds a state
+ * for each row, and each higher one a state for every four below it; a frame is merged, left to
+ * right, from the few states that cover it. Nothing is subtracted, so floating-point sums do not
+ * drift.
  */
 final class SegmentTree implements WindowFunction.Pass {
   private static final int FAN_OUT = 4;
@@ -34,7 +35,7 @@ final class SegmentTree implements WindowFunction.Pass {
             states, page -> page, (groups, rows) -> target.merge(groups, rows), context);
   }
 
-  /** What the gatherers merge into. */
+  /** The accumulator that the ranges of each level are merged into. */
   private Accumulator target;
 
   SegmentTree(Aggregator aggregator, AccumulatorInput mapping, WindowFunction.Input input) {
@@ -89,7 +90,10 @@ final class SegmentTree implements WindowFunction.Pass {
     return level;
   }
 
-  /** Merges each range's ragged left end, then its middle from the level above, then its right. */
+  /**
+   * Merges each range's unaligned left end, then its middle from the level above, then its right
+   * end.
+   */
   private void cover(int level, long[] starts, long[] ends) {
     RangeGatherer gatherer = levels.get(level).gatherer;
     long[] parentStarts = new long[starts.length];

@@ -33,7 +33,10 @@ record WindowFrames(long[] starts, long[] ends) {
     return row > 0 && starts[row] == starts[row - 1] && ends[row] == ends[row - 1];
   }
 
-  /** These frames without neighbours that repeat, writing where each row's went. */
+  /**
+   * These frames without consecutive duplicates. Writes each row's new frame number to {@code
+   * frameOfRow}.
+   */
   WindowFrames distinct(int[] frameOfRow) {
     long[] distinctStarts = new long[size()];
     long[] distinctEnds = new long[size()];
@@ -49,7 +52,9 @@ record WindowFrames(long[] starts, long[] ends) {
         Arrays.copyOf(distinctStarts, count), Arrays.copyOf(distinctEnds, count));
   }
 
-  /** A call's way to find its frames in any chunk. It adds the columns that it needs. */
+  /**
+   * How a call finds its frames in any chunk. Adds the columns that this needs to {@code columns}.
+   */
   static Function<Spool, Function<WindowPage, WindowFrames>> finder(
       WindowCall call, List<SortKey> order, ProjectionBuilder columns) {
     Function<Spool, EdgeFinder> start = edge(call.start(), false, call.unit(), order, columns);

@@ -12,7 +12,7 @@ public abstract class WindowFunction {
    * What a call has to work with in one chunk.
    *
    * @param frames must be asked for every page, in order, or for none
-   * @param context lasts as long as the chunk
+   * @param context is open as long as the chunk
    */
   record Input(
       Spool chunk,

@@ -164,7 +164,10 @@ public final class WindowOperator implements Operator {
       return batch;
     }
 
-    /** Any row of a chunk may get its longest text as a result. */
+    /**
+     * How many rows to compute at once, given that any of them may get the chunk's longest text as
+     * its result.
+     */
     private int rowsAtOnce(Spool chunk) {
       RowSizeBound bound = new RowSizeBound(types.size());
       long longest = 0;

@@ -22,7 +22,7 @@ record WindowPage(
     return rows.size();
   }
 
-  /** Reads a chunk's pages in order, cut to at most so many rows. */
+  /** Reads a chunk's pages in order, cutting them to a limit of rows. */
   static final class Reader {
     private final Spool chunk;
     private final Runs partitions;
@@ -57,7 +57,7 @@ record WindowPage(
     }
   }
 
-  /** Looks ahead for the end of each run of rows between changes of at least some size. */
+  /** Looks ahead for the end of each partition, or of each group of peers. */
   private static final class Runs {
     private final long rows;
     private final long change;

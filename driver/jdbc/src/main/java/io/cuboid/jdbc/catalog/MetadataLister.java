@@ -19,7 +19,9 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Works out the rows of one {@link MetadataRequest}. Each maps a column's name to its value. */
+/**
+ * Works out the rows of one {@link MetadataRequest}. Each row maps a column's name to its value.
+ */
 public final class MetadataLister {
   /** The default schema, which is also where tools look for routines. */
   public static final String SCHEMA = "main";

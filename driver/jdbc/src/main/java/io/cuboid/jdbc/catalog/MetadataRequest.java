@@ -5,7 +5,7 @@ import org.apache.calcite.avatica.MetaImpl;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request for one listing. A missing pattern matches everything.
+ * A request for one metadata listing, such as {@code getTables}. A null pattern matches everything.
  *
  * @param names the pattern for tables, procedures or functions
  * @param types of tables
@@ -18,7 +18,7 @@ public record MetadataRequest(
     @Nullable String columns,
     @Nullable List<String> types) {
 
-  /** The listings that a server is asked for. */
+  /** The listings that need the database, and so are sent to a server. */
   public enum Kind {
     CATALOGS("getCatalogs", MetaImpl.MetaCatalog.class),
     SCHEMAS("getSchemas", MetaImpl.MetaSchema.class),

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Properties;
 import org.apache.calcite.avatica.Meta.DatabaseProperty;
 
-/** This build's version, and the words that its SQL knows. */
+/** This build's version, and the keywords and functions that the metadata lists. */
 public final class ProductInfo {
   public static final String VERSION = readVersion();
 

@@ -12,7 +12,7 @@ final class SearchPattern {
 
   private final int[] symbols;
 
-  /** A missing pattern matches everything. */
+  /** A null pattern matches everything. */
   SearchPattern(@Nullable String pattern) {
     int[] typed = Names.key(pattern == null ? "%" : pattern).codePoints().toArray();
     IntStream.Builder read = IntStream.builder();

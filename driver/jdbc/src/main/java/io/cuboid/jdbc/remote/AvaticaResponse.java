@@ -51,7 +51,7 @@ record AvaticaResponse(
     return state.code().equals(sqlState);
   }
 
-  /** This, unless it reports a failure. */
+  /** Returns this, or throws the failure that it reports. */
   AvaticaResponse orThrow() {
     if ("error".equals(response)) {
       throw failure();

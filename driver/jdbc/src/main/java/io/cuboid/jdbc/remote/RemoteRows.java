@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A result on the server, which makes each frame only when it is asked for. */
 final class RemoteRows implements Result.Rows {
-  /** Few, since a tool that shows a page of rows may want no more. */
+  /** The first frame is small, since a tool that shows a page of rows may want no more. */
   static final int FIRST_FRAME_ROWS = 1_000;
 
   private static final int FRAME_ROWS = 10_000;

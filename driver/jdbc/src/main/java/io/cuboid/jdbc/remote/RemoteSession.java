@@ -27,7 +27,7 @@ public final class RemoteSession implements DriverSession {
   private final boolean alwaysReadOnly;
   private final String version;
   private volatile AvaticaResponse.Properties properties;
-  // These two are as of the latest statement, or each converted value would cost a request.
+  // These two are cached from the latest statement, or each converted value would cost a request.
   private volatile String user;
   private volatile ZoneId timeZone;
 

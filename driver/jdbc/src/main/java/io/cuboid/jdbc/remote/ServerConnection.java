@@ -26,8 +26,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection on a server, from its login to its end. The first request that goes unanswered
- * ends it, since nobody can tell what became of that request.
+ * One JDBC connection's state on a server, from its login to its end. The first request that goes
+ * unanswered ends it, since nobody can tell what became of that request.
  */
 final class ServerConnection implements AutoCloseable {
   private static final Duration CLEANUP_TIMEOUT = Duration.ofSeconds(10);
@@ -62,7 +62,7 @@ final class ServerConnection implements AutoCloseable {
     return thread;
   }
 
-  /** Logs in, and from then on tells the server that this client is still there. */
+  /** Logs in, and from then on sends heartbeats. */
   AvaticaResponse open() {
     Map<String, String> login =
         Map.of("user", address.settings().user(), "password", address.settings().password());
@@ -111,7 +111,10 @@ final class ServerConnection implements AutoCloseable {
     return trySend("connectionSync", Map.of(), timeout);
   }
 
-  /** Asks the server to let go of something. If that fails, it lets go of everything in time. */
+  /**
+   * Asks the server to free something. If that fails, the server frees everything once the lease
+   * runs out.
+   */
   void release(String request, Map<String, ?> fields) {
     trySend(request, fields, CLEANUP_TIMEOUT);
   }

@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A session, wherever it runs. Safe for any number of threads. A duration of zero is no limit. */
+/**
+ * A database session as the driver sees it, in this process or on a server. Safe for any number of
+ * threads. A duration of zero is no limit.
+ */
 public interface DriverSession extends AutoCloseable {
   /** Checks a statement without running it. */
   StatementDescription describe(String sql);
@@ -40,7 +43,7 @@ public interface DriverSession extends AutoCloseable {
 
   String user();
 
-  /** That of the Cuboid which runs the session. */
+  /** The version of the Cuboid that runs the session. */
   String version();
 
   ZoneId timeZone();

@@ -3,7 +3,7 @@ package io.cuboid.jdbc.session;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 
-/** Gives whatever a session throws a state and a message for its user. */
+/** Turns whatever a session throws into an error with a SQLState and a message for its user. */
 public final class ErrorTranslator {
   private ErrorTranslator() {}
 

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The Java objects that a caller binds, as literals of their own types. */
 public final class ParameterValues {
-  /** Microseconds in a {@code long} reach a little further than this. */
+  /** The largest year that is accepted. Microseconds in a {@code long} reach a little further. */
   private static final int FARTHEST_YEAR = 290_000;
 
   private ParameterValues() {}

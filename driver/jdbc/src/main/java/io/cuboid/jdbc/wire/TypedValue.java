@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement's argument. */
 public record TypedValue(@Nullable Rep type, @Nullable Object value) {
-  /** Reading a number takes time by the square of its length. */
+  /** The most characters in a number, since parsing one takes time in the square of its length. */
   private static final int LONGEST_NUMBER = 1000;
 
   public static TypedValue of(Expr.Literal literal) {

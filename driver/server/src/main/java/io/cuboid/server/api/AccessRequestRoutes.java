@@ -2,7 +2,7 @@ package io.cuboid.server.api;
 
 import java.util.Map;
 
-/** Asking for restricted columns, and the admins' answers. */
+/** The routes by which users ask for restricted columns, and admins answer them. */
 final class AccessRequestRoutes {
   private AccessRequestRoutes() {}
 

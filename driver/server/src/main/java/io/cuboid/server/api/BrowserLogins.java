@@ -19,7 +19,7 @@ import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.HttpHeaders;
 
-/** Who is logged in, each under a secret that only their browser's cookie holds. */
+/** The browser logins, each under a secret that only that browser's cookie holds. */
 final class BrowserLogins implements AutoCloseable {
   private static final int SECRET_BYTES = 24;
   private static final int MAX_OF_ONE_USER = 100;

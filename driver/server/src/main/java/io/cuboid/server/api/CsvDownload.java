@@ -29,7 +29,7 @@ final class CsvDownload extends AbstractHttpEntity {
   private final Result.Rows rows;
   private final @Nullable Batch first;
 
-  /** Reads the first rows, so that most failures come while they can still be told. */
+  /** Reads the first rows, so that most failures come before the status line is sent. */
   CsvDownload(ApiCall call) {
     super("text/csv; charset=utf-8", null, true);
     this.call = call;

@@ -60,7 +60,8 @@ public final class JsonApi implements AutoCloseable {
       throws IOException {
     response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
     HttpEntity entity = request.getEntity();
-    // No form can send this type, and another site's script must first ask whether it may.
+    // Against cross-site requests: no form can send this content type, and another site's script
+    // must first pass a CORS preflight.
     if (!request.getMethod().equals("POST")
         || entity == null
         || !String.valueOf(entity.getContentType()).matches("(?i)application/json\\s*(;.*)?")) {
@@ -129,7 +130,7 @@ public final class JsonApi implements AutoCloseable {
     }
   }
 
-  /** The rest of the request is not worth reading. */
+  /** Answers with an error and closes the connection, without reading the rest of the request. */
   private static void refuse(ClassicHttpResponse response, int status, CuboidException reason) {
     fail(response, reason);
     response.setCode(status);

@@ -14,7 +14,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Runs {@code olap} requests, and tells how far each has come. */
+/** The routes that run {@code olap} requests and report their progress. */
 final class QueryRoutes {
   static final String OLAP = "CALL olap(?, ?)";
 
@@ -34,7 +34,7 @@ final class QueryRoutes {
       List<String> rollups,
       List<String> warnings) {}
 
-  /** A client names its own queries. */
+  /** Identifies a running query by its user and an id that the client chose. */
   private record Ticket(String user, String id) {}
 
   private final Map<Ticket, QueryProgress> running = new ConcurrentHashMap<>();

@@ -9,7 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Saved reports, which are definitions of the database. */
+/** The routes for saved reports, which are definitions of the database. */
 final class ReportRoutes {
   private ReportRoutes() {}
 
@@ -38,7 +38,10 @@ final class ReportRoutes {
     return report;
   }
 
-  /** With a version it replaces just that one, and without it none. */
+  /**
+   * With a version, it replaces the report only if that is still its version. Without one, it
+   * replaces nothing.
+   */
   static Object save(ApiCall call) {
     RequestBody body = call.body().allowing("name", "definition", "version");
     String definition = body.document("definition");

@@ -43,7 +43,7 @@ record RequestBody(JsonNode json) {
     }
   }
 
-  /** A misspelt {@code request} must not pass for one without slices. */
+  /** Refuses any other key, so that a misspelt one is not silently ignored. */
   RequestBody allowing(String... keys) {
     json.fieldNames()
         .forEachRemaining(

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What the user can explore. */
+/** The routes that list and describe what the user can explore. */
 final class TableRoutes {
   private static final String MAIN = "main";
   private static final Set<String> LISTINGS = Set.of("system", "information_schema");

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Creates wide tables from picked tables, links and columns, and watches them. */
+/** The routes that create wide tables from picked tables, links and columns, and monitor them. */
 final class WideTableRoutes {
   private static final int ALARMS_SHOWN = 50;
 

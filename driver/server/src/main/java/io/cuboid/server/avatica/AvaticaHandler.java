@@ -99,7 +99,7 @@ public final class AvaticaHandler implements AutoCloseable {
     }
   }
 
-  /** Missing if it is longer than the limit. */
+  /** The request, or empty if it is longer than {@code limit} bytes. */
   private static Optional<AvaticaRequest> read(ClassicHttpRequest request, int limit)
       throws IOException {
     HttpEntity entity = request.getEntity();

@@ -33,7 +33,10 @@ final class ConnectionRegistry {
     this.workers = workers;
   }
 
-  /** The same for a connection that has ended, that never was, and that is someone else's. */
+  /**
+   * One error for a connection that has ended, never existed or is someone else's, so that they
+   * cannot be told apart.
+   */
   static CuboidException unknown() {
     return SqlState.CONNECTION_CLOSED.error(
         "The server has no such connection. It has restarted, or heard nothing for too long, or"
@@ -76,7 +79,10 @@ final class ConnectionRegistry {
     return Optional.ofNullable(bySecret.get(secret));
   }
 
-  /** Closing one may wait for its source, so each gets a thread. */
+  /**
+   * Closes the connections whose lease has run out. Closing one may wait for its source, so each
+   * gets a thread.
+   */
   synchronized void closeSilent() {
     bySecret.forEach(
         (secret, connection) -> {

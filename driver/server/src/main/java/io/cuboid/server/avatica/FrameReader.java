@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts a result into frames, and reads at most one batch ahead of the client. A frame waits as long
- * as it takes for its first row, but only briefly for more, or for the news that there are none.
+ * as it takes for its first row, but only briefly for further rows or for the end.
  */
 final class FrameReader {
   private static final int MOST_ROWS = 10_000;
@@ -57,12 +57,12 @@ final class FrameReader {
     }
   }
 
-  /** All of them so far. */
+  /** The result's warnings so far. */
   List<String> warnings() {
     return warnings;
   }
 
-  /** From any thread. */
+  /** May be called from any thread. */
   void close() {
     rows.close();
   }

@@ -2,7 +2,10 @@ package io.cuboid.server.avatica;
 
 import java.time.Duration;
 
-/** How long a connection is kept without word from its client, which HTTP cannot see vanish. */
+/**
+ * How long a connection is kept without a request from its client, since HTTP cannot see a client
+ * vanish.
+ */
 final class Lease {
   private final Duration length;
   private final boolean heartbeats;

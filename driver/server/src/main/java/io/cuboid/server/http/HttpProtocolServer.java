@@ -19,7 +19,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLContext;
 
-/** Listens for HTTP, and drops the clients that overstay its {@link HttpLimits}. */
+/** Serves HTTP, and drops the clients that exceed its {@link HttpLimits}. */
 public final class HttpProtocolServer implements ProtocolServer {
   private static final Duration ROUND = Duration.ofMillis(250);
   private static final Duration LAST_REPLIES = Duration.ofSeconds(2);
@@ -104,11 +104,11 @@ public final class HttpProtocolServer implements ProtocolServer {
       sockets.forEach(HttpSocket::closeIfOverdue);
       avatica.closeSilentConnections();
     } catch (OutOfMemoryError e) {
-      // A query has filled the heap for a moment, which must not end the rounds for good.
+      // A query has filled the heap for a moment, which must not end this scheduled task for good.
     }
   }
 
-  /** A client whose statement it stops is still told so. */
+  /** A client whose statement it stops still gets the error. */
   @Override
   public void close() {
     listener.drain(Duration.ZERO);

@@ -76,7 +76,7 @@ final class HttpSocket implements HttpPeer {
         restartClock();
       }
     } catch (HttpException | RejectedExecutionException e) {
-      // The client spoke no HTTP, or the door is closing.
+      // The client spoke no HTTP, or the server is closing.
     }
   }
 

@@ -19,7 +19,7 @@ import org.apache.hc.core5.http.io.entity.StringEntity;
 final class SameOriginPolicy {
   private static final Pattern PORT = Pattern.compile(":\\d+$");
 
-  /** Nobody can point these at another machine. */
+  /** The host names that DNS rebinding cannot point at another machine. */
   private static final Pattern FIXED =
       Pattern.compile("localhost|\\d+(\\.\\d+){3}|\\[[\\da-f:.]+]");
 
@@ -40,7 +40,7 @@ final class SameOriginPolicy {
     this.tls = tls;
   }
 
-  /** If not, the response is a refusal. */
+  /** Whether the request may go on. If not, the response has been made a refusal. */
   boolean admits(ClassicHttpRequest request, ClassicHttpResponse response) {
     GUARDS.forEach(response::setHeader);
     Optional<String> refusal =
@@ -57,7 +57,8 @@ final class SameOriginPolicy {
   private Optional<String> refusal(String host, Optional<String> origin) {
     String name = PORT.matcher(host).replaceFirst("");
     if (!tls && !FIXED.matcher(name).matches() && !names.contains(name)) {
-      // A site whose own name it points at this machine would otherwise be the same origin.
+      // Against DNS rebinding: a site that points its own name at this machine would otherwise be
+      // the same origin.
       return Optional.of(
           "This server does not answer to '%s'. If that is its name, start it with --page-host %s"
               .formatted(name, name));

@@ -3,10 +3,10 @@ package io.cuboid.server.net;
 import java.time.Duration;
 
 /**
- * What the HTTP door allows its clients.
+ * What the HTTP server allows its clients.
  *
  * @param connections the logins that may be open at once
- * @param transfer the time for each of: a socket's rest, reading a request, and writing a reply
+ * @param transfer the time for each of: a socket's idling, reading a request, and writing a reply
  * @param lease how long Cuboid's own client, which sends heartbeats, may be silent
  * @param idle the same for any other client
  */
@@ -20,7 +20,8 @@ public record HttpLimits(int connections, Duration transfer, Duration lease, Dur
   public static final int HEADERS = 64;
 
   /**
-   * For each connection a request, a heartbeat and a cancellation, and some for those who knock.
+   * The most open sockets: for each connection a request, a heartbeat and a cancellation, and some
+   * for clients that have yet to log in.
    */
   public int sockets() {
     return 3 * connections + 16;

@@ -4,11 +4,11 @@ import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 
-/** Whoever waits for a reply. */
+/** The client of an HTTP request, which waits for its reply. */
 public interface HttpPeer {
   String address();
 
-  /** The server's port that it came to. */
+  /** The server's port that it connected to. */
   int port();
 
   /**

@@ -1,6 +1,6 @@
 package io.cuboid.server.net;
 
-/** One protocol's listener on a database. */
+/** The server of one protocol, listening on one port. */
 public interface ProtocolServer extends AutoCloseable {
   /** The port that it listens on, which the system chose if 0 was asked for. */
   int port();

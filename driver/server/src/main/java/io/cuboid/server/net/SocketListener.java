@@ -34,7 +34,7 @@ public final class SocketListener implements AutoCloseable {
   private final int maxSockets;
   private final SocketHandler handler;
 
-  /** All that is done with one socket, which is closed afterwards. */
+  /** Serves one socket, which is closed afterwards. */
   public interface SocketHandler {
     void hold(Socket socket) throws IOException;
   }
@@ -72,7 +72,9 @@ public final class SocketListener implements AutoCloseable {
     return server.getLocalPort();
   }
 
-  /** Takes no more sockets, and waits so long for the conversations to end by themselves. */
+  /**
+   * Takes no more sockets, and waits up to {@code timeout} for the open ones to end by themselves.
+   */
   public void drain(Duration timeout) {
     hangUp(server);
     await(List.of(acceptor), TIME_TO_STOP);
@@ -115,7 +117,7 @@ public final class SocketListener implements AutoCloseable {
       }
       handler.hold(socket);
     } catch (IOException e) {
-      // The client is gone, and nobody else needs to know.
+      // The client is gone, which is not worth reporting.
     } finally {
       clients.remove(socket);
     }
@@ -126,7 +128,7 @@ public final class SocketListener implements AutoCloseable {
     try {
       socket.close();
     } catch (IOException e) {
-      // It is as closed as it will get.
+      // Nothing more can be done to close it.
     }
   }
 

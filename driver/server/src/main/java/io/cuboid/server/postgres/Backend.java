@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One client that has logged in. Its own thread answers it, and any other may stop it. */
 final class Backend implements ConnectionInfo.Peer {
-  /** For which a connection that is ending may try to say why. */
+  /** How long a connection that is ending may spend on sending the reason. */
   static final Duration GOODBYE_TIMEOUT = Duration.ofSeconds(1);
 
   private final Key key;

@@ -40,7 +40,7 @@ final class InsertBatch {
     return insert == null;
   }
 
-  /** Counts a message against the memory that waiting runs may take. */
+  /** Counts a message's bytes against the memory that waiting runs may take. */
   void count(int messageBytes) {
     bytes = isEmpty() ? 0 : bytes + messageBytes + Long.BYTES;
     if (bytes > PostgresLimits.KEPT_BYTES / 4) {
@@ -48,7 +48,10 @@ final class InsertBatch {
     }
   }
 
-  /** Takes the run if it can wait, and otherwise commits those that do. */
+  /**
+   * Adds the run to the batch if it can wait, and otherwise commits the batch. Returns whether it
+   * was added.
+   */
   boolean offer(Portal portal) {
     if (portal.statement() != insert) {
       commit();
@@ -93,7 +96,7 @@ final class InsertBatch {
     abandon();
   }
 
-  /** After an error, forgets the runs that still wait and all that was to be said after them. */
+  /** After an error, forgets the runs that still wait and the responses that were held back. */
   void abandon() {
     if (!answers.isEmpty()) {
       if (answers.size() == runs.size()) {

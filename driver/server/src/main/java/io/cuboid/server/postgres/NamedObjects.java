@@ -35,7 +35,9 @@ final class NamedObjects<T> {
     return found.value();
   }
 
-  /** The old one of the empty name is gone even if the new one cannot be made. */
+  /**
+   * As in PostgreSQL, the previous unnamed object is dropped even if the new one cannot be made.
+   */
   void put(String name, int size, Supplier<T> making) {
     if (name.isEmpty()) {
       remove(name);

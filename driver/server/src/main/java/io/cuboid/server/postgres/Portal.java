@@ -60,7 +60,10 @@ final class Portal implements AutoCloseable {
     return true;
   }
 
-  /** Marks it as run by someone else. */
+  /**
+   * Marks it as run, which it may be only once. An {@link InsertBatch} calls this for the runs that
+   * it takes.
+   */
   void claim() {
     if (finished) {
       throw SqlState.WRONG_STATE.error("This portal has already run");
@@ -68,7 +71,7 @@ final class Portal implements AutoCloseable {
     finished = true;
   }
 
-  /** Sends at most so many more rows, or with 0 all of them. */
+  /** Sends at most {@code maxRows} more rows, or with 0 all of them. */
   void execute(int maxRows) throws IOException {
     PgStatement.Outcome started = start();
     long count;

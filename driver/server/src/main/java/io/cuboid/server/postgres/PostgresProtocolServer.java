@@ -34,7 +34,7 @@ public final class PostgresProtocolServer implements ProtocolServer {
   private final Oids oids = new Oids();
   private final SecureRandom secrets = new SecureRandom();
 
-  /** Of each socket, while it logs in and while it is told why it ends. */
+  /** Each socket's deadline, while it logs in and while it is told why it ends. */
   private final Map<Socket, Deadline> deadlines = new ConcurrentHashMap<>();
 
   private final Map<Integer, Backend> backends = new ConcurrentHashMap<>();

@@ -6,8 +6,8 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a connection is doing between a client's first message and the server's next "ready". Any
- * thread may stop it.
+ * What a connection is doing between a client's first message and the server's next ReadyForQuery.
+ * Any thread may cancel it.
  */
 final class QueryCycle {
   private final Deadline timeout = new Deadline();
@@ -23,7 +23,9 @@ final class QueryCycle {
     return busy;
   }
 
-  /** Notes the statement at hand, which a request that came just before it stops too. */
+  /**
+   * Registers the statement that starts. A cancel request that came just before it stops it too.
+   */
   void watch(Cancellation cancellation, Duration limit) {
     String reason;
     synchronized (this) {

@@ -30,7 +30,7 @@ record ScramLogin(MessageWriter out, Replies replies) {
       Pattern.compile(
           "(?<unproven>c=(?<header>[^,]*),r=(?<nonce>[^,]*)(?:,.*)?),p=(?<proof>[\\w+/&&[^_]]{43}=)");
 
-  /** Sends what waits in the outbox, and reads the client's reply. */
+  /** Flushes the pending messages, and reads the client's reply. */
   interface Replies {
     FrontendMessage next() throws IOException;
   }

@@ -59,7 +59,7 @@ final class StartupHandler {
     return out;
   }
 
-  /** Absent for a cancel request, which is handed on and gets no answer. */
+  /** Empty for a cancel request, which is handed to {@code cancel} and gets no answer. */
   Optional<Authenticated> admit(Consumer<Backend.Key> cancel) throws IOException {
     Set<Integer> asked = new HashSet<>();
     while (true) {

@@ -10,7 +10,10 @@ import io.cuboid.spi.error.SqlState;
 import java.io.IOException;
 import java.util.List;
 
-/** What the statements of one connection share as they run and report. */
+/**
+ * Sends the outcome of one connection's statements: their warnings, completion, errors and
+ * readiness.
+ */
 final class StatementResponder {
 
   private final MessageWriter out;
@@ -35,7 +38,7 @@ final class StatementResponder {
     }
   }
 
-  /** Lets a statement go on, under the client's cancel requests and its time-out. */
+  /** Lets a statement start, subject to the client's cancel requests and its time-out. */
   void admit(PgStatement statement, Cancellation cancellation) {
     check(statement);
     cycle.watch(cancellation, state.statementTimeout());

@@ -1,6 +1,6 @@
 /**
- * Version 3.0 of PostgreSQL's protocol. A {@code Login} opens a session, and a {@code Backend}
- * answers its messages.
+ * Version 3.0 of PostgreSQL's wire protocol. A {@code StartupHandler} opens a session, and a {@code
+ * Backend} answers its messages.
  */
 @NullMarked
 package io.cuboid.server.postgres;

@@ -24,7 +24,7 @@ export async function send(route, body = {}, signal = undefined) {
   if (response.ok) return response;
   const { error, state } = await response.json().catch(() => ({ error: `The server answered ${response.status}.` }));
   if (response.status === 401 && route !== 'login') loggedOut();
-  // The place is one in a request that the user never saw.
+  // Drops the error's position, which is in a request that the user never saw.
   const message = error.replace(/^In the olap request: (Line \d+, column \d+: )?/, '');
   throw Object.assign(new Error(message), { state });
 }

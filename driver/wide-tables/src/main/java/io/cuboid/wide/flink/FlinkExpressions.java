@@ -129,7 +129,10 @@ final class FlinkExpressions {
     }
   }
 
-  /** A fact's key is cast to the main fact's type, and fits that or has no place in the table. */
+  /**
+   * A fact's key is cast to the main fact's key type. A value that does not fit could match no row
+   * anyway.
+   */
   private static String cast(Expr.Cast cast, String operand) {
     Type from = cast.operand().type();
     Type to = cast.type();
@@ -182,13 +185,19 @@ final class FlinkExpressions {
     };
   }
 
-  /** Of a moment's text, since Flink's own arithmetic rounds a time before 1970 the wrong way. */
+  /**
+   * A substring of a timestamp's text, since Flink's own arithmetic rounds a time before 1970 the
+   * wrong way.
+   */
   private static String piece(String moment, int start, int length) {
     return "SUBSTR(CAST(CAST(%s AS TIMESTAMP(6)) AS STRING), %d, %d)"
         .formatted(moment, start, length);
   }
 
-  /** Where Cuboid raises an overflow, Flink wraps around or gives NULL. */
+  /**
+   * Refused unless it cannot overflow: where Cuboid raises an error, Flink wraps around or gives
+   * NULL.
+   */
   private static String arithmetic(Expr.Call call, List<String> operands) {
     boolean exact =
         call.operands().size() == 2

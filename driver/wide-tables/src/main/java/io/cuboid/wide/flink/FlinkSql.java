@@ -48,7 +48,9 @@ public record FlinkSql(
     boolean revealing) {
   static final int MAX_WRITTEN_ROWS = 1_000;
 
-  /** Each reader of a table takes the next of its numbers. */
+  /**
+   * The size of the range of replica server ids, of which each Flink reader of a table takes one.
+   */
   private static final int SERVER_IDS = 256;
 
   private static final Pattern SAME_IN_FLINK =

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Keeps a wide table on Flink: publishes its job, watches it, and ends it. */
+/** Maintains a wide table on Flink: publishes its job, watches it, and ends it. */
 public final class FlinkTask implements WideTableWorker.Task {
   private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(2);
   private static final Pattern URL = Pattern.compile("https?://[^\\s@?#]+");
@@ -105,7 +105,7 @@ public final class FlinkTask implements WideTableWorker.Task {
     WideTableState progress = worker.progress();
     String job = progress.requireJob().id();
     String state = gateway.jobs(FlinkSql.jobName(progress.id())).getOrDefault(job, "gone");
-    // A STOP in another process may be why it has ended.
+    // The job may have ended because of a STOP in another process, which cancels this worker.
     worker.progress();
     if (SqlGateway.hasEnded(state) || state.equals("gone")) {
       throw SqlState.WRONG_STATE.error(

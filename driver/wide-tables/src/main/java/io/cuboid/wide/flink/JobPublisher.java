@@ -20,7 +20,10 @@ final class JobPublisher {
   private static final String SUBMIT = "submit the job";
   private static final String CONFIRM = "see it run";
 
-  /** A job that cannot reach its source is RUNNING for a moment between its restarts. */
+  /**
+   * How many polls in a row must see the job RUNNING. One that cannot reach its source is so for a
+   * moment between its restarts.
+   */
   private static final int STEADY_POLLS = 10;
 
   private static final Duration BETWEEN_POLLS = Duration.ofMillis(300);

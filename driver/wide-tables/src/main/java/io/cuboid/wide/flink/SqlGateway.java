@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One session of Flink's SQL Gateway. An error of class 08 may pass. */
+/** One session of Flink's SQL Gateway. An error of SQLState class 08 is transient. */
 final class SqlGateway implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofMinutes(2);
   private static final Duration LONGEST_STATEMENT = Duration.ofMinutes(15);
@@ -49,7 +49,7 @@ final class SqlGateway implements AutoCloseable {
         "/v2/sessions/" + call("POST", "/v2/sessions", Map.of()).path("sessionHandle").asText();
   }
 
-  /** The result's rows. */
+  /** Runs a statement, and returns its rows. */
   List<List<String>> execute(String sql) {
     PASSWORD
         .matcher(sql)
@@ -115,7 +115,7 @@ final class SqlGateway implements AutoCloseable {
       HttpClient.sendOnce(
           url, new HttpRequest("DELETE", session, null, Timeouts.CLEANUP), new Cancellation());
     } catch (IOException e) {
-      // It expires.
+      // The gateway expires the session by itself.
     }
   }
 
@@ -136,7 +136,7 @@ final class SqlGateway implements AutoCloseable {
       return json.orElseThrow(
           () -> SqlState.WRONG_STATE.error(url + " does not answer as a SQL Gateway of Flink"));
     }
-    // Of a long trace, the last cause is the one that tells.
+    // In a long stack trace, the last cause is the informative one.
     String trace =
         json.stream()
             .flatMap(each -> each.path("errors").valueStream())

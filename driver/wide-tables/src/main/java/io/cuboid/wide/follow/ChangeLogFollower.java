@@ -24,9 +24,12 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One unbroken reading of the log. It commits whole transactions, together with their position. */
+/**
+ * Applies a source's change log to a wide table, over one unbroken connection. It commits whole
+ * source transactions, together with their log position.
+ */
 final class ChangeLogFollower {
-  /** How long changes gather while more keep coming. */
+  /** The longest that changes are batched into one commit while more keep coming. */
   private static final Duration LONGEST_BATCH = Duration.ofMillis(200);
 
   private static final Duration END_OF_BURST = Duration.ofMillis(2);
@@ -42,10 +45,10 @@ final class ChangeLogFollower {
   private final StoredRows stored;
   private final TablePoller polling;
 
-  /** The number of the node of each followed scan. */
+  /** For each followed scan, its node's position in the join tree. */
   private final int[] followed;
 
-  /** Who waits for the table to reach which position. */
+  /** The pending refresh requests, each with the log position that completes it. */
   private final IdentityHashMap<CompletableFuture<Void>, LogPosition> awaited =
       new IdentityHashMap<>();
 
@@ -54,7 +57,9 @@ final class ChangeLogFollower {
   private long nextPoll = System.nanoTime();
   private long nextSave = System.nanoTime() + BETWEEN_SAVES.toNanos();
 
-  /** {@code setup} is the one under which the tree was planned. */
+  /**
+   * {@code setup} holds the definitions of sources and settings under which the tree was planned.
+   */
   ChangeLogFollower(
       WideTableWorker worker, List<StoredDefinition> setup, JoinTree tree, StateFile file) {
     this.worker = worker;
@@ -115,7 +120,10 @@ final class ChangeLogFollower {
     return !setup.equals(worker.home.setup());
   }
 
-  /** Brings the state up to rows that were committed after it was last saved. */
+  /**
+   * Replays the log into the join state, up to the rows that were committed after that state was
+   * last saved.
+   */
   private void replay(ChangeLog.Reader log, WideTableState.Contents contents) {
     for (LogPosition at = file.position(); !at.reaches(contents.position()); ) {
       worker.cancellation.check();
@@ -149,7 +157,7 @@ final class ChangeLogFollower {
         }
       }
     } catch (CuboidException e) {
-      // What came whole before the error belongs to the last good table.
+      // The transactions that were complete before the error are still committed.
       if (reached != null && !inTransaction && e.state() == SqlState.WRONG_STATE) {
         store(contents, reached, false);
       }
@@ -174,7 +182,7 @@ final class ChangeLogFollower {
       WideTableState.Contents before, ChangeEvent.TransactionBoundary reached) {
     List<CompletableFuture<Void>> asking =
         worker.requests().stream().filter(request -> !awaited.containsKey(request)).toList();
-    // Whoever asks after a source was replaced waits for the next follower.
+    // A refresh that was requested after a source was replaced waits for the next follower.
     if (!asking.isEmpty() && isOutdated()) {
       return store(before, reached, false);
     }
@@ -200,7 +208,10 @@ final class ChangeLogFollower {
     return contents;
   }
 
-  /** A new file is worth a commit by itself, since the server may purge the one before. */
+  /**
+   * Commits the batch. A new binlog file is worth a commit even without changes, since the server
+   * may purge the one before.
+   */
   private WideTableState.Contents store(
       WideTableState.Contents before, ChangeEvent.TransactionBoundary reached, boolean polled) {
     LogPosition position = reached.position();
@@ -240,7 +251,10 @@ final class ChangeLogFollower {
     stored.locate(worker.home.store().snapshot(), runner);
   }
 
-  /** A file that is being written, or a source that is down, holds up nothing else. */
+  /**
+   * Polls the tables without a log. A file that is being written, or a source that is down, holds
+   * up nothing else.
+   */
   private boolean pollAfresh(
       WideTableState.Contents contents, List<CompletableFuture<Void>> asking) {
     if (followed.length == tree.nodes().size()) {

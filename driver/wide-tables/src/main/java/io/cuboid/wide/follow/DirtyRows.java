@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The marked wide rows as a table: their joined columns, and the id of one without a key. */
+/** The dirty wide rows as a table: their joined columns, and the id of a row without a key. */
 record DirtyRows(JoinState joins, List<Column> columns) implements SourceTable, Source, ScanHandle {
   @Override
   public Source source() {

@@ -15,7 +15,9 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.h2.mvstore.MVStoreException;
 
-/** Keeps a wide table in this process: builds it if it must, and then follows the log. */
+/**
+ * Maintains a wide table in this process: builds it if it must, and then follows the change log.
+ */
 public final class InProcessTask implements WideTableWorker.Task {
   private boolean rebuild;
 
@@ -54,7 +56,7 @@ public final class InProcessTask implements WideTableWorker.Task {
         follower.follow(built);
       }
     } catch (MVStoreException | CuboidException e) {
-      // The engine wraps what is thrown while it reads the marked rows.
+      // The engine wraps what is thrown while it reads the dirty rows.
       if (!((e instanceof CuboidException ? e.getCause() : e) instanceof MVStoreException damage)) {
         throw e;
       }

@@ -14,8 +14,9 @@ import org.h2.mvstore.MVMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The join, kept current. A change only marks the wide rows that it bears on, a dimension's through
- * the reverse index. Each is later put together once, however often it changed.
+ * The incrementally maintained join. A change only marks the wide rows that it affects as dirty;
+ * those of a dimension's change are found through the reverse index. Each dirty row is later joined
+ * once, however often it changed.
  */
 final class JoinState {
   private static final byte[] PRESENT = {};
@@ -28,7 +29,10 @@ final class JoinState {
   private final int facts;
   private final KeySpace links;
 
-  /** Entries of a dimension's number, a key, and the id of a wide row that looks that key up. */
+  /**
+   * The reverse index. An entry is a dimension's number, a key, and the id of a wide row that looks
+   * that key up.
+   */
   private final MVMap<byte[], byte[]> reverse;
 
   private final MVMap<byte[], byte[]> dirtyIds;
@@ -60,7 +64,7 @@ final class JoinState {
     rows.forEach(KeyedRows::requireUnique);
   }
 
-  /** The ids of the wide rows that may have come, gone or changed, in order. */
+  /** The ids, in order, of the wide rows that may have been inserted, deleted or updated. */
   Iterator<byte[]> dirtyIds() {
     return StateFile.keys(dirtyIds);
   }

@@ -5,8 +5,8 @@ import org.h2.mvstore.MVMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bytes by key. Shelves that share a map keep one key's entries side by side, so that a change of
- * one fact reads and writes one page.
+ * A map of bytes within a shared {@link MVMap}. Key spaces that share a map keep one key's entries
+ * side by side, so that a change of one fact reads and writes one page.
  */
 record KeySpace(MVMap<byte[], byte[]> map, byte number) {
   private static final int LINKS = -1;

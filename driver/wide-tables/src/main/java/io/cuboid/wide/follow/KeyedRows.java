@@ -28,7 +28,7 @@ final class KeyedRows {
   private final KeySpace rows;
   private final MVMap<byte[], byte[]> keylessCounts;
 
-  /** Further rows of a key. Without a unique index, a transaction may have some for a while. */
+  /** Duplicate rows of a key. Without a unique index, a transaction may have some for a while. */
   private final Map<ByteBuffer, List<byte[]>> doubles = new HashMap<>();
 
   private List<Object> lastDoubled = List.of();
@@ -44,7 +44,7 @@ final class KeyedRows {
     return rows.get(key);
   }
 
-  /** Tells {@code touched} the key of the row that goes and of the one that comes. */
+  /** Applies a change, and gives {@code touched} the keys of the old row and of the new one. */
   void change(
       @Nullable Object @Nullable [] before,
       @Nullable Object @Nullable [] after,
@@ -66,7 +66,7 @@ final class KeyedRows {
     }
   }
 
-  /** Call it where a transaction ends. */
+  /** Fails if a key still has duplicates. Call it at the end of each source transaction. */
   void requireUnique() {
     if (!doubles.isEmpty()) {
       throw notUnique(node, lastDoubled);

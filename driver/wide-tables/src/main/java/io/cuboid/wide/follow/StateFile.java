@@ -26,17 +26,17 @@ import org.h2.mvstore.type.ByteArrayDataType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sorted maps of bytes on disk. The file is saved now and then with a mark of the position for
- * which it stands, so it may be behind the stored rows, never ahead, and the log makes up the gap.
- * When memory runs short between two positions it is saved without a mark, and is then of no use
- * after a crash.
+ * The join state on disk, as sorted maps of bytes. The file is saved now and then with a
+ * checkpoint, the log position that it reflects. So it may be behind the stored rows, never ahead,
+ * and replaying the log makes up the gap. When memory runs short between two checkpoints it is
+ * saved without one, and is then of no use after a crash.
  */
 final class StateFile implements AutoCloseable {
   private static final String FILE = "state";
   private static final int VERSION = 1;
   private static final byte[] MARK = {};
 
-  /** Changes are scattered, and each rewrites a whole page. */
+  /** Pages are small, since changes are scattered and each rewrites a whole page. */
   private static final int KEYS_A_PAGE = 24;
 
   private static final int KEYS_A_SEEK = 1024;
@@ -89,7 +89,7 @@ final class StateFile implements AutoCloseable {
       }
       file.close();
     } catch (MVStoreException damaged) {
-      // It is built again.
+      // The file is damaged, so the table is rebuilt.
     }
     return Optional.empty();
   }
@@ -107,7 +107,9 @@ final class StateFile implements AutoCloseable {
         name, new MVMap.Builder<byte[], byte[]>().keyType(Bytes.TYPE).valueType(Bytes.TYPE));
   }
 
-  /** The keys with a start, in order. No cursor is kept, since a save may overwrite its pages. */
+  /**
+   * The keys with a prefix, in order. No cursor is kept open, since a save may overwrite its pages.
+   */
   static Iterator<byte[]> keys(MVMap<byte[], byte[]> map, byte... start) {
     return Stream.iterate(
             seek(map, start, start),
@@ -150,12 +152,15 @@ final class StateFile implements AutoCloseable {
     return checkpoint != null;
   }
 
-  /** Whether it should soon be settled and saved. */
+  /** Whether unsaved changes take so much memory that it should soon be checkpointed and saved. */
   boolean shouldSave() {
     return store.getUnsavedMemory() > budget / 2;
   }
 
-  /** Call it in every loop of changes. */
+  /**
+   * Saves without a checkpoint if unsaved changes take too much memory. Call it in every loop of
+   * changes.
+   */
   void saveIfOverBudget() {
     if (store.getUnsavedMemory() > 2 * budget) {
       save();

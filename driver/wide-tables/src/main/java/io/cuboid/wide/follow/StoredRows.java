@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A wide table's stored rows: its selected columns, when each row changed, and then, hidden, its
- * key and the id of a row that has none. Each segment is read once to note where its rows are, so
- * anyone may merge them.
+ * key and the id of a row that has none. Each new segment is read once to index where its rows are,
+ * so the store is free to merge segments.
  */
 public final class StoredRows {
   private static final int BATCH_ROWS = 2048;
@@ -41,7 +41,7 @@ public final class StoredRows {
   private final JoinState joins;
   private final KeySpace places;
 
-  /** The number by which places name each segment that has been read. */
+  /** For each segment that has been indexed, the number by which row locations refer to it. */
   private final MVMap<byte[], byte[]> segments;
 
   StoredRows(JoinTree tree, StateFile file, JoinState joins) {
@@ -68,7 +68,7 @@ public final class StoredRows {
     return table;
   }
 
-  /** The key and then the selected columns. */
+  /** A plan of the stored rows' key and then their selected columns. */
   public static Plan keyed(JoinTree tree, Snapshot snapshot) {
     StoredTable table = require(tree, snapshot);
     IntStream key = IntStream.range(tree.names().size() + 1, table.columns().size() - 1);
@@ -86,7 +86,7 @@ public final class StoredRows {
     return columns;
   }
 
-  /** Deletes the marked rows. */
+  /** Deletes the dirty rows. */
   void delete(Transaction transaction, PlanRunner runner) {
     List<Long> numbers = locate(transaction.base(), runner);
     Map<Long, Integer> order =
@@ -99,7 +99,7 @@ public final class StoredRows {
       byte[] stored = places.put(marked.next(), null);
       if (stored != null) {
         ValueCodec.decode(stored, List.of(Type.BIGINT, Type.BIGINT), place, 0);
-        // A place outlives its row if the file was not saved after the row was deleted.
+        // A location outlives its row if the file was not saved after the row was deleted.
         Integer segment = order.get(place[0]);
         if (segment != null && place[1] instanceof Long position) {
           ids.appendLong(RowIds.of(segment, position.intValue()));
@@ -113,7 +113,7 @@ public final class StoredRows {
     }
   }
 
-  /** Appends those of the marked rows that exist. */
+  /** Appends those of the dirty rows that still exist. */
   void append(Transaction transaction, PlanRunner runner, LocalDateTime now) {
     List<Column> joined = new ArrayList<>(tree.joinedColumns());
     joined.add(new Column("keyless", Type.VARBINARY));
@@ -129,7 +129,9 @@ public final class StoredRows {
         transaction.append(tree.name())::write);
   }
 
-  /** Reads the segments that are new, and returns the number of each in their order. */
+  /**
+   * Indexes the segments that are new, and returns every segment's number, in the table's order.
+   */
   List<Long> locate(Snapshot snapshot, PlanRunner runner) {
     Map<String, StoredTable> current = snapshot.storedTable(tree.name()).orElseThrow().bySegment();
     List<Long> numbers = new ArrayList<>();
@@ -149,7 +151,7 @@ public final class StoredRows {
     return numbers;
   }
 
-  /** The last one handed out is kept under the empty name. */
+  /** The next segment number. The last one handed out is stored under the empty name. */
   private long nextNumber() {
     BigInteger next =
         new BigInteger(segments.getOrDefault(new byte[0], new byte[1])).add(BigInteger.ONE);
@@ -157,7 +159,7 @@ public final class StoredRows {
     return next.longValue();
   }
 
-  /** In the order of the keys, which is that of the file's pages. */
+  /** Indexes a segment's rows, in key order, which is the order of the file's pages. */
   private void note(StoredTable segment, long number, PlanRunner runner) {
     StoredTable table = segment.withRowIds("$row");
     Plan scan =

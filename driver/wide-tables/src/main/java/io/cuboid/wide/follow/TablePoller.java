@@ -16,12 +16,14 @@ import java.util.stream.Stream;
 import org.h2.mvstore.MVMap;
 import org.jspecify.annotations.Nullable;
 
-/** Finds what has changed in a table without a log, by comparing it with its last reading. */
+/**
+ * Finds what has changed in a table without a change log, by comparing it with the previous poll.
+ */
 final class TablePoller {
   private final StateFile file;
   private final JoinState joins;
 
-  /** A hash of each table's last reading, by which most polls end early. */
+  /** A hash of each table's rows at the previous poll, by which most polls end early. */
   private final Map<Integer, BigInteger> hashes = new HashMap<>();
 
   TablePoller(StateFile file, JoinState joins) {

@@ -14,17 +14,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Values as bytes. Equal values give equal bytes, whatever their exact types, and no values' bytes
- * are the start of as many other values'.
+ * Encodes rows of values as bytes. Equal values give equal bytes, whatever their exact types, and
+ * no row's bytes are a prefix of another's with as many values.
  */
 final class ValueCodec {
-  /** Tags 1 to 9 stand before a number that is not negative and takes one byte fewer than that. */
+  /** The tag of NULL. Tags 1 to 9 stand before a non-negative number of 0 to 8 bytes. */
   private static final int NULL = 0;
 
   private static final int NEGATIVE = 10;
   private static final int BYTES = 11;
 
-  /** No value starts with it. */
+  /** A byte that no encoded value starts with. */
   static final byte NO_VALUE = -1;
 
   private byte[] bytes = new byte[32];
@@ -40,7 +40,7 @@ final class ValueCodec {
     return Arrays.copyOf(codec.bytes, codec.length);
   }
 
-  /** Null if a part of the key is, since such a key equals none. */
+  /** The encoded key, or null if any of its columns is NULL, since such a key equals none. */
   static byte @Nullable [] key(@Nullable Object[] row, List<Integer> columns) {
     Object[] parts = new Object[columns.size()];
     for (int part = 0; part < parts.length; part++) {

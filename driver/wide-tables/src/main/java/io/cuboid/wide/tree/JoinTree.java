@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * How a wide table's rows come about. The joined row has its nodes' columns, end to end.
+ * The joins that produce a wide table's rows. The joined row has its nodes' columns, end to end.
  *
  * @param nodes the main fact, the other facts, and then each dimension after those that lead to it
  * @param values over the joined row, not yet {@link #filled}
@@ -128,7 +128,10 @@ public record JoinTree(
     return joined;
   }
 
-  /** All that stored state takes for granted, by what it is about. */
+  /**
+   * Everything that the stored state depends on, by subject. If any of it changes, the state is of
+   * no use.
+   */
   public Map<String, String> assumptions() {
     Map<String, String> assumed = new TreeMap<>();
     for (JoinNode node : nodes) {
@@ -151,7 +154,7 @@ public record JoinTree(
     return assumed;
   }
 
-  /** The tree, and the steps of a change, for people. */
+  /** The tree, and the steps by which a change is applied, for EXPLAIN. */
   public List<String> describe() {
     List<Column> joined = joinedColumns();
     List<String> lines = new ArrayList<>();

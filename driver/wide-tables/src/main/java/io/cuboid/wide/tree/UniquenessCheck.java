@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Whether a linked table has at most one row for each key: by an index, or else in its rows. */
 record UniquenessCheck(JoinNode node, PlanRunner runner) {
-  /** Each try reads the table. */
+  /** The most sets of columns that are tried as a better key, since each try reads the table. */
   private static final int MAX_TRIES = 40;
 
   Optional<String> problem() {

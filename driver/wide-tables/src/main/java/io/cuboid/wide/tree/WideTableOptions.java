@@ -19,7 +19,7 @@ public record WideTableOptions(Duration poll, Duration maxLag, String webhook, S
   private static final Pattern WEBHOOK =
       Pattern.compile("https?://[^\\s@/]+(/\\S*)?|\\$\\{\\w+}\\S*");
 
-  /** A bad value is a problem, and counts as missing. */
+  /** A bad value is reported to {@code problems}, and then counts as not given. */
   public static WideTableOptions of(Map<String, String> typed, Consumer<String> problems) {
     typed.keySet().stream()
         .filter(name -> !NAMES.contains(name))

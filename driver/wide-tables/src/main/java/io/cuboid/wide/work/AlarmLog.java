@@ -23,14 +23,14 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/** The record of alarms: a file of JSON lines outside of any commit, of which two are kept. */
+/** The log of alarms: a file of JSON lines outside of any commit, which is rotated once. */
 public record AlarmLog(Path folder) {
   private static final long MAX_BYTES = 1 << 20;
   private static final int MAX_MESSAGE = 4_000;
   private static final int WEBHOOK_TRIES = 3;
   private static final Duration WEBHOOK_TIMEOUT = Duration.ofSeconds(5);
 
-  /** With its time in milliseconds since 1970. */
+  /** {@code at} is in milliseconds since 1970. */
   public record Alarm(long at, String table, String kind, String message) {}
 
   /** The oldest first. */
@@ -50,7 +50,10 @@ public record AlarmLog(Path folder) {
     return alarms;
   }
 
-  /** Records it and tells the webhook, if there is one. A webhook that fails is recorded too. */
+  /**
+   * Records an alarm and posts it to the webhook, if there is one. A webhook that fails is recorded
+   * too.
+   */
   void raise(String table, String kind, String message, String webhook, Cancellation cancellation) {
     Alarm alarm =
         new Alarm(
@@ -114,7 +117,7 @@ public record AlarmLog(Path folder) {
           "\n" + RecordJson.write(alarm),
           StandardOpenOption.APPEND);
     } catch (IOException e) {
-      // A full disk must not keep the webhook from being told.
+      // A full disk must not keep the webhook from being called.
     }
   }
 

@@ -19,7 +19,7 @@ public final class RecordJson {
     }
   }
 
-  /** Missing if the text is not JSON of that shape. */
+  /** Empty if the text is not JSON of that class. */
   public static <T> Optional<T> read(String text, Class<T> shape) {
     try {
       return Optional.ofNullable(MAPPER.readValue(text, shape));

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Publishes a worker's status each second, and raises one alarm for each spell of trouble or lag.
+ * Publishes a worker's status each second, and raises one alarm for each period of errors or lag.
  */
 public final class StatusMonitor {
   private final String name;
@@ -88,7 +88,7 @@ public final class StatusMonitor {
       try {
         now.writeIn(folder);
       } catch (IOException e) {
-        // Only other processes miss it.
+        // Only other processes read the file, and the next round writes it again.
       }
       if (now.asOf() != 0 && now.at() - Math.max(now.asOf(), began) > options.maxLag().toMillis()) {
         trouble(

@@ -25,16 +25,16 @@ public interface WideTableContext {
   /** A wide table's definition over its tables as they are now. */
   WideQuery query(String name, Cancellation cancellation);
 
-  /** Reaches no source. */
+  /** A wide table's options, read without reaching any source. */
   Map<String, String> options(String name);
 
-  /** The sources and settings as they are defined now, on which any {@link #query} rests. */
+  /** The current definitions of the sources and settings, on which any {@link #query} depends. */
   List<StoredDefinition> setup();
 
   Source source(String name);
 
   PlanRunner runner(Cancellation cancellation);
 
-  /** Makes a change and commits it, together with the rollups that it bears on. */
+  /** Makes a change and commits it, together with the rollups that it affects. */
   void write(Cancellation cancellation, Consumer<Transaction> change);
 }

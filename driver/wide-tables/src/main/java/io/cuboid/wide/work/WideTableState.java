@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param started whether it is meant to run
  * @param onFlink whether it was last started there
  * @param failure why it has halted, or empty
- * @param contents missing until it is first built
+ * @param contents null until it is first built
  */
 public record WideTableState(
     String id,
@@ -31,9 +31,9 @@ public record WideTableState(
   public static final String KIND = "wide table state";
 
   /**
-   * What the stored rows stand for.
+   * The source state that the stored rows reflect.
    *
-   * @param generation changes with each change that the log could not repeat
+   * @param generation changes with each change that replaying the log could not repeat
    * @param asOf in milliseconds since 1970
    */
   public record Contents(

@@ -24,19 +24,22 @@ import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 
 /**
- * The thread that keeps one wide table, under a lock that no other process has. It tries again
- * after an error that may pass, and ends once the table is neither started nor waited for.
+ * The thread that maintains one wide table, under a lock that no other process has. It tries again
+ * after a transient error, and ends once the table is neither started nor waited for.
  */
 public final class WideTableWorker {
-  /** A lost source, a refused login, a lack of room, or a failing disk. */
+  /**
+   * The SQLState classes of transient errors: a lost source, a refused login, a lack of room, or a
+   * failing disk.
+   */
   private static final Pattern MAY_PASS = Pattern.compile("(08|28|53|58).*");
 
   private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(15);
 
-  /** A way to keep a table. */
+  /** A way to maintain a table: in this process, or on Flink. */
   public interface Task {
-    /** It is called again when it returns, and after an error that may pass. */
+    /** It is called again when it returns, and after a transient error. */
     void run(WideTableWorker worker);
 
     boolean isOnFlink();
@@ -73,7 +76,7 @@ public final class WideTableWorker {
             cancellation);
   }
 
-  /** One that has yet to {@link #start}, unless someone else keeps the table. */
+  /** A worker that has yet to {@link #start}, or empty if another one holds the table's lock. */
   public static Optional<WideTableWorker> claim(
       String name, WideTableContext home, WideTableState progress, Task task) {
     Path folder = home.folder().resolve(progress.id());
@@ -108,7 +111,10 @@ public final class WideTableWorker {
     return monitor;
   }
 
-  /** Has {@code caughtUp} completed once the table is current. False if the worker has ended. */
+  /**
+   * Asks for {@code caughtUp} to be completed once the table is current. Returns false if the
+   * worker has ended.
+   */
   public synchronized boolean request(CompletableFuture<Void> caughtUp) {
     return !ended && requests.add(caughtUp);
   }
@@ -123,23 +129,25 @@ public final class WideTableWorker {
         && Set.of("starting", "publishing").contains(monitor.status().state());
   }
 
-  /** Those that still wait. */
+  /** The refresh requests that are still pending. */
   public synchronized List<CompletableFuture<Void>> requests() {
     requests.removeIf(CompletableFuture::isDone);
     return List.copyOf(requests);
   }
 
-  /** Whether it goes on; if not, it takes no more requests. */
+  /** Whether the worker should go on. If not, it takes no more requests. */
   public boolean isWanted() {
     return wantedIn(home.store().snapshot()).isPresent();
   }
 
-  /** What is stored now. This cancels a worker that is no longer wanted. */
+  /** The table's state as it is stored now. This cancels a worker that is no longer wanted. */
   public WideTableState progress() {
     return progressIn(home.store().snapshot());
   }
 
-  /** Commits a change with the progress that it returns, unless the worker is no longer wanted. */
+  /**
+   * Commits a change with the table state that it returns, unless the worker is no longer wanted.
+   */
   public void commit(BiFunction<Transaction, WideTableState, WideTableState> change) {
     home.write(
         cancellation,

@@ -20,7 +20,9 @@ import java.util.Optional;
 public record WorkerStatus(String state, long asOf, String error, long errorAt, long at) {
   private static final String FILE = "status.json";
 
-  /** A process that was killed leaves its file behind. */
+  /**
+   * A status older than this is ignored, since a process that was killed leaves its file behind.
+   */
   private static final Duration STALE = Duration.ofSeconds(5);
 
   public static Optional<WorkerStatus> in(Path folder) {

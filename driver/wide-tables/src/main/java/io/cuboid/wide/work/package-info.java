@@ -1,4 +1,4 @@
-/** The thread of a wide table, what is stored of its progress, and its alarms. */
+/** The worker thread of a wide table, its stored state, its status and its alarms. */
 @NullMarked
 package io.cuboid.wide.work;
 

@@ -1,20 +1,28 @@
 package io.cuboid.adapter.csv.total;
 
-/** The sum of one column over some rows, and how hard it is to hit by chance. */
+/**
+ * The sum of one column over some rows, and how unlikely it is that an ordinary value equals it by
+ * chance.
+ */
 final class ColumnSum {
-  /** The first few addends show the step; more would only cost time. */
+  /** How many addends are used to find the values' common step. More would only cost time. */
   private static final int ADDENDS_FOR_STEP = 8;
 
   private static final double FINEST_STEP = 1e-6;
   private static final double FLOATING_POINT_ERROR = 1e-11;
 
-  /** By the number of addends: how seldom one value of a column is as large as so many others. */
+  /**
+   * By the number of addends: the odds against one value of a column being as large as that many
+   * others together.
+   */
   private static final int[] SIZE_ODDS = {1, 1, 2, 6, 24, 50, 100};
 
-  /** How much less a sum shows if it holds only within the rounding of its addends. */
+  /** What the odds are divided by if a sum holds only within the rounding of its addends. */
   private static final int ROUNDING_DISCOUNT = 100;
 
-  /** How far a labelled total may lie from the sum, as after an edit by hand. */
+  /**
+   * The fraction of the sum by which a labelled total may differ from it, as after an edit by hand.
+   */
   private static final double NEAR_SHARE = 0.1;
 
   private static final double ONE_SIGNED_SHARE = 0.7;
@@ -28,7 +36,8 @@ final class ColumnSum {
   private double last;
 
   /**
-   * The addends' greatest common divisor, in finest steps: 10, 20, 30 shows no more than 1, 2, 3.
+   * The addends' greatest common divisor, in units of their last decimal place. A sum of 10 and 20
+   * is no more surprising than one of 1 and 2.
    */
   private double divisor;
 
@@ -56,12 +65,15 @@ final class ColumnSum {
     return addends;
   }
 
-  /** The odds against a value being this sum by chance: 1 if that shows nothing, 0 if it is not. */
+  /**
+   * The odds against a value equalling this sum by chance: 1 if the match is no evidence, and 0 if
+   * it does not match.
+   */
   double odds(double value) {
     double size = Math.abs(value);
     double miss = Math.abs(value - sum);
     boolean exact = miss <= FLOATING_POINT_ERROR * (size + largest);
-    // Where the others cancel or vanish beside it, a value merely comes again.
+    // Where the other addends cancel or are negligible, the sum is merely a repeat of one value.
     if (addends < 2 || isAddend(size)) {
       return exact ? 1 : 0;
     }
@@ -85,7 +97,10 @@ final class ColumnSum {
     return size == largest;
   }
 
-  /** Against a value being as large as the sum, which is so many steps. */
+  /**
+   * The odds against an ordinary value being as large as the sum, which is {@code steps} times the
+   * common step.
+   */
   private double sizeOdds(double steps) {
     if (Math.abs(sum) < ONE_SIGNED_SHARE * sizes) {
       // Values that cancel each other keep the sum within their own range.

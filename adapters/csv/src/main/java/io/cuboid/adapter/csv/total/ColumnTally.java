@@ -7,10 +7,13 @@ package io.cuboid.adapter.csv.total;
 public final class ColumnTally {
   private static final double TOLERANCE = 1e-4;
 
-  /** How many average values one must be worth to pass for a long section's total. */
+  /** How many times the average a value must be to be suspected as a long section's total. */
   private static final int OUTLIER = 100;
 
-  /** Many ordinary columns have an outlier, so one counts anywhere only where the pass is short. */
+  /**
+   * The most values for which any outlier prompts the search. Many ordinary columns have one, and
+   * the search must then be short.
+   */
   private static final int FEW_VALUES = 50_000;
 
   private long count;
@@ -39,7 +42,8 @@ public final class ColumnTally {
   }
 
   /**
-   * Says that the latest value is labelled as a total, which it is if it sums those since the last.
+   * Notes that the latest value is labelled as a total. It is one if it sums the values since the
+   * previous such label.
    */
   public void markLast() {
     double between = sum - last - sumAtMark;

@@ -33,7 +33,7 @@ public record ParsedRow(long line, String[] texts, double[] numbers, boolean nam
   }
 
   /**
-   * Whether it is one more entry beside another row, as a payment is beside its invoices: it has a
+   * Whether it is an ordinary entry like another row, as a payment is beside its invoices: it has a
    * date of its own where that has one, and a label if that has.
    */
   boolean isEntryBeside(ParsedRow other) {

@@ -10,13 +10,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the labels of the data rows so far are like, to tell in any language one that stands out.
+ * What the labels of the data rows so far are like, so that a total's label stands out in any
+ * language.
  */
 final class RowLabels {
   private static final Form BLANK = new Form(null, false, false);
   private static final Form DIGITS = new Form(UnicodeScript.COMMON, false, false);
 
-  /** Shorter text in capitals is likelier an abbreviation. */
+  /**
+   * The fewest letters for text in capitals to count as emphasis. Shorter text is likelier an
+   * abbreviation.
+   */
   private static final int MIN_CAPITALS = 4;
 
   private static final int MAX_REMEMBERED = 500;
@@ -61,7 +65,8 @@ final class RowLabels {
   }
 
   /**
-   * Whether a label of a row, whose sums start at a column, has a new form or extends a group's.
+   * Whether a row, whose sums start at {@code firstSum}, has a label that is written unlike the
+   * data's or that extends a group's name.
    */
   boolean standsOut(ParsedRow row, int firstSum) {
     return labelColumns(row, firstSum)
@@ -108,7 +113,10 @@ final class RowLabels {
     return namesGroup(row, column) ? text.replace(last[column], "").strip() : text;
   }
 
-  /** As "North Razem" does below "North", but not "Item 10" below "Item 1". */
+  /**
+   * Whether a label extends a group's name, as "North Razem" does below "North", but not "Item 10"
+   * below "Item 1".
+   */
   private boolean namesGroup(ParsedRow row, int column) {
     String text = row.texts()[column];
     String group = last[column];

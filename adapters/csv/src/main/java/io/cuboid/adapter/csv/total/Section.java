@@ -6,9 +6,12 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Some rows, which another row may be the total of. */
+/** The column sums of a run of rows, of which another row may be the total. */
 final class Section {
-  /** What a column that does not add up takes from the odds. It may be an average or a key. */
+  /**
+   * What the odds are divided by for each column that does not add up. Such a column may be an
+   * average or a key.
+   */
   private static final int MISMATCH_DISCOUNT = 15;
 
   private static final int LABELLED_MISMATCH_DISCOUNT = 3;
@@ -18,9 +21,10 @@ final class Section {
   private @Nullable ParsedRow lastRow;
 
   /**
-   * How a row adds up.
+   * How well a row equals a section's sums.
    *
-   * @param odds against its doing so by chance; 1 if that shows nothing, as for a single row's sum
+   * @param odds against its doing so by chance; 1 if that is no evidence, as for the sum of a
+   *     single row
    * @param column the first that adds up
    * @param addends the most that any such column has
    */
@@ -55,7 +59,8 @@ final class Section {
   }
 
   /**
-   * For a row {@code labelled} as a total, a value near the sum holds too, though it shows nothing.
+   * For a row {@code labelled} as a total, a value near the sum matches too, though it adds no
+   * evidence.
    */
   Match match(ParsedRow row, boolean labelled) {
     if (firstRow == null || lastRow == null) {

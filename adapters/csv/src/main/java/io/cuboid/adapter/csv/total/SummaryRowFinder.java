@@ -19,7 +19,7 @@ final class SummaryRowFinder {
   private final List<DoubleSummaryStatistics> data;
   private final List<ParsedRow> after = new ArrayList<>();
 
-  /** The totals are in order, and at least one. */
+  /** {@code totals} are in order, and not empty. */
   SummaryRowFinder(int columns, TotalFinder.Rows rows, List<TotalRow> totals) {
     this.totals = totals.stream().map(TotalRow::line).collect(Collectors.toSet());
     lastTotal = totals.get(totals.size() - 1).line();
@@ -27,7 +27,7 @@ final class SummaryRowFinder {
     rows.forEach(this::add);
   }
 
-  /** The first such row. */
+  /** The first row below the last total that is such a statistic, or null. */
   @Nullable TotalRow statistic() {
     return after.stream()
         .filter(row -> after.size() <= MAX_ROWS && isStatistic(row))
@@ -74,7 +74,7 @@ final class SummaryRowFinder {
             });
   }
 
-  /** A column of one value, such as a year, shows nothing. */
+  /** The columns to compare. One that holds a single value, such as a year, is no evidence. */
   private IntStream comparable(ParsedRow row) {
     return columnsWithNumber(row)
         .filter(column -> data.get(column).getMin() < data.get(column).getMax());

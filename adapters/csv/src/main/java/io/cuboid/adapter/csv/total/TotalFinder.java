@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Weighs the ways in which a table may hold totals: below their rows, above them, or at an end. */
 public final class TotalFinder {
-  /** How many times over a table may hold each amount, through its levels of subtotals. */
+  /** The most times that a table may repeat each amount through its levels of subtotals. */
   static final int MAX_MULTIPLE = 4;
 
   private final int columns;
@@ -53,7 +53,10 @@ public final class TotalFinder {
     rows.forEach(this::add);
   }
 
-  /** For rows that are only the start of a table: whether the rest is worth reading. */
+  /**
+   * For rows that are only the start of a table: whether they suggest subtotals, so that the rest
+   * is worth reading.
+   */
   public boolean seesSubtotals() {
     return above.areBeyondChance() || !totalsBelow().isEmpty();
   }
@@ -146,7 +149,10 @@ public final class TotalFinder {
     return marked;
   }
 
-  /** How many times a row goes into the sum of the others, if beyond chance; else 0. */
+  /**
+   * The whole number by which the other rows' sum is a multiple of this row, if that is beyond
+   * chance; or else 0.
+   */
   private static int multiple(Section others, ParsedRow row, int least) {
     for (int times = least; times <= MAX_MULTIPLE; times++) {
       Section.Match match = others.match(row.times(times), false);

@@ -30,7 +30,10 @@ public final class TotalWords {
             || ((text[to - 1] | ' ') == 'l' && CellText.is(text, to - length, to, TOTAL)));
   }
 
-  /** As in "Total for January", but not in a name such as "Total Wine". */
+  /**
+   * Whether a word for a total occurs in a phrase such as "Total for January", but not in a name
+   * such as "Total Wine".
+   */
   static boolean occurInPhrase(String text) {
     return occurIn(text) && NO_NAME.matcher(text).find();
   }

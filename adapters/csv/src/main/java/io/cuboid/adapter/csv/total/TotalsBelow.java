@@ -37,7 +37,10 @@ final class TotalsBelow {
   private int markedTotals;
   private boolean markedData;
 
-  /** Rows with the {@code assumedMarker} need no more than to add up, provided that all do. */
+  /**
+   * Rows with the label {@code assumedMarker} are totals if they merely add up, provided that all
+   * such rows do.
+   */
   TotalsBelow(int columns, @Nullable String assumedMarker) {
     this.columns = columns;
     this.assumedMarker = assumedMarker;
@@ -70,7 +73,7 @@ final class TotalsBelow {
     allRows.add(row);
   }
 
-  /** All of them, or none if together they may be chance. */
+  /** The totals found, or none if together they may be chance. */
   List<TotalRow> totals() {
     boolean assumed = assumedMarker != null;
     boolean believed =
@@ -89,7 +92,9 @@ final class TotalsBelow {
     return namedOnly;
   }
 
-  /** The labels of the first rows that add up, but too easily to be believed alone. */
+  /**
+   * The labels of the first rows that add up, but on odds too low to accept without more evidence.
+   */
   Set<String> possibleMarkers() {
     return possibleMarkers;
   }
@@ -121,7 +126,10 @@ final class TotalsBelow {
         || (saysTotal && !row.named() && endsRecentRows(row));
   }
 
-  /** A first group may follow rows that belong to none. Its start is a guess, so it weighs less. */
+  /**
+   * Whether a row sums just the latest rows, as when a first group follows rows that belong to
+   * none. The group's start is a guess, so the match weighs less.
+   */
   private boolean endsRecentRows(ParsedRow row) {
     Section group = new Section(columns);
     for (ParsedRow earlier : recent) {
@@ -146,7 +154,10 @@ final class TotalsBelow {
     }
   }
 
-  /** A total of every row shows that those taken for totals before it are data. */
+  /**
+   * Whether a row is the total of every row above, which shows that those taken for totals before
+   * it are data.
+   */
   private boolean overrules(ParsedRow row, boolean saysTotal) {
     Section.Match match = allRows.match(row, false);
     double own = match.holds() ? weigh(row, match, saysTotal) : 0;

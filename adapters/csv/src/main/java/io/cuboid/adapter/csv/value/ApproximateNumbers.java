@@ -7,7 +7,9 @@ public final class ApproximateNumbers {
   private final NumberScanner scanner = new NumberScanner();
   private final DecimalMark likely;
 
-  /** Some of the file's cells show which mark to try first, unless the user gave one. */
+  /**
+   * A sample of the file's cells shows which decimal mark to try first, unless the user gave one.
+   */
   public ApproximateNumbers(ValueFormatOptions valueOptions, Stream<String> cells) {
     DecimalMark given = valueOptions.decimal();
     likely =

@@ -66,7 +66,8 @@ public final class CellText {
   static long plainInteger(char[] text, int from, int to) {
     int length = to - from;
     if (length == 1) {
-      // Apart, since a branch on the zero would be a guess in a column of flags.
+      // One digit is handled apart, since a branch on a leading zero would be unpredictable in a
+      // column of flags.
       return isDigit(text[from]) ? text[from] - '0' : -1;
     }
     if (length == 0 || length > Type.MAX_LONG_DIGITS || text[from] == '0') {

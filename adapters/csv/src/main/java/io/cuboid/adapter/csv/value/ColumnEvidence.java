@@ -7,8 +7,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the cells of one column of one file allow it to be. Each cell rules kinds out, and text is
- * what remains. One thread feeds it; after that any may ask.
+ * Type inference for one column of one file. Each cell rules some types out, and text is what
+ * remains. One thread feeds it; after that any may ask.
  */
 public final class ColumnEvidence {
   private final String file;
@@ -64,7 +64,7 @@ public final class ColumnEvidence {
     return new ColumnEvidence(this);
   }
 
-  /** All that cells have changed so far, for comparing. */
+  /** A snapshot of the evidence, to compare for whether later cells have changed it. */
   public List<?> findings() {
     return List.of(
         Optional.ofNullable(numbers).map(NumberEvidence::findings),
@@ -121,14 +121,15 @@ public final class ColumnEvidence {
     if (isText()) {
       SuspectCell cell = new SuspectCell(row, text, from, to);
       strayAfterDates = wereDates;
-      // Plain words from the first row on need no explaining.
+      // A column of plain words from its first row on is obviously text, so no cell is blamed for
+      // that.
       stray = !valueless || cell.value().matches("(?s)#.*|.*\\p{Nd}.*") ? cell : null;
     }
     valueless = false;
     return numbers == null ? Double.NaN : numbers.lastValue();
   }
 
-  /** The cell that made the column text, unless it is plain that it should be. */
+  /** A sentence about the cell that made the column text, unless it is obviously text. */
   public Optional<String> whyText() {
     return Optional.ofNullable(numbers == null ? stray : numbers.mayBePhone())
         .map(
@@ -142,7 +143,10 @@ public final class ColumnEvidence {
     return !declared && !valueless && isText();
   }
 
-  /** For such a column, given its first cells: whether it is rather one of dates or amounts. */
+  /**
+   * For a column that was inferred as text, given a profile of its first cells: whether it is
+   * really one of dates or amounts.
+   */
   public Optional<MistypedColumn> mistyping(TextColumnProfile first) {
     SuspectCell noDate = first.firstNoDate();
     SuspectCell unread = first.firstUnreadDate();
@@ -167,7 +171,7 @@ public final class ColumnEvidence {
             other -> new MistypedColumn(other.describe(file, name, problem), false, text -> false));
   }
 
-  /** How to read the column, or an error if that takes a guess. */
+  /** The column's type and format. It is an error if the values are ambiguous. */
   public ColumnFormat chooseFormat(InferredConventions conventions, char delimiter) {
     if (valueless) {
       return ColumnFormat.of(Type.NULL, valueOptions);

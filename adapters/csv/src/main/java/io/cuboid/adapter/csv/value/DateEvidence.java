@@ -87,7 +87,10 @@ final class DateEvidence {
     return dayFirst ? DateOrder.DAY_FIRST : DateOrder.MONTH_FIRST;
   }
 
-  /** The first cell whose value depends on the order, unless another cell settled it. */
+  /**
+   * The first cell whose value depends on the order of day and month, unless another cell proved
+   * the order.
+   */
   @Nullable SuspectCell ambiguousOrder() {
     return dayFirst && monthFirst && !patterned ? order : null;
   }

@@ -45,7 +45,9 @@ public record DateFormatOption(String pattern) {
     return pattern.matches("[^yu]*[yu]{2}[^yu]*");
   }
 
-  /** The order that the pattern implies for dates that it does not match letter for letter. */
+  /**
+   * The order of day and month that the pattern implies, for dates that it does not match exactly.
+   */
   @Nullable DateOrder order() {
     if (pattern.startsWith("d")) {
       return DateOrder.DAY_FIRST;

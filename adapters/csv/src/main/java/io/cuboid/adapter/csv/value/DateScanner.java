@@ -31,7 +31,7 @@ final class DateScanner {
           .map(month -> month.name().toLowerCase(Locale.ROOT))
           .toArray(String[]::new);
 
-  /** Since 1970, or since midnight for a time alone. */
+  /** The value in microseconds since 1970, or since midnight for a time alone. */
   long micros;
 
   boolean hasTime;
@@ -101,7 +101,7 @@ final class DateScanner {
 
   private void begin(char[] cell, int from, int to) {
     if (text != cell) {
-      text = cell; // Storing a reference costs more than reading a date.
+      text = cell; // Only if it changed: storing a reference costs more than reading a date.
     }
     at = from;
     end = to;
@@ -245,7 +245,7 @@ final class DateScanner {
     micros = Values.toLong(local, Type.TIMESTAMP);
   }
 
-  /** Two digits below 60, or -1. */
+  /** Reads minutes or seconds: two digits below 60, or -1. */
   private int sixtieths() {
     int value = number(2);
     return digits == 2 && value < 60 ? value : -1;

@@ -5,7 +5,10 @@ import java.util.List;
 
 /** The most digits among some numbers, and so the type that holds them all. */
 final class DigitCounts {
-  /** More places than this, in numbers that a double holds, were printed from floating point. */
+  /**
+   * More decimal places than this, in numbers that a double holds, mean that they were printed from
+   * floating point.
+   */
   private static final int MAX_TYPED_SCALE = 12;
 
   private static final int DOUBLE_DIGITS = 17;
@@ -60,7 +63,7 @@ final class DigitCounts {
     if (precision > Type.MAX_DIGITS) {
       return Type.VARCHAR;
     }
-    // The widest of its layout, so that the type stays the same as the file grows.
+    // The most digits that its layout holds, so that the type stays the same as the file grows.
     return Type.decimal(
         precision <= Type.MAX_LONG_DIGITS ? Type.MAX_LONG_DIGITS : Type.MAX_DIGITS, scale);
   }

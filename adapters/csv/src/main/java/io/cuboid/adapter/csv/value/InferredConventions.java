@@ -5,7 +5,10 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What some columns prove about their writer, which settles the columns that prove nothing. */
+/**
+ * The decimal mark and date order that some columns of a file prove, which then decide for its
+ * ambiguous columns.
+ */
 public final class InferredConventions {
   final @Nullable DecimalMark mark;
   final @Nullable DateOrder order;
@@ -21,7 +24,7 @@ public final class InferredConventions {
         unanimous(columns, ColumnEvidence::provenOrder));
   }
 
-  /** These habits, and where they say nothing the wider ones. */
+  /** These conventions, falling back on {@code wider} where they prove nothing. */
   public InferredConventions or(InferredConventions wider) {
     return new InferredConventions(
         mark == null ? wider.mark : mark, order == null ? wider.order : order);

@@ -17,7 +17,7 @@ final class NumberEvidence {
   private boolean belowAThousand;
   private double lastValue;
 
-  /** The column as read under one mark. */
+  /** The column as read under one decimal mark. */
   static final class Candidate {
     final DecimalMark mark;
     final DigitCounts digits = new DigitCounts();
@@ -49,7 +49,10 @@ final class NumberEvidence {
     }
   }
 
-  /** Under a {@code declared} type, codes are numbers, and what is no number rules no mark out. */
+  /**
+   * Under a {@code declared} type, codes such as 007 are numbers, and a cell that is no number
+   * rules no decimal mark out.
+   */
   NumberEvidence(@Nullable DecimalMark given, boolean declared) {
     this.declared = declared;
     point.open = given != DecimalMark.COMMA;
@@ -120,7 +123,9 @@ final class NumberEvidence {
         : null;
   }
 
-  /** The first cell whose value depends on the mark, unless another cell settled it. */
+  /**
+   * The first cell whose value depends on the decimal mark, unless another cell proved the mark.
+   */
   @Nullable SuspectCell suspect() {
     return point.open && comma.open ? suspect : null;
   }

@@ -47,7 +47,8 @@ final class NumberScanner {
   /** Whether a range, not empty, is a number under a decimal mark. */
   boolean scan(char[] cell, int from, int to, DecimalMark decimal) {
     if (text != cell) {
-      text = cell; // Storing a reference costs more than the rest of a short number.
+      text = cell; // Only if it changed: storing a reference costs more than the rest of a short
+      // number.
     }
     start = from;
     end = to;

@@ -3,7 +3,10 @@ package io.cuboid.adapter.csv.value;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 
-/** A cell to ask the user about: one that reads two ways, or does not fit its column. */
+/**
+ * A cell to name in an error or a note: one that can be read in two ways, or does not fit its
+ * column.
+ */
 record SuspectCell(long row, String value) {
   SuspectCell(long row, char[] text, int from, int to) {
     this(row, new String(text, from, to - from));

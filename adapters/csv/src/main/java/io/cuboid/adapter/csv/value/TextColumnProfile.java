@@ -63,7 +63,10 @@ public final class TextColumnProfile {
     return shape == CellKind.DATE_OR_TIME || (shape == CellKind.TEXT && isUnreadDate(text.strip()));
   }
 
-  /** A {@code note} below the table may be what made the column text, but has no vote. */
+  /**
+   * A {@code note} below the table may be what made the column text, but does not count towards the
+   * majority.
+   */
   public void see(String cell, long row, boolean note) {
     CellKind shape = CellKind.of(cell, valueOptions);
     if (shape == CellKind.EMPTY) {
@@ -102,7 +105,7 @@ public final class TextColumnProfile {
     }
   }
 
-  /** The test for dates that are not written as all of these, and the stray cell, are. */
+  /** A test for dates that are written differently from all of these cells and the stray one. */
   Predicate<String> spellsOtherwise(@Nullable SuspectCell stray) {
     Set<String> layouts = new HashSet<>(dateLayouts);
     if (stray != null && !layouts.isEmpty() && isDate(stray.value(), valueOptions)) {
@@ -139,7 +142,10 @@ public final class TextColumnProfile {
     return !codes && amounts > otherThanAmounts.size();
   }
 
-  /** Such numbers, as postal codes, sort as text just as they do by value. */
+  /**
+   * Whether all are numbers of one width. Such numbers, like postal codes, sort as text just as
+   * they do by value.
+   */
   private boolean haveOneWidth() {
     return amountLayouts.size() == 1 && !negative;
   }

@@ -53,7 +53,10 @@ public record BinlogColumn(
           "gbk",
           "x-mswin-936");
 
-  /** Why its values could differ from a scan's, as the rest of a sentence about it. */
+  /**
+   * Why its logged values could differ from a scan's, as the rest of a sentence that starts with
+   * the column.
+   */
   public Optional<String> obstacle() {
     if (!INTEGER_BITS.containsKey(dataType) && !OTHER_TYPES.matcher(dataType).matches()) {
       return Optional.of(

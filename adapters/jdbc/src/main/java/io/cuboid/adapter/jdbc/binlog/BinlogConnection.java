@@ -63,7 +63,9 @@ public final class BinlogConnection implements AutoCloseable {
       super(login.host(), login.port(), asUtf8(login.user()), asUtf8(login.password()));
     }
 
-    /** The library sends it in the JVM's charset. */
+    /**
+     * Text re-encoded so that it arrives as UTF-8, since the library sends it in the JVM's charset.
+     */
     private static String asUtf8(String text) {
       return new String(text.getBytes(UTF_8), Charset.defaultCharset());
     }
@@ -190,7 +192,7 @@ public final class BinlogConnection implements AutoCloseable {
     return thread;
   }
 
-  /** Queues each event's bytes, and shows the library an event that means nothing. */
+  /** Queues each event's raw bytes, and returns a dummy event to the library. */
   private final class EventForwarder extends EventDeserializer {
     @Override
     public Event nextEvent(ByteArrayInputStream in) throws IOException {

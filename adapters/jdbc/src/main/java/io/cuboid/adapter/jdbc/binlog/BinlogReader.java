@@ -24,7 +24,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a server's events into the changes of some tables, and stops at whatever could hide one.
+ * Turns binlog events into the changes of some tables, and fails at any event that could hide a
+ * change.
  */
 public final class BinlogReader implements ChangeLog.Reader {
   private static final int MAX_KNOWN_MAPS = 1_000;

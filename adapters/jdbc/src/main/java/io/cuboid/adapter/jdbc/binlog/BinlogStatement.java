@@ -15,8 +15,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A statement that the log holds as text, read just far enough to tell whether it changed followed
- * rows without logging them. In doubt it did.
+ * A statement that the binlog holds as text, parsed just far enough to tell whether it changed
+ * followed rows without logging them. In doubt, it counts as having done so.
  */
 final class BinlogStatement {
   /** A comment, a literal, a quoted name, a word or a symbol. A versioned comment holds code. */
@@ -36,7 +36,10 @@ final class BinlogStatement {
           "^alter (online )?ignore | (drop|truncate|exchange|convert|discard|import) (partition|tablespace) | convert (to|table) | rename (?!column |index |key )"
               + "| reorganize partition .* values in | engine (= )?blackhole ");
 
-  /** The table's present definition cannot tell of these, as they may have been undone since. */
+  /**
+   * Clauses under which rows change unlogged. The table's present definition cannot reveal them, as
+   * they may have been undone since.
+   */
   private static final Pattern HIDES_CHANGES =
       Pattern.compile(" on (delete|update) (cascade|set) | (add|with) system versioning ");
 
@@ -65,7 +68,10 @@ final class BinlogStatement {
     }
   }
 
-  /** As its session meant it, whose mode and charset are among the first of its variables. */
+  /**
+   * The statement's text, decoded by the SQL mode and charset that are among the first of the
+   * event's session variables.
+   */
   private static String text(byte[] typed, ByteBuffer session) {
     boolean escapes = true;
     int collation = 0;
@@ -91,7 +97,7 @@ final class BinlogStatement {
     return escapes ? text : text.replace("\\", "\\\\");
   }
 
-  /** Whether it is that one word. */
+  /** Whether the statement is just that one word. */
   boolean is(String only) {
     return tokens.size() == 1 && word(0).equals(only);
   }
@@ -105,7 +111,10 @@ final class BinlogStatement {
     return word(0).equals("alter") && namesAfterTable(table);
   }
 
-  /** What it did to a table that no rows event shows, as the rest of a sentence about that. */
+  /**
+   * What it did to a table that no rows event shows, as the rest of a sentence that starts with the
+   * table.
+   */
   Optional<String> unloggedChangeTo(BinlogTable table) {
     String first = word(0);
     boolean inserts = first.equals("insert") || first.equals("replace");
@@ -143,7 +152,7 @@ final class BinlogStatement {
         .map(column -> "had its column '" + column + "' changed");
   }
 
-  /** That of the table that it writes, or of the function that it calls. */
+  /** The database of the table that it writes, or of the function that it calls. */
   private String writtenDatabase() {
     int at = 1;
     while (BEFORE_A_TARGET.contains(word(at))) {
@@ -173,7 +182,7 @@ final class BinlogStatement {
         .anyMatch(at -> isColumn(nameAfter(at), column));
   }
 
-  /** Also by taking the name: the column may have been retyped before, under another. */
+  /** Also true if another column takes this name, since that one may have been retyped before. */
   private boolean mayChange(String column) {
     return changes(column)
         || ((words().contains("change") || words().contains("rename"))
@@ -185,7 +194,10 @@ final class BinlogStatement {
     return name.equalsIgnoreCase(column) || BinlogTable.mayBeGarbled(column, name);
   }
 
-  /** The table that is altered, or one that a partition is exchanged with. */
+  /**
+   * Whether it names the table as the one altered, or as the one that a partition is exchanged
+   * with.
+   */
   private boolean namesAfterTable(BinlogTable table) {
     return IntStream.range(0, tokens.size())
         .anyMatch(at -> word(at).equals("table") && names(table, nameAfter(at)));

@@ -22,7 +22,7 @@ record RawEvent(byte[] bytes) {
     return new RawEvent(whole);
   }
 
-  /** In seconds since 1970. */
+  /** The event's time, in seconds since 1970. */
   long time() {
     return Integer.toUnsignedLong(buffer().getInt(0));
   }

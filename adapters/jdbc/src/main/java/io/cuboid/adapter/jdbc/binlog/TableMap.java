@@ -75,7 +75,7 @@ final class TableMap {
 
   private void readLabels(ByteBuffer field, ColumnType type) {
     for (int place = 0; field.hasRemaining(); place++) {
-      // Both pose as CHAR, with their own type in the metadata.
+      // ENUM and SET are both logged as CHAR, with their real type in the metadata.
       if ((layout.getColumnTypes()[place] & 0xFF) == ColumnType.STRING.getCode()
           && layout.getColumnMetadata()[place] >> 8 == type.getCode()) {
         labels.put(

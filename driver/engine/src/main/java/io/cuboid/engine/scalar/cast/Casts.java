@@ -32,7 +32,7 @@ public final class Casts {
 
   private Casts() {}
 
-  /** A conversion whose failures are errors. It is one at once if no value could convert. */
+  /** A cast whose failures are errors. Throws at once if no value of the type could convert. */
   public static Kernel kernel(Type from, Type to, ZoneId zone) {
     Conversion conversion = conversion(from, to, zone);
     if (conversion == null) {

@@ -27,7 +27,10 @@ final class NumberCasts {
     return to.isFloating() ? NumberCasts::exactToFloating : NumberCasts::exactToExact;
   }
 
-  /** A plain loop for the widening casts that queries imply, wherever no row can go wrong. */
+  /**
+   * A plain loop over the batch for the implicit widening casts, where no row can fail; otherwise
+   * {@code checked}.
+   */
   static Kernel wholeBatch(Type from, Type to, Kernel checked) {
     if (from.isExact() && to.equals(Type.DOUBLE) && from.scale() <= Type.MAX_LONG_DIGITS) {
       double divisor = (double) ExactNumbers.powerOfTen(from.scale());

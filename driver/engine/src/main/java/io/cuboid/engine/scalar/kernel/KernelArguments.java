@@ -68,7 +68,7 @@ public final class KernelArguments {
     return operands[index].longs()[row];
   }
 
-  /** The same for an argument that may be left out. */
+  /** Returns {@code absent} if the call left this argument out. */
   public long asLong(int index, long absent) {
     return index < operands.length ? asLong(index) : absent;
   }
@@ -85,7 +85,7 @@ public final class KernelArguments {
     return operands[index].text(row);
   }
 
-  /** The same for an argument that may be left out. */
+  /** Returns {@code absent} if the call left this argument out. */
   public String text(int index, String absent) {
     return index < operands.length ? text(index) : absent;
   }
@@ -95,13 +95,18 @@ public final class KernelArguments {
     return Arrays.copyOfRange(operand.data(), operand.start(row), operand.end(row));
   }
 
-  /** What {@code parser} makes of a text argument, such as a pattern, kept while it repeats. */
+  /**
+   * What {@code parser} makes of a text argument, such as a compiled pattern, cached while rows
+   * repeat the text.
+   */
   public <T> T prepared(int index, Function<String, T> parser) {
     return prepared(index, "", (text, options) -> parser.apply(text));
   }
 
   /** The same for a pattern that comes with options. */
-  @SuppressWarnings("unchecked") // A call has one kernel, and a kernel one parser.
+  @SuppressWarnings(
+      "unchecked") // A call has one kernel, and a kernel one parser, so the cached value has this
+  // type.
   public <T> T prepared(int index, String options, BiFunction<String, String, T> parser) {
     String text = text(index);
     if (prepared == null || !text.equals(preparedText) || !options.equals(preparedOptions)) {

@@ -18,8 +18,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads flat and dictionary vectors alike, through buffers that last from batch to batch. Numbers
- * are laid out one for each row; text stays where it is.
+ * One argument of a kernel. It reads flat and dictionary vectors alike, through buffers that last
+ * from batch to batch. Numbers are laid out one for each row; text stays where it is.
  */
 public final class KernelOperand {
   private final Type type;
@@ -33,7 +33,10 @@ public final class KernelOperand {
   private int[] offsets = {};
   private int @Nullable [] codes;
 
-  /** The dictionary whose values fill this operand's own arrays; missing while it borrows some. */
+  /**
+   * The dictionary whose values fill this operand's own arrays; null while it uses a vector's
+   * arrays directly.
+   */
   private @Nullable FlatVector dictionary;
 
   private int filledRows;

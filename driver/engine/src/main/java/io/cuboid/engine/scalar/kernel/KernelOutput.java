@@ -29,7 +29,10 @@ public final class KernelOutput {
   /** Leaves room for any expression that adds little to a full batch. */
   private static final int MAX_BATCH_BYTES = 2 * Batch.MAX_BYTES;
 
-  /** Several rows have more text together than a batch holds. Fewer at a time will do. */
+  /**
+   * Thrown when several rows together build more text than a batch holds. The caller tries again
+   * with fewer rows.
+   */
   public static final class Overflow extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -72,7 +75,7 @@ public final class KernelOutput {
     System.arraycopy(skipped, 0, nulls, 0, Bitmaps.words(rows));
   }
 
-  /** The rows written, lent until the next {@link #begin}. */
+  /** The rows written, valid until the next {@link #begin}. */
   public FlatVector finish() {
     if ((size & 63) != 0) {
       nulls[size >>> 6] &= (1L << size) - 1;
@@ -200,7 +203,7 @@ public final class KernelOutput {
     used += length;
   }
 
-  /** The same for ASCII, with each byte replaced by its entry in {@code table}. */
+  /** Like {@link #append} for ASCII, with each byte replaced by its entry in {@code table}. */
   public void appendMapped(int row, byte[] bytes, int start, int end, byte[] table) {
     append(row, bytes, start, end);
     for (int at = used - (end - start); at < used; at++) {
@@ -208,7 +211,9 @@ public final class KernelOutput {
     }
   }
 
-  /** Refuses a value of so many bytes, if it is past the limit, before anything builds it. */
+  /**
+   * Refuses a value of {@code bytes} bytes, if that is past the limit, before anything builds it.
+   */
   public static void checkLength(long bytes) {
     if (bytes > MAX_VALUE_BYTES) {
       throw SqlState.LIMIT_EXCEEDED.error(

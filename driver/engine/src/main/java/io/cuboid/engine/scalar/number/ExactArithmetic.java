@@ -154,7 +154,7 @@ public final class ExactArithmetic {
     }
   }
 
-  /** What brings an operand to a larger scale, or 0 if no long does. */
+  /** The power of ten that brings an operand to a larger scale, or 0 if that is no long. */
   private static long factor(KernelOperand operand, int scale) {
     int shift = scale - operand.type().scale();
     return shift > Type.MAX_LONG_DIGITS ? 0 : ExactNumbers.powerOfTen(shift);
@@ -175,7 +175,10 @@ public final class ExactArithmetic {
     return Long.SIZE - Long.numberOfLeadingZeros(value);
   }
 
-  /** A result under 2 to this power fits. A narrow DECIMAL result is typed to hold any. */
+  /**
+   * A result below 2 to this power fits the type. A DECIMAL of up to 18 digits was typed to hold
+   * any result.
+   */
   private static int safeBits(Type type) {
     return switch (type.kind()) {
       case TINYINT -> Byte.SIZE - 1;

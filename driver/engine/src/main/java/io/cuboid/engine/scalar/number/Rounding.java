@@ -43,7 +43,7 @@ public final class Rounding {
     return (in, out) -> (out.type().isFloating() ? floating : exact).compute(in, out);
   }
 
-  /** Past these counts the result no longer changes. */
+  /** The digits to keep, clamped to the range past which the result no longer changes. */
   private static int digits(KernelArguments in) {
     return (int) Math.max(-400, Math.min(in.asLong(1, 0), 400));
   }

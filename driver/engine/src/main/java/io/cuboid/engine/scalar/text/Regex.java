@@ -15,7 +15,9 @@ public final class Regex {
   private final boolean global;
   private final Cancellation cancellation;
 
-  /** Linear time is still long for megabytes of text, so reading it checks for a cancel. */
+  /**
+   * Even linear time is long for megabytes of text, so reading this text checks for cancellation.
+   */
   private record CancellableText(String text, Cancellation cancellation) implements CharSequence {
     @Override
     public char charAt(int index) {

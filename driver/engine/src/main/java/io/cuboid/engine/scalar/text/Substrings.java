@@ -93,7 +93,9 @@ public final class Substrings {
     out.append(row, text.data(), start, end);
   }
 
-  /** Far past the end of any text, yet safe to add. */
+  /**
+   * Clamps a count to a value far past the end of any text, so that adding to it cannot overflow.
+   */
   private static long bounded(long count) {
     return Math.max(-(1L << 60), Math.min(count, 1L << 60));
   }

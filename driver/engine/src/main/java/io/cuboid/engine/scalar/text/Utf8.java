@@ -22,7 +22,7 @@ public final class Utf8 {
     return count;
   }
 
-  /** The position so many code points after the start, kept within the range. */
+  /** The byte position {@code count} code points after the start, kept within the range. */
   public static int forward(byte[] data, int start, int end, long count) {
     int at = start;
     for (long left = count; left > 0 && at < end; left--) {
@@ -33,7 +33,7 @@ public final class Utf8 {
     return at;
   }
 
-  /** The position so many code points before the end, kept within the range. */
+  /** The byte position {@code count} code points before the end, kept within the range. */
   public static int backward(byte[] data, int start, int end, long count) {
     int at = end;
     for (long left = count; left > 0 && at > start; left--) {
@@ -55,7 +55,8 @@ public final class Utf8 {
     byte last = needle[needleEnd - 1];
     int lastStart = end - length;
     int at = start;
-    // Eight places at a time, for as long as the array has eight bytes from a match's last one.
+    // Tests eight start positions at a time, while the array has eight bytes from where a match
+    // would end.
     for (; at <= lastStart && data.length - at - length >= Long.BYTES - 1; at += Long.BYTES) {
       long differs =
           ((long) WORDS.get(data, at) ^ (first & 0xFF) * EACH_BYTE)

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
-/** A sequence of fields and fixed text, by which moments are written and read. */
+/** A sequence of fields and fixed text, by which dates and times are formatted and parsed. */
 public record DatePattern(List<Piece> pieces) {
   public static final List<String> MONTHS =
       List.of(
@@ -109,7 +109,7 @@ public record DatePattern(List<Piece> pieces) {
   }
 
   /**
-   * The moment that a text spells, if it does.
+   * The date and time that a text spells, if it does.
    *
    * @param dateOnly whether a time that the pattern does not cover may follow
    */

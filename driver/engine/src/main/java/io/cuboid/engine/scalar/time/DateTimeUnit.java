@@ -13,7 +13,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** A length of time: so many microseconds, or so many months. Moments are in microseconds. */
+/**
+ * A unit such as DAY or QUARTER, as a number of microseconds or of months. Its methods take
+ * timestamps in microseconds since 1970.
+ */
 public enum DateTimeUnit {
   MICROSECOND(1, 0, "us usec"),
   MILLISECOND(1_000, 0, "ms msec"),
@@ -67,7 +70,7 @@ public enum DateTimeUnit {
                     "Unknown unit of time '" + name + "'; the units are " + List.of(values())));
   }
 
-  /** The start of the unit in which a moment lies. */
+  /** The start of the unit in which a timestamp lies. */
   public long truncate(long moment) {
     if (months == 0) {
       return Math.subtractExact(moment, Math.floorMod(Math.subtractExact(moment, MONDAY), micros));
@@ -76,7 +79,7 @@ public enum DateTimeUnit {
     return DateTimes.midnight(LocalDate.of(0, 1, 1).plusMonths(first));
   }
 
-  /** A moment so many units later. A day that the new month lacks becomes its last. */
+  /** The timestamp {@code count} units later. A day that the new month lacks becomes its last. */
   public long add(long moment, long count) {
     if (months == 0) {
       return Math.addExact(moment, Math.multiplyExact(count, micros));
@@ -85,14 +88,17 @@ public enum DateTimeUnit {
     return DateTimes.midnight(date) + Math.floorMod(moment, MICROS_PER_DAY);
   }
 
-  /** How many whole units lie between two moments. */
+  /** How many whole units lie between two timestamps. */
   public long elapsed(long start, long end) {
     return months == 0
         ? Math.subtractExact(end, start) / micros
         : ChronoUnit.MONTHS.between(DateTimes.dateTime(start), DateTimes.dateTime(end)) / months;
   }
 
-  /** How many of the unit's boundaries lie between two moments. Weeks are days over seven. */
+  /**
+   * How many of the unit's boundaries lie between two timestamps. For weeks, that is the days
+   * divided by seven.
+   */
   public long boundaries(long start, long end) {
     if (this == WEEK) {
       return DAY.boundaries(start, end) / 7;

@@ -104,7 +104,7 @@ final class ArrayFunctions {
     return new SessionFunction(name, parameters, result, Kind.SEES_NULLS, body);
   }
 
-  /** None for NULL. */
+  /** An array's elements, or none for NULL. */
   private static List<@Nullable String> elements(Arguments in, int index) {
     return in.values().get(index) == null ? new ArrayList<>() : ArrayText.read(in.text(index));
   }

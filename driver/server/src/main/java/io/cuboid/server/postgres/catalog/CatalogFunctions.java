@@ -30,7 +30,7 @@ record CatalogFunctions(VisibleObjects objects, ConnectionInfo connections) {
       Pattern.compile(
           "(?:(?<schema>\"(?:[^\"]|\"\")++\"|[^\".]+)\\.)?(?<name>\"(?:[^\"]|\"\")++\"|[^\".]+)");
 
-  /** These ask about objects that Cuboid has none of, or about sizes, which it does not tell. */
+  /** These ask about objects that Cuboid has none of, or about sizes, which it does not report. */
   private static final List<SessionFunction> UNKNOWN =
       Stream.of(
               "pg_database_size",
@@ -168,7 +168,10 @@ record CatalogFunctions(VisibleObjects objects, ConnectionInfo connections) {
         .toList();
   }
 
-  /** False for another user's connection, as for one that does not exist. */
+  /**
+   * A function such as {@code pg_cancel_backend}. It gives false for another user's connection, as
+   * for one that does not exist.
+   */
   private SessionFunction signal(String name, Consumer<ConnectionInfo.Peer> action) {
     return new SessionFunction(
         name,

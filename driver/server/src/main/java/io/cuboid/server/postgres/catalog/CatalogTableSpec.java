@@ -11,10 +11,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One table of the catalog, apart from any statement.
+ * The definition of one {@code pg_catalog} table, apart from any statement.
  *
- * @param usual each column's value in the rows that give it none
- * @param key the column by whose values rows can be left unmade, or the empty text
+ * @param usual each column's default value
+ * @param key the column on which a filter can be pushed down, or the empty text
  */
 record CatalogTableSpec(
     String name, List<Column> columns, List<@Nullable Object> usual, String key, Rows rows) {
@@ -25,8 +25,8 @@ record CatalogTableSpec(
   }
 
   /**
-   * A table without rows. Its columns are written {@code name=usual}, where the usual value also
-   * tells the type: a number, a truth value or else text. Without one, a column is NULL text.
+   * A table without rows. Its columns are written {@code name=default}, where the default also
+   * tells the type: a number, a boolean or else text. Without one, a column is NULL text.
    */
   static CatalogTableSpec of(String name, String written) {
     List<Column> columns = new ArrayList<>();

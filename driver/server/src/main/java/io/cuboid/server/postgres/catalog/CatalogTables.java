@@ -71,7 +71,10 @@ final class CatalogTables {
                   "pg_stat_activity", "datid=1 datname pid=0 usename application_name state")
               .holding(CatalogTables::activity));
 
-  /** For what Cuboid lacks, or keeps elsewhere. A line that starts with a space goes on. */
+  /**
+   * Tables without rows, for what Cuboid lacks or keeps elsewhere. A line that starts with a space
+   * continues the one before.
+   */
   private static final String EMPTY =
       """
       pg_am oid=0 amname amtype

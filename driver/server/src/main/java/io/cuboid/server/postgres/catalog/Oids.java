@@ -4,7 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** The numbers of schemas and tables. Each name keeps its number while the server runs. */
+/** The OIDs of schemas and tables. Each name keeps its OID while the server runs. */
 public final class Oids {
   static final long CATALOG = 11;
   private static final long FIRST_OF_USERS = 16_384;
@@ -17,7 +17,7 @@ public final class Oids {
 
   public Oids() {
     note(new Name(PgCatalog.NAME, ""), CATALOG);
-    // Some clients know this one by heart.
+    // Some clients hard-code this OID.
     note(new Name(PgCatalog.NAME, "pg_class"), 1259);
   }
 
@@ -31,7 +31,7 @@ public final class Oids {
     return known != null ? known : note(name, FIRST_OF_USERS + numbers.size());
   }
 
-  /** Whatever any user was shown under this number. */
+  /** The name that has this OID, whichever user it was shown to. */
   synchronized Optional<Name> name(long oid) {
     return Optional.ofNullable(names.get(oid));
   }

@@ -29,8 +29,9 @@ public final class PgCatalog implements Source {
       List.of("asof", "ilike", "limit", "offset", "pivot", "qualify", "unpivot");
 
   /**
-   * Only their order counts. A join reads the smaller side first and tells the larger its keys, so
-   * a question about one table neither reaches every source nor reads every file.
+   * Row estimates, of which only the order counts. A join reads the smaller side first and sends
+   * its keys to the larger, so a query about one table neither reaches every source nor reads every
+   * file.
    */
   private static final Map<String, Long> SIZES =
       Map.of("pg_attribute", 1L << 30, "pg_class", 1L << 15);

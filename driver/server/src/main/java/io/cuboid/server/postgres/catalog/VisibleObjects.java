@@ -16,8 +16,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * The schemas, tables and columns that one statement's user may see, by their numbers. A source
- * that is down, a bad file or a broken view is left out with a warning, unless it alone is wanted.
+ * The schemas, tables and columns that one statement's user may see, by their OIDs. A source that
+ * is down, a bad file or a broken view is left out with a warning, unless it alone is asked for.
  */
 final class VisibleObjects {
   private final Metadata metadata;
@@ -50,7 +50,7 @@ final class VisibleObjects {
     return oids.of(relation.schema(), relation.name());
   }
 
-  /** The tables of the schemas whose numbers are wanted. */
+  /** The tables of the schemas whose OIDs are wanted. */
   Stream<Relation> relations(LongPredicate wanted) {
     List<String> schemas = schemas().stream().filter(name -> wanted.test(oid(name))).toList();
     return schemas.stream()
@@ -59,12 +59,12 @@ final class VisibleObjects {
                 tolerating(schemas.size() > 1, schema, schema, () -> tables(schema)).stream());
   }
 
-  /** The tables whose own numbers are wanted. */
+  /** The tables whose own OIDs are wanted. */
   List<Relation> relationsNumbered(LongPredicate wanted) {
     return relations(any -> true).filter(relation -> wanted.test(oid(relation))).toList();
   }
 
-  /** A number tells nothing of a table that the user may not see. */
+  /** Empty for a table that the user may not see, even if its OID is known. */
   Optional<Relation> relation(long oid) {
     return oids.name(oid).flatMap(name -> relation(name.schema(), name.table()));
   }

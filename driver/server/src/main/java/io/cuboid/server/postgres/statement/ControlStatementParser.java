@@ -94,7 +94,10 @@ public record ControlStatementParser(
     return done(verb);
   }
 
-  /** What sets the modes that follow, for this block or else for later ones. */
+  /**
+   * Parses transaction modes, and returns the action that sets them, for this block or else for
+   * later ones.
+   */
   private Runnable modes(ControlTokens tokens, boolean local) {
     PgSetting access =
         local ? PgSetting.TRANSACTION_READ_ONLY : PgSetting.DEFAULT_TRANSACTION_READ_ONLY;
@@ -159,7 +162,7 @@ public record ControlStatementParser(
     state.resetAll();
   }
 
-  /** Absent for one of Cuboid's own. */
+  /** Empty if the name is one of Cuboid's own settings. */
   private static Optional<PgSetting> setting(ControlTokens tokens) {
     if (tokens.take("TIME ZONE")) {
       return Optional.of(PgSetting.TIMEZONE);

@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 
 /** The tokens of a statement that controls the connection. */
 final class ControlTokens {
-  /** No such statement is nearly as long, and a longer one is not read to its end. */
+  /** The most tokens that are read. No such statement is nearly as long. */
   private static final int MOST = 1_000;
 
   private final List<String> tokens;

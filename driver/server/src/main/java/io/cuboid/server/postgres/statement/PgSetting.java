@@ -44,7 +44,7 @@ public enum PgSetting {
   private final String initial;
   private final Pattern accepted;
 
-  /** Whether the client is told of each new value, and whether there can be one. */
+  /** Whether a ParameterStatus reports each new value, and whether the value can change. */
   private enum Use {
     FREE,
     FIXED,

@@ -110,11 +110,15 @@ public final class SessionState {
     return !get(PgSetting.CLIENT_MIN_MESSAGES).equalsIgnoreCase("error");
   }
 
-  /** The reported settings whose values the client has yet to be told. */
+  /**
+   * The reported settings whose values have changed since the client was last sent a
+   * ParameterStatus.
+   */
   public Map<PgSetting, String> unreportedChanges() {
     Map<PgSetting, String> news = new EnumMap<>(PgSetting.class);
     for (PgSetting setting : PgSetting.values()) {
-      // Reading the zone takes a look at the disk, which no statement should have to pay for.
+      // The zone is reported once, since reading it takes a look at the disk, which no statement
+      // should pay for.
       boolean told = setting == PgSetting.TIMEZONE && reported.containsKey(setting);
       if (setting.isReported() && !told && !get(setting).equals(reported.get(setting))) {
         news.put(setting, get(setting));

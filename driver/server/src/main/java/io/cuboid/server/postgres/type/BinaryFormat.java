@@ -73,7 +73,9 @@ final class BinaryFormat {
     return bytes.array();
   }
 
-  /** Gives and throws what {@link TextFormat#read} does, and underflows on too few bytes. */
+  /**
+   * Returns and throws what {@link TextFormat#read} does, and a buffer underflow on too few bytes.
+   */
   static Object read(byte[] value, PgType type) {
     ByteBuffer bytes = ByteBuffer.wrap(value);
     Object read =

@@ -27,10 +27,10 @@ public record PgParameter(int number, int oid) {
   private static final int UNSPECIFIED = 0;
   private static final int UNKNOWN = 705;
 
-  /** Microseconds in a {@code long} reach a little further than this. */
+  /** The largest year that is accepted. Microseconds in a {@code long} reach a little further. */
   private static final int FARTHEST_YEAR = 290_000;
 
-  /** The client's word on each type prevails over what the statement expects. */
+  /** A type that the client declares prevails over the one that the statement expects. */
   public static List<PgParameter> of(List<Integer> declared, List<Type> expected) {
     List<PgParameter> parameters = new ArrayList<>();
     for (int index = 0; index < Math.max(declared.size(), expected.size()); index++) {

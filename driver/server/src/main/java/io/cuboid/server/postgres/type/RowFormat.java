@@ -37,7 +37,10 @@ public record RowFormat(List<Column> columns, List<Boolean> binary) {
     return new RowFormat(columns, areBinary(formatCodes, columns.size()));
   }
 
-  /** Spreads a message's format codes: none means text, and one holds for all. */
+  /**
+   * Expands a message's format codes to one for each value: none means text, and a single one holds
+   * for all.
+   */
   public static List<Boolean> areBinary(List<Integer> codes, int values) {
     if (codes.stream().anyMatch(code -> code > 1) || (codes.size() > 1 && codes.size() != values)) {
       throw FrontendMessage.malformed("Its format codes do not suit " + values + " values");

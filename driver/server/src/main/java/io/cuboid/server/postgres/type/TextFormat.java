@@ -123,7 +123,7 @@ public final class TextFormat {
     if (type == PgType.DATE && time.equals(LocalTime.MIDNIGHT)) {
       return date;
     }
-    // A moment where a date was expected keeps its time, which may decide a comparison.
+    // A timestamp where a date was expected keeps its time, which may decide a comparison.
     return type == PgType.TIMESTAMPTZ && parts.group("zone") != null
         ? OffsetDateTime.of(date, time, ZoneOffset.of(parts.group("zone")))
         : date.atTime(time);

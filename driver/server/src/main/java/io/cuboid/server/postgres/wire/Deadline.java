@@ -2,7 +2,7 @@ package io.cuboid.server.postgres.wire;
 
 import java.time.Duration;
 
-/** The moment by which something must have happened. Another thread looks at it now and then. */
+/** The time by which something must have happened. A watchdog thread checks it now and then. */
 public final class Deadline {
   private volatile long due;
   private volatile boolean set;

@@ -65,7 +65,7 @@ public final class FrontendMessage {
     return (char) Byte.toUnsignedInt(holding(1).get());
   }
 
-  /** Unsigned. */
+  /** An unsigned number of 16 bits. */
   public int int16() {
     return holding(Short.BYTES).getChar();
   }
@@ -96,7 +96,7 @@ public final class FrontendMessage {
     return utf8(text);
   }
 
-  /** A count of 16 bits, and so many of something. */
+  /** A count of 16 bits, followed by that many members. */
   public <T> List<T> list(Supplier<T> member) {
     return Stream.generate(member).limit(int16()).toList();
   }

@@ -76,7 +76,7 @@ public final class MessageReader {
     return !closed;
   }
 
-  @SuppressWarnings("WaitNotInLoop") // Its callers loop.
+  @SuppressWarnings("WaitNotInLoop") // Its callers wait in a loop.
   private synchronized void await() {
     try {
       wait();

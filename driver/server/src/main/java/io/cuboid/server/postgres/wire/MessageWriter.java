@@ -81,7 +81,7 @@ public final class MessageWriter {
     letter('\0').end();
   }
 
-  /** The last words of a connection. */
+  /** Sends the error that ends the connection. */
   public void fatal(CuboidException failure) throws IOException {
     report('E', "FATAL", failure.state().code(), failure.getMessage()).letter('\0').end();
     flush();

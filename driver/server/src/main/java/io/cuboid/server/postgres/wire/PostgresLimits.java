@@ -8,7 +8,7 @@ import java.time.Duration;
  * @param connections that have logged in, of all clients together
  * @param login from connecting until the session is open
  * @param message from a message's first byte to its last
- * @param unread for which a client may leave a result without reading on
+ * @param unread how long a client may leave a result unread
  */
 public record PostgresLimits(int connections, Duration login, Duration message, Duration unread) {
   public static final PostgresLimits DEFAULT =
@@ -23,6 +23,9 @@ public record PostgresLimits(int connections, Duration login, Duration message, 
   /** Prepared statements of one connection, and likewise its portals. */
   public static final int NAMES = 1_000;
 
-  /** Bytes in the messages that made them. */
+  /**
+   * The most bytes in the messages that made a connection's prepared statements, and likewise its
+   * portals.
+   */
   public static final int KEPT_BYTES = 64 << 20;
 }

@@ -2,7 +2,7 @@
 import { compare } from './numbers.js';
 import { axes, outputs } from './view.js';
 
-/** The heading of the grand total. Any heading is the values of the dimensions that it is no total over. */
+/** The heading of the grand total. A heading is the values of the dimensions that it groups by. */
 export const TOTAL = [];
 
 export const keyOf = JSON.stringify;

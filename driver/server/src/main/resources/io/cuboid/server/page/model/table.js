@@ -1,4 +1,4 @@
-// A cube or a table as the page offers it: its dimensions, the ways up and down them, and its measures.
+// A cube or a table as the page offers it: its dimensions, their drill paths, and its measures.
 import { call } from '../api.js';
 import { isNumeric } from './numbers.js';
 

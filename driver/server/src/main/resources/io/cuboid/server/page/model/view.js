@@ -42,7 +42,7 @@ export function under(shared, view, table) {
   return { ...view, filters: [...view.filters, ...shared.filter((filter) => isSet(filter) && table.dimension(filter.dim))] };
 }
 
-/** What a view can be compared by, with its words: the calendar's units, and the cube's own periods. */
+/** What a view can be compared by, with a label for each: the calendar's units, and the cube's own periods. */
 export function units(table) {
   return new Map([...Object.entries(UNITS), ...table.periods.map((name) => [name, name.replaceAll('_', ' ')])]);
 }

@@ -6,7 +6,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 export function arrangeable(tile, grid, onMoved) {
   const { element, stored } = tile;
-  // The others step around the tile, since one that left the document would lose the focus.
+  // The other tiles are moved instead, since one that left the document would lose the focus.
   const pass = (other) => {
     const tiles = [...grid.children];
     const [from, to] = [element, other].map((each) => tiles.indexOf(each));

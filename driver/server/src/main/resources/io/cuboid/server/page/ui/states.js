@@ -1,4 +1,4 @@
-// What stands where there is nothing else to show.
+// The empty, loading and error states of a screen.
 import { button, h } from './dom.js';
 
 const TOAST_MILLIS = 6000;
