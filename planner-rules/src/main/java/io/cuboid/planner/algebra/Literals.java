@@ -22,6 +22,13 @@ public final class Literals {
     return new Expr.Literal(value, Type.BIGINT);
   }
 
+  /** The value of a text literal, and the empty text for any other expression. */
+  public static String textOf(Expr value) {
+    return value instanceof Expr.Literal literal && literal.value() instanceof String text
+        ? text
+        : "";
+  }
+
   public static Expr.Literal of(SqlLiteral literal) {
     if (literal instanceof SqlNumericLiteral numeric) {
       BigDecimal number = numeric.getValueAs(BigDecimal.class);

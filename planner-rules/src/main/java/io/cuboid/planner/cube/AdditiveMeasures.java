@@ -66,27 +66,25 @@ record AdditiveMeasures(Cube cube) {
     reached
         .keySet()
         .removeIf(result -> isZero(result) || result.equals(new Expr.Literal(null, result.type())));
-    List<Expr> parts = new ArrayList<>();
-    reached.forEach(
-        (result, conditions) ->
-            formula(result, functions)
-                .filter(inner -> reached.size() == 1 || addsUp(inner))
-                .map(
-                    inner ->
-                        filtered(
-                            inner,
-                            conditions.size() == 1 ? conditions.get(0) : new Expr.Or(conditions)))
-                .ifPresent(parts::add));
-    return parts.stream()
-        .reduce(
-            (left, right) ->
-                functions.bindScalar(
-                    "coalesce",
-                    List.of(functions.bindScalar("+", List.of(left, right)), left, right)))
-        .filter(sum -> parts.size() == reached.size())
+    Expr sum = null;
+    for (Map.Entry<Expr, List<Expr>> result : reached.entrySet()) {
+      Optional<Expr> measure = formula(result.getKey(), functions);
+      if (measure.isEmpty() || (reached.size() > 1 && !addsUp(measure.get()))) {
+        return Optional.empty();
+      }
+      List<Expr> any = result.getValue();
+      Expr part = filtered(measure.get(), any.size() == 1 ? any.get(0) : new Expr.Or(any));
+      sum = sum == null ? part : plusIgnoringNull(sum, part, functions);
+    }
+    return Optional.ofNullable(sum)
         .map(
-            sum ->
-                zero.map(none -> functions.bindScalar("coalesce", List.of(sum, none))).orElse(sum));
+            all ->
+                zero.isEmpty() ? all : functions.bindScalar("coalesce", List.of(all, zero.get())));
+  }
+
+  private static Expr plusIgnoringNull(Expr left, Expr right, FunctionRegistry functions) {
+    Expr both = functions.bindScalar("+", List.of(left, right));
+    return functions.bindScalar("coalesce", List.of(both, left, right));
   }
 
   private static Expr filtered(Expr measure, Expr condition) {

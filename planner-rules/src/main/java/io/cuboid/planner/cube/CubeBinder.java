@@ -94,19 +94,16 @@ public final class CubeBinder {
         definition.hierarchies().stream().map(ObjectDefinition.Cube.Hierarchy::name),
         "hierarchies");
     Set<String> shared = new HashSet<>();
+    List<CubeMember> columns = new ArrayList<>();
     for (FactDefinition fact : definition.facts()) {
       requireDistinct(fact.dimensions().stream().map(CubeMember::name), "dimensions");
+      fact.dimensions().stream()
+          .filter(each -> shared.add(each.name().key()))
+          .forEach(columns::add);
     }
-    requireDistinct(
-        Stream.of(
-                definition.facts().stream()
-                    .flatMap(fact -> fact.dimensions().stream())
-                    .filter(each -> shared.add(each.name().key())),
-                definition.facts().stream().flatMap(fact -> fact.measures().stream()),
-                definition.metrics().stream())
-            .flatMap(members -> members)
-            .map(CubeMember::name),
-        "columns");
+    definition.facts().forEach(fact -> columns.addAll(fact.measures()));
+    columns.addAll(definition.metrics());
+    requireDistinct(columns.stream().map(CubeMember::name), "columns");
   }
 
   private Cube cube(
@@ -147,14 +144,10 @@ public final class CubeBinder {
     List<Integer> periods =
         definition.periods().stream().map(period -> period(period, time)).toList();
     time.ifPresent(day -> periods.forEach(period -> shareComputed(period, day, facts)));
+    List<Cube.Hierarchy> hierarchies =
+        definition.hierarchies().stream().map(this::hierarchy).toList();
     Cube.Metadata metadata =
-        new Cube.Metadata(
-            name,
-            definition.body(),
-            time,
-            periods,
-            definition.hierarchies().stream().map(this::hierarchy).toList(),
-            broken);
+        new Cube.Metadata(name, definition.body(), time, periods, hierarchies, broken);
     List<Cube.Attribute> metrics =
         new MetricBinder(new Cube(metadata, attributes, facts), definition.metrics(), binder)
             .bind();

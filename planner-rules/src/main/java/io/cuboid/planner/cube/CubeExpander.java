@@ -10,14 +10,17 @@ import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.expr.FunctionMetadata.Property;
 import io.cuboid.spi.function.FunctionRegistry;
+import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Replaces the cubes in a plan by aggregations of their facts.
@@ -40,10 +43,6 @@ public record CubeExpander(Function<Cube, FactReader> readers) {
     return expanded;
   }
 
-  private static boolean isCube(Plan node) {
-    return node instanceof Plan.Scan scan && scan.table() instanceof Cube;
-  }
-
   /**
    * If a node aggregates a cube's measures or counts its rows, replaces it by a plan over the
    * facts.
@@ -60,40 +59,35 @@ public record CubeExpander(Function<Cube, FactReader> readers) {
         call ->
             !call.function().equals("single_value")
                 && MeasureValidator.first(measures, call.expressions()).isPresent();
-    List<StarJoinView> views = StarJoinView.onScans(aggregate.input(), CubeExpander::isCube);
+    List<StarJoinView> views =
+        aggregate.expressions().allMatch(Expr::isDeterministic)
+            ? StarJoinView.onScans(aggregate.input(), scan -> scan.table() instanceof Cube)
+            : List.of();
+    Predicate<StarJoinView> readsFactRows =
+        each -> aggregate.calls().stream().anyMatch(call -> aggregatesFactRows(call, each));
     Optional<StarJoinView> found =
         aggregate.calls().stream().anyMatch(ofMeasure)
             ? Optional.of(viewOf(views, aggregate, measures))
-            : views.stream()
-                .filter(any -> aggregate.expressions().allMatch(Expr::isDeterministic))
-                .filter(
-                    each ->
-                        aggregate.calls().stream().anyMatch(call -> aggregatesFactRows(call, each)))
-                .findFirst();
+            : views.stream().filter(readsFactRows).findFirst();
     if (found.isEmpty()) {
       return node;
     }
     StarJoinView view = found.get();
     Cube cube = cubeOf(view);
-    CubeSlice slice =
-        CubeSlice.of(
-            cube,
-            view.star(),
-            Plans.map(aggregate.keys(), view::rewrite),
-            Plans.sets(node),
-            view.center().firstScan().hints());
+    List<Expr> keys = Plans.map(aggregate.keys(), view::rewrite);
+    Hints hints = view.center().firstScan().hints();
+    CubeSlice slice = CubeSlice.of(cube, view.star(), keys, Plans.sets(node), hints);
     FactReader facts = readers.apply(cube);
     MeasureExpander expander = new MeasureExpander(slice, false, facts);
     List<Optional<Expr>> values = new ArrayList<>();
     List<AggregateCall> others = new ArrayList<>();
     for (AggregateCall call : aggregate.calls()) {
+      AggregateCall overCube = call.map(view::rewrite);
       if (ofMeasure.test(call)) {
-        Expr formula = formula(call.map(view::rewrite), cube, facts.functions());
-        values.add(
-            Optional.of(
-                expander.value(formula, call.map(view::rewrite).conditions()).as(call.type())));
+        Expr formula = formula(overCube, cube, facts.functions());
+        values.add(Optional.of(expander.value(formula, overCube.conditions()).as(call.type())));
       } else if (aggregatesFactRows(call, view)) {
-        values.add(Optional.of(expander.overFirstFact(call.map(view::rewrite))));
+        values.add(Optional.of(expander.overFirstFact(overCube)));
       } else {
         values.add(Optional.empty());
         others.add(call);
@@ -128,21 +122,15 @@ public record CubeExpander(Function<Cube, FactReader> readers) {
             .filter(measures::containsKey)
             .boxed()
             .toList();
-    return views.stream()
-        .filter(view -> aggregate.expressions().allMatch(Expr::isDeterministic))
-        .filter(
-            view ->
-                read.stream()
-                    .allMatch(
-                        column ->
-                            view.columns().get(column).references().stream()
-                                .anyMatch(cubeOf(view)::isMeasureOrMetric)))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                SqlState.MISUSED_MEASURE.error(
-                    "The measure '%1$s' cannot be aggregated past a union, a window, a random value, another cube's measures or an outer join that may leave it out; compute MEASURE(%1$s) in a subquery on its cube first"
-                        .formatted(measures.get(read.get(0)))));
+    for (StarJoinView view : views) {
+      Stream<BitSet> sources = read.stream().map(view.columns()::get).map(Expr::references);
+      if (sources.allMatch(columns -> cubeOf(view).firstMeasureIn(columns).isPresent())) {
+        return view;
+      }
+    }
+    throw SqlState.MISUSED_MEASURE.error(
+        "The measure '%1$s' cannot be aggregated past a union, a window, a random value, another cube's measures or an outer join that may leave it out; compute MEASURE(%1$s) in a subquery on its cube first"
+            .formatted(measures.get(read.get(0))));
   }
 
   /**

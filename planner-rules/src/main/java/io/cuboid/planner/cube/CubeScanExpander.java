@@ -63,13 +63,9 @@ record CubeScanExpander(Function<Cube, FactReader> readers) {
             .filter(column -> !measures.isEmpty() || !distinct || scan.fields().contains(column))
             .boxed()
             .toList();
+    List<Expr> keys = dimensions.stream().map(columns::get).toList();
     CubeSlice slice =
-        CubeSlice.of(
-            cube,
-            StarJoin.empty(cube.width()),
-            dimensions.stream().map(columns::get).toList(),
-            List.of(),
-            scan.hints());
+        CubeSlice.of(cube, StarJoin.empty(cube.width()), keys, List.of(), scan.hints());
     List<Integer> held = Plans.concat(dimensions, measures);
     UnaryOperator<List<Expr>> fields =
         all -> scan.fields().stream().map(held::indexOf).map(all::get).toList();

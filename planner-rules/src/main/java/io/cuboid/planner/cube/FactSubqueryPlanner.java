@@ -16,6 +16,7 @@ import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -42,7 +43,11 @@ final class FactSubqueryPlanner {
    * The subquery that computes a measure, and the conditions to add to the FILTER of its aggregate
    * calls.
    */
-  record MeasureInput(FactSubquery subquery, List<Expr> conditions) {}
+  record MeasureInput(FactSubquery subquery, List<Expr> conditions) {
+    MeasureInput per(OptionalInt link) {
+      return new MeasureInput(subquery.per(link), conditions);
+    }
+  }
 
   FactSubqueryPlanner(Cube cube, FactReader facts, Hints hints) {
     this.cube = cube;
@@ -56,12 +61,8 @@ final class FactSubqueryPlanner {
 
   /** The subquery that groups a fact by a slice, with no modifier. */
   static FactSubquery plain(CubeSlice slice, Fact fact) {
-    return new FactSubquery(
-        slice.on(fact),
-        List.copyOf(slice.keys().keySet()),
-        List.of(),
-        LocalDate.MIN,
-        OptionalInt.empty());
+    List<Integer> keys = List.copyOf(slice.keys().keySet());
+    return new FactSubquery(slice.on(fact), keys, List.of(), LocalDate.MIN, OptionalInt.empty());
   }
 
   /**
@@ -84,13 +85,10 @@ final class FactSubqueryPlanner {
       return Optional.of(new MeasureInput(plain, conditions));
     }
     AggregateRequest request = plain.request();
-    TimeAxis axis =
-        time.axis(
-            slice,
-            request,
-            context.dimensions(written.stream().filter(step -> !step.isPerValue()).toList()),
-            written.stream().mapToInt(TimeStep::yearsSpanned).sum(),
-            asTable);
+    BitSet dimensions =
+        context.dimensions(written.stream().filter(step -> !step.isPerValue()).toList());
+    int years = written.stream().mapToInt(TimeStep::yearsSpanned).sum();
+    TimeAxis axis = time.axis(slice, request, dimensions, years, asTable);
 
     // A condition on the day stays a step. Any other filters the fact's rows.
     List<Expr> used = new ArrayList<>(Plans.concat(request.keys(), request.star().filters()));

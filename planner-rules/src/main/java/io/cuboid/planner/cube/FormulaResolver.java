@@ -1,5 +1,6 @@
 package io.cuboid.planner.cube;
 
+import io.cuboid.planner.algebra.Literals;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.TimeGrain;
@@ -112,8 +113,8 @@ record FormulaResolver(Cube cube) {
     for (Expr operand : call.operands().subList(1, call.operands().size())) {
       if (operand instanceof Expr.ColumnRef column && cube.isDimension(column.index())) {
         dimensions.set(column.index());
-      } else if (call.function().equals(Syntax.IGNORING) && !text(operand).isEmpty()) {
-        cube.levelsOf(text(operand))
+      } else if (call.function().equals(Syntax.IGNORING) && !Literals.textOf(operand).isEmpty()) {
+        cube.levelsOf(Literals.textOf(operand))
             .orElseThrow(() -> unknown("dimension or hierarchy", operand, dimensionNames()))
             .forEach(dimensions::set);
       } else {
@@ -130,7 +131,8 @@ record FormulaResolver(Cube cube) {
       throw SqlState.UNKNOWN_FUNCTION.error("Write SHARE(measure, hierarchy)");
     }
     Expr name = share.operands().get(1);
-    return cube.levelsOf(text(name)).orElseThrow(() -> unknown("hierarchy", name, Stream.empty()));
+    return cube.levelsOf(Literals.textOf(name))
+        .orElseThrow(() -> unknown("hierarchy", name, Stream.empty()));
   }
 
   private Stream<String> dimensionNames() {
@@ -143,7 +145,9 @@ record FormulaResolver(Cube cube) {
     List<String> names =
         Stream.concat(cube.hierarchies().stream().map(Cube.Hierarchy::name), others).toList();
     return SqlState.UNKNOWN_COLUMN.error(
-        "Unknown %s '%s'%s".formatted(what, text(name), Names.suggestion(text(name), names)));
+        "Unknown %s '%s'%s"
+            .formatted(
+                what, Literals.textOf(name), Names.suggestion(Literals.textOf(name), names)));
   }
 
   /** The step that a call of a time metric stands for. */
@@ -189,20 +193,13 @@ record FormulaResolver(Cube cube) {
 
   /** Resolves a unit's name. One of the cube's PERIODS hides a calendar unit of the same name. */
   private Optional<TimeStep.Unit> unit(Expr name) {
-    return cube.periods().stream()
-        .filter(period -> Names.key(cube.nameOf(period)).equals(Names.key(text(name))))
-        .findFirst()
-        .<TimeStep.Unit>map(period -> new TimeStep.CustomPeriod(cube.column(period)))
-        .or(
-            () ->
-                TimeGrain.named(name)
-                    .filter(grain -> grain != TimeGrain.HOUR)
-                    .map(TimeStep.CalendarUnit::new));
-  }
-
-  private static String text(Expr value) {
-    return value instanceof Expr.Literal literal && literal.value() instanceof String text
-        ? text
-        : "";
+    for (int period : cube.periods()) {
+      if (Names.key(cube.nameOf(period)).equals(Names.key(Literals.textOf(name)))) {
+        return Optional.of(new TimeStep.CustomPeriod(cube.column(period)));
+      }
+    }
+    return TimeGrain.named(name)
+        .filter(grain -> grain != TimeGrain.HOUR)
+        .map(TimeStep.CalendarUnit::new);
   }
 }

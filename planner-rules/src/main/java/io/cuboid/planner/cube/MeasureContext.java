@@ -7,6 +7,7 @@ import io.cuboid.spi.expr.Expr;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /**
  * The groups, filters and days under which a measure is evaluated: the query's own, as the
@@ -43,17 +44,13 @@ record MeasureContext(
   }
 
   MeasureContext ignoring(BitSet ignored) {
+    UnaryOperator<TimeStep> pruned =
+        step ->
+            step instanceof TimeStep.Filter filter
+                ? new TimeStep.Filter(slice.without(filter.conditions(), ignored))
+                : step;
     return new MeasureContext(
-        slice.ignoring(ignored),
-        steps.stream()
-            .map(
-                step ->
-                    step instanceof TimeStep.Filter filter
-                        ? new TimeStep.Filter(slice.without(filter.conditions(), ignored))
-                        : step)
-            .toList(),
-        sets,
-        timeFacts);
+        slice.ignoring(ignored), steps.stream().map(pruned).toList(), sets, timeFacts);
   }
 
   /**

@@ -95,14 +95,11 @@ final class MeasureExpander {
     return switch (call.function()) {
       case Syntax.FILTERED -> value(inner, context.where(call.operands().get(1).conjuncts()));
       case Syntax.IGNORING -> value(inner, context.ignoring(formulas.ignored(call)));
-      case CubeFunctions.SHARE ->
-          facts
-              .functions()
-              .bindScalar(
-                  "/",
-                  List.of(
-                      value(inner, context),
-                      shareDenominator(inner, formulas.levels(call), context)));
+      case CubeFunctions.SHARE -> {
+        Expr part = value(inner, context);
+        Expr whole = shareDenominator(inner, formulas.levels(call), context);
+        yield facts.functions().bindScalar("/", List.of(part, whole));
+      }
       default -> value(inner, context.then(formulas.step(call), cube.factsReadBy(inner)));
     };
   }
@@ -188,14 +185,11 @@ final class MeasureExpander {
         Objects.requireNonNull(fact.measures().get(column.index())),
         (index, per) -> {
           AggregateCall call = fact.calls().get(index);
-          FactSubqueryPlanner.MeasureInput found = input.get();
-          return per.orElse(-1) < 0
-              ? slot(found, call, context)
-              : slot(
-                  new FactSubqueryPlanner.MeasureInput(
-                      found.subquery().per(per), found.conditions()),
-                  call.where(new SymmetricAggregates(fact, per.getAsInt()).matched()),
-                  context);
+          if (per.orElse(-1) < 0) {
+            return slot(input.get(), call, context);
+          }
+          List<Expr> matched = new SymmetricAggregates(fact, per.getAsInt()).matched();
+          return slot(input.get().per(per), call.where(matched), context);
         });
   }
 

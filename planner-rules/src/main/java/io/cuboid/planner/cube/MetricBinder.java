@@ -39,16 +39,13 @@ final class MetricBinder {
   }
 
   List<Cube.Attribute> bind() {
-    return metrics.stream()
-        .map(
-            each ->
-                new Cube.Attribute(
-                    each.name().text(),
-                    Cube.Role.METRIC,
-                    formula(each),
-                    each.comment(),
-                    dependencies(each)))
-        .toList();
+    return metrics.stream().map(this::attribute).toList();
+  }
+
+  private Cube.Attribute attribute(CubeMember metric) {
+    String name = metric.name().text();
+    return new Cube.Attribute(
+        name, Cube.Role.METRIC, formula(metric), metric.comment(), dependencies(metric));
   }
 
   private BitSet dependencies(CubeMember metric) {
@@ -97,14 +94,13 @@ final class MetricBinder {
   private Expr bound(CubeMember metric) {
     Name name = metric.name();
     Expr formula =
-        binder
-            .formula(metric.value(), names, index -> column(index, metric))
-            .orElseThrow(
-                () ->
-                    name.error(
-                        SqlState.INVALID_STATEMENT,
-                        "The metric '%s' must be an expression over measures and metrics; aggregates go in a fact's MEASURES"
-                            .formatted(name.text())));
+        binder.formula(metric.value(), names, index -> column(index, metric)).orElse(null);
+    if (formula == null) {
+      throw name.error(
+          SqlState.INVALID_STATEMENT,
+          "The metric '%s' must be an expression over measures and metrics; aggregates go in a fact's MEASURES"
+              .formatted(name.text()));
+    }
     FormulaResolver formulas = new FormulaResolver(cube);
     dependencies(metric)
         .or(Positions.at(name.position(), () -> formulas.named(formulas.checked(formula))));

@@ -43,15 +43,11 @@ record SuggestedFixes(Cube cube, PlanningQueries queries) {
             .facts().stream().filter(each -> each.name().is(fact.name())).findFirst().orElseThrow();
     String joined = Quoting.name(syntax.aliases().get(link + 1));
     String own = Quoting.name(syntax.aliases().get(0));
+    String name = cube.nameOf(measure);
+    String fix = queries.conceals() ? "" : ". The first is: " + withPer(sql, syntax, name);
     return SqlState.MISUSED_MEASURE.error(
         "The measure '%s' reads only %s, whose rows the join repeats. After its aggregate, write PER %2$s to count each of those once, or PER %s to count it for each row of the fact%s"
-            .formatted(
-                cube.nameOf(measure),
-                joined,
-                own,
-                queries.conceals()
-                    ? ""
-                    : ". The first is: " + withPer(sql, syntax, cube.nameOf(measure))));
+            .formatted(name, joined, own, fix));
   }
 
   private String statement() {

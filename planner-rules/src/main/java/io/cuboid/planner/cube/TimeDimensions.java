@@ -24,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -83,18 +84,14 @@ final class TimeDimensions {
         fromData.put(value, own(dimension, fact));
       }
     }
-    boolean withinDays =
-        cube.timeOf(fact).type().equals(Type.TIMESTAMP)
-            && request
-                .keysAndConditions()
-                .anyMatch(
-                    value -> !written.isFunctionOfDay(value) && !written.isTimeIndependent(value));
-    return new TimeAxis(
-        fact,
-        cube.timeOf(fact),
-        request.star(),
-        fromData,
-        withinDays && factDays(fact).hasOnlyMidnights());
+    Expr time = cube.timeOf(fact);
+    Predicate<Expr> readsTimeOfDay =
+        value -> !written.isFunctionOfDay(value) && !written.isTimeIndependent(value);
+    boolean midnights =
+        time.type().equals(Type.TIMESTAMP)
+            && request.keysAndConditions().anyMatch(readsTimeOfDay)
+            && factDays(fact).hasOnlyMidnights();
+    return new TimeAxis(fact, time, request.star(), fromData, midnights);
   }
 
   /**
@@ -171,11 +168,11 @@ final class TimeDimensions {
         cube.facts().stream()
             .filter(fact -> fact.dimensions().containsKey(period) && cube.hasTime(fact))
             .findFirst()
-            .orElseThrow(
-                () ->
-                    SqlState.MISUSED_MEASURE.error(
-                        "No fact has both the period '%s' and the time"
-                            .formatted(cube.nameOf(period))));
+            .orElse(null);
+    if (owner == null) {
+      throw SqlState.MISUSED_MEASURE.error(
+          "No fact has both the period '%s' and the time".formatted(cube.nameOf(period)));
+    }
     if (!isFunctionOfDay(period, owner)) {
       return own(period, owner);
     }

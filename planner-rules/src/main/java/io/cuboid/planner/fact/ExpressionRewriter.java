@@ -41,23 +41,22 @@ public final class ExpressionRewriter {
 
   /** Rewrites an expression, which this must {@link #covers cover}. */
   public Expr apply(Expr value) {
-    return whole(value)
-        .orElseGet(
-            () ->
-                value instanceof Expr.ColumnRef
-                    ? Plans.shift(value, summaryWidth - rowWidth)
-                    : value.mapOperands(this::apply));
+    Optional<Expr> whole = whole(value);
+    if (whole.isPresent()) {
+      return whole.get();
+    }
+    return value instanceof Expr.ColumnRef
+        ? Plans.shift(value, summaryWidth - rowWidth)
+        : value.mapOperands(this::apply);
   }
 
   private Optional<Expr> whole(Expr value) {
-    if (value instanceof Expr.Literal) {
-      return Optional.of(value);
+    Expr known = value instanceof Expr.Literal ? value : keys.get(value);
+    if (known != null) {
+      return Optional.of(known);
     }
-    return Optional.ofNullable(keys.get(value))
-        .or(
-            () ->
-                truncations.entrySet().stream()
-                    .flatMap(key -> key.getKey().rewrite(value, key.getValue()).stream())
-                    .findFirst());
+    return truncations.entrySet().stream()
+        .flatMap(key -> key.getKey().rewrite(value, key.getValue()).stream())
+        .findFirst();
   }
 }

@@ -7,6 +7,7 @@ import io.cuboid.planner.algebra.RowPolicyBarrier;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Stops a query's conditions from being evaluated on rows that a fact's WHERE, or a view over its
@@ -21,13 +22,11 @@ final class FactSecurityBarrier {
    * treated as a view's.
    */
   static AggregateRequest ofFilters(AggregateRequest request) {
-    return OptimizationFence.stops(request.star().conditions())
-        ? request.where(
-            request.star().filters().stream()
-                .filter(Fallibility::cannotFail)
-                .map(RowPolicyBarrier::of)
-                .toList())
-        : request;
+    if (!OptimizationFence.stops(request.star().conditions())) {
+      return request;
+    }
+    Stream<Expr> safe = request.star().filters().stream().filter(Fallibility::cannotFail);
+    return request.where(safe.map(RowPolicyBarrier::of).toList());
   }
 
   /** Joins {@code star}, which holds both the fact's joins and the request's, to {@code center}. */

@@ -16,12 +16,10 @@ import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * Refuses a join that would fan out, which means to repeat a fact's rows and so inflate its sums.
@@ -85,39 +83,31 @@ public record FanOutCheck(PlanningQueries queries) {
   private void refuseFanOut(String fact, Plan center, StarJoin star, List<Plan> notKnownUnique) {
     int width = star.centerWidth();
     boolean unguarded = RowPolicyBarrier.policies(star.filters()).isEmpty();
-    Map<Boolean, List<Expr>> ofCenter =
-        star.filters().stream()
-            .collect(
-                Collectors.partitioningBy(
-                    filter ->
-                        filter.references().length() <= width
-                            && (unguarded || Fallibility.cannotFail(filter))));
-    StarJoin rest = new StarJoin(width, star.links(), ofCenter.getOrDefault(false, List.of()));
+    Predicate<Expr> ofCenter =
+        filter ->
+            filter.references().length() <= width && (unguarded || Fallibility.cannotFail(filter));
+    StarJoin rest = star.withFilters(star.filters().stream().filter(ofCenter.negate()).toList());
     BitSet read = Plans.read(rest.conditions().toList()).get(0, width);
     List<Expr> keys = read.stream().mapToObj(Plans.columns(center)::get).toList();
-    Plan distinct =
-        Plans.aggregate(
-            Plans.filter(center, ofCenter.getOrDefault(true, List.of())), keys, List.of());
+    Plan filtered = Plans.filter(center, star.filters().stream().filter(ofCenter).toList());
+    Plan distinct = Plans.aggregate(filtered, keys, List.of());
     IntUnaryOperator position =
         column -> column < width ? read.get(0, column).cardinality() : column - width + keys.size();
     Plan joined =
         rest.rewritten(keys.size(), value -> value.renumber(position)).joinTo(distinct).plan();
     Optional<List<Expr.Literal>> repeated = firstRepeated(joined, Plans.columns(distinct));
     if (repeated.isPresent()) {
-      String where =
-          IntStream.range(0, keys.size())
-              .mapToObj(
-                  key ->
-                      ExprPrinter.of(keys.get(key), center.columns())
-                          + " = "
-                          + ExprPrinter.of(repeated.get().get(key), List.of()))
-              .collect(joining(" and "));
+      StringJoiner where = new StringJoiner(" and ").setEmptyValue("each");
+      for (int key = 0; key < keys.size(); key++) {
+        String value = ExprPrinter.of(repeated.get().get(key), List.of());
+        where.add(ExprPrinter.of(keys.get(key), center.columns()) + " = " + value);
+      }
       throw SqlState.MISUSED_MEASURE.error(
           "The join to %s would repeat rows of the fact '%s': %s matches %s rows. Join on a unique key, or to a subquery that groups by the key"
               .formatted(
                   notKnownUnique.stream().map(FanOutCheck::name).collect(joining(" or ")),
                   fact,
-                  queries.conceals() ? "a key" : where.isEmpty() ? "each" : where,
+                  queries.conceals() ? "a key" : where,
                   queries.conceals() ? "several" : repeated.get().get(keys.size()).value()));
     }
   }

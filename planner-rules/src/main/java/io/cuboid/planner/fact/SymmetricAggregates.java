@@ -141,13 +141,9 @@ public record SymmetricAggregates(Fact fact, int link) {
             .map(call -> COUNT_ROWS.where(call.conditions()))
             .distinct()
             .toList();
-    Plan distinct =
-        answers.apply(
-            request
-                .groupedBy(
-                    Plans.concat(request.keys(), read.stream().mapToObj(columns::get).toList()),
-                    request.sets().stream().map(set -> Plans.concat(set, more)).toList())
-                .withCalls(counts));
+    List<Expr> finer = Plans.concat(request.keys(), read.stream().mapToObj(columns::get).toList());
+    List<List<Integer>> sets = request.sets().stream().map(set -> Plans.concat(set, more)).toList();
+    Plan distinct = answers.apply(request.groupedBy(finer, sets).withCalls(counts));
 
     List<Expr> at = Plans.columns(distinct);
     List<AggregateCall> calls = new ArrayList<>();

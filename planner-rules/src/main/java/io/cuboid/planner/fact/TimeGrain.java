@@ -1,5 +1,6 @@
 package io.cuboid.planner.fact;
 
+import io.cuboid.planner.algebra.Literals;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
 import java.time.DayOfWeek;
@@ -27,7 +28,7 @@ public enum TimeGrain {
   /** The grain that a text literal names, in any case and perhaps in the plural. */
   public static Optional<TimeGrain> named(Expr name) {
     return Stream.of(values())
-        .filter(grain -> text(name).matches("(?i)" + grain + "s?"))
+        .filter(grain -> Literals.textOf(name).matches("(?i)" + grain + "s?"))
         .findFirst();
   }
 
@@ -57,19 +58,13 @@ public enum TimeGrain {
   }
 
   private static Optional<TimeGrain> ofPattern(Expr.Call call) {
-    String pattern = text(call.operands().get(call.operands().size() - 1));
+    String pattern = Literals.textOf(call.operands().get(call.operands().size() - 1));
     if (call.function().equals("to_char")) {
       pattern = pattern.toLowerCase(Locale.ROOT).replace('m', 'M');
     }
     return MONTH_PATTERN.matcher(pattern).matches()
         ? Optional.of(MONTH)
         : DAY_PATTERN.matcher(pattern).matches() ? Optional.of(DAY) : Optional.empty();
-  }
-
-  private static String text(Expr value) {
-    return value instanceof Expr.Literal literal && literal.value() instanceof String text
-        ? text
-        : "";
   }
 
   /** Whether no unit of this grain straddles two of the other's, as weeks straddle months. */

@@ -39,11 +39,7 @@ public final class OlapTranslator {
     this.binder = binder;
     this.data = data;
     this.table =
-        SqlFragment.name(
-            RequestLocation.UNKNOWN,
-            Stream.concat(name.schema().stream(), Stream.of(name.name()))
-                .map(Name::text)
-                .toArray(String[]::new));
+        SqlFragment.name(RequestLocation.UNKNOWN, name.identifier().names.toArray(String[]::new));
     dimensions = new OlapDimensions(binder.columns(name.selectAll()));
     isCube =
         binder

@@ -35,20 +35,14 @@ record BitmapDistinctCounts(int groups, FunctionRegistry functions) {
     Plan blocks = byBlock(bridge);
     List<Expr> block = Plans.references(blocks.types(), own.size());
     int firstBitmap = otherKeys + block.size() - 2;
-    Plan joined =
-        Plans.join(
-            Plan.Join.Kind.INNER,
-            bitmaps,
-            blocks,
-            Plans.same(own.subList(otherKeys, firstBitmap), block.subList(1, block.size() - 1)));
-    List<AggregateCall> calls =
-        own.subList(firstBitmap, own.size()).stream()
-            .map(
-                bitmap ->
-                    functions.bindAggregate(
-                        FunctionRegistry.UNION_COUNTS,
-                        List.of(bitmap, block.get(block.size() - 1))))
-            .toList();
+    List<Expr> sameKeys =
+        Plans.same(own.subList(otherKeys, firstBitmap), block.subList(1, block.size() - 1));
+    Plan joined = Plans.join(Plan.Join.Kind.INNER, bitmaps, blocks, sameKeys);
+    Expr mask = block.get(block.size() - 1);
+    List<AggregateCall> calls = new ArrayList<>();
+    for (Expr bitmap : own.subList(firstBitmap, own.size())) {
+      calls.add(functions.bindAggregate(FunctionRegistry.UNION_COUNTS, List.of(bitmap, mask)));
+    }
     Plan counted =
         Plans.aggregate(
             joined, Plans.concat(block.subList(0, 1), own.subList(0, otherKeys)), sets, calls);

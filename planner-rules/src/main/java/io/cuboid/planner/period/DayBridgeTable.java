@@ -101,25 +101,18 @@ record DayBridgeTable(Type groupType, Map<Expr.Literal, RoaringBitmap> days) {
                 new Column("first_day", Type.DATE),
                 new Column("last_day", Type.DATE)),
             ranges);
-    Plan months =
-        new Plan.Rows(
-            List.of(month, day),
-            all.stream()
-                .mapToObj(
-                    each ->
-                        List.<Expr>of(
-                            Days.literal(Days.start(TimeGrain.MONTH, each)), Days.literal(each)))
-                .toList());
+    List<List<Expr>> rows = new ArrayList<>();
+    for (int each : all) {
+      rows.add(List.of(Days.literal(Days.start(TimeGrain.MONTH, each)), Days.literal(each)));
+    }
+    Plan months = new Plan.Rows(List.of(month, day), rows);
     List<Expr> at = Expr.columnsOf(Plans.concat(groupRanges.types(), months.types()));
-    Plan joined =
-        Plans.join(
-            Plan.Join.Kind.INNER,
-            groupRanges,
-            months,
-            List.of(
-                new Expr.Compare(Comparison.EQUAL, at.get(1), at.get(4)),
-                new Expr.Compare(Comparison.LESS_OR_EQUAL, at.get(2), at.get(5)),
-                new Expr.Compare(Comparison.GREATER_OR_EQUAL, at.get(3), at.get(5))));
+    List<Expr> inRange =
+        List.of(
+            new Expr.Compare(Comparison.EQUAL, at.get(1), at.get(4)),
+            new Expr.Compare(Comparison.LESS_OR_EQUAL, at.get(2), at.get(5)),
+            new Expr.Compare(Comparison.GREATER_OR_EQUAL, at.get(3), at.get(5)));
+    Plan joined = Plans.join(Plan.Join.Kind.INNER, groupRanges, months, inRange);
     return Plans.project(joined, List.of(at.get(0), at.get(5)));
   }
 

@@ -5,6 +5,7 @@ import io.cuboid.planner.fact.TimeGrain;
 import io.cuboid.spi.expr.Comparison;
 import io.cuboid.spi.expr.Expr;
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
@@ -97,16 +98,12 @@ record TimeFilter(DateSpine spine, List<Expr> conditions, List<Expr> matches, in
   }
 
   private boolean endsWithinTable(Expr condition) {
+    IntPredicate fails =
+        day -> spine.passing(List.of(condition), RoaringBitmap.bitmapOf(day)).isEmpty();
     return columns(condition).stream()
         .filter(column -> !column.equals(TimeAxis.DAY) && !recurs(column))
         .map(column -> known(column, spine.days()))
-        .anyMatch(
-            known ->
-                known.isEmpty()
-                    || isUpperBound(condition)
-                    || spine
-                        .passing(List.of(condition), RoaringBitmap.bitmapOf(known.last()))
-                        .isEmpty());
+        .anyMatch(known -> known.isEmpty() || isUpperBound(condition) || fails.test(known.last()));
   }
 
   private boolean recurs(Expr column) {

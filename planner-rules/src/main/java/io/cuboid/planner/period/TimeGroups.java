@@ -117,13 +117,9 @@ final class TimeGroups {
   Plan numbered(Plan groups) {
     List<Expr> keys = Plans.columns(groups);
     List<Expr> label = Plans.references(labels().types(), keys.size());
-    Plan joined =
-        Plans.join(
-            Plan.Join.Kind.INNER,
-            groups,
-            labels(),
-            Plans.same(
-                timeKeys.stream().map(keys::get).toList(), label.subList(FIRST_KEY, label.size())));
+    List<Expr> ofTime = timeKeys.stream().map(keys::get).toList();
+    List<Expr> on = Plans.same(ofTime, label.subList(FIRST_KEY, label.size()));
+    Plan joined = Plans.join(Plan.Join.Kind.INNER, groups, labels(), on);
     List<Expr> others = otherKeys.stream().filter(key -> key < keys.size()).map(keys::get).toList();
     return Plans.aggregate(joined, Plans.concat(label.subList(0, 1), others), List.of());
   }

@@ -138,12 +138,13 @@ public final class TimeMetricAggregation {
     }
     List<AggregateCall> others =
         request.calls().stream().filter(call -> !counts.contains(call)).toList();
+    Bridge bridge = forBitmaps.get();
     Plan counted =
         new BitmapDistinctCounts(groups.days().days().size(), facts.functions())
             .of(
-                facts.answer(forBitmaps.get().narrow(bitmaps)),
+                facts.answer(bridge.narrow(bitmaps)),
                 withoutTime.keys().size(),
-                forBitmaps.get().table(),
+                bridge.table(),
                 groups.sets());
     return groups.labelled(
         joinDistinctCounts(
@@ -172,23 +173,15 @@ public final class TimeMetricAggregation {
     List<Expr> columns = Plans.columns(partial);
     List<Expr> read = Plans.references(bridge.table().types(), columns.size());
     int others = withoutTime.keys().size();
-    Plan rows =
-        Plans.join(
-            Plan.Join.Kind.INNER,
-            partial,
-            bridge.table(),
-            Plans.same(
-                columns.subList(others, others + read.size() - 1), read.subList(1, read.size())));
+    List<Expr> own = columns.subList(others, others + read.size() - 1);
+    List<Expr> on = Plans.same(own, read.subList(1, read.size()));
+    Plan rows = Plans.join(Plan.Join.Kind.INNER, partial, bridge.table(), on);
     List<Expr> keys = Plans.concat(read.subList(0, 1), columns.subList(0, others));
     if (wanted.isPresent()) {
       Plan numbered = groups.numbered(wanted.get());
       List<Expr> partners = Plans.references(numbered.types(), Plans.width(rows));
-      rows =
-          Plans.join(
-              Plan.Join.Kind.INNER,
-              rows,
-              numbered,
-              Plans.same(keys.subList(0, partners.size()), partners));
+      List<Expr> isWanted = Plans.same(keys.subList(0, partners.size()), partners);
+      rows = Plans.join(Plan.Join.Kind.INNER, rows, numbered, isWanted);
     }
     return stages.apply(bridge).merge().apply(rows, keys, groups.sets());
   }
@@ -272,12 +265,9 @@ public final class TimeMetricAggregation {
             .ifPresent(rows -> candidates.add(bridge(rows, period, range(all, grain))));
       }
     }
+    boolean overlaps = table.pairs() > MAX_GROUPS_PER_DAY * all.getLongCardinality();
     candidates.add(
-        new Bridge(
-            table.byDay(),
-            List.of(axis.day()),
-            range(all, TimeGrain.DAY),
-            table.pairs() > MAX_GROUPS_PER_DAY * all.getLongCardinality()));
+        new Bridge(table.byDay(), List.of(axis.day()), range(all, TimeGrain.DAY), overlaps));
     for (Expr period : factDays.hasUndatedRows() ? List.<Expr>of() : declared) {
       byPeriod(table, period).ifPresent(rows -> candidates.add(bridge(rows, period, List.of())));
     }

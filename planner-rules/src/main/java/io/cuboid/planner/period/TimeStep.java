@@ -26,53 +26,13 @@ public sealed interface TimeStep {
   }
 
   /** A unit of time: the calendar's own, or the periods of a dimension. */
-  sealed interface Unit {
-    List<Expr> expressions();
-
-    Unit map(UnaryOperator<Expr> change);
-
-    /** An upper bound on the years that {@code count} units span. */
-    int years(int count);
-  }
+  sealed interface Unit {}
 
   /** A day, week, month, quarter or year. */
-  record CalendarUnit(TimeGrain grain) implements Unit {
-    @Override
-    public List<Expr> expressions() {
-      return List.of();
-    }
-
-    @Override
-    public Unit map(UnaryOperator<Expr> change) {
-      return this;
-    }
-
-    @Override
-    public int years(int count) {
-      return grain.plus(LocalDate.EPOCH, Math.abs(count)).minusDays(1).getYear()
-          - LocalDate.EPOCH.getYear()
-          + 1;
-    }
-  }
+  record CalendarUnit(TimeGrain grain) implements Unit {}
 
   /** A dimension of {@code PERIODS}. */
-  record CustomPeriod(Expr dimension) implements Unit {
-    @Override
-    public List<Expr> expressions() {
-      return List.of(dimension);
-    }
-
-    @Override
-    public Unit map(UnaryOperator<Expr> change) {
-      return new CustomPeriod(change.apply(dimension));
-    }
-
-    @Override
-    public int years(int count) {
-      // A period is taken to last a year at most.
-      return 1 + Math.min(MAX_YEARS, Math.abs(count));
-    }
-  }
+  record CustomPeriod(Expr dimension) implements Unit {}
 
   /** {@code PERIOD_AGO}, {@code PERIOD_TO_DATE} with a count of 1, or {@code ROLLING}. */
   record Window(Kind kind, Unit unit, int count) implements TimeStep {
@@ -85,17 +45,24 @@ public sealed interface TimeStep {
 
     @Override
     public List<Expr> expressions() {
-      return unit.expressions();
+      return unit instanceof CustomPeriod period ? List.of(period.dimension()) : List.of();
     }
 
     @Override
     public TimeStep map(UnaryOperator<Expr> change) {
-      return new Window(kind, unit.map(change), count);
+      return unit instanceof CustomPeriod period
+          ? new Window(kind, new CustomPeriod(change.apply(period.dimension())), count)
+          : this;
     }
 
     @Override
     public int yearsSpanned() {
-      return unit.years(count);
+      if (unit instanceof CalendarUnit calendar) {
+        LocalDate last = calendar.grain().plus(LocalDate.EPOCH, Math.abs(count)).minusDays(1);
+        return 1 + last.getYear() - LocalDate.EPOCH.getYear();
+      }
+      // A custom period is taken to last a year at most.
+      return 1 + Math.min(MAX_YEARS, Math.abs(count));
     }
   }
 

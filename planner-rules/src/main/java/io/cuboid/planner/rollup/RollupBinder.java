@@ -25,6 +25,7 @@ import io.cuboid.spi.type.Names;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,14 +67,8 @@ public record RollupBinder(Name name, ObjectDefinition.Rollup definition, Binder
             .boxed()
             .toList();
     List<Expr> groupingColumns = Plans.map(top.columns(), column -> column.renumber(set -> 0));
-    return new Rollup(
-        name.text(),
-        cube,
-        columns(cube, keys, measures),
-        keys,
-        summaries,
-        measures,
-        groupingColumns);
+    List<Column> columns = columns(cube, keys, measures);
+    return new Rollup(name.text(), cube, columns, keys, summaries, measures, groupingColumns);
   }
 
   /** The {@code MEASURES} clause of a rollup on a table that is defined without one. */
@@ -153,16 +148,11 @@ public record RollupBinder(Name name, ObjectDefinition.Rollup definition, Binder
               + "', which reads the clock, the session or a random value");
     }
     List<Expr> own = SummaryTable.keysUsedBy(sets.values(), Plans.map(keys, fact::rewrite));
-    Stream<AggregateCall> parts =
-        fact.calls().stream()
-            .flatMap(call -> AggregateDecomposition.parts(call, binder.functions()).stream());
+    Set<AggregateCall> partials = new LinkedHashSet<>(List.of(AggregateCall.COUNT_ROWS));
+    fact.calls()
+        .forEach(call -> partials.addAll(AggregateDecomposition.parts(call, binder.functions())));
     return new SummaryTable(
-        fact,
-        sets,
-        own,
-        Stream.concat(Stream.of(AggregateCall.COUNT_ROWS), parts.filter(SummaryTable::canHold))
-            .distinct()
-            .toList());
+        fact, sets, own, partials.stream().filter(SummaryTable::canHold).toList());
   }
 
   private boolean isHeld(Expr formula, List<SummaryTable> summaries) {

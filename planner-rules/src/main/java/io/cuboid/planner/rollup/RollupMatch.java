@@ -97,11 +97,10 @@ record RollupMatch(int set, RollupCatalog.StoredSummary contents, AggregateDecom
             stored, new Expr.Compare(Comparison.EQUAL, SummaryTable.SET, Literals.integer(set)));
     StarJoin.Joined joined =
         join.apply(rows, request.star().rewritten(Plans.width(rows), rewriter::apply));
-    return new AggregateDecomposition(
-            merge.calls().stream().map(call -> call.map(joined.remap())).toList(), merge.results())
-        .apply(
-            joined.plan(),
-            Plans.map(request.keys(), key -> joined.remap().apply(rewriter.apply(key))),
-            request.sets());
+    List<AggregateCall> calls =
+        merge.calls().stream().map(call -> call.map(joined.remap())).toList();
+    List<Expr> keys = Plans.map(request.keys(), key -> joined.remap().apply(rewriter.apply(key)));
+    return new AggregateDecomposition(calls, merge.results())
+        .apply(joined.plan(), keys, request.sets());
   }
 }

@@ -31,13 +31,10 @@ public record RollupMatcher(
       return Optional.empty();
     }
     AggregateRequest pruned = request.pruned();
-    return best(cube, pruned, summary -> summary.fact().name().equals(request.fact().name()))
-        .map(
-            match ->
-                match.answer(
-                    pruned,
-                    (rows, star) ->
-                        new FanOutCheck(queries).join(request.fact().name(), rows, star)));
+    String fact = request.fact().name();
+    FanOutCheck check = new FanOutCheck(queries);
+    return best(cube, pruned, summary -> summary.fact().name().equals(fact))
+        .map(match -> match.answer(pruned, (rows, star) -> check.join(fact, rows, star)));
   }
 
   /** Notes a request that no rollup answered, for the suggestions. */

@@ -121,15 +121,15 @@ public record RollupScanExpander(
 
   private List<Expr> callValues(SummaryTable summary, int start) {
     List<AggregateCall> held = held(summary);
-    return summary.fact().calls().stream()
-        .map(
-            call ->
-                held.contains(call)
-                    ? AggregateDecomposition.ofAbsent(
-                        call,
-                        new Expr.ColumnRef(start + held.indexOf(call), call.type()),
-                        functions)
-                    : new Expr.Literal(null, call.type()))
-        .toList();
+    List<Expr> values = new ArrayList<>();
+    for (AggregateCall call : summary.fact().calls()) {
+      if (held.contains(call)) {
+        Expr column = new Expr.ColumnRef(start + held.indexOf(call), call.type());
+        values.add(AggregateDecomposition.ofAbsent(call, column, functions));
+      } else {
+        values.add(new Expr.Literal(null, call.type()));
+      }
+    }
+    return values;
   }
 }

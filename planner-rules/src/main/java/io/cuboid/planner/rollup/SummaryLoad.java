@@ -5,7 +5,6 @@ import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.fact.AggregateRequest;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.fact.FactReader;
-import io.cuboid.planner.fact.StarJoin;
 import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Comparison;
 import io.cuboid.spi.expr.Expr;
@@ -21,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /**
  * The plans that fill a summary table from fact rows. Keys and partial aggregates are over {@code
@@ -45,20 +43,17 @@ public record SummaryLoad(
       SummaryTable summary, Fact fact, List<Expr> conditions, FactReader facts) {
     BitSet read =
         Plans.read(
-            Stream.concat(
-                    summary.keys().stream(),
-                    summary.partials().stream().flatMap(AggregateCall::expressions))
-                .toList());
+            AggregateRequest.of(fact, summary.keys(), summary.partials(), Hints.NONE).values());
     List<Expr> columns = fact.columns();
     // A constant, since rows without any column cannot be stored.
     List<Expr> kept =
         Plans.concat(read.stream().mapToObj(columns::get).toList(), List.of(Expr.Literal.TRUE));
     UnaryOperator<Expr> rewrite =
         value -> value.renumber(column -> read.get(0, column).cardinality());
-    StarJoin star = StarJoin.empty(columns.size()).where(conditions);
+
     return new SummaryLoad(
         summary,
-        facts.rows(new AggregateRequest(fact, star, kept, List.of(), List.of(), Hints.NONE)),
+        facts.rows(AggregateRequest.of(fact, kept, List.of(), Hints.NONE).where(conditions)),
         Plans.map(summary.keys(), rewrite),
         summary.partials().stream().map(call -> call.map(rewrite)).toList(),
         facts.functions());
@@ -112,14 +107,10 @@ public record SummaryLoad(
       Table dictionary = dictionaries.get(calls.size());
       if (dictionary != null) {
         int start = Plans.width(numbered);
-        numbered =
-            Plans.join(
-                Plan.Join.Kind.LEFT,
-                numbered,
-                new Plan.Scan(dictionary, Hints.NONE),
-                List.of(
-                    new Expr.Compare(
-                        Comparison.EQUAL, value, new Expr.ColumnRef(start, value.type()))));
+        Expr on =
+            new Expr.Compare(Comparison.EQUAL, value, new Expr.ColumnRef(start, value.type()));
+        Plan entries = new Plan.Scan(dictionary, Hints.NONE);
+        numbered = Plans.join(Plan.Join.Kind.LEFT, numbered, entries, List.of(on));
         value = new Expr.ColumnRef(start + 1, Type.INTEGER);
       }
       calls.add(functions.bindAggregate(FunctionRegistry.BITMAP, List.of(value.as(Type.INTEGER))));

@@ -191,15 +191,12 @@ final class CommandParser {
     if (local || tokens.accept("SESSION")) {
       Name name = settingName();
       assign();
-      return new Command.SetSessionValue(
-          name,
-          tokens.accept("NULL")
-              ? Optional.empty()
-              : Optional.of(
-                  tokens
-                      .constant()
-                      .orElseThrow(() -> tokens.expected("text in quotes, a number or NULL"))),
-          local);
+      if (tokens.accept("NULL")) {
+        return new Command.SetSessionValue(name, Optional.empty(), local);
+      }
+      String value =
+          tokens.constant().orElseThrow(() -> tokens.expected("text in quotes, a number or NULL"));
+      return new Command.SetSessionValue(name, Optional.of(value), local);
     }
     boolean database = tokens.accept("DATABASE");
     Name setting = settingName();

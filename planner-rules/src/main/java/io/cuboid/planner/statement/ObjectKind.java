@@ -4,23 +4,17 @@ import java.util.Locale;
 
 /** What {@code CREATE}, {@code DROP} and {@code SHOW CREATE} work on. */
 public enum ObjectKind {
-  TABLE(true),
-  WIDE_TABLE(true),
-  VIEW(true),
-  CUBE(true),
-  ROLLUP(true),
-  SOURCE(false),
-  REPORT(false);
-
-  private final boolean relation;
-
-  ObjectKind(boolean relation) {
-    this.relation = relation;
-  }
+  TABLE,
+  WIDE_TABLE,
+  VIEW,
+  CUBE,
+  ROLLUP,
+  SOURCE,
+  REPORT;
 
   /** Whether such an object lives in {@code main}, where no two relations share a name. */
   public boolean isRelation() {
-    return relation;
+    return this != SOURCE && this != REPORT;
   }
 
   /** Whether it is rows in the store under its own name. */

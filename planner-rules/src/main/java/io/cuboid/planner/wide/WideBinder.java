@@ -139,14 +139,10 @@ public final class WideBinder {
       }
       return;
     }
-    Optional<String> name =
-        item.name()
-            .map(Name::text)
-            .or(
-                () ->
-                    item.value() instanceof SqlIdentifier column
-                        ? Optional.of(column.names.get(column.names.size() - 1))
-                        : Optional.empty());
+    Optional<String> name = item.name().map(Name::text);
+    if (name.isEmpty() && item.value() instanceof SqlIdentifier column) {
+      name = Optional.of(column.names.get(column.names.size() - 1));
+    }
     String place =
         name.map(text -> "'" + text + "'")
             .orElse(
