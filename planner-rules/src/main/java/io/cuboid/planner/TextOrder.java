@@ -53,7 +53,7 @@ public final class TextOrder {
 
   private static boolean hasSuchColumn(Plan plan) {
     return plan instanceof Plan.Scan scan
-        ? scan.fields().stream().anyMatch(field -> scan.table().mistyping(field).isPresent())
+        ? scan.fields().stream().anyMatch(field -> scan.table().mistypedColumn(field).isPresent())
         : plan.inputs().stream().anyMatch(TextOrder::hasSuchColumn);
   }
 
@@ -169,7 +169,7 @@ public final class TextOrder {
 
   private static Stream<MistypedColumn> ofOutput(Plan node, int index) {
     if (node instanceof Plan.Scan scan) {
-      return scan.table().mistyping(scan.fields().get(index)).stream();
+      return scan.table().mistypedColumn(scan.fields().get(index)).stream();
     } else if (node instanceof Plan.Project project) {
       return reasons(node, project.expressions().get(index));
     } else if (node instanceof Plan.GroupingSets sets) {

@@ -91,7 +91,7 @@ public final class Store implements AutoCloseable {
    * running write, so that access can be revoked during a long load. The running write picks the
    * change up in {@link Transaction#catchUp}.
    */
-  public Transaction beginAmendment(Cancellation cancellation) {
+  public Transaction beginAccessChange(Cancellation cancellation) {
     if (snapshot() == Snapshot.EMPTY) {
       return begin(cancellation);
     }

@@ -12,7 +12,7 @@ public record StoredDefinition(
     String kind, String name, String sql, @Nullable String secretsFailure) {
   /**
    * The kind and name of the definition that holds users and grants, which is all that {@link
-   * Store#beginAmendment} may change.
+   * Store#beginAccessChange} may change.
    */
   public static final String ACCESS = "access";
 

@@ -29,7 +29,7 @@ public final class Transaction implements AutoCloseable {
   private OpenSegments files;
   private boolean closed;
 
-  /** An amendment, from {@link Store#beginAmendment}, holds only the lock on the root. */
+  /** An access change, from {@link Store#beginAccessChange}, holds only the lock on the root. */
   Transaction(
       Store store, StoreFolder folder, @Nullable WriteLock lock, @Nullable WriteLock rootLock) {
     this.store = store;
@@ -43,7 +43,9 @@ public final class Transaction implements AutoCloseable {
     base.root().tables().forEach(this::put);
   }
 
-  /** The state before these changes. Only an amendment can be committed over it in the meantime. */
+  /**
+   * The state before these changes. Only an access change can be committed over it in the meantime.
+   */
   public Snapshot base() {
     return base;
   }
@@ -74,7 +76,7 @@ public final class Transaction implements AutoCloseable {
   /** Adds a definition, or replaces the one of its kind and name. */
   public void define(StoredDefinition definition) {
     if (!definition.is(StoredDefinition.ACCESS, StoredDefinition.ACCESS)) {
-      refuseInAmendment();
+      refuseInAccessChange();
     }
     definitions.replaceAll(old -> old.is(definition.kind(), definition.name()) ? definition : old);
     if (!definitions.contains(definition)) {
@@ -83,7 +85,7 @@ public final class Transaction implements AutoCloseable {
   }
 
   public void undefine(String kind, String name) {
-    refuseInAmendment();
+    refuseInAccessChange();
     definitions.removeIf(definition -> definition.is(kind, name));
   }
 
@@ -101,7 +103,7 @@ public final class Transaction implements AutoCloseable {
   }
 
   public void dropTable(String name) {
-    refuseInAmendment();
+    refuseInAccessChange();
     PendingTable dropped = tables.remove(name);
     if (dropped != null) {
       dropped.abandon();
@@ -197,7 +199,7 @@ public final class Transaction implements AutoCloseable {
     try (lock;
         WriteLock held = rootLock) {
       tables.values().forEach(PendingTable::abandon);
-      // An amendment cannot tell leftover files from those of a running write, so only a write
+      // An access change cannot tell leftover files from those of a running write, so only a write
       // removes any.
       if (lock != null) {
         try (WriteLock unused =
@@ -229,12 +231,12 @@ public final class Transaction implements AutoCloseable {
   }
 
   /**
-   * An amendment may change only access: a running write would undo anything else, since {@link
-   * #catchUp} does not pick it up.
+   * An access change may change nothing else: a running write would undo it, since {@link #catchUp}
+   * does not pick it up.
    */
-  private void refuseInAmendment() {
+  private void refuseInAccessChange() {
     if (lock == null) {
-      throw new IllegalStateException("An amendment changes only the access definition");
+      throw new IllegalStateException("An access change may change only the access definition");
     }
   }
 
@@ -243,7 +245,7 @@ public final class Transaction implements AutoCloseable {
   }
 
   private PendingTable draft(String name) {
-    refuseInAmendment();
+    refuseInAccessChange();
     PendingTable table = tables.get(name);
     if (table == null) {
       throw SqlState.UNKNOWN_TABLE.error("Table '" + name + "' does not exist");

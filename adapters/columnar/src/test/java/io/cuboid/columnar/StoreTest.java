@@ -45,16 +45,16 @@ class StoreTest {
   }
 
   @Test
-  void anAmendmentChangesOnlyTheAccessDefinition() {
+  void anAccessChangeChangesOnlyTheAccessDefinition() {
     Store store = new Store(folder);
     Tables.create(store, "t", Type.BIGINT, List.of(1L));
-    try (Transaction amendment = store.beginAmendment(new Cancellation())) {
+    try (Transaction accessChange = store.beginAccessChange(new Cancellation())) {
       for (ThrowingCallable change :
           List.<ThrowingCallable>of(
-              () -> amendment.define(new StoredDefinition("view", "v", "")),
-              () -> amendment.undefine("view", "v"),
-              () -> amendment.dropTable("t"),
-              () -> amendment.append("t"))) {
+              () -> accessChange.define(new StoredDefinition("view", "v", "")),
+              () -> accessChange.undefine("view", "v"),
+              () -> accessChange.dropTable("t"),
+              () -> accessChange.append("t"))) {
         assertThatThrownBy(change).isInstanceOf(IllegalStateException.class);
       }
     }
@@ -73,9 +73,9 @@ class StoreTest {
     Path secret = new StoreFolder(folder).list("*.secret").get(0);
     try (Transaction write = store.begin(new Cancellation())) {
       Path away = Files.move(secret, folder.resolve("away"));
-      try (Transaction amendment = store.beginAmendment(new Cancellation())) {
-        amendment.define(access);
-        amendment.commit();
+      try (Transaction accessChange = store.beginAccessChange(new Cancellation())) {
+        accessChange.define(access);
+        accessChange.commit();
       }
       write.catchUp(new Cancellation());
       Files.move(away, secret);

@@ -2,7 +2,7 @@ package io.cuboid.jdbc;
 
 import io.cuboid.database.session.ExpectedResult;
 import io.cuboid.jdbc.session.StatementDescription;
-import io.cuboid.jdbc.value.ParameterValues;
+import io.cuboid.jdbc.value.JdbcParameters;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Column;
@@ -38,12 +38,12 @@ final class CuboidPreparedStatement extends CuboidStatement implements Parameter
 
   @Override
   public void setObject(int index, @Nullable Object value) throws SQLException {
-    bind(index, () -> ParameterValues.literal(value, owner::zone));
+    bind(index, () -> JdbcParameters.literal(value, owner::zone));
   }
 
   @Override
   public void setObject(int index, @Nullable Object value, int jdbcType) throws SQLException {
-    bind(index, () -> ParameterValues.literal(value, jdbcType, owner::zone));
+    bind(index, () -> JdbcParameters.literal(value, jdbcType, owner::zone));
   }
 
   @Override
@@ -51,8 +51,7 @@ final class CuboidPreparedStatement extends CuboidStatement implements Parameter
       throws SQLException {
     bind(
         index,
-        () ->
-            ParameterValues.rounded(ParameterValues.literal(value, jdbcType, owner::zone), scale));
+        () -> JdbcParameters.rounded(JdbcParameters.literal(value, jdbcType, owner::zone), scale));
   }
 
   private void bind(int index, SqlExceptions.Work<Expr.Literal> conversion) throws SQLException {

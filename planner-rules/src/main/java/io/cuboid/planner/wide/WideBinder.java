@@ -35,7 +35,7 @@ public final class WideBinder {
   private final Binder binder;
   private final WideTableSelect syntax;
   private final List<String> problems = new ArrayList<>();
-  private final List<WideQuery.Linked> tables = new ArrayList<>();
+  private final List<WideQuery.JoinedTable> tables = new ArrayList<>();
   private final List<SqlNode> values = new ArrayList<>();
   private final BitSet starred = new BitSet();
   private final List<String> names = new ArrayList<>();
@@ -71,11 +71,11 @@ public final class WideBinder {
     for (int at = 0; at < sides.size(); at++) {
       Plan.Scan scan = flat.scans().get(at);
       String alias = syntax.tables().get(at).alias().text();
-      List<WideQuery.Pair> pairs = new ArrayList<>();
+      List<WideQuery.JoinKey> pairs = new ArrayList<>();
       for (int side = 0; side < sides.get(at).size(); side += 2) {
         int one = ((Expr.ColumnRef) columns.next()).index();
         int other = ((Expr.ColumnRef) columns.next()).index();
-        WideQuery.Pair pair = new WideQuery.Pair(Math.max(one, other), Math.min(one, other));
+        WideQuery.JoinKey pair = new WideQuery.JoinKey(Math.max(one, other), Math.min(one, other));
         if (pair.partner() < offset
             && pair.own() >= offset
             && pair.own() < offset + scan.fields().size()) {
@@ -87,7 +87,7 @@ public final class WideBinder {
                   + "' must have one of its columns and one of an earlier table");
         }
       }
-      tables.add(new WideQuery.Linked(alias, scan, offset, pairs));
+      tables.add(new WideQuery.JoinedTable(alias, scan, offset, pairs));
       offset += scan.fields().size();
     }
     syntax.items().forEach(this::add);
@@ -119,7 +119,7 @@ public final class WideBinder {
 
   private void add(WideTableSelect.Item item) {
     if (item.value() instanceof SqlIdentifier star && star.isStar()) {
-      List<WideQuery.Linked> meant =
+      List<WideQuery.JoinedTable> meant =
           tables.stream()
               .filter(
                   table ->
@@ -129,7 +129,7 @@ public final class WideBinder {
         throw item.start()
             .error(SqlState.UNKNOWN_TABLE, "Unknown table '" + star.names.get(0) + "'");
       }
-      for (WideQuery.Linked table : meant) {
+      for (WideQuery.JoinedTable table : meant) {
         for (Column column : table.scan().columns()) {
           starred.set(values.size());
           values.add(

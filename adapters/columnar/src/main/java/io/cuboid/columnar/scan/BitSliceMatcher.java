@@ -34,9 +34,9 @@ final class BitSliceMatcher {
   /** The answer for the codes from {@code first} on that differ only in their lowest bits. */
   private long[] match(CodeFilter filter, int first, int bits, int half, int words) {
     int last = (int) Math.min(first + (1L << bits) - 1, filter.codes().packed().max());
-    Coverage coverage = filter.coverage(first, last);
-    if (coverage != Coverage.SOME) {
-      return coverage == Coverage.ALL ? all : none;
+    ChunkMatch coverage = filter.coverage(first, last);
+    if (coverage != ChunkMatch.SOME) {
+      return coverage == ChunkMatch.ALL ? all : none;
     }
     int middle = first + (1 << (bits - 1));
     long[] lower = match(filter, first, bits - 1, 0, words);

@@ -53,14 +53,16 @@ final class CodeFilter {
     return column.codes();
   }
 
-  Coverage coverage() {
+  ChunkMatch coverage() {
     return coverage((int) codes().packed().min(), (int) codes().packed().max());
   }
 
   /** How many of the codes from {@code first} to {@code last} pass. */
-  Coverage coverage(int first, int last) {
+  ChunkMatch coverage(int first, int last) {
     int passing = passingBelow[last + 1] - passingBelow[first];
-    return passing == 0 ? Coverage.NONE : passing > last - first ? Coverage.ALL : Coverage.SOME;
+    return passing == 0
+        ? ChunkMatch.NONE
+        : passing > last - first ? ChunkMatch.ALL : ChunkMatch.SOME;
   }
 
   /**

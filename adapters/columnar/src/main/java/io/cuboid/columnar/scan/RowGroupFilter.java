@@ -99,7 +99,7 @@ final class RowGroupFilter {
     onValues.clear();
     for (Map.Entry<Integer, ValueRange> hint : hinted.entrySet()) {
       if (columns.get(hint.getKey()).chunk() instanceof ColumnChunk.Plain chunk
-          && hint.getValue().coverage(chunk) == Coverage.NONE) {
+          && hint.getValue().coverage(chunk) == ChunkMatch.NONE) {
         return false;
       }
     }
@@ -107,10 +107,10 @@ final class RowGroupFilter {
       CodeFilter filter = entry.getValue();
       if (filter.prepare()) {
         settledColumns.set(entry.getKey());
-        Coverage coverage = filter.coverage();
-        if (coverage == Coverage.NONE) {
+        ChunkMatch coverage = filter.coverage();
+        if (coverage == ChunkMatch.NONE) {
           return false;
-        } else if (coverage == Coverage.SOME) {
+        } else if (coverage == ChunkMatch.SOME) {
           (filter.codes().packed().isSliced() ? onSlices : onCodes).add(filter);
         }
       }
@@ -118,10 +118,10 @@ final class RowGroupFilter {
     onCodes.sort(Comparator.comparingDouble(CodeFilter::share));
     for (ValueFilter filter : valueFilters) {
       if (filter.soleColumn() < 0 || !settledColumns.get(filter.soleColumn())) {
-        Coverage coverage = filter.coverage();
-        if (coverage == Coverage.NONE) {
+        ChunkMatch coverage = filter.coverage();
+        if (coverage == ChunkMatch.NONE) {
           return false;
-        } else if (coverage == Coverage.SOME) {
+        } else if (coverage == ChunkMatch.SOME) {
           onValues.add(filter);
         }
       }

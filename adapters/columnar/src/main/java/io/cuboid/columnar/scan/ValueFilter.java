@@ -44,10 +44,10 @@ final class ValueFilter {
     return soleColumn;
   }
 
-  Coverage coverage() {
+  ChunkMatch coverage() {
     return soleColumn >= 0 && inputs.get(0).chunk() instanceof ColumnChunk.Plain chunk
         ? ZoneMap.coverage(condition, chunk)
-        : Coverage.SOME;
+        : ChunkMatch.SOME;
   }
 
   /** Keeps, in place, the rows that pass, and returns their number. */

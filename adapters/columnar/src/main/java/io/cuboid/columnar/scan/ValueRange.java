@@ -99,14 +99,14 @@ record ValueRange(long least, long most, boolean orNull) {
     return (int) (~borrow >>> 63);
   }
 
-  Coverage coverage(ColumnChunk.Plain chunk) {
+  ChunkMatch coverage(ColumnChunk.Plain chunk) {
     PackedIntegers values = chunk.values();
     boolean hasNulls = chunk.nulls().max() != 0;
     if (Math.max(least, values.min()) > Math.min(most, values.max())) {
-      return hasNulls && orNull ? Coverage.SOME : Coverage.NONE;
+      return hasNulls && orNull ? ChunkMatch.SOME : ChunkMatch.NONE;
     }
     return least <= values.min() && values.max() <= most && (orNull || !hasNulls)
-        ? Coverage.ALL
-        : Coverage.SOME;
+        ? ChunkMatch.ALL
+        : ChunkMatch.SOME;
   }
 }

@@ -11,42 +11,42 @@ import io.cuboid.spi.expr.Expr;
 final class ZoneMap {
   private ZoneMap() {}
 
-  static Coverage coverage(Expr condition, ColumnChunk.Plain chunk) {
+  static ChunkMatch coverage(Expr condition, ColumnChunk.Plain chunk) {
     if (condition instanceof Expr.And and) {
-      Coverage least = Coverage.ALL;
+      ChunkMatch least = ChunkMatch.ALL;
       for (Expr operand : and.operands()) {
-        Coverage coverage = coverage(operand, chunk);
+        ChunkMatch coverage = coverage(operand, chunk);
         least = coverage.compareTo(least) < 0 ? coverage : least;
       }
       return least;
     }
     if (condition instanceof Expr.IsNull test && test.operand() instanceof Expr.ColumnRef) {
-      return hasNulls(chunk) ? Coverage.SOME : Coverage.NONE;
+      return hasNulls(chunk) ? ChunkMatch.SOME : ChunkMatch.NONE;
     }
     if (condition instanceof Expr.Not not
         && not.operand() instanceof Expr.IsNull test
         && test.operand() instanceof Expr.ColumnRef) {
-      return hasNulls(chunk) ? Coverage.SOME : Coverage.ALL;
+      return hasNulls(chunk) ? ChunkMatch.SOME : ChunkMatch.ALL;
     }
     if (condition instanceof Expr.In in && in.operand() instanceof Expr.ColumnRef) {
       boolean allOutside =
           in.values().stream()
               .map(value -> ValueRange.of(Comparison.EQUAL, value))
-              .allMatch(range -> range != null && range.coverage(chunk) == Coverage.NONE);
-      return allOutside ? Coverage.NONE : Coverage.SOME;
+              .allMatch(range -> range != null && range.coverage(chunk) == ChunkMatch.NONE);
+      return allOutside ? ChunkMatch.NONE : ChunkMatch.SOME;
     }
     if (condition instanceof Expr.Compare compare && compare.comparison() == Comparison.NOT_EQUAL) {
       return differing(new Expr.Compare(Comparison.EQUAL, compare.left(), compare.right()), chunk);
     }
     ValueRange range = ValueRange.of(condition);
-    return range == null ? Coverage.SOME : range.coverage(chunk);
+    return range == null ? ChunkMatch.SOME : range.coverage(chunk);
   }
 
-  private static Coverage differing(Expr equality, ColumnChunk.Plain chunk) {
+  private static ChunkMatch differing(Expr equality, ColumnChunk.Plain chunk) {
     return switch (coverage(equality, chunk)) {
-      case ALL -> Coverage.NONE;
-      case NONE -> hasNulls(chunk) ? Coverage.SOME : Coverage.ALL;
-      case SOME -> Coverage.SOME;
+      case ALL -> ChunkMatch.NONE;
+      case NONE -> hasNulls(chunk) ? ChunkMatch.SOME : ChunkMatch.ALL;
+      case SOME -> ChunkMatch.SOME;
     };
   }
 

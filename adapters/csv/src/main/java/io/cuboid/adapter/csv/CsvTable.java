@@ -120,7 +120,7 @@ final class CsvTable implements SourceTable {
   }
 
   @Override
-  public Optional<MistypedColumn> mistyping(int field) {
+  public Optional<MistypedColumn> mistypedColumn(int field) {
     Column column = columns.get(field);
     if (!column.type().equals(Type.VARCHAR)) {
       return Optional.empty();

@@ -33,7 +33,7 @@ record JdbcTable(
   }
 
   @Override
-  public Optional<MistypedColumn> mistyping(int field) {
+  public Optional<MistypedColumn> mistypedColumn(int field) {
     RemoteColumn column = remoteColumns.get(field);
     return Optional.ofNullable(column.unorderedType())
         .map(

@@ -17,19 +17,19 @@ import java.util.Map;
  */
 public record WideQuery(
     String name,
-    List<Linked> tables,
+    List<JoinedTable> tables,
     List<Expr> values,
     List<String> names,
     String partition,
     Map<String, String> options,
     List<String> problems) {
   /** A table with all its columns, the first of which is at {@code offset}. */
-  public record Linked(String alias, Plan.Scan scan, int offset, List<Pair> on) {}
+  public record JoinedTable(String alias, Plan.Scan scan, int offset, List<JoinKey> on) {}
 
   /** A column of a linked table, and the column of an earlier one that it equals. */
-  public record Pair(int own, int partner) {}
+  public record JoinKey(int own, int partner) {}
 
-  public Linked tableOf(int column) {
+  public JoinedTable tableOf(int column) {
     return tables.stream()
         .filter(table -> table.offset <= column)
         .reduce((earlier, later) -> later)
@@ -37,7 +37,7 @@ public record WideQuery(
   }
 
   public Column column(int column) {
-    Linked table = tableOf(column);
+    JoinedTable table = tableOf(column);
     return table.scan.columns().get(column - table.offset);
   }
 

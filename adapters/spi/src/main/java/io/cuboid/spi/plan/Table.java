@@ -23,7 +23,7 @@ public interface Table {
   }
 
   /** Why comparing a text column would mislead, as where it is mostly dates or amounts. */
-  default Optional<MistypedColumn> mistyping(int field) {
+  default Optional<MistypedColumn> mistypedColumn(int field) {
     return Optional.empty();
   }
 

@@ -75,11 +75,11 @@ public final class WideTableDefinition {
               });
     }
     WideQuery query = WideBinder.bind(name, blueprint, context.catalog().planner().binder());
-    List<WideQuery.Linked> tables =
+    List<WideQuery.JoinedTable> tables =
         query.tables().stream()
             .map(
                 table ->
-                    new WideQuery.Linked(
+                    new WideQuery.JoinedTable(
                         table.alias(),
                         (Plan.Scan) ConfiguredSource.forAdapter(table.scan()),
                         table.offset(),

@@ -93,7 +93,7 @@ public final class Host implements AutoCloseable {
     if (!needsLogin()) {
       throw SqlState.WRONG_STATE.error("The database has no users, so it needs no password");
     }
-    try (Transaction transaction = database.store().beginAmendment(new Cancellation())) {
+    try (Transaction transaction = database.store().beginAccessChange(new Cancellation())) {
       AdminReset.run(transaction, database.authenticator().audit(), name, password);
     }
   }

@@ -47,7 +47,7 @@ public final class SessionTransaction {
     }
     try (Transaction transaction =
         command instanceof AccessChange change && change.touchesOnlyRules()
-            ? waiting.store().beginAmendment(cancellation)
+            ? waiting.store().beginAccessChange(cancellation)
             : waiting.store().begin(cancellation)) {
       Snapshot base =
           command instanceof AccessChange ? transaction.catchUp(cancellation) : transaction.base();

@@ -140,8 +140,8 @@ public final class ConfiguredSource implements Source {
     }
 
     @Override
-    public Optional<MistypedColumn> mistyping(int field) {
-      return table.mistyping(field);
+    public Optional<MistypedColumn> mistypedColumn(int field) {
+      return table.mistypedColumn(field);
     }
 
     @Override

@@ -1,6 +1,6 @@
 package io.cuboid.jdbc.wire;
 
-import io.cuboid.jdbc.value.ParameterValues;
+import io.cuboid.jdbc.value.JdbcParameters;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Type;
@@ -24,7 +24,7 @@ public record TypedValue(@Nullable Rep type, @Nullable Object value) {
   /** Checked as a value that is bound in this process would be. */
   public Expr.Literal toLiteral() {
     try {
-      return ParameterValues.literal(
+      return JdbcParameters.literal(
           value == null ? null : read(value.toString()), () -> ZoneOffset.UTC);
     } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
       throw SqlState.BAD_ARGUMENT.error("A parameter's value is no " + type, e);

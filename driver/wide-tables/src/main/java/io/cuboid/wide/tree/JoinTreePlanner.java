@@ -30,7 +30,7 @@ public final class JoinTreePlanner {
   private final Optional<ChangeLog> log;
 
   /** For each fact, its columns that equal the main fact's key, in that key's order. */
-  private final Map<WideQuery.Linked, List<Integer>> factKeys = new LinkedHashMap<>();
+  private final Map<WideQuery.JoinedTable, List<Integer>> factKeys = new LinkedHashMap<>();
 
   private JoinTreePlanner(WideQuery query) {
     this.query = query;
@@ -119,7 +119,7 @@ public final class JoinTreePlanner {
       problems.add("It has no main fact; name one after FROM");
       return;
     }
-    WideQuery.Linked main = query.tables().get(0);
+    WideQuery.JoinedTable main = query.tables().get(0);
     Table table = main.scan().table();
     Optional<List<Integer>> key =
         log.flatMap(
@@ -148,10 +148,10 @@ public final class JoinTreePlanner {
         && !column.type().equals(Type.TIMESTAMP);
   }
 
-  private void classify(WideQuery.Linked table) {
+  private void classify(WideQuery.JoinedTable table) {
     int parts = factKeys.values().iterator().next().size();
     Map<Integer, Integer> byPart = new TreeMap<>();
-    for (WideQuery.Pair pair : table.on()) {
+    for (WideQuery.JoinKey pair : table.on()) {
       factKeys.values().stream()
           .filter(key -> key.contains(pair.partner()))
           .findFirst()
@@ -161,7 +161,7 @@ public final class JoinTreePlanner {
     if (fact) {
       factKeys.put(table, List.copyOf(byPart.values()));
     }
-    for (WideQuery.Pair pair : table.on()) {
+    for (WideQuery.JoinKey pair : table.on()) {
       Type own = query.column(pair.own()).type();
       Type partner = query.column(pair.partner()).type();
       // Either fact's value may fill the key, which must not round it.
@@ -175,7 +175,7 @@ public final class JoinTreePlanner {
     }
   }
 
-  private List<WideQuery.Linked> inOrder() {
+  private List<WideQuery.JoinedTable> inOrder() {
     return Stream.concat(factKeys.keySet().stream(), query.tables().stream()).distinct().toList();
   }
 
@@ -189,7 +189,7 @@ public final class JoinTreePlanner {
     query.tables().stream()
         .flatMap(table -> table.on().stream())
         .forEach(pair -> used.addAll(List.of(pair.own(), pair.partner())));
-    List<WideQuery.Linked> order = inOrder();
+    List<WideQuery.JoinedTable> order = inOrder();
     return used.stream()
         .sorted(
             Comparator.<Integer, Integer>comparing(column -> order.indexOf(query.tableOf(column)))
@@ -197,19 +197,19 @@ public final class JoinTreePlanner {
         .toList();
   }
 
-  private JoinNode node(WideQuery.Linked table, List<Integer> used) {
+  private JoinNode node(WideQuery.JoinedTable table, List<Integer> used) {
     List<Integer> own =
         used.stream().filter(column -> query.tableOf(column).equals(table)).toList();
-    WideQuery.Linked main = query.tables().get(0);
+    WideQuery.JoinedTable main = query.tables().get(0);
     List<Integer> factKey = factKeys.get(table);
     List<Integer> key =
-        factKey != null ? factKey : table.on().stream().map(WideQuery.Pair::own).toList();
+        factKey != null ? factKey : table.on().stream().map(WideQuery.JoinKey::own).toList();
     List<Integer> partners =
         table.equals(main)
             ? List.of()
             : factKey != null
                 ? factKeys.values().iterator().next()
-                : table.on().stream().map(WideQuery.Pair::partner).toList();
+                : table.on().stream().map(WideQuery.JoinKey::partner).toList();
     return new JoinNode(
         table.alias(),
         new Plan.Scan(
@@ -223,7 +223,7 @@ public final class JoinTreePlanner {
         partners.stream().map(used::indexOf).toList());
   }
 
-  private static Source source(WideQuery.Linked table) {
+  private static Source source(WideQuery.JoinedTable table) {
     return Source.of(table.scan().table());
   }
 }

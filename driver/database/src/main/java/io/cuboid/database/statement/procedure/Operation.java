@@ -107,7 +107,7 @@ public record Operation(
 
   private static long commit(StatementContext context, ToIntFunction<ColumnRequests> change) {
     try (Transaction transaction =
-        context.store().beginAmendment(context.options().cancellation())) {
+        context.store().beginAccessChange(context.options().cancellation())) {
       int id =
           change.applyAsInt(
               new ColumnRequests(

@@ -23,11 +23,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The Java objects that a caller binds, as literals of their own types. */
-public final class ParameterValues {
+public final class JdbcParameters {
   /** The largest year that is accepted. Microseconds in a {@code long} reach a little further. */
   private static final int FARTHEST_YEAR = 290_000;
 
-  private ParameterValues() {}
+  private JdbcParameters() {}
 
   public static Expr.Literal literal(@Nullable Object value, Supplier<ZoneId> zone) {
     if (value == null) {

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The bound on statements that work at once. */
 @Timeout(120)
-class TurnsTest {
+class AdmissionControlTest {
   private static final String ENDLESS = "SELECT count(*) FROM generate_series(1, 1000000000000)";
 
   @TempDir Path folder;
