@@ -1,5 +1,7 @@
 package io.cuboid.planner;
 
+import io.cuboid.planner.algebra.SharedPlans;
+import io.cuboid.planner.catalog.Model;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.cube.CubeExpander;
 import io.cuboid.planner.fact.FactReader;
@@ -8,6 +10,7 @@ import io.cuboid.planner.rollup.RollupCatalog;
 import io.cuboid.planner.rollup.RollupMatcher;
 import io.cuboid.planner.rollup.RollupScanExpander;
 import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.plan.Table;
 
 /**
  * Rewrites a plan over cubes and rollups as one over tables. It expands the cubes, then the rollups
@@ -30,10 +33,16 @@ final class CubeRewriter {
   }
 
   Plan apply(Plan plan) {
-    Plan overFacts = new CubeExpander(this::reader).apply(plan);
+    Plan overFacts =
+        new CubeExpander(this::reader).apply(SharedPlans.normalize(plan, this::isRewritten));
     return matcher.applyToTables(
         new RollupScanExpander(rollups, queries.binder().functions(), this::reader)
             .apply(overFacts));
+  }
+
+  /** Whether an aggregation of a table's rows may be computed from other tables. */
+  private boolean isRewritten(Table table) {
+    return table instanceof Model || !rollups.current(table).isEmpty();
   }
 
   private FactReader reader(Cube cube) {

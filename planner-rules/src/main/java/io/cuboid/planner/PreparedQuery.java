@@ -1,7 +1,6 @@
 package io.cuboid.planner;
 
 import io.cuboid.planner.algebra.Plans;
-import io.cuboid.planner.algebra.SharedPlans;
 import io.cuboid.planner.binder.BoundQuery;
 import io.cuboid.planner.optimizer.Optimizer;
 import io.cuboid.planner.parser.Limits;
@@ -71,7 +70,7 @@ public final class PreparedQuery {
       // The VALUES of an INSERT, which may be long and leave the rules nothing to do.
       return limited;
     }
-    Plan overTables = new CubeRewriter(planner).apply(SharedPlans.inlineAll(limited));
+    Plan overTables = new CubeRewriter(planner).apply(limited);
     Optional<String> objection = TextOrder.objection(overTables);
     if (objection.isPresent()) {
       throw planner.catalog().guard().discreet(SqlState.BAD_DATA.error(objection.get()));

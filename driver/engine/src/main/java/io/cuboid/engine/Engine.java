@@ -111,7 +111,10 @@ public final class Engine implements AutoCloseable {
           OperatorContext.within(options.cancellation(), shared, new OperatorMetrics());
       RunningQuery run =
           new RunningQuery(
-              plan, new OperatorFactory(functions, options.watcher()), context, running::remove);
+              plan,
+              new OperatorFactory(functions, context, options.watcher()),
+              context,
+              running::remove);
       running.add(run);
       return run;
     }

@@ -6,7 +6,9 @@ import io.cuboid.engine.fetch.DynamicFilter;
 import io.cuboid.engine.fetch.FetchOperators;
 import io.cuboid.engine.join.JoinOperator;
 import io.cuboid.engine.pipeline.Operator;
+import io.cuboid.engine.pipeline.OperatorContext;
 import io.cuboid.engine.pipeline.OperatorMetrics;
+import io.cuboid.engine.pipeline.SharedResult;
 import io.cuboid.engine.sort.SortOperator;
 import io.cuboid.engine.stream.FilterOperator;
 import io.cuboid.engine.stream.LimitOperator;
@@ -17,6 +19,7 @@ import io.cuboid.engine.window.WindowOperator;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.source.ScanListener;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
 
@@ -27,9 +30,12 @@ final class OperatorFactory {
       Collections.synchronizedMap(new IdentityHashMap<>());
 
   private final FetchOperators fetches;
+  private final Map<Plan.Shared, SharedResult> sharedResults = new HashMap<>();
+  private final OperatorContext query;
 
-  OperatorFactory(EngineFunctions functions, ScanListener watcher) {
+  OperatorFactory(EngineFunctions functions, OperatorContext query, ScanListener watcher) {
     this.functions = functions;
+    this.query = query;
     fetches = new FetchOperators(watcher);
   }
 
@@ -55,6 +61,8 @@ final class OperatorFactory {
       return fetches.of(fetch);
     } else if (plan instanceof Plan.Rows rows) {
       return new RowsOperator(rows);
+    } else if (plan instanceof Plan.Shared shared) {
+      return resultOf(shared).newReader();
     } else if (plan instanceof Plan.Filter filter) {
       return new FilterOperator(of(filter.input()), filter.condition());
     } else if (plan instanceof Plan.Project project) {
@@ -87,5 +95,14 @@ final class OperatorFactory {
           window, of(window.input()), functions.windows(), functions.aggregates());
     }
     throw new IllegalArgumentException("A scan must be offered to its source before it can run");
+  }
+
+  private SharedResult resultOf(Plan.Shared shared) {
+    SharedResult result = sharedResults.get(shared);
+    if (result == null) {
+      result = new SharedResult(of(shared.input()), shared.types(), query.child());
+      sharedResults.put(shared, result);
+    }
+    return result;
   }
 }

@@ -238,6 +238,82 @@ class RunningQueryTest {
     }
   }
 
+  @Test
+  void aSharedQueryIsComputedOnceAndEachReaderGetsItInOrder() {
+    Plan input = source.numbers(4, 50_000, given);
+    Plan both =
+        new Plan.UnionAll(
+            List.of(shared(input), new Plan.Limit(shared(input), 0, 7), shared(input)));
+    long rows = 0;
+    try (RunningQuery run = start(both, cancellation)) {
+      for (Batch batch = run.next(); batch != null; batch = run.next()) {
+        assertThat(batch.column(0).get(0))
+            .isEqualTo(rows < 200_007 ? rows % 200_000 : rows - 200_007);
+        rows += batch.size();
+      }
+    }
+    assertThat(rows).isEqualTo(400_007);
+    assertThat(given.sum()).isEqualTo(200_000);
+    assertThat(files).isNotEmpty();
+  }
+
+  @Test
+  void mentionsWithDifferentInputsShareNothing() {
+    Plan three = source.numbers(1, 3, given);
+    Plan five = source.numbers(1, 5, given);
+    assertThat(count(new Plan.UnionAll(List.of(shared(three), shared(five))))).isEqualTo(8);
+  }
+
+  @Test
+  void aSharedQueryThatNoReaderOpensIsNotComputed() {
+    Plan unread = new Plan.Limit(shared(source.numbers(4, ENDLESS, given)), 0, 0);
+    assertThat(count(new Plan.UnionAll(List.of(unread, unread)))).isZero();
+    assertThat(given.sum()).isZero();
+  }
+
+  @Test
+  void aSharedQueryIsFreedAfterItsLastReader() {
+    Plan shared = shared(source.numbers(4, 50_000, given));
+    Plan counted =
+        new Plan.Aggregate(shared, List.of(), List.of(AggregateCall.COUNT_ROWS), List.of("n"));
+    try (RunningQuery run = start(new Plan.UnionAll(List.of(counted, counted)), cancellation)) {
+      assertThat(run.next().column(0).get(0)).isEqualTo(200_000L);
+      assertThat(files).isNotEmpty().noneMatch(SeekableByteChannel::isOpen);
+    }
+  }
+
+  @Test
+  void aSharedQueryEndsWithItsFailureItsCancellationOrItsReadersClosing() {
+    Plan failing =
+        source.fetch(
+            List.of(Type.BIGINT),
+            3,
+            (split, context) -> {
+              throw SqlState.BAD_DATA.error("bad row");
+            });
+    assertFails(twice(failing), SqlState.BAD_DATA, "bad row");
+    try (RunningQuery unfinished = start(twice(source.numbers(4, 50_000, given)), cancellation)) {
+      assertThat(unfinished.next()).isNotNull();
+    }
+    Plan silent =
+        source.fetch(
+            List.of(Type.BIGINT),
+            3,
+            (split, context) -> {
+              cancellation.cancel("time is up");
+              return waiting(context);
+            });
+    assertThatThrownBy(start(twice(silent), cancellation)::next).hasMessage("time is up");
+  }
+
+  private static Plan shared(Plan input) {
+    return new Plan.Shared(1, "w", input);
+  }
+
+  private static Plan twice(Plan input) {
+    return new Plan.UnionAll(List.of(shared(input), shared(input)));
+  }
+
   /** Plans of each blocking operator that give as many rows as an input of distinct numbers. */
   private static List<Plan> blockingPlans(Plan input) {
     Plan.Aggregate groups = new Plan.Aggregate(input, List.of(NUMBER), List.of(), List.of("n"));

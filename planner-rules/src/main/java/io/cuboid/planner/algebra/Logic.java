@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * AND, OR and NOT, in their flattest form. Operands keep their order, since one may guard the next.
@@ -64,6 +65,24 @@ public final class Logic {
     return subjects.size() == 1 && subject.isDeterministic()
         ? Optional.of(new Expr.In(subject, values.stream().distinct().toList()))
         : Optional.empty();
+  }
+
+  /**
+   * What an OR says through only some of its conjuncts, such as those on one table: one condition
+   * that cannot fail, or none unless each branch has such a conjunct.
+   */
+  public static List<Expr> implied(List<Expr> branches, Predicate<Expr> usable) {
+    Expr weaker =
+        or(
+            Plans.map(
+                branches,
+                branch ->
+                    and(
+                        branch.conjuncts().stream()
+                            .filter(usable)
+                            .filter(Fallibility::cannotFail)
+                            .toList())));
+    return weaker.equals(Expr.Literal.TRUE) ? List.of() : List.of(weaker);
   }
 
   static Expr not(Expr operand) {

@@ -169,13 +169,15 @@ public final class Plans {
   }
 
   public static boolean isDeterministic(Plan plan) {
-    return plan.walk()
-        .flatMap(
-            node ->
-                node instanceof Plan.Rows rows
-                    ? rows.rows().stream().flatMap(List::stream)
-                    : expressions(node).stream())
-        .allMatch(Expr::isDeterministic);
+    return plan.walk().allMatch(Plans::hasDeterministicExpressions);
+  }
+
+  static boolean hasDeterministicExpressions(Plan node) {
+    Stream<Expr> own =
+        node instanceof Plan.Rows rows
+            ? rows.rows().stream().flatMap(List::stream)
+            : expressions(node).stream();
+    return own.allMatch(Expr::isDeterministic);
   }
 
   /** A node with each of its own expressions replaced by one of the same type. */

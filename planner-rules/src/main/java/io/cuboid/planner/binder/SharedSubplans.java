@@ -13,10 +13,9 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 /** Binds each WITH query and view once, and gives all its mentions one {@link Plan.Shared}. */
 final class SharedSubplans {
   private final QuerySize size;
-  private final Map<List<Object>, Bound> bound = new HashMap<>();
+  private final Map<List<Object>, QuerySize.Part<Relation>> bound = new HashMap<>();
+  private final Map<Object, Integer> ids = new HashMap<>();
   private final Set<Integer> mentionedTwice = new HashSet<>();
-
-  private record Bound(int id, QuerySize.Part<Relation> part) {}
 
   SharedSubplans(QuerySize size) {
     this.size = size;
@@ -34,21 +33,27 @@ final class SharedSubplans {
       SqlParserPos position,
       Supplier<Relation> binding) {
     List<Object> key = List.of(definition, context.hints());
-    Bound known = bound.get(key);
+    QuerySize.Part<Relation> known = bound.get(key);
     if (known != null) {
-      size.repeat(known.part, position);
-      mentionedTwice.add(known.id);
+      size.repeat(known, position);
+
     } else {
       QuerySize.Part<Relation> part = size.measure(binding);
       if (context.outer() != null && OuterReference.isIn(part.result().plan())) {
         // Its rows depend on the outer row, which each mention reaches in its own way.
         return part.result();
       }
-      known = new Bound(bound.size(), part);
+      known = part;
       bound.put(key, known);
     }
-    Relation rows = known.part.result();
-    return new Relation(new Plan.Shared(known.id, name, rows.plan()), rows.names());
+    // Mentions under different hints are bound apart, but are still the same query.
+    Integer id = ids.putIfAbsent(definition, ids.size());
+    if (id != null) {
+      mentionedTwice.add(id);
+    }
+    Relation rows = known.result();
+    return new Relation(
+        new Plan.Shared(id == null ? ids.size() - 1 : id, name, rows.plan()), rows.names());
   }
 
   Set<Integer> mentionedTwice() {

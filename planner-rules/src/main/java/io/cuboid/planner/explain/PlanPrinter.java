@@ -7,7 +7,9 @@ import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Column;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -16,11 +18,15 @@ import java.util.stream.Stream;
 public final class PlanPrinter {
   private static final String INDENT = "  ";
 
-  private final Function<Plan, String> note;
+  private final Function<Plan, String> heading;
+  private final Function<Plan.Fetch, Stream<String>> details;
+  private final Set<Plan> sharedQueries = new HashSet<>();
   private final List<String> lines = new ArrayList<>();
 
-  private PlanPrinter(Function<Plan, String> note) {
-    this.note = note;
+  private PlanPrinter(
+      Function<Plan, String> heading, Function<Plan.Fetch, Stream<String>> details) {
+    this.heading = heading;
+    this.details = details;
   }
 
   public static List<String> lines(Plan plan) {
@@ -29,32 +35,36 @@ public final class PlanPrinter {
 
   /** The lines, with each operator's {@code note}, unless empty, in brackets after it. */
   public static List<String> lines(Plan plan, Function<Plan, String> note) {
-    PlanPrinter text = new PlanPrinter(note);
-    text.add(plan, "");
-    return text.lines;
+    return new PlanPrinter(
+            node -> heading(node) + bracketed(note.apply(node)), PlanPrinter::details)
+        .print(plan, "");
   }
 
   /** Only the operators and the tables, with no expression and so no value. */
   public static List<String> outline(Plan plan) {
-    String heading =
-        plan instanceof Plan.Fetch fetch
-            ? "Scan " + fetch.scan().table().qualifiedName()
-            : plan.getClass().getSimpleName();
-    return Stream.concat(
-            Stream.of(heading),
-            plan.inputs().stream()
-                .flatMap(input -> outline(input).stream())
-                .map(line -> INDENT + line))
-        .toList();
+    return new PlanPrinter(PlanPrinter::operator, fetch -> Stream.empty()).print(plan, "");
   }
 
-  private void add(Plan plan, String indent) {
-    String remark = note.apply(plan);
-    lines.add(indent + heading(plan) + (remark.isEmpty() ? "" : "  [" + remark + "]"));
+  private List<String> print(Plan plan, String indent) {
+    lines.add(indent + heading.apply(plan));
     if (plan instanceof Plan.Fetch fetch) {
-      details(fetch).forEach(detail -> lines.add(indent + INDENT + detail));
+      details.apply(fetch).forEach(detail -> lines.add(indent + INDENT + detail));
+    } else if (plan instanceof Plan.Shared && !sharedQueries.add(plan)) {
+      lines.add(indent + INDENT + "the same rows as above");
+    } else {
+      plan.inputs().forEach(input -> print(input, indent + INDENT));
     }
-    plan.inputs().forEach(input -> add(input, indent + INDENT));
+    return lines;
+  }
+
+  private static String bracketed(String note) {
+    return note.isEmpty() ? "" : "  [" + note + "]";
+  }
+
+  private static String operator(Plan plan) {
+    return plan instanceof Plan.Fetch fetch
+        ? "Scan " + fetch.scan().table().qualifiedName()
+        : plan.getClass().getSimpleName();
   }
 
   private static Stream<String> details(Plan.Fetch fetch) {
@@ -72,7 +82,9 @@ public final class PlanPrinter {
   }
 
   private static String heading(Plan plan) {
-    if (plan instanceof Plan.Unary unary) {
+    if (plan instanceof Plan.Shared shared) {
+      return "Shared " + shared.name() + columnList(shared.columns());
+    } else if (plan instanceof Plan.Unary unary) {
       return heading(unary, new ExprPrinter(unary.input().columns()));
     } else if (plan instanceof Plan.Fetch fetch) {
       return scan(fetch.scan(), fetch.columns());
@@ -113,11 +125,15 @@ public final class PlanPrinter {
     Hints hints = scan.hints();
     return "Scan "
         + scan.table().qualifiedName()
-        + columns.stream().map(Column::name).collect(joining(", ", " (", ")"))
+        + columnList(columns)
         + (hints.external() ? " external" : "")
         + (hints.parallel().isPresent() ? " parallel(" + hints.parallel().getAsInt() + ")" : "")
         + (hints.noPushdown() ? " no_pushdown" : "")
         + (hints.noRollup() ? " no_rollup" : "");
+  }
+
+  private static String columnList(List<Column> columns) {
+    return columns.stream().map(Column::name).collect(joining(", ", " (", ")"));
   }
 
   private static String aggregate(Plan.Aggregate aggregate, ExprPrinter text) {

@@ -1,6 +1,5 @@
 package io.cuboid.planner.optimizer;
 
-import io.cuboid.planner.algebra.Fallibility;
 import io.cuboid.planner.algebra.Logic;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.spi.expr.Comparison;
@@ -64,8 +63,8 @@ final class JoinFilterPushdown {
       } else {
         others.add(condition);
         if (condition instanceof Expr.Or or) {
-          toLeft.addAll(left ? impliedForSide(or, this::isLeft) : List.of());
-          toRight.addAll(right ? impliedForSide(or, this::isRight) : List.of());
+          toLeft.addAll(left ? Logic.implied(or.operands(), this::isLeft) : List.of());
+          toRight.addAll(right ? Logic.implied(or.operands(), this::isRight) : List.of());
         }
       }
     }
@@ -78,21 +77,6 @@ final class JoinFilterPushdown {
 
   private boolean isRight(Expr condition) {
     return condition.references().nextSetBit(0) >= leftWidth;
-  }
-
-  /** What an OR over both sides says of one side alone, if each of its branches says something. */
-  private static List<Expr> impliedForSide(Expr.Or or, Predicate<Expr> ofSide) {
-    Expr weak =
-        Logic.or(
-            Plans.map(
-                or.operands(),
-                branch ->
-                    Logic.and(
-                        branch.conjuncts().stream()
-                            .filter(ofSide)
-                            .filter(Fallibility::cannotFail)
-                            .toList())));
-    return weak.equals(Expr.Literal.TRUE) ? List.of() : List.of(weak);
   }
 
   private static List<Expr> acrossEquality(Expr condition, List<Expr> known) {

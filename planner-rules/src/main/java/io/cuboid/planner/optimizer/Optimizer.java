@@ -1,6 +1,7 @@
 package io.cuboid.planner.optimizer;
 
 import io.cuboid.planner.algebra.ConstantFolder;
+import io.cuboid.planner.algebra.SharedPlans;
 import io.cuboid.planner.algebra.Simplifier;
 import io.cuboid.spi.plan.Plan;
 import java.util.List;
@@ -11,8 +12,13 @@ public final class Optimizer {
 
   /** The optimized plan, whose columns have these names. */
   public static Plan optimize(Plan plan, List<String> names, ConstantFolder folder) {
-    Rule rules = rules(new Simplifier(folder), new StatisticsEstimator());
-    return new NameOutputColumns(names).apply(rules.apply(plan));
+    Statistics statistics = new StatisticsEstimator();
+    Rule rules = rules(new Simplifier(folder), statistics);
+    Plan optimized =
+        SharedPlans.occurIn(plan)
+            ? new ShareSubplans(rules, statistics).apply(plan)
+            : rules.apply(plan);
+    return new NameOutputColumns(names).apply(optimized);
   }
 
   static Rule rules(Simplifier simplifier, Statistics statistics) {

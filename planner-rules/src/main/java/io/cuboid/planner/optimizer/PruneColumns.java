@@ -63,6 +63,10 @@ public final class PruneColumns implements Rule {
       return new Pruned(
           pruneInput(new Plan.GroupingSets(narrow(sets.finest(), kept), sets.sets())), kept);
     }
+    if (plan instanceof Plan.Shared) {
+      // All its mentions must stay equal.
+      return new Pruned(plan.mapInputs(new PruneColumns()::apply), range(0, Plans.width(plan)));
+    }
     if (plan instanceof Plan.UnionAll) {
       return new Pruned(plan.mapInputs(input -> exactly(input, needed).plan()), needed);
     }

@@ -10,7 +10,7 @@ final class LimitPushdown {
   private LimitPushdown() {}
 
   static Plan apply(Plan plan) {
-    Plan node = plan.mapInputs(LimitPushdown::apply);
+    Plan node = plan instanceof Plan.Shared ? plan : plan.mapInputs(LimitPushdown::apply);
     if (node instanceof Plan.Limit limit && limit.count() < Plan.Limit.ALL - limit.offset()) {
       return limit.mapInputs(input -> first(limit.offset() + limit.count(), input));
     }

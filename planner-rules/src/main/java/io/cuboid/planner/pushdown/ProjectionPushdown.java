@@ -15,7 +15,9 @@ final class ProjectionPushdown {
 
   static Plan apply(Plan plan) {
     Optional<Plan> narrowed = Optional.empty();
-    if (plan instanceof Plan.Project project) {
+    if (plan instanceof Plan.Shared) {
+      return plan;
+    } else if (plan instanceof Plan.Project project) {
       narrowed =
           narrow(
               project,

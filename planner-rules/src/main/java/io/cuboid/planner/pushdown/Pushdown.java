@@ -2,6 +2,8 @@ package io.cuboid.planner.pushdown;
 
 import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * Turns every scan into a fetch, and grows each fetch upwards for as long as its source can compute
@@ -9,16 +11,34 @@ import io.cuboid.spi.plan.Plan;
  */
 public final class Pushdown {
   private final AggregatePushdown aggregates;
+  private final Map<Plan.Shared, Plan> sharedInputs = new HashMap<>();
 
   private Pushdown(FunctionRegistry functions) {
     aggregates = new AggregatePushdown(functions);
   }
 
   public static Plan apply(Plan plan, FunctionRegistry functions) {
-    return LimitPushdown.apply(ProjectionPushdown.apply(new Pushdown(functions).grow(plan)));
+    return new Pushdown(functions).push(plan);
+  }
+
+  private Plan push(Plan plan) {
+    return LimitPushdown.apply(ProjectionPushdown.apply(grow(plan)));
+  }
+
+  /** Fetches are never equal, so all mentions must get the very same input to stay shared. */
+  private Plan pushOnce(Plan.Shared shared) {
+    Plan input = sharedInputs.get(shared);
+    if (input == null) {
+      input = push(shared.input());
+      sharedInputs.put(shared, input);
+    }
+    return new Plan.Shared(shared.id(), shared.name(), input);
   }
 
   private Plan grow(Plan plan) {
+    if (plan instanceof Plan.Shared shared) {
+      return pushOnce(shared);
+    }
     Plan node = plan.mapInputs(this::grow);
     if (node instanceof Plan.Scan scan) {
       return ProjectedFetch.fetch(scan);

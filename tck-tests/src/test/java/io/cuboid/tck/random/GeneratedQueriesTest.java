@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.LongFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -26,7 +27,15 @@ class GeneratedQueriesTest {
 
   @Test
   void agreeWithDuckDb() throws IOException, SQLException {
-    Trial trial = new Trial("generated-queries");
+    compare(new Trial("generated-queries"), Queries::generate);
+  }
+
+  @Test
+  void withQueriesThatAreMentionedSeveralTimesAgreeWithDuckDb() throws IOException, SQLException {
+    compare(new Trial("generated-with-queries"), Queries::generateWithRepeatedMentions);
+  }
+
+  private void compare(Trial trial, LongFunction<String> queries) throws IOException, SQLException {
     Map<Long, List<Long>> runs =
         Trial.seeds(SEEDS_PER_DATABASE * MODES.size())
             .boxed()
@@ -41,8 +50,7 @@ class GeneratedQueriesTest {
         for (String statement : setUp) {
           oracle.execute(statement);
         }
-        run.getValue()
-            .forEach(seed -> trial.compare(oracle, seed, List.of(Queries.generate(seed))));
+        run.getValue().forEach(seed -> trial.compare(oracle, seed, List.of(queries.apply(seed))));
       }
       trial.save();
     }

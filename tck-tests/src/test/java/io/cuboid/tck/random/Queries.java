@@ -4,6 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -12,6 +15,10 @@ import java.util.stream.Stream;
  * operations, grouping sets and windows. Many are small, so that a fault shows in a readable one.
  */
 final class Queries {
+  private static final Pattern WORTH_SHARING =
+      Pattern.compile("GROUP BY|JOIN|OVER|SELECT DISTINCT");
+  private static final Pattern MENTION = Pattern.compile("\\bw\\d x");
+
   private final Dice dice;
   private final List<Select> named = new ArrayList<>();
 
@@ -35,6 +42,11 @@ final class Queries {
     return new Queries(seed).statement();
   }
 
+  /** A query that mentions WITH queries several times; the second may be built on the first. */
+  static String generateWithRepeatedMentions(long seed) {
+    return new Queries(seed).repeatingMentions();
+  }
+
   static String list(List<?> items) {
     return items.stream().map(Object::toString).collect(joining(", "));
   }
@@ -43,11 +55,51 @@ final class Queries {
     String with = "";
     if (spend(8)) {
       named.add(query(List.of(), false));
-      with = "WITH w AS (" + named.get(0).sql() + ") ";
+      with = "WITH w1 AS (" + named.get(0).sql() + ") ";
     }
     boolean ordered = dice.percent(30);
     Select query = query(List.of(), !ordered);
     return with + query.sql() + (ordered ? order(query) + dice.maybe(50, this::limit) : "");
+  }
+
+  private String repeatingMentions() {
+    List<String> definitions = new ArrayList<>();
+    for (int count = dice.between(1, 2); named.size() < count; ) {
+      Select query =
+          until(
+              () -> query(List.of(), false),
+              named.isEmpty() ? 2 : 1,
+              sql -> WORTH_SHARING.matcher(sql).find() || dice.percent(5));
+      String rows = query.sql() + dice.maybe(15, () -> order(query) + limit());
+      named.add(query);
+      definitions.add("w" + named.size() + " AS (" + rows + ")");
+    }
+    String with = "WITH " + list(definitions) + " ";
+    if (dice.percent(35)) {
+      return with
+          + until(
+                  () -> query(List.of(), false),
+                  3,
+                  sql -> MENTION.matcher(sql).results().count() > 1)
+              .sql();
+    }
+    List<Kind> kinds = dice.some(1, 3, () -> dice.pick(Kind.USUAL));
+    Supplier<Select> branch = () -> select(List.of(), kinds, false);
+    return with
+        + String.join(
+            " UNION ALL ",
+            dice.some(2, 3, () -> until(branch, dice.between(0, 2), MENTION.asPredicate()).sql()));
+  }
+
+  /** The first query within a budget whose text passes a test. */
+  private Select until(Supplier<Select> queries, int most, Predicate<String> wanted) {
+    while (true) {
+      budget = most;
+      Select query = queries.get();
+      if (wanted.test(query.sql())) {
+        return query;
+      }
+    }
   }
 
   private boolean spend(int chance) {
@@ -295,7 +347,8 @@ final class Queries {
 
   private From source(List<Term> outer) {
     if (!named.isEmpty() && dice.percent(50)) {
-      return derived("w", named.get(0));
+      int which = dice.below(named.size());
+      return derived("w" + (which + 1), named.get(which));
     }
     if (dice.percent(4)) {
       return values(dice.some(1, 3, () -> dice.pick(Kind.USUAL)));

@@ -126,6 +126,17 @@ abstract class SourceContract {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "WITH w AS (SELECT tiny, count(*) c FROM $T GROUP BY tiny) SELECT c FROM w WHERE tiny > 0 UNION ALL SELECT max(c) FROM w",
+        "WITH w AS (SELECT tiny, count(*) c FROM $T GROUP BY tiny) SELECT a.c, b.c FROM w a JOIN w b ON a.tiny = b.c",
+        "WITH w AS (SELECT max(id) top FROM $T WHERE n > 0) SELECT a.top - b.top FROM w a, w b",
+      })
+  void answersAQueryThatIsMentionedTwice(String query) throws SQLException {
+    assertAgrees(query);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
         "SELECT city, count(*), sum(n), avg(n), min(ratio), max(seen) FROM $T GROUP BY city",
         "SELECT code, flag, count(tiny), sum(big), min(big) FROM $T WHERE n > 0 GROUP BY code, flag",
         "SELECT code, count(DISTINCT city), max(city), sum(tiny) FROM $T GROUP BY code",

@@ -9,10 +9,12 @@ import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A tree of relational operators, free of run state. Expressions read their node's input by
@@ -386,6 +388,20 @@ public sealed interface Plan {
     @Override
     public Plan mapInputs(UnaryOperator<Plan> change) {
       return new Shared(id, name, change.apply(input));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Shared that
+          && id == that.id
+          && name.equals(that.name)
+          && Objects.equals(input, that.input);
+    }
+
+    /** Leaves out the input, in which nested mentions can double at each level. */
+    @Override
+    public int hashCode() {
+      return 31 * id + name.hashCode();
     }
   }
 

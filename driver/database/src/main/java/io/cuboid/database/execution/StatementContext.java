@@ -9,6 +9,7 @@ import io.cuboid.engine.RunningQuery;
 import io.cuboid.planner.Planner;
 import io.cuboid.planner.PreparedQuery;
 import io.cuboid.planner.TextOrder;
+import io.cuboid.planner.algebra.SharedPlans;
 import io.cuboid.planner.catalog.Overlay;
 import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.pushdown.Pushdown;
@@ -76,14 +77,16 @@ public record StatementContext(
       throw SqlState.NOT_SUPPORTED.error(
           "A query under a row policy cannot go to another engine; SET engine = '' runs it in Cuboid");
     }
+    // It is for the other engine to decide what it computes once.
+    Plan whole = SharedPlans.inlineAll(plan);
     PushdownResult answer =
-        catalog.source(remoteEngine.get()).offerAsEngine(ConfiguredSource.forAdapter(plan));
+        catalog.source(remoteEngine.get()).offerAsEngine(ConfiguredSource.forAdapter(whole));
     if (answer instanceof PushdownResult.Declined declined) {
       throw SqlState.NOT_SUPPORTED.error(
           "The query cannot go whole to the engine '%s', because %s; SET engine = '' runs it in Cuboid"
               .formatted(remoteEngine.get().text(), declined.reason()));
     }
-    return new Plan.Fetch(plan, ((PushdownResult.Exact) answer).handle(), List.of());
+    return new Plan.Fetch(whole, ((PushdownResult.Exact) answer).handle(), List.of());
   }
 
   /** Refuses rows with dates or amounts that are text by accident, which a table would hide. */

@@ -36,7 +36,11 @@ public final class FetchOperators {
             .filter(fetch -> fetch.accepted().walk().anyMatch(Plan.Aggregate.class::isInstance))
             .toList();
     if (slow.stream().map(fetch -> Source.of(fetch.scan().table())).distinct().count() > 1) {
-      slow.forEach(fetch -> of(fetch).start(context.stoppableChild()));
+      // A fetch in a shared query comes once for each mention.
+      slow.stream()
+          .map(this::of)
+          .distinct()
+          .forEach(fetch -> fetch.start(context.stoppableChild()));
     }
   }
 

@@ -6,7 +6,6 @@ import io.cuboid.engine.pipeline.BatchReaders;
 import io.cuboid.engine.pipeline.Operator;
 import io.cuboid.engine.pipeline.OperatorContext;
 import io.cuboid.engine.pipeline.OperatorOutput;
-import io.cuboid.engine.pipeline.OrderedReader;
 import io.cuboid.engine.pipeline.PipelineWorkers;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.scan.Cursor;
@@ -35,14 +34,9 @@ public record JoinOperator(
     if (toRight.isEmpty()) {
       return join(layout, () -> layout.left().open(left, context), toLeft, context);
     }
-    Spool leftRows = context.spool(layout.left().types());
-    try (OperatorContext reading = context.stoppableChild()) {
-      OperatorOutput.Reader inOrder =
-          OrderedReader.ofAll(layout.left().open(left, reading), reading);
-      for (Batch batch = inOrder.next(); batch != null; batch = inOrder.next()) {
-        leftRows.keep(batch);
-      }
-    }
+    Spool leftRows =
+        BatchReaders.spoolInOrder(
+            reading -> layout.left().open(left, reading), layout.left().types(), context);
     if (leftRows.rows() == 0) {
       return OperatorOutput.empty();
     }

@@ -2,8 +2,10 @@ package io.cuboid.engine.pipeline;
 
 import io.cuboid.engine.column.Batches;
 import io.cuboid.engine.memory.Spool;
+import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Readers of rows that are already materialized, in memory or in a spool. */
@@ -60,6 +62,18 @@ public final class BatchReaders {
 
   public static OperatorOutput.Reader pages(Spool spool, int from, int to) {
     return ranges(from, to, 1, (page, end) -> spool.page(page));
+  }
+
+  /** Runs an operator to its end, and keeps nothing of it but its rows, in their order. */
+  public static Spool spoolInOrder(Operator input, List<Type> types, OperatorContext context) {
+    Spool rows = context.spool(types);
+    try (OperatorContext reading = context.stoppableChild()) {
+      OperatorOutput.Reader inOrder = OrderedReader.ofAll(input.open(reading), reading);
+      for (Batch batch = inOrder.next(); batch != null; batch = inOrder.next()) {
+        rows.keep(batch);
+      }
+    }
+    return rows;
   }
 
   /** A spool's rows, for several threads if there are many. */
