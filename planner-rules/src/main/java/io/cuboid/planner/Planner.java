@@ -50,7 +50,7 @@ public record Planner(Binder binder, PlanningData data) {
   }
 
   public PreparedQuery prepare(Query query) {
-    return new PreparedQuery(binder.bind(query, null), this);
+    return new PreparedQuery(binder.bind(query, null));
   }
 
   /**
@@ -60,7 +60,7 @@ public record Planner(Binder binder, PlanningData data) {
   public PreparedQuery prepare(Query query, List<Column> target) {
     List<Column> columns =
         target.stream().map(column -> new Column(column.name(), column.type())).toList();
-    return new PreparedQuery(binder.bind(query, columns), this);
+    return new PreparedQuery(binder.bind(query, columns));
   }
 
   /** The optimized plan of a query without parameters. */
@@ -69,8 +69,8 @@ public record Planner(Binder binder, PlanningData data) {
   }
 
   /** The condition of a row policy, over the columns of its table or cube. */
-  public Expr bindPolicy(String condition, Table table) {
-    return RowPolicy.bind(condition, table, queries(), this::plan);
+  public Expr bindPolicy(RowPolicy policy, Table table) {
+    return policy.bind(table, queries(), this::plan);
   }
 
   /** Runs queries over plain tables, without rollups. */

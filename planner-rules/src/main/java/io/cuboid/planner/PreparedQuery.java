@@ -18,11 +18,9 @@ import java.util.Optional;
  */
 public final class PreparedQuery {
   private final BoundQuery bound;
-  private final Planner first;
 
-  PreparedQuery(BoundQuery bound, Planner first) {
+  PreparedQuery(BoundQuery bound) {
     this.bound = bound;
-    this.first = first;
   }
 
   /** See {@link BoundQuery#columns}. */
@@ -44,13 +42,9 @@ public final class PreparedQuery {
     return bound.bindings();
   }
 
-  // TODO: callers pass their planner; then these two overloads and the field "first" go.
-  public Plan plan(List<Expr.Literal> arguments) {
-    return plan(first, arguments, 0);
-  }
-
-  public Plan plan(List<Expr.Literal> arguments, long maxRows) {
-    return plan(first, arguments, maxRows);
+  /** Whether {@link #columns} and {@link #parameters} still hold in a later statement. */
+  public boolean isDescribedBy(Planner current) {
+    return bound.isDescribedBy(current.binder());
   }
 
   /**

@@ -161,7 +161,7 @@ final class CuboidConnection extends AvaticaConnection {
       throws SQLException {
     checkResultKind(type, concurrency);
     CuboidStatement.checkSql(sql);
-    return new CuboidPreparedStatement(this, sql, SqlExceptions.guard(() -> session.describe(sql)));
+    return new CuboidPreparedStatement(this, SqlExceptions.guard(() -> session.prepare(sql)));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.cuboid.jdbc;
 
 import io.cuboid.database.session.ExpectedResult;
+import io.cuboid.jdbc.session.PreparedSql;
 import io.cuboid.jdbc.session.StatementDescription;
 import io.cuboid.jdbc.value.JdbcParameters;
 import io.cuboid.spi.error.SqlState;
@@ -22,16 +23,15 @@ import org.jspecify.annotations.Nullable;
  * times to milliseconds and lets several setters do nothing.
  */
 final class CuboidPreparedStatement extends CuboidStatement implements ParameterSetters {
-  private final String sql;
+  private final PreparedSql prepared;
   private final StatementDescription description;
   private final Expr.@Nullable Literal[] arguments;
   private final List<List<Expr.Literal>> batch = new ArrayList<>();
 
-  CuboidPreparedStatement(CuboidConnection owner, String sql, StatementDescription description)
-      throws SQLException {
+  CuboidPreparedStatement(CuboidConnection owner, PreparedSql prepared) throws SQLException {
     super(owner, null);
-    this.sql = sql;
-    this.description = description;
+    this.prepared = prepared;
+    description = prepared.description();
     arguments = new Expr.Literal[description.parameters().size()];
     setPoolable(true);
   }
@@ -83,7 +83,7 @@ final class CuboidPreparedStatement extends CuboidStatement implements Parameter
 
   @Override
   public boolean execute() throws SQLException {
-    return run(sql, boundArguments(), ExpectedResult.EITHER);
+    return runBound(ExpectedResult.EITHER);
   }
 
   @Override
@@ -93,7 +93,7 @@ final class CuboidPreparedStatement extends CuboidStatement implements Parameter
 
   @Override
   public ResultSet executeQuery() throws SQLException {
-    run(sql, boundArguments(), ExpectedResult.ROWS);
+    runBound(ExpectedResult.ROWS);
     return getResultSet();
   }
 
@@ -104,7 +104,7 @@ final class CuboidPreparedStatement extends CuboidStatement implements Parameter
 
   @Override
   public long executeLargeUpdate() throws SQLException {
-    run(sql, boundArguments(), ExpectedResult.COUNT);
+    runBound(ExpectedResult.COUNT);
     return updateCount;
   }
 
@@ -133,9 +133,7 @@ final class CuboidPreparedStatement extends CuboidStatement implements Parameter
       return started.await(
           cancellation -> {
             ExpectedResult.COUNT.check(description.returnsRows());
-            owner
-                .session()
-                .executeBatch(sql, batch, cancellation, count -> counts.put(report(count)));
+            prepared.executeBatch(batch, cancellation, count -> counts.put(report(count)));
             return counts.array();
           });
     } catch (SQLException e) {
@@ -156,6 +154,11 @@ final class CuboidPreparedStatement extends CuboidStatement implements Parameter
   public ParameterMetaData getParameterMetaData() throws SQLException {
     checkOpen();
     return new CuboidParameterMetaData(description.parameters());
+  }
+
+  private boolean runBound(ExpectedResult expected) throws SQLException {
+    List<Expr.Literal> bound = boundArguments();
+    return run(cancellation -> prepared.execute(bound, expected, maxRowCount, cancellation));
   }
 
   private static SQLException hasItsOwnSql() {

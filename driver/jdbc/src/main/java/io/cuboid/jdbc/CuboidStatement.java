@@ -3,8 +3,8 @@ package io.cuboid.jdbc;
 import io.cuboid.database.execution.Result;
 import io.cuboid.database.session.ExpectedResult;
 import io.cuboid.jdbc.catalog.MetadataRows;
+import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.expr.Expr;
 import java.sql.BatchUpdateException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -12,6 +12,7 @@ import java.sql.SQLWarning;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.Meta;
 import org.jspecify.annotations.Nullable;
@@ -65,17 +66,15 @@ class CuboidStatement extends AvaticaStatement {
   /** Runs text that came with the call. */
   boolean run(String sql, ExpectedResult expected) throws SQLException {
     checkSql(sql);
-    return run(sql, List.of(), expected);
+    return run(
+        cancellation ->
+            owner.session().execute(sql, List.of(), expected, maxRowCount, cancellation));
   }
 
   /** Replaces the current result with a statement's, and tells whether it is rows. */
-  final boolean run(String sql, List<Expr.Literal> arguments, ExpectedResult expected)
-      throws SQLException {
+  final boolean run(Function<Cancellation, Result> statement) throws SQLException {
     StatementExecution started = start();
-    Result result =
-        started.await(
-            cancellation ->
-                owner.session().execute(sql, arguments, expected, maxRowCount, cancellation));
+    Result result = started.await(statement);
     if (result instanceof Result.Count count) {
       updateCount = report(count);
       return false;

@@ -4,16 +4,19 @@ import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.binder.CallResolver;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.fact.PlanningQueries;
+import io.cuboid.planner.parser.Limits;
 import io.cuboid.planner.parser.Parser;
 import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.parser.Syntax;
-import io.cuboid.planner.parser.generated.CuboidParser;
+import io.cuboid.planner.statement.QualifiedName;
+import io.cuboid.planner.statement.TableNames;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.type.Column;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
@@ -21,32 +24,22 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.util.SqlShuttle;
+import org.jspecify.annotations.Nullable;
 
-/** Binds the condition of a row policy to the columns of its table or cube. */
-public final class RowPolicy {
-  private RowPolicy() {}
+/** The parsed condition of a row policy. Binding leaves it as it is. */
+public record RowPolicy(SqlNode condition) {
+  public static RowPolicy parse(String condition) {
+    return new RowPolicy(Parser.expression(condition));
+  }
 
   /**
-   * Its {@code IN (query)} tests are run first, so that a policy is always a plain test of one row,
-   * which a source or a rollup can apply.
+   * Binds it to the columns of its table or cube. Its {@code IN (query)} tests are run first, so
+   * that a policy is always a plain test of one row, which a source or a rollup can apply.
    */
-  public static Expr bind(
-      String condition, Table table, PlanningQueries queries, Function<Query, Plan> planner) {
-    SqlCall root =
-        Syntax.call(
-            CallResolver.CONDITION,
-            SqlParserPos.ZERO,
-            Parser.parse(condition, CuboidParser::ValueExpression));
-
-    for (SqlNode node : Syntax.nodes(root, each -> !each.isA(SqlKind.QUERY))) {
-      if (node instanceof SqlCall call) {
-        for (int at = 0; at < call.operandCount(); at++) {
-          if (call.getOperandList().get(at) instanceof SqlCall operand && isMembership(operand)) {
-            call.setOperand(at, listed(operand, planner, queries));
-          }
-        }
-      }
-    }
+  public Expr bind(Table table, PlanningQueries queries, Function<Query, Plan> planner) {
+    SqlNode plain = hasQuery() ? withLists(queries, planner) : condition;
+    SqlCall root = Syntax.call(CallResolver.CONDITION, SqlParserPos.ZERO, plain);
     List<Column> columns = table.columns();
     Expr bound =
         queries
@@ -69,10 +62,28 @@ public final class RowPolicy {
   }
 
   /** Whether binding a condition puts the results of a query into it. */
-  public static boolean hasQuery(String condition) {
-    return Syntax.nodes(Parser.parse(condition, CuboidParser::ValueExpression), each -> true)
-        .stream()
-        .anyMatch(node -> node.isA(SqlKind.QUERY));
+  public boolean hasQuery() {
+    return Syntax.nodes(condition, each -> true).stream().anyMatch(node -> node.isA(SqlKind.QUERY));
+  }
+
+  /** Those that its queries name. */
+  public List<QualifiedName> tables() {
+    return TableNames.in(Query.of(condition));
+  }
+
+  /** A copy in which each {@code IN (query)} lists the query's values. */
+  private SqlNode withLists(PlanningQueries queries, Function<Query, Plan> planner) {
+    SqlShuttle copying =
+        new SqlShuttle() {
+          @Override
+          public @Nullable SqlNode visit(SqlCall call) {
+            if (isMembership(call)) {
+              return listed(call, planner, queries);
+            }
+            return call.isA(SqlKind.QUERY) ? call : super.visit(call);
+          }
+        };
+    return Limits.onThisStack(() -> Objects.requireNonNull(condition.accept(copying)));
   }
 
   private static boolean isMembership(SqlCall call) {

@@ -23,6 +23,7 @@ public final class BoundQuery {
   private final @Nullable List<Column> target;
   private final List<Column> columns;
   private final List<Type> parameters;
+  private final @Nullable Assumptions described;
   private volatile List<String> warnings;
   private volatile @Nullable BoundPlan bound;
   private final AtomicInteger bindings = new AtomicInteger(1);
@@ -42,6 +43,7 @@ public final class BoundQuery {
       known = Objects.requireNonNullElse(target, List.of());
     }
     columns = known;
+    described = Optional.ofNullable(bound).map(BoundPlan::assumptions).orElse(null);
     parameters = state.parameters().list(count);
     warnings = List.copyOf(state.warnings());
   }
@@ -61,6 +63,13 @@ public final class BoundQuery {
 
   public List<String> warnings() {
     return warnings;
+  }
+
+  /** Whether {@link #columns} and {@link #parameters} still hold in a later statement. */
+  public boolean isDescribedBy(Binder binder) {
+    int count = parameters.size();
+    CallResolver calls = binder.calls(count, Collections.nCopies(count, Literals.NULL));
+    return described != null && described.hold(binder.tables(query), calls, binder.options());
   }
 
   /** How often the query has been bound. */

@@ -1,9 +1,7 @@
 package io.cuboid.planner.statement;
 
-import io.cuboid.planner.parser.Parser;
 import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.parser.Syntax;
-import io.cuboid.planner.parser.generated.CuboidParser;
 import io.cuboid.spi.type.Names;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -29,11 +27,6 @@ public final class TableNames {
 
   public static List<QualifiedName> in(Query query) {
     return in(query.syntax());
-  }
-
-  /** The tables in the subqueries of an expression. */
-  public static List<QualifiedName> inCondition(String text) {
-    return in(Parser.parse(text, CuboidParser::ValueExpression));
   }
 
   private static List<QualifiedName> in(SqlNode query) {

@@ -107,18 +107,21 @@ class PlanShapeTest {
     engine.close();
   }
 
-  private PreparedQuery prepare(String sql) {
+  private Planner planner() {
     return new Planner(
-            shop,
-            engine.functions(),
-            engine.evaluator(),
-            new Binder.Options(Clock.systemUTC(), 4096, Caller.NOBODY),
-            PlanningData.NONE)
-        .prepare(Query.parse(sql));
+        shop,
+        engine.functions(),
+        engine.evaluator(),
+        new Binder.Options(Clock.systemUTC(), 4096, Caller.NOBODY),
+        PlanningData.NONE);
+  }
+
+  private PreparedQuery prepare(String sql) {
+    return planner().prepare(Query.parse(sql));
   }
 
   private Plan plan(String sql) {
-    return prepare(sql).plan(List.of());
+    return planner().plan(Query.parse(sql));
   }
 
   private static <T> List<T> all(Class<T> kind, Plan plan) {
@@ -164,7 +167,7 @@ class PlanShapeTest {
         SELECT /*+ no_pushdown */ 1
         FROM /*+ external*/ /*+parallel (2) */ big, small s /*+ parallel(3), externl parallel(0) */
         """);
-    assertThat(all(Plan.Scan.class, query.plan(List.of())))
+    assertThat(all(Plan.Scan.class, query.plan(planner(), List.of(), 0)))
         .map(Plan.Scan::hints)
         .containsExactly(
             new Hints(true, OptionalInt.of(2), true, false),
@@ -241,7 +244,9 @@ class PlanShapeTest {
       String date = "2024-01-0" + count;
       Plan plan =
           query.plan(
-              List.of(new Expr.Literal(date, Type.VARCHAR), new Expr.Literal(count, Type.INTEGER)));
+              planner(),
+              List.of(new Expr.Literal(date, Type.VARCHAR), new Expr.Literal(count, Type.INTEGER)),
+              0);
       assertThat(all(Plan.Limit.class, plan).get(0).count()).isEqualTo(count);
       assertThat(all(Plan.Filter.class, plan).get(0).condition())
           .isEqualTo(day(Comparison.GREATER_OR_EQUAL, date));

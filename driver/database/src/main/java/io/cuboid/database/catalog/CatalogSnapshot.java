@@ -3,73 +3,119 @@ package io.cuboid.database.catalog;
 import io.cuboid.columnar.Snapshot;
 import io.cuboid.columnar.StoredDefinition;
 import io.cuboid.columnar.StoredTable;
-import io.cuboid.database.planning.StatementCatalog;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.QualifiedName;
 import io.cuboid.spi.error.SqlState;
+import io.cuboid.spi.type.Names;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The objects of one snapshot. The store keeps a table's columns itself; every other object is kept
- * as the statement that makes it.
+ * The objects of a database at one commit, indexed by name. Immutable, and shared by all the
+ * statements that run on that commit.
+ *
+ * <p>The store keeps a table's columns itself, and every other object as the text of its {@code
+ * CREATE}. That text is parsed when a statement first needs it, and {@link #advance} hands the
+ * parsed form on for as long as the text stays the same.
  */
 public final class CatalogSnapshot {
   public static final String TIME_ZONE = "time_zone";
   public static final String OPTIONS = "options";
   public static final String SETTING = "setting";
 
-  private static final Set<String> WITH_SECRETS =
-      Set.of(ObjectKind.SOURCE.noun(), ObjectKind.WIDE_TABLE.noun());
+  private static final ZoneId DEFAULT_ZONE = ZoneId.ofOffset("UTC", ZoneOffset.UTC);
 
-  private final Snapshot snapshot;
-  private final List<StoredDefinition> stored;
+  private final Snapshot tables;
 
-  public CatalogSnapshot(Snapshot snapshot) {
-    this(snapshot, snapshot.definitions());
-  }
+  /** By kind, and then by the key of the name, in the order of their creation. */
+  private final Map<String, Map<String, Entry>> entries = new HashMap<>();
 
-  private CatalogSnapshot(Snapshot snapshot, List<StoredDefinition> stored) {
-    this.snapshot = snapshot;
-    this.stored = stored;
-  }
+  private final DependencyGraph dependencies = new DependencyGraph(this);
 
-  /** The stored form of an object. */
-  public static StoredDefinition of(String name, ObjectDefinition.Storable blueprint) {
-    return new StoredDefinition(blueprint.kind().noun(), name, blueprint.sql(name));
-  }
+  private static final class Entry {
+    final StoredDefinition stored;
+    private @Nullable Object parsed;
 
-  /** The stored form of a database's setting. */
-  public static StoredDefinition of(Command.SetDatabase command) {
-    return new StoredDefinition(SETTING, command.setting().key(), command.sql());
-  }
-
-  /** The stored form of all the options of a file, whose name must have its schema. */
-  public static StoredDefinition of(Command.SetOptions command) {
-    return new StoredDefinition(OPTIONS, command.table().quoted(), command.sql());
-  }
-
-  /** A stored form's SQL, with any secrets masked. */
-  public static String masked(StoredDefinition definition) {
-    if (!WITH_SECRETS.contains(definition.kind())) {
-      return definition.sql();
+    Entry(StoredDefinition stored) {
+      this.stored = stored;
     }
-    ObjectDefinition.Storable whole =
-        (ObjectDefinition.Storable) ((Command.Create) Command.parse(definition.sql())).definition();
-    ObjectDefinition.Storable masked = whole.masked();
-    return masked.body().equals(whole.body()) ? definition.sql() : masked.sql(definition.name());
+
+    synchronized <T> T parsed(Class<T> type, Function<String, T> parser) {
+      if (parsed == null) {
+        parsed = parser.apply(stored.sql());
+      }
+      return type.cast(parsed);
+    }
+
+    Command command() {
+      return parsed(Command.class, Command::parse);
+    }
+
+    ObjectDefinition.Storable definition() {
+      return (ObjectDefinition.Storable) ((Command.Create) command()).definition();
+    }
   }
 
-  /** Refuses an object whose secrets could not be read, lest their mask be sent in their place. */
+  public CatalogSnapshot(Snapshot tables) {
+    this(tables, tables.definitions(), Entry::new);
+  }
+
+  private CatalogSnapshot(
+      Snapshot tables, List<StoredDefinition> all, Function<StoredDefinition, Entry> entryOf) {
+    this.tables = tables;
+    for (StoredDefinition stored : all) {
+      entries
+          .computeIfAbsent(stored.kind(), kind -> new LinkedHashMap<>())
+          .put(Names.key(stored.name()), entryOf.apply(stored));
+    }
+  }
+
+  /** The catalog of a later state, which may be a transaction's uncommitted one. */
+  public CatalogSnapshot advance(Snapshot later) {
+    return later == tables ? this : new CatalogSnapshot(later, later.definitions(), this::reuse);
+  }
+
+  /** This catalog with one definition added or replaced, to try that definition out. */
+  public CatalogSnapshot with(StoredDefinition added) {
+    return new CatalogSnapshot(
+        tables, Plans.concat(tables.definitions(), List.of(added)), this::reuse);
+  }
+
+  private Entry reuse(StoredDefinition stored) {
+    return entry(stored.kind(), stored.name())
+        .filter(known -> known.stored.equals(stored))
+        .orElseGet(() -> new Entry(stored));
+  }
+
+  public static StoredDefinition toStored(String name, ObjectDefinition.Storable definition) {
+    return new StoredDefinition(definition.kind().noun(), name, definition.sql(name));
+  }
+
+  /** A definition's SQL with any secrets masked. */
+  public String masked(StoredDefinition stored) {
+    if (!stored.kind().equals(ObjectKind.SOURCE.noun())
+        && !stored.kind().equals(ObjectKind.WIDE_TABLE.noun())) {
+      return stored.sql();
+    }
+    ObjectDefinition.Storable whole = reuse(stored).definition();
+    ObjectDefinition.Storable masked = whole.masked();
+    return masked.body().equals(whole.body()) ? stored.sql() : masked.sql(stored.name());
+  }
+
+  /** Refuses an object whose secrets could not be read, so that their mask is never sent. */
   public void requireSecrets(ObjectKind kind, String name) {
     Optional<String> failure = find(kind.noun(), name).map(StoredDefinition::secretsFailure);
     if (failure.isPresent()) {
@@ -79,99 +125,132 @@ public final class CatalogSnapshot {
     }
   }
 
-  /** These as they would be with one more, which hides any of its kind and name. */
-  public CatalogSnapshot with(StoredDefinition added) {
-    List<StoredDefinition> all = new ArrayList<>(stored);
-    all.add(0, added);
-    return new CatalogSnapshot(snapshot, all);
+  public Snapshot tables() {
+    return tables;
   }
 
-  /** The stored tables. */
-  public Snapshot tables() {
-    return snapshot;
+  public DependencyGraph dependencies() {
+    return dependencies;
   }
 
   public List<String> names(ObjectKind kind) {
     return kind == ObjectKind.TABLE
-        ? snapshot.tableNames().stream()
-            .filter(name -> find(ObjectKind.WIDE_TABLE.noun(), name).isEmpty())
-            .toList()
-        : stored.stream()
-            .filter(each -> each.kind().equals(kind.noun()))
-            .map(StoredDefinition::name)
-            .toList();
+        ? tables.tableNames().stream().filter(name -> !isWideTable(name)).toList()
+        : all(kind.noun()).map(entry -> entry.stored.name()).toList();
   }
 
-  /** An object's name as its creator spelt it. */
+  /** An object's name as its creator spelt it, if there is such an object. */
   public Optional<String> spelling(ObjectKind kind, String name) {
-    return names(kind).stream().filter(name::equalsIgnoreCase).findFirst();
-  }
-
-  public Optional<ObjectDefinition.Storable> blueprint(ObjectKind kind, String name) {
     return kind == ObjectKind.TABLE
-        ? snapshot.storedTable(name).map(CatalogSnapshot::blueprint)
-        : command(kind.noun(), name)
-            .map(create -> (ObjectDefinition.Storable) ((Command.Create) create).definition());
+        ? tables
+            .table(name)
+            .filter(table -> !isWideTable(name))
+            .map(table -> ((StoredTable) table).name())
+        : find(kind.noun(), name).map(StoredDefinition::name);
   }
 
-  /** The table, view, cube or rollup of a name. */
-  public Optional<DependencyGraph.ObjectId> relation(String name) {
-    return Stream.of(ObjectKind.values())
-        .filter(ObjectKind::isRelation)
-        .flatMap(
-            kind ->
-                spelling(kind, name)
-                    .map(found -> new DependencyGraph.ObjectId(kind, found))
-                    .stream())
-        .findFirst();
+  /** The table, view, cube or rollup of a name in {@code main}. */
+  public Optional<ObjectId> relation(String name) {
+    for (ObjectKind kind : ObjectKind.values()) {
+      Optional<String> found = kind.isRelation() ? spelling(kind, name) : Optional.empty();
+      if (found.isPresent()) {
+        return Optional.of(new ObjectId(kind, found.get()));
+      }
+    }
+    return Optional.empty();
   }
 
-  /** A name with the schema in which a query would look for it last. */
+  /** Gives a bare name its schema: {@code main} if it has that name, and else {@code files}. */
   public QualifiedName resolve(QualifiedName name) {
     String bare = name.name().text();
     return name.schema().isPresent()
         ? name
-        : QualifiedName.of(
-            relation(bare).isPresent() ? StatementCatalog.MAIN : StatementCatalog.FILES, bare);
+        : QualifiedName.of(relation(bare).isPresent() ? SchemaNames.MAIN : SchemaNames.FILES, bare);
   }
 
-  /** For one that exists. */
+  /** The same instance in every snapshot until the object is redefined, unless it is a table. */
+  public Optional<ObjectDefinition.Storable> definition(ObjectKind kind, String name) {
+    return kind == ObjectKind.TABLE
+        ? tables.storedTable(name).map(CatalogSnapshot::definitionOf)
+        : entry(kind.noun(), name).map(Entry::definition);
+  }
+
+  public Optional<ObjectDefinition.View> view(String name) {
+    return definition(ObjectKind.VIEW, name).map(ObjectDefinition.View.class::cast);
+  }
+
+  public Optional<ObjectDefinition.Source> source(String name) {
+    return definition(ObjectKind.SOURCE, name).map(ObjectDefinition.Source.class::cast);
+  }
+
+  /** The rollup must exist. */
   public ObjectDefinition.Rollup rollup(String name) {
-    return (ObjectDefinition.Rollup) blueprint(ObjectKind.ROLLUP, name).orElseThrow();
-  }
-
-  public Optional<StoredDefinition> find(String kind, String name) {
-    return stored.stream()
-        .filter(each -> each.kind().equals(kind) && each.name().equalsIgnoreCase(name))
-        .findFirst();
+    return (ObjectDefinition.Rollup) definition(ObjectKind.ROLLUP, name).orElseThrow();
   }
 
   /** The options that files of a schema were given, by the key of the table's name. */
   public Map<String, Command.SetOptions> fileOptions(String schema) {
-    Map<String, Command.SetOptions> byTable = new HashMap<>();
-    for (StoredDefinition definition : stored) {
-      if (definition.kind().equals(OPTIONS)
-          && Command.parse(definition.sql()) instanceof Command.SetOptions set
-          && set.table().schema().orElseThrow().is(schema)) {
-        byTable.putIfAbsent(set.table().name().key(), set);
-      }
-    }
-    return byTable;
+    return all(OPTIONS)
+        .map(entry -> (Command.SetOptions) entry.command())
+        .filter(set -> set.table().schema().orElseThrow().is(schema))
+        .collect(Collectors.toMap(set -> set.table().name().key(), set -> set));
   }
 
   public ZoneId zone() {
-    return command(SETTING, TIME_ZONE)
-        .map(set -> ZoneId.of(((Command.SetDatabase) set).value()))
-        .orElse(ZoneId.ofOffset("UTC", ZoneOffset.UTC));
+    return parsed(
+            SETTING,
+            TIME_ZONE,
+            ZoneId.class,
+            sql -> ZoneId.of(((Command.SetDatabase) Command.parse(sql)).value()))
+        .orElse(DEFAULT_ZONE);
   }
 
-  private static ObjectDefinition.Storable blueprint(StoredTable table) {
+  public Optional<StoredDefinition> find(String kind, String name) {
+    return entry(kind, name).map(entry -> entry.stored);
+  }
+
+  /** The parsed form of a stored text. All callers must give the same parser for one kind. */
+  public <T> Optional<T> parsed(
+      String kind, String name, Class<T> type, Function<String, T> parser) {
+    return entry(kind, name).map(entry -> entry.parsed(type, parser));
+  }
+
+  /**
+   * Whether a name in {@code main} has the same rows, definition and rollups in another snapshot.
+   */
+  public boolean hasSameRelation(CatalogSnapshot other, String name) {
+    Optional<StoredTable> mine = tables.storedTable(name);
+    Optional<StoredTable> theirs = other.tables.storedTable(name);
+    return (mine.isEmpty() ? theirs.isEmpty() : theirs.filter(mine.get()::isSameAs).isPresent())
+        && storedAbout(name).equals(other.storedAbout(name));
+  }
+
+  private List<StoredDefinition> storedAbout(String relation) {
+    List<StoredDefinition> all = new ArrayList<>();
+    for (String name :
+        Plans.concat(
+            List.of(relation), dependencies.rollupsOn(SchemaNames.MAIN + "." + relation))) {
+      relation(name).flatMap(object -> find(object.kind().noun(), name)).ifPresent(all::add);
+      find(RollupState.KIND, name).ifPresent(all::add);
+    }
+    return all;
+  }
+
+  private boolean isWideTable(String name) {
+    return entry(ObjectKind.WIDE_TABLE.noun(), name).isPresent();
+  }
+
+  private Optional<Entry> entry(String kind, String name) {
+    return Optional.ofNullable(entries.get(kind)).map(byName -> byName.get(Names.key(name)));
+  }
+
+  private Stream<Entry> all(String kind) {
+    return entries.getOrDefault(kind, Map.of()).values().stream();
+  }
+
+  private static ObjectDefinition.Storable definitionOf(StoredTable table) {
     List<String> orderBy =
         table.orderBy().stream().map(field -> table.columns().get(field).name()).toList();
     return new ObjectDefinition.Table(table.columns(), orderBy);
-  }
-
-  private Optional<Command> command(String kind, String name) {
-    return find(kind, name).map(definition -> Command.parse(definition.sql()));
   }
 }

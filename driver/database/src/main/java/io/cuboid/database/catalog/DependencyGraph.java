@@ -1,74 +1,83 @@
 package io.cuboid.database.catalog;
 
 import io.cuboid.columnar.StoredDefinition;
-import io.cuboid.database.planning.StatementCatalog;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.QualifiedName;
+import io.cuboid.spi.type.Names;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Which objects read which, by the names in their definitions. It reaches no source. */
-public record DependencyGraph(CatalogSnapshot definitions) {
-  /** An object, by its stored spelling. */
-  public record ObjectId(ObjectKind kind, String name) {
-    @Override
-    public String toString() {
-      return "the " + kind.noun() + " '" + name + "'";
-    }
-  }
+/**
+ * Which objects read which, by the names in their definitions. It reaches no source, and builds
+ * each index at its first use.
+ */
+public final class DependencyGraph {
+  private static final List<ObjectKind> READERS =
+      List.of(ObjectKind.WIDE_TABLE, ObjectKind.VIEW, ObjectKind.CUBE, ObjectKind.ROLLUP);
+
+  private final CatalogSnapshot definitions;
+
+  /** Each reader stands under the key of every name that it reads, and of that name's schema. */
+  private @Nullable Map<List<String>, Set<ObjectId>> readers;
+
+  private @Nullable Map<String, List<String>> rollupsByTarget;
 
   /**
-   * All that decides the rows of a relation, short of the rows that it reads.
+   * All that decides the rows of a relation, apart from the rows that it reads.
    *
    * @param tables the names of the stored tables
    * @param outside whether it also reads a file or a source
    */
   public record Inputs(Set<StoredDefinition> definitions, Set<String> tables, boolean outside) {}
 
+  DependencyGraph(CatalogSnapshot definitions) {
+    this.definitions = definitions;
+  }
+
   /** The objects that read one, directly or through others, the nearest first. */
   public List<ObjectId> dependentsOf(ObjectId used) {
-    Map<ObjectId, List<ObjectId>> reads = new LinkedHashMap<>();
-    for (ObjectKind kind :
-        List.of(ObjectKind.WIDE_TABLE, ObjectKind.VIEW, ObjectKind.CUBE, ObjectKind.ROLLUP)) {
-      definitions.names(kind).stream()
-          .map(name -> new ObjectId(kind, name))
-          .forEach(
-              node ->
-                  reads.put(
-                      node, reads(node).stream().flatMap(name -> node(name).stream()).toList()));
-    }
+    Set<ObjectId> seen = new HashSet<>(Set.of(used));
     List<ObjectId> found = new ArrayList<>(List.of(used));
     for (int next = 0; next < found.size(); next++) {
-      ObjectId read = found.get(next);
-      reads.forEach(
-          (user, its) -> {
-            if (its.contains(read) && !found.contains(user)) {
-              found.add(user);
-            }
-          });
+      ObjectKind kind = found.get(next).kind();
+      String name = Names.key(found.get(next).name());
+      if (kind.isRelation() || kind == ObjectKind.SOURCE) {
+        readers(kind.isRelation() ? List.of(SchemaNames.MAIN, name) : List.of(name))
+            .filter(seen::add)
+            .forEach(found::add);
+      }
     }
     return found.subList(1, found.size());
   }
 
-  /** Whether a view or a cube would read a relation of this full name, if there were one. */
-  public boolean isRead(QualifiedName relation) {
-    Name schema = relation.schema().orElseThrow();
-    return Stream.of(ObjectKind.VIEW, ObjectKind.CUBE)
-        .flatMap(kind -> definitions.names(kind).stream().map(name -> new ObjectId(kind, name)))
-        .flatMap(node -> reads(node).stream())
-        .anyMatch(
-            read ->
-                relation.name().is(read.name().text())
-                    && schema.is(read.schema().map(Name::text).orElse(StatementCatalog.MAIN)));
+  /** The objects that name a relation, which need not exist. A bare name counts as in main. */
+  public Stream<ObjectId> readersOf(QualifiedName relation) {
+    return readers(key(relation));
+  }
+
+  /** The rollups on a cube or a table, which is given as {@code schema.name}. */
+  public synchronized List<String> rollupsOn(String target) {
+    if (rollupsByTarget == null) {
+      rollupsByTarget =
+          definitions.names(ObjectKind.ROLLUP).stream()
+              .collect(
+                  Collectors.groupingBy(
+                      name ->
+                          Names.key(
+                              definitions.resolve(definitions.rollup(name).target()).toString())));
+    }
+    return rollupsByTarget.getOrDefault(Names.key(target), List.of());
   }
 
   public Inputs inputs(QualifiedName relation) {
@@ -79,34 +88,47 @@ public record DependencyGraph(CatalogSnapshot definitions) {
     Deque<QualifiedName> pending = new ArrayDeque<>(List.of(relation));
     while (!pending.isEmpty()) {
       QualifiedName name = definitions.resolve(pending.pop());
-      outside |= !name.schema().orElseThrow().is(StatementCatalog.MAIN);
-      definitions.find(CatalogSnapshot.OPTIONS, name.quoted()).ifPresent(found::add);
-      node(name)
-          .ifPresent(
-              node -> {
-                if (node.kind().isStored()) {
-                  tables.add(node.name());
-                } else if (found.add(
-                    definitions.find(node.kind().noun(), node.name()).orElseThrow())) {
-                  pending.addAll(reads(node));
-                }
-              });
+      Name schema = name.schema().orElseThrow();
+      if (!schema.is(SchemaNames.MAIN)) {
+        outside = true;
+        definitions.find(CatalogSnapshot.OPTIONS, name.quoted()).ifPresent(found::add);
+        definitions.find(ObjectKind.SOURCE.noun(), schema.text()).ifPresent(found::add);
+        continue;
+      }
+      for (ObjectId object : definitions.relation(name.name().text()).stream().toList()) {
+        if (object.kind().isStored()) {
+          tables.add(object.name());
+        } else if (found.add(definitions.find(object.kind().noun(), object.name()).orElseThrow())) {
+          pending.addAll(reads(object));
+        }
+      }
     }
     return new Inputs(found, tables, outside);
   }
 
-  private List<QualifiedName> reads(ObjectId node) {
-    return definitions.blueprint(node.kind(), node.name()).orElseThrow().reads();
+  private synchronized Stream<ObjectId> readers(List<String> key) {
+    if (readers == null) {
+      Map<List<String>, Set<ObjectId>> index = new HashMap<>();
+      for (ObjectKind kind : READERS) {
+        for (String name : definitions.names(kind)) {
+          ObjectId reader = new ObjectId(kind, name);
+          reads(reader).stream()
+              .map(DependencyGraph::key)
+              .flatMap(read -> Stream.of(read, read.subList(0, 1)))
+              .forEach(
+                  read -> index.computeIfAbsent(read, unused -> new LinkedHashSet<>()).add(reader));
+        }
+      }
+      readers = index;
+    }
+    return readers.getOrDefault(key, Set.of()).stream();
   }
 
-  /** The relation of a name in {@code main}, and otherwise its source. */
-  private Optional<ObjectId> node(QualifiedName written) {
-    QualifiedName name = definitions.resolve(written);
-    Name schema = name.schema().orElseThrow();
-    return schema.is(StatementCatalog.MAIN)
-        ? definitions.relation(name.name().text())
-        : definitions
-            .spelling(ObjectKind.SOURCE, schema.text())
-            .map(source -> new ObjectId(ObjectKind.SOURCE, source));
+  private List<QualifiedName> reads(ObjectId object) {
+    return definitions.definition(object.kind(), object.name()).orElseThrow().reads();
+  }
+
+  private static List<String> key(QualifiedName name) {
+    return List.of(name.schema().map(Name::key).orElse(SchemaNames.MAIN), name.name().key());
   }
 }

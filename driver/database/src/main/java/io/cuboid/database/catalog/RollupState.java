@@ -1,9 +1,6 @@
 package io.cuboid.database.catalog;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.cuboid.columnar.StoredDefinition;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -18,10 +15,9 @@ import java.util.Optional;
 public record RollupState(Map<String, Built> facts, String failure) {
   public static final String KIND = "rollup state";
   static final RollupState EMPTY = new RollupState(Map.of(), "");
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   /**
-   * The summary of one fact.
+   * The state of one fact's summary table.
    *
    * @param refreshedAt when all of the fact was last read, in milliseconds since 1970
    * @param outside whether it reads anything but stored tables
@@ -38,19 +34,12 @@ public record RollupState(Map<String, Built> facts, String failure) {
   }
 
   public static RollupState of(String rollup, CatalogSnapshot definitions) {
-    try {
-      Optional<StoredDefinition> stored = definitions.find(KIND, rollup);
-      return stored.isEmpty() ? EMPTY : JSON.readValue(stored.get().sql(), RollupState.class);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    return definitions
+        .parsed(KIND, rollup, RollupState.class, json -> StoredJson.read(json, RollupState.class))
+        .orElse(EMPTY);
   }
 
   public StoredDefinition definition(String rollup) {
-    try {
-      return new StoredDefinition(KIND, rollup, JSON.writeValueAsString(this));
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    return new StoredDefinition(KIND, rollup, StoredJson.write(this));
   }
 }

@@ -1,7 +1,7 @@
 package io.cuboid.database.catalog;
 
-import io.cuboid.database.security.Rights;
 import io.cuboid.database.source.ConfiguredSource;
+import io.cuboid.planner.statement.Name;
 import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.error.SqlState;
@@ -19,7 +19,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A database's open sources, kept between statements for their connections and caches. One whose
@@ -32,20 +34,15 @@ public final class SourcePool implements AutoCloseable {
 
   private final Path folder;
   private final Path tempDirectory;
-  private final Map<String, SourceFactory> factories = new TreeMap<>();
   private final Map<Key, Open> open = new HashMap<>();
   private final List<Source> retired = new ArrayList<>();
+  private @Nullable Map<String, SourceFactory> factories;
   private int statements;
 
   /** Relative paths in options resolve against {@code folder}. */
   public SourcePool(Path folder, Path tempDirectory) {
     this.folder = folder;
     this.tempDirectory = tempDirectory;
-    // A BI tool sets the context class loader only while it connects, if at all.
-    for (SourceFactory factory :
-        ServiceLoader.load(SourceFactory.class, SourcePool.class.getClassLoader())) {
-      factory.types().forEach(type -> factories.putIfAbsent(type, factory));
-    }
   }
 
   /** A path that a statement names. */
@@ -57,33 +54,33 @@ public final class SourcePool implements AutoCloseable {
     }
   }
 
-  /** The files that a statement with these rights may reach. */
-  public FileAccess access(Rights rights) {
-    return rights.isConfined() ? FileAccess.within(folder) : FileAccess.ANY;
+  /** The files that a user may reach: if confined, only those in the database's folder. */
+  public FileAccess access(boolean confined) {
+    return confined ? FileAccess.within(folder) : FileAccess.ANY;
   }
 
   /** Refuses a type or options that no adapter takes. Reaches no server. */
   public void check(
-      String name, ObjectDefinition.Source blueprint, CatalogSnapshot definitions, Rights creator) {
-    create(blueprint, definition(name, blueprint, definitions, creator)).close();
+      String name, ObjectDefinition.Source source, CatalogSnapshot definitions, boolean confined) {
+    create(source.type(), configure(name, source, definitions, confined)).close();
   }
 
   /** The adapter of a type, in lower case, if that is a type of file. */
   public Optional<FileFormat> fileFormat(String type) {
-    return factories.get(type) instanceof FileFormat format
+    return factories().get(type) instanceof FileFormat format
         ? Optional.of(format)
         : Optional.empty();
   }
 
   public synchronized Source get(
-      String name, ObjectDefinition.Source blueprint, CatalogSnapshot definitions, Rights rights) {
+      String name, ObjectDefinition.Source source, CatalogSnapshot definitions, boolean confined) {
     definitions.requireSecrets(ObjectKind.SOURCE, name);
-    SourceDefinition definition = definition(name, blueprint, definitions, rights);
+    SourceDefinition definition = configure(name, source, definitions, confined);
     Key key = new Key(Names.key(name), definition.files());
     Open known = open.get(key);
     if (known == null || !known.definition().equals(definition)) {
       retire(key);
-      known = new Open(definition, create(blueprint, definition));
+      known = new Open(definition, create(source.type(), definition));
       open.put(key, known);
     }
     return known.source();
@@ -129,36 +126,44 @@ public final class SourcePool implements AutoCloseable {
     }
   }
 
-  private SourceDefinition definition(
-      String name, ObjectDefinition.Source blueprint, CatalogSnapshot definitions, Rights rights) {
+  private SourceDefinition configure(
+      String name, ObjectDefinition.Source source, CatalogSnapshot definitions, boolean confined) {
     Map<String, Map<String, String>> tableOptions = new HashMap<>();
     definitions.fileOptions(name).forEach((table, set) -> tableOptions.put(table, set.options()));
     return new SourceDefinition(
         name,
-        blueprint.type().key(),
-        blueprint.options(),
+        source.type().key(),
+        source.options(),
         folder,
         definitions.zone(),
         tableOptions,
-        access(rights));
+        access(confined));
   }
 
-  private Source create(ObjectDefinition.Source blueprint, SourceDefinition definition) {
-    return ConfiguredSource.of(definition, factory(blueprint)::create, tempDirectory);
-  }
-
-  private SourceFactory factory(ObjectDefinition.Source blueprint) {
-    String type = blueprint.type().key();
-    SourceFactory factory = factories.get(type);
+  private Source create(Name type, SourceDefinition definition) {
+    Set<String> types = factories().keySet();
+    SourceFactory factory = factories().get(type.key());
     if (factory == null) {
-      String suggestion = Names.suggestion(type, factories.keySet());
-      throw blueprint
-          .type()
-          .error(
-              suggestion.isEmpty() ? SqlState.NOT_SUPPORTED : SqlState.UNKNOWN_OBJECT,
-              "No adapter reads the type '%s', only %s%s"
-                  .formatted(type, String.join(", ", factories.keySet()), suggestion));
+      String suggestion = Names.suggestion(type.key(), types);
+      throw type.error(
+          suggestion.isEmpty() ? SqlState.NOT_SUPPORTED : SqlState.UNKNOWN_OBJECT,
+          "No adapter reads the type '%s', only %s%s"
+              .formatted(type.key(), String.join(", ", types), suggestion));
     }
-    return factory;
+    return ConfiguredSource.of(definition, factory::create, tempDirectory);
+  }
+
+  /** By type. A program that reads only stored tables loads no adapter. */
+  private synchronized Map<String, SourceFactory> factories() {
+    if (factories == null) {
+      Map<String, SourceFactory> found = new TreeMap<>();
+      // A BI tool sets the context class loader only while it connects, if at all.
+      for (SourceFactory factory :
+          ServiceLoader.load(SourceFactory.class, SourcePool.class.getClassLoader())) {
+        factory.types().forEach(type -> found.putIfAbsent(type, factory));
+      }
+      factories = found;
+    }
+    return factories;
   }
 }

@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The bound on statements that work at once. A statement takes a turn to start and for each batch,
- * so a client that is slow to read, or leaves a result open, keeps nobody waiting.
+ * Limits how many statements work at once. A statement takes a slot to start and for each batch, so
+ * a client that is slow to read, or leaves a result open, keeps nobody waiting.
  */
 public final class AdmissionControl {
   private final Deque<Object> waiting = new ArrayDeque<>();
@@ -30,12 +30,12 @@ public final class AdmissionControl {
     return count < Integer.MAX_VALUE;
   }
 
-  /** As many turns again, which only this admin takes. */
+  /** A second set of as many slots, which only this admin uses. */
   public AdmissionControl reservedFor(String admin) {
     return reserved.computeIfAbsent(admin, name -> new AdmissionControl(count));
   }
 
-  /** Waits in line for a turn, unless the statement is cancelled first. */
+  /** Queues for a slot, unless the statement is cancelled first. */
   public synchronized void acquire(Cancellation cancellation) {
     Object ticket = new Object();
     waiting.add(ticket);

@@ -13,6 +13,8 @@ public sealed interface Result {
 
   /** How many rows a statement wrote: 0 for one that only defines or sets something. */
   record Count(long rows, List<String> warnings) implements Result {
+    public static final Count NONE = new Count(0, List.of());
+
     /** The same with more warnings. */
     public Count warning(List<String> more) {
       return new Count(rows, Stream.concat(warnings.stream(), more.stream()).toList());

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Tells which rollups' {@code REFRESH EVERY} has come round. */
+/** Tells which rollups' {@code REFRESH EVERY} is due. */
 public final class RefreshSchedule {
   /** A failed refresh is tried again after its interval, but no later than this. */
   private static final Duration RETRY = Duration.ofMinutes(5);
@@ -36,7 +36,7 @@ public final class RefreshSchedule {
     return due;
   }
 
-  /** What it holds of stored tables alone is never stale. */
+  /** Only what was read from files and sources can grow stale. */
   private static boolean isOlder(RollupState state, Instant limit) {
     return !state.failure().isEmpty()
         || state.facts().values().stream()

@@ -1,10 +1,8 @@
 package io.cuboid.database.maintenance;
 
-import io.cuboid.database.catalog.DependencyGraph;
 import io.cuboid.database.execution.StatementContext;
 import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.rollup.RollupCandidate;
-import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.QualifiedName;
 import io.cuboid.planner.statement.Quoting;
 import io.cuboid.spi.plan.Plan;
@@ -39,12 +37,14 @@ public final class RollupAdvisor {
 
   public RollupAdvisor(String table, StatementContext context) {
     this.context = context;
-    context.catalog().security().rights().requireAdmin("ask for rollups");
+    context.rights().requireAdmin("ask for rollups");
+    // Every query may change the advice.
+    context.catalog().reads().markVolatile();
     QualifiedName written = QualifiedName.parse(table);
-    context.catalog().columns(written);
-    target = context.catalog().definitions().resolve(written);
+    context.catalog().relations().columns(written);
+    target = context.definitions().resolve(written);
     queries =
-        context.catalog().usage().missed().stream()
+        context.services().usage().missed().stream()
             .map(
                 query ->
                     query.stream()
@@ -68,7 +68,7 @@ public final class RollupAdvisor {
     Iterator<String> names =
         IntStream.iterate(1, number -> number + 1)
             .mapToObj(number -> target.name().text() + "_rollup" + number)
-            .filter(name -> context.catalog().definitions().relation(name).isEmpty())
+            .filter(name -> context.definitions().relation(name).isEmpty())
             .iterator();
     StringJoiner rows = new StringJoiner(", ").add("(0, '', 0, 0)");
     for (int rank = 1; rank <= ranked.size(); rank++) {
@@ -84,7 +84,7 @@ public final class RollupAdvisor {
               + each.rows()
               + ")");
     }
-    return parse(
+    return Query.parse(
         "SELECT s AS \"statement\", CAST(q AS BIGINT) AS queries, CAST(n AS BIGINT) AS estimated_rows FROM (VALUES "
             + rows
             + ") t (r, s, q, n) WHERE r > 0 ORDER BY r");
@@ -101,11 +101,10 @@ public final class RollupAdvisor {
             + " GROUP BY "
             + candidate.grouping()
             + ") g";
-    Plan count = context.catalog().withoutRollups().planner().prepare(parse(sql)).plan(List.of());
+    Plan count = context.catalog().withoutRollups().planner().plan(Query.parse(sql));
     long[] groups = {0};
-    context.forEachBatch(
-        context.offer(count),
-        batch -> groups[0] = ((LongVector) batch.column(0).flatten()).values()[0]);
+    context.execute(
+        count, batch -> groups[0] = ((LongVector) batch.column(0).flatten()).values()[0]);
     return groups[0];
   }
 
@@ -115,7 +114,7 @@ public final class RollupAdvisor {
         .flatMap(List::stream)
         .filter(candidate::hasKeysOf)
         .forEach(each -> measures.addAll(each.measures()));
-    boolean outside = new DependencyGraph(context.catalog().definitions()).inputs(target).outside();
+    boolean outside = context.definitions().dependencies().inputs(target).outside();
     return "CREATE ROLLUP "
         + Quoting.name(name)
         + " ON "
@@ -124,9 +123,5 @@ public final class RollupAdvisor {
         + candidate.grouping()
         + (measures.isEmpty() ? "" : " MEASURES (" + String.join(", ", measures) + ")")
         + (outside ? " MAX AGE '1 hour'" : "");
-  }
-
-  private static Query parse(String sql) {
-    return ((Command.Select) Command.parse(sql)).query();
   }
 }

@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RollupMaintenance {
   /**
-   * A full disk, a lack of memory and a cancel fail the statement. Anything else is the rollup's
-   * own fault.
+   * A full disk, a lack of memory and a cancel fail the statement. Any other error only sets the
+   * rollup aside.
    */
   private static final Pattern FAILS_THE_STATEMENT = Pattern.compile("(53|57|58).*");
 
@@ -36,22 +36,22 @@ public final class RollupMaintenance {
   private final StatementContext context;
   private final List<String> warnings = new ArrayList<>();
 
-  private RollupMaintenance(Transaction transaction, StatementContext context) {
-    this.transaction = transaction;
-    before = context.catalog().definitions();
-    after = new CatalogSnapshot(transaction.preview());
+  private RollupMaintenance(StatementContext context) {
+    transaction = context.transaction();
+    before = context.definitions();
+    after = before.advance(transaction.preview());
     this.context = context.over(context.catalog().over(after));
   }
 
   /** Takes the context that the statement ran in, and returns warnings. */
-  public static List<String> run(Transaction transaction, StatementContext context) {
-    List<String> rollups = context.catalog().definitions().names(ObjectKind.ROLLUP);
+  public static List<String> run(StatementContext context) {
+    List<String> rollups = context.definitions().names(ObjectKind.ROLLUP);
     if (rollups.isEmpty()) {
       return List.of();
     }
-    RollupMaintenance upkeep = new RollupMaintenance(transaction, context);
-    rollups.stream().filter(upkeep::isStillDefined).forEach(upkeep::maintain);
-    return upkeep.warnings;
+    RollupMaintenance maintenance = new RollupMaintenance(context);
+    rollups.stream().filter(maintenance::isStillDefined).forEach(maintenance::maintain);
+    return maintenance.warnings;
   }
 
   private boolean isStillDefined(String rollup) {
@@ -60,13 +60,13 @@ public final class RollupMaintenance {
   }
 
   private void maintain(String name) {
-    ObjectDefinition.Rollup blueprint = after.rollup(name);
-    DependencyGraph.Inputs then = new DependencyGraph(before).inputs(blueprint.target());
-    DependencyGraph.Inputs now = new DependencyGraph(after).inputs(blueprint.target());
+    ObjectDefinition.Rollup definition = after.rollup(name);
+    DependencyGraph.Inputs then = before.dependencies().inputs(definition.target());
+    DependencyGraph.Inputs now = after.dependencies().inputs(definition.target());
     RollupState state = RollupState.of(name, after);
     boolean redefined = !then.equals(now);
     boolean inUse =
-        blueprint.maxAge().isPresent()
+        definition.maxAge().isPresent()
             || !state.failure().isEmpty()
             || state.facts().values().stream().anyMatch(built -> !built.outside());
     if (!redefined && !(inUse && now.tables().stream().anyMatch(this::hasChanged))) {
@@ -118,7 +118,7 @@ public final class RollupMaintenance {
 
   private RollupState.Built updated(
       String rollup, SummaryTable summary, RollupState.@Nullable Built built) {
-    SummaryWriter writer = new SummaryWriter(rollup, summary, transaction, context);
+    SummaryWriter writer = new SummaryWriter(rollup, summary, context);
     if (built == null || StoredRollups.table(rollup, summary, after.tables()).isEmpty()) {
       return writer.build();
     }
@@ -138,7 +138,7 @@ public final class RollupMaintenance {
         .filter(old -> changed.size() == 1)
         .flatMap(table::appendedSince)
         .flatMap(added -> summary.fact().delta(table, added))
-        .map(gain -> writer.append(built, gain))
+        .map(delta -> writer.append(built, delta))
         .orElseGet(writer::build);
   }
 

@@ -43,13 +43,12 @@ final class SummaryWriter {
   private final List<Integer> sets;
   private final Map<Integer, Long> rowsBySet = new TreeMap<>();
 
-  SummaryWriter(
-      String rollup, SummaryTable summary, Transaction transaction, StatementContext context) {
+  SummaryWriter(String rollup, SummaryTable summary, StatementContext context) {
     this.summary = summary;
-    this.transaction = transaction;
+    transaction = context.transaction();
     this.context = context;
     tables = RollupTables.of(rollup).under(summary.fact().name());
-    planner = context.catalog().planner();
+    planner = context.planner();
     regrouping = new SummaryReaggregation(summary, planner.functions());
     sets = List.copyOf(summary.sets().keySet());
   }
@@ -66,9 +65,9 @@ final class SummaryWriter {
    * Adds the summary of the fact's new rows. A group may then have several rows, until the table
    * has doubled.
    */
-  RollupState.Built append(RollupState.Built before, Fact gain) {
+  RollupState.Built append(RollupState.Built before, Fact delta) {
     rowsBySet.putAll(before.rowsBySet());
-    add(gain, List.of(), sets);
+    add(delta, List.of(), sets);
     if (rows() <= 2 * before.groups() + SLACK_ROWS) {
       return built(before.refreshedAt(), before.groups());
     }
@@ -161,7 +160,7 @@ final class SummaryWriter {
 
   private void run(Plan plan, Consumer<Batch> action) {
     context.checkStorable(plan);
-    context.forEachBatch(context.offer(planner.optimize(plan)), action);
+    context.execute(planner.optimize(plan), action);
   }
 
   private StoredTable stored(RollupTables name) {

@@ -2,9 +2,9 @@ package io.cuboid.database.maintenance;
 
 import io.cuboid.columnar.Transaction;
 import io.cuboid.database.catalog.CatalogSnapshot;
-import io.cuboid.database.catalog.DependencyGraph;
+import io.cuboid.database.catalog.ObjectId;
+import io.cuboid.database.catalog.SchemaNames;
 import io.cuboid.database.execution.StatementContext;
-import io.cuboid.database.planning.StatementCatalog;
 import io.cuboid.database.source.ConfiguredSource;
 import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** {@code CREATE WIDE TABLE}, and the binding of what it said. */
+/** {@code CREATE WIDE TABLE}, and the binding of its definition. */
 public final class WideTableDefinition {
   private static final Set<String> NOT_POLLED = Set.of("elasticsearch", "opensearch", "kylin");
 
@@ -27,33 +27,29 @@ public final class WideTableDefinition {
 
   /** Returns warnings. */
   public static List<String> create(
-      String name,
-      ObjectDefinition.WideTable blueprint,
-      Transaction transaction,
-      StatementContext context) {
+      String name, ObjectDefinition.WideTable definition, StatementContext context) {
+    Transaction transaction = context.transaction();
     WideTables.create(
-        bind(name, blueprint, context),
-        new PlanRunner(context.engine().functions(), context::probe),
+        bind(name, definition, context),
+        new PlanRunner(context.engine().functions(), context::execute),
         transaction);
-    transaction.define(CatalogSnapshot.of(name, blueprint));
+    transaction.define(CatalogSnapshot.toStored(name, definition));
     return List.of(
         "The wide table '" + name + "' has no rows until START WIDE TABLE or REFRESH WIDE TABLE");
   }
 
-  /** Over the sources themselves, past any cache. */
+  /** Binds to the adapters' own tables, bypassing any row cache. */
   static WideQuery bind(
-      String name, ObjectDefinition.WideTable blueprint, StatementContext context) {
-    CatalogSnapshot definitions = context.catalog().definitions();
+      String name, ObjectDefinition.WideTable definition, StatementContext context) {
+    CatalogSnapshot definitions = context.definitions();
 
-    for (QualifiedName written : blueprint.reads()) {
+    for (QualifiedName written : definition.reads()) {
       QualifiedName table = definitions.resolve(written);
-      String schema = context.catalog().require(table.schema().orElseThrow());
-      Optional<DependencyGraph.ObjectId> own =
-          definitions
-              .relation(table.name().text())
-              .filter(node -> schema.equals(StatementCatalog.MAIN));
+      String schema = context.catalog().requireSchema(table.schema().orElseThrow());
+      Optional<ObjectId> own =
+          definitions.relation(table.name().text()).filter(node -> schema.equals(SchemaNames.MAIN));
       if (own.filter(node -> !node.kind().isStored() || table.name().is(name)).isPresent()
-          || context.catalog().isSystem(schema)) {
+          || SchemaNames.isSystem(schema)) {
         throw written
             .name()
             .error(
@@ -61,7 +57,7 @@ public final class WideTableDefinition {
                 "A wide table links only other tables, and '" + written + "' is none");
       }
       definitions
-          .blueprint(ObjectKind.SOURCE, schema)
+          .definition(ObjectKind.SOURCE, schema)
           .map(source -> ((ObjectDefinition.Source) source).type().key())
           .filter(NOT_POLLED::contains)
           .ifPresent(
@@ -74,7 +70,7 @@ public final class WideTableDefinition {
                             .formatted(table, type));
               });
     }
-    WideQuery query = WideBinder.bind(name, blueprint, context.catalog().planner().binder());
+    WideQuery query = WideBinder.bind(name, definition, context.planner().binder());
     List<WideQuery.JoinedTable> tables =
         query.tables().stream()
             .map(

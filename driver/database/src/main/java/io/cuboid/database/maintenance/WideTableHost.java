@@ -6,7 +6,6 @@ import io.cuboid.columnar.Transaction;
 import io.cuboid.database.catalog.CatalogSnapshot;
 import io.cuboid.database.execution.StatementContext;
 import io.cuboid.database.source.ConfiguredSource;
-import io.cuboid.planner.statement.Name;
 import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.change.WideQuery;
@@ -24,33 +23,36 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
- * Lends the database to wide tables, with an admin's rights.
+ * The database as the threads of wide tables use it, with an admin's rights.
  *
- * @param contexts for some definitions and a cancellation
+ * @param newest gives the catalog of the latest commit
  */
 public record WideTableHost(
-    Store store, Path folder, BiFunction<CatalogSnapshot, Cancellation, StatementContext> contexts)
+    Store store,
+    Path folder,
+    Supplier<CatalogSnapshot> newest,
+    BiFunction<CatalogSnapshot, Cancellation, StatementContext> contexts)
     implements WideTableContext {
   @Override
   public ZoneId zone() {
-    return definitions().zone();
+    return newest.get().zone();
   }
 
   @Override
   public WideQuery query(String name, Cancellation cancellation) {
-    definitions().requireSecrets(ObjectKind.WIDE_TABLE, name);
+    newest.get().requireSecrets(ObjectKind.WIDE_TABLE, name);
     return perform(
         cancellation,
         context ->
-            WideTableDefinition.bind(
-                name, blueprint(name, context.catalog().definitions()), context));
+            WideTableDefinition.bind(name, definition(name, context.definitions()), context));
   }
 
   @Override
   public Map<String, String> options(String name) {
-    return blueprint(name, definitions()).options();
+    return definition(name, newest.get()).options();
   }
 
   @Override
@@ -64,46 +66,40 @@ public record WideTableHost(
   @Override
   public Source source(String name) {
     return perform(
-        new Cancellation(),
-        context -> ConfiguredSource.adapterOf(context.catalog().source(new Name(name, 0, 0))));
+        new Cancellation(), context -> ConfiguredSource.adapterOf(context.catalog().source(name)));
   }
 
   @Override
   public PlanRunner runner(Cancellation cancellation) {
     FunctionRegistry functions = perform(cancellation, context -> context.engine().functions());
     return new PlanRunner(
-        functions,
-        (plan, rows) ->
-            perform(cancellation, context -> context.forEachBatch(context.offer(plan), rows)));
+        functions, (plan, rows) -> perform(cancellation, context -> context.execute(plan, rows)));
   }
 
   @Override
   public void write(Cancellation cancellation, Consumer<Transaction> change) {
     StatementContext context;
     try (Transaction transaction = store.begin(cancellation)) {
-      context = contexts.apply(new CatalogSnapshot(transaction.base()), cancellation);
+      context =
+          contexts.apply(newest.get().advance(transaction.base()), cancellation).in(transaction);
       change.accept(transaction);
-      context.perform(() -> RollupMaintenance.run(transaction, context));
+      context.perform(() -> RollupMaintenance.run(context));
       transaction.commit();
     }
     Compaction.afterWrite(context);
   }
 
-  private CatalogSnapshot definitions() {
-    return new CatalogSnapshot(store.snapshot());
-  }
-
-  private static ObjectDefinition.WideTable blueprint(String name, CatalogSnapshot definitions) {
+  private static ObjectDefinition.WideTable definition(String name, CatalogSnapshot definitions) {
     return (ObjectDefinition.WideTable)
         definitions
-            .blueprint(ObjectKind.WIDE_TABLE, name)
+            .definition(ObjectKind.WIDE_TABLE, name)
             .orElseThrow(
                 () -> SqlState.UNKNOWN_TABLE.error("The wide table '" + name + "' was dropped"));
   }
 
   /** As a statement, so that no source is closed under it. */
   private <T> T perform(Cancellation cancellation, Function<StatementContext, T> work) {
-    StatementContext context = contexts.apply(definitions(), cancellation);
+    StatementContext context = contexts.apply(newest.get(), cancellation);
     context.catalog().sources().statementBegan();
     try {
       return context.perform(() -> work.apply(context));

@@ -1,7 +1,8 @@
 package io.cuboid.database.planning;
 
-import io.cuboid.database.catalog.DependencyGraph;
+import io.cuboid.database.catalog.ObjectId;
 import io.cuboid.database.security.Rights;
+import io.cuboid.database.security.Securable;
 import io.cuboid.planner.Planner;
 import io.cuboid.planner.catalog.Model;
 import io.cuboid.planner.cube.CubeBinder;
@@ -22,86 +23,87 @@ import java.util.function.UnaryOperator;
 /** The cubes and rollups as one statement sees them, each bound once. */
 public final class BoundModels {
   private final StatementCatalog catalog;
-  private final Map<DependencyGraph.ObjectId, Model> bound = new HashMap<>();
-  private final Set<DependencyGraph.ObjectId> open = new HashSet<>();
+  private final Map<ObjectId, Model> bound = new HashMap<>();
+  private final Set<ObjectId> open = new HashSet<>();
 
   BoundModels(StatementCatalog catalog) {
     this.catalog = catalog;
   }
 
-  /** For one that exists. */
+  /** The rollup must exist. */
   public Rollup rollup(String name) {
     return (Rollup) find(name).orElseThrow();
   }
 
-  /** Fails for one that has lost any of what it reads. */
+  /** Fails if any table or column that it reads is gone. */
   public Optional<Model> find(String name) {
     Optional<Model> model = findForQuery(name);
     model.ifPresent(Model::requireAllFacts);
     return model;
   }
 
-  /** Perhaps with broken facts, which fail only the queries that use them. */
+  /** The result may have broken facts, which fail only the queries that use them. */
   public synchronized Optional<Model> findForQuery(String name) {
     return catalog
         .definitions()
         .relation(name)
-        .filter(node -> node.kind() == ObjectKind.CUBE || node.kind() == ObjectKind.ROLLUP)
+        .filter(object -> object.kind() == ObjectKind.CUBE || object.kind() == ObjectKind.ROLLUP)
         .map(this::model);
   }
 
   /** Binds a definition that is being made, so that errors point into its statement. */
-  public Model bind(Name name, ObjectDefinition blueprint) {
-    Model model = bind(name, blueprint, catalog.security().rights(), UnaryOperator.identity());
+  public Model bind(Name name, ObjectDefinition definition) {
+    Model model = bind(name, definition, catalog.rights(), UnaryOperator.identity());
     model.requireAllFacts();
     return model;
   }
 
   private synchronized Model bind(
       Name name,
-      ObjectDefinition blueprint,
+      ObjectDefinition definition,
       Rights creator,
       UnaryOperator<CuboidException> explain) {
     Planner planner = catalog.withAuthor(creator).planner();
-    DependencyGraph.ObjectId node = new DependencyGraph.ObjectId(blueprint.kind(), name.text());
-    if (!open.add(node)) {
+    ObjectId object = new ObjectId(definition.kind(), name.text());
+    if (!open.add(object)) {
       throw SqlState.INVALID_STATEMENT.error(
-          "The %s '%s' is defined in terms of itself".formatted(node.kind().noun(), node.name()));
+          "The %s '%s' is defined in terms of itself"
+              .formatted(object.kind().noun(), object.name()));
     }
     try {
-      return blueprint instanceof ObjectDefinition.Cube cube
+      return definition instanceof ObjectDefinition.Cube cube
           ? CubeBinder.bind(name.text(), cube, planner.binder(), explain)
-          : new RollupBinder(name, (ObjectDefinition.Rollup) blueprint, planner.binder()).bind();
+          : new RollupBinder(name, (ObjectDefinition.Rollup) definition, planner.binder()).bind();
     } finally {
-      open.remove(node);
+      open.remove(object);
     }
   }
 
-  private Model model(DependencyGraph.ObjectId node) {
-    Model model = bound.get(node);
+  private Model model(ObjectId object) {
+    Model model = bound.get(object);
     if (model == null) {
-      boolean circular = open.contains(node);
+      boolean circular = open.contains(object);
       try {
         model =
             bind(
-                new Name(node.name(), 0, 0),
-                catalog.definitions().blueprint(node.kind(), node.name()).orElseThrow(),
-                catalog.security().rights().ofCreator(node.name()),
-                e -> catalog.guard().discreet(blaming(node, e)));
+                new Name(object.name(), 0, 0),
+                catalog.definitions().definition(object.kind(), object.name()).orElseThrow(),
+                catalog.rights().ofOwner(Securable.inMain(object.name())),
+                e -> catalog.guard().discreet(namingModel(object, e)));
       } catch (CuboidException e) {
-        throw circular ? e : blaming(node, e);
+        throw circular ? e : namingModel(object, e);
       }
-      bound.put(node, model);
+      bound.put(object, model);
     }
     return model;
   }
 
-  private static CuboidException blaming(DependencyGraph.ObjectId node, CuboidException e) {
+  private static CuboidException namingModel(ObjectId object, CuboidException e) {
     return e.state().code().startsWith("42")
         ? e.state()
             .error(
                 "The %s '%s' no longer works. In its definition: %s"
-                    .formatted(node.kind().noun(), node.name(), e.getMessage()),
+                    .formatted(object.kind().noun(), object.name(), e.getMessage()),
                 e)
         : e;
   }

@@ -8,7 +8,7 @@ import io.cuboid.spi.source.Source;
 import java.util.List;
 import java.util.Optional;
 
-/** A schema of one table: the view of it that a statement which changes it needs. */
+/** A schema that holds just the table which an UPDATE or DELETE changes, with its row ids. */
 record DmlTargetSchema(StoredTable only) implements Source {
   @Override
   public List<String> tableNames() {

@@ -1,5 +1,6 @@
 package io.cuboid.database.planning;
 
+import io.cuboid.database.catalog.SchemaNames;
 import io.cuboid.database.security.Rights;
 import io.cuboid.database.security.Securable;
 import io.cuboid.planner.Planner;
@@ -27,12 +28,12 @@ import java.util.stream.Collectors;
  * Carries restrictions through views and cubes, for one statement. A column that is built on a
  * restricted one is closed like it, unless the reader has a grant of that very column.
  */
-public final class InheritedRestrictions {
+final class InheritedRestrictions {
   private record Key(String reader, Securable object) {}
 
   private final Map<Key, Set<String>> known = new HashMap<>();
 
-  /** How each column stands by the restrictions alone, on the object and on all that it reads. */
+  /** The access to each column under the restrictions on the object and on all that it reads. */
   Function<String, Sight.Standing> standing(
       Rights reader, Securable object, StatementCatalog catalog) {
     return closing(reader.restrictions(object), of(reader, object, catalog));
@@ -50,7 +51,7 @@ public final class InheritedRestrictions {
 
   /** The keys of the columns that are built on what is restricted for a reader. */
   synchronized Set<String> of(Rights reader, Securable object, StatementCatalog catalog) {
-    if (!object.schema().equals(StatementCatalog.MAIN) || !reader.isRestrictedOutside(object)) {
+    if (!object.schema().equals(SchemaNames.MAIN) || !reader.isRestrictedOutside(object)) {
       return Set.of();
     }
     Key key = new Key(reader.user(), object);
@@ -79,23 +80,23 @@ public final class InheritedRestrictions {
     Planner planner =
         new Planner(tracing, real.functions(), real.evaluator(), real.options(), PlanningData.NONE);
     Lineage lineage = new Lineage(tracing::restrictedIn);
-    Optional<Query> view = catalog.view(StatementCatalog.MAIN, name);
+    Optional<Query> view = catalog.view(SchemaNames.MAIN, name);
     if (view.isPresent()) {
       return keys(
           lineage.of(planner.binder().draft(view.get(), List.of()).plan()),
           planner.prepare(view.get()).columns());
     }
 
-    Optional<ObjectDefinition.Storable> blueprint =
-        catalog.definitions().blueprint(ObjectKind.CUBE, name);
-    if (blueprint.isEmpty()) {
+    Optional<ObjectDefinition.Storable> definition =
+        catalog.definitions().definition(ObjectKind.CUBE, name);
+    if (definition.isEmpty()) {
       return Set.of();
     }
-    Cube cube = (Cube) catalog.model(StatementCatalog.MAIN, name).orElseThrow();
+    Cube cube = (Cube) catalog.model(SchemaNames.MAIN, name).orElseThrow();
     Cube traced =
         CubeBinder.bind(
             name,
-            (ObjectDefinition.Cube) blueprint.get(),
+            (ObjectDefinition.Cube) definition.get(),
             planner.binder(),
             catalog.guard()::discreet);
     BitSet derived = lineage.of(traced);

@@ -1,5 +1,6 @@
 package io.cuboid.database.planning;
 
+import io.cuboid.database.catalog.SchemaNames;
 import io.cuboid.database.security.Securable;
 import io.cuboid.planner.access.Lineage;
 import io.cuboid.planner.access.Sight;
@@ -79,7 +80,7 @@ final class LineageCatalog implements Catalog, Guard {
             view ->
                 new ViewTable(
                     catalog.definitions().tables(),
-                    StatementCatalog.MAIN + "." + name,
+                    SchemaNames.MAIN + "." + name,
                     catalog.insideView(name).planner().prepare(view).columns()))
         .or(() -> catalog.model(schema, name));
   }
@@ -114,7 +115,7 @@ final class LineageCatalog implements Catalog, Guard {
     if (schema.isEmpty()) {
       return scan;
     }
-    Securable object = Securable.of(QualifiedName.of(schema, name), catalog);
+    Securable object = Securable.of(QualifiedName.of(schema, name), catalog.definitions());
     Table table = scan.table();
     BitSet restricted = new BitSet();
     restricted.set(0, table.columns().size());

@@ -1,6 +1,5 @@
 package io.cuboid.database.planning;
 
-import io.cuboid.planner.statement.Name;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.source.TableFunction;
@@ -28,7 +27,7 @@ record NativeQuery(StatementCatalog catalog) implements TableFunction {
       throw SqlState.INVALID_STATEMENT.error("native takes a source's name and a query");
     }
     return catalog
-        .source(new Name(source, 0, 0))
+        .source(source)
         .nativeQuery(query)
         .orElseThrow(
             () ->

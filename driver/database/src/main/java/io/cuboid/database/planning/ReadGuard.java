@@ -1,6 +1,7 @@
 package io.cuboid.database.planning;
 
 import io.cuboid.columnar.StoredTable;
+import io.cuboid.database.catalog.SchemaNames;
 import io.cuboid.database.security.Rights;
 import io.cuboid.database.security.Securable;
 import io.cuboid.database.security.SecurityContext;
@@ -44,46 +45,38 @@ public record ReadGuard(StatementCatalog catalog, Rights author, SecurityContext
                 .map(schema -> new Name(schema, 0, 0)),
             new Name(names.get(last), 0, 0));
     Securable object = object(written);
-    if (catalog.isSystem(object.schema())) {
+    if (SchemaNames.isSystem(object.schema())) {
       return;
     }
     boolean readable = author.may(Privilege.SELECT, object);
     // The statement that changes a table was admitted as a whole.
-    if (!readable
-        && !written
-            .schema()
-            .filter(schema -> catalog.isChanging(schema.text(), object.name()))
-            .isPresent()) {
-      throw unknownOrDenied(written, author, "read");
+    if (!readable && !isDmlTarget(written)) {
+      throw author.unknownOrDenied(written, "read");
     }
     Rights asking = security.rights();
-    if (!asking.opens(object)
+    if (!asking.maySelectAll(object)
         || !asking.seesAllColumns(object, catalog.definitions())
         || asking.policies(object).isPresent()) {
       security.conceal();
     }
   }
 
+  private boolean isDmlTarget(QualifiedName name) {
+    return name.schema()
+        .map(Name::text)
+        .filter(SchemaNames.CHANGING::equals)
+        .flatMap(catalog::schema)
+        .flatMap(source -> source.table(name.name().text()))
+        .isPresent();
+  }
+
   /** Whoever has any right on a table may see its columns. */
   public void admitDescribing(QualifiedName name) {
     Securable object = object(name);
-    if (!catalog.isSystem(object.schema()) && !author.sees(object)) {
-      throw unknownOrDenied(name, author, "read");
+    if (!SchemaNames.isSystem(object.schema()) && !author.sees(object)) {
+      throw author.unknownOrDenied(name, "read");
     }
     security.conceal();
-  }
-
-  /** One error for both, so that it does not tell which names exist. */
-  public static CuboidException unknownOrDenied(QualifiedName name, Rights rights, String action) {
-    List<String> granted =
-        rights
-            .grants()
-            .map(grant -> grant.on().name())
-            .filter(each -> !name.name().is(each))
-            .toList();
-    return SqlState.DENIED.error(
-        "There is no table '%s' that the user '%s' may %s%s"
-            .formatted(name, rights.user(), action, Names.suggestion(name.name().text(), granted)));
   }
 
   @Override
@@ -95,7 +88,7 @@ public record ReadGuard(StatementCatalog catalog, Rights author, SecurityContext
   @Override
   public boolean lists(String schema, String name) {
     return security.rights().isAdmin()
-        || catalog.isSystem(schema)
+        || SchemaNames.isSystem(schema)
         || security.rights().sees(object(QualifiedName.of(schema, name)));
   }
 
@@ -126,8 +119,8 @@ public record ReadGuard(StatementCatalog catalog, Rights author, SecurityContext
 
   /** A source may tell tables apart by case. Rights do not, so a grant of one would open both. */
   public static void refuseCaseVariants(String schema, String name, StatementCatalog catalog) {
-    if (!schema.equals(StatementCatalog.MAIN)
-        && !catalog.isSystem(schema)
+    if (!schema.equals(SchemaNames.MAIN)
+        && !SchemaNames.isSystem(schema)
         && catalog.schema(schema).stream()
                 .flatMap(source -> source.tableNames().stream())
                 .filter(name::equalsIgnoreCase)
@@ -139,17 +132,17 @@ public record ReadGuard(StatementCatalog catalog, Rights author, SecurityContext
     }
   }
 
-  /** What a DELETE reads in any case. */
+  /** The column of row ids, which a DELETE must read whatever the user's grants are. */
   private static boolean isRowId(String schema, Plan.Scan scan, String column) {
     List<Column> columns = scan.columns();
-    return schema.equals(StatementCatalog.CHANGING)
+    return schema.equals(SchemaNames.CHANGING)
         && column.startsWith("$row")
         && columns.get(columns.size() - 1).name().equals(column);
   }
 
   /** What each row must meet that the user writes to a stored table, if anything. */
   public Optional<Expr> policyOnWrites(StoredTable table) {
-    return policy(object(QualifiedName.of(StatementCatalog.MAIN, table.name())), table);
+    return policy(object(QualifiedName.of(SchemaNames.MAIN, table.name())), table);
   }
 
   /** The columns of a table that listings show. */
@@ -163,7 +156,7 @@ public record ReadGuard(StatementCatalog catalog, Rights author, SecurityContext
 
   @Override
   public Query columns(String view, Query query) {
-    Securable object = Securable.of(StatementCatalog.MAIN, view);
+    Securable object = Securable.inMain(view);
     if (author.seesAllColumns(object, catalog.definitions()) && derived(object).isEmpty()) {
       return query;
     }
@@ -196,13 +189,13 @@ public record ReadGuard(StatementCatalog catalog, Rights author, SecurityContext
     return security.explain(failure);
   }
 
-  /** How each column stands for the author. */
+  /** The author's access to each column. */
   Function<String, Sight.Standing> standing(Securable object) {
     return InheritedRestrictions.closing(author.columns(object), derived(object));
   }
 
   private Set<String> derived(Securable object) {
-    return catalog.derivedColumns().of(author, object, catalog);
+    return catalog.inheritedRestrictions().of(author, object, catalog);
   }
 
   private CuboidException allClosed(Securable object) {
@@ -212,13 +205,10 @@ public record ReadGuard(StatementCatalog catalog, Rights author, SecurityContext
   }
 
   private Securable object(QualifiedName name) {
-    boolean changing =
-        name.schema().filter(schema -> schema.is(StatementCatalog.CHANGING)).isPresent();
+    boolean changing = name.schema().filter(schema -> schema.is(SchemaNames.CHANGING)).isPresent();
     Securable object =
-        changing
-            ? Securable.of(StatementCatalog.MAIN, name.name().text())
-            : Securable.of(name, catalog);
-    security.uses(object, author);
+        changing ? Securable.inMain(name.name().text()) : Securable.of(name, catalog.definitions());
+    security.recordUse(object, author);
     return object;
   }
 
@@ -228,7 +218,7 @@ public record ReadGuard(StatementCatalog catalog, Rights author, SecurityContext
         .policies(object)
         .map(
             policies -> {
-              security.used(object, policies);
+              security.recordPolicies(object, policies);
               return Logic.or(policies.stream().map(policy -> bind(policy, table)).toList());
             });
   }
@@ -236,7 +226,7 @@ public record ReadGuard(StatementCatalog catalog, Rights author, SecurityContext
   /** A policy reads other tables with an admin's rights, so its errors are not for the user. */
   private Expr bind(StoredRules.Policy policy, Table table) {
     try {
-      return catalog.asAdmin().planner().bindPolicy(policy.condition(), table);
+      return catalog.asAdmin().planner().bindPolicy(author.rules().condition(policy), table);
     } catch (CuboidException e) {
       Cancellation.current().check();
       throw e.state()
@@ -247,15 +237,15 @@ public record ReadGuard(StatementCatalog catalog, Rights author, SecurityContext
   }
 
   private void noteHidden(Securable object, List<Column> all, List<Column> shown) {
-    if (!author.opens(object)) {
+    if (!author.maySelectAll(object)) {
       return;
     }
     List<String> withheld = author.withheld(object, catalog.definitions());
     for (String column : names(all)) {
       if (!names(shown).contains(column)) {
-        security.hid(
+        security.recordHiddenColumn(
             column,
-            withheld.contains(author.rules().key(object, column))
+            withheld.contains(author.rules().stored().key(object, column))
                 ? "'%s' is restricted; ask for it with CALL request_access(%s, %s, 'your reason')"
                     .formatted(column, Quoting.text(object.toString()), Quoting.text(column))
                 : "'%s' is built on a restricted column; an admin can grant it by name, and system.restricted lists those that you may request"

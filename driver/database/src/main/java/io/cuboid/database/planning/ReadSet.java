@@ -1,25 +1,30 @@
 package io.cuboid.database.planning;
 
+import io.cuboid.columnar.StoredTable;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.type.Names;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Notes whether a statement has looked at anything that changes without a commit: the clock, a
- * file, a source, a listing or a random value. If not, its plan holds for as long as the snapshot
- * does.
+ * What the planning of one statement has read, which tells the {@link PlanCache} how long the plan
+ * holds: the names that it looked up in {@code main}, and whether it read anything that changes
+ * without a commit, such as the clock, a file, a source, a system table or a random value.
  */
 public final class ReadSet {
-  private volatile boolean seen;
+  private final Set<String> relations = ConcurrentHashMap.newKeySet();
+  private volatile boolean isVolatile;
 
-  /** A clock that stands still, and whose every reading is noted. */
+  /** A clock that stands still, and that makes the plan volatile when it is read. */
   public Clock clock(Instant now, ZoneId zone) {
     return new Clock() {
       @Override
       public Instant instant() {
-        note();
+        markVolatile();
         return now;
       }
 
@@ -35,18 +40,34 @@ public final class ReadSet {
     };
   }
 
-  /** Planning may read a plan's rows, and random ones would be others the next time. */
-  public void consider(Plan plan) {
+  public void markVolatile() {
+    isVolatile = true;
+  }
+
+  /** A name counts even if nothing has it, since creating it would change the plan. */
+  void add(String relation) {
+    relations.add(Names.key(relation));
+  }
+
+  /** Takes the finished plan, or one whose rows planning reads. */
+  public void add(Plan plan) {
     if (!Plans.isDeterministic(plan)) {
-      note();
+      markVolatile();
     }
+    plan.walk()
+        .forEach(
+            node -> {
+              if (node instanceof Plan.Scan scan && scan.table() instanceof StoredTable table) {
+                add(table.name());
+              }
+            });
   }
 
-  public boolean wereSeen() {
-    return seen;
+  boolean isVolatile() {
+    return isVolatile;
   }
 
-  void note() {
-    seen = true;
+  Set<String> relations() {
+    return Set.copyOf(relations);
   }
 }

@@ -1,5 +1,6 @@
 package io.cuboid.database.planning;
 
+import io.cuboid.columnar.Snapshot;
 import io.cuboid.columnar.StoredTable;
 import io.cuboid.database.catalog.CatalogSnapshot;
 import io.cuboid.database.catalog.RollupTables;
@@ -13,10 +14,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
- * What the queries on a database have made of its rollups since it was opened. Safe for any number
- * of threads.
+ * Which rollups queries have used since the database was opened, and which they lacked. Safe for
+ * any number of threads.
  */
 public final class RollupUsage {
   private static final int RECENT_QUERIES = 1_000;
@@ -24,7 +26,7 @@ public final class RollupUsage {
   private final Map<String, Long> uses = new HashMap<>();
   private final Deque<Set<RollupCandidate>> recent = new ArrayDeque<>();
 
-  /** Hears of a query that is about to run. */
+  /** Counts a query that is about to run. */
   public synchronized void record(Plan plan, StatementCatalog catalog) {
     rollupsIn(plan, catalog.definitions())
         .forEach(rollup -> uses.merge(Names.key(rollup), 1L, Long::sum));
@@ -39,16 +41,20 @@ public final class RollupUsage {
 
   /** The rollups that a plan reads. */
   public static List<String> rollupsIn(Plan plan, CatalogSnapshot definitions) {
-    return definitions.names(ObjectKind.ROLLUP).stream()
-        .filter(
-            rollup ->
-                plan.walk()
-                    .anyMatch(
-                        node ->
-                            node instanceof Plan.Scan scan
-                                && scan.table() instanceof StoredTable table
-                                && RollupTables.of(rollup).includes(table.name())))
-        .toList();
+    List<String> internal =
+        plan.walk()
+            .flatMap(
+                node ->
+                    node instanceof Plan.Scan scan && scan.table() instanceof StoredTable table
+                        ? Stream.of(table.name())
+                        : Stream.empty())
+            .filter(name -> name.startsWith(Snapshot.INTERNAL))
+            .toList();
+    return internal.isEmpty()
+        ? List.of()
+        : definitions.names(ObjectKind.ROLLUP).stream()
+            .filter(rollup -> internal.stream().anyMatch(RollupTables.of(rollup)::includes))
+            .toList();
   }
 
   public synchronized void forget(String rollup) {

@@ -9,13 +9,12 @@ import io.cuboid.planner.rollup.Rollup;
 import io.cuboid.planner.rollup.RollupCandidate;
 import io.cuboid.planner.rollup.RollupCatalog;
 import io.cuboid.planner.rollup.SummaryTable;
-import io.cuboid.planner.statement.ObjectDefinition;
-import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Table;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -33,7 +32,7 @@ public final class StoredRollups implements RollupCatalog {
   private final Set<RollupCandidate> missed = new LinkedHashSet<>();
 
   /** Takes whether they may answer queries that do not name them. */
-  public StoredRollups(StatementCatalog catalog, boolean automatic) {
+  StoredRollups(StatementCatalog catalog, boolean automatic) {
     this.catalog = catalog;
     this.automatic = automatic;
     definitions = catalog.definitions();
@@ -51,22 +50,16 @@ public final class StoredRollups implements RollupCatalog {
     return current.computeIfAbsent(
         target.qualifiedName(),
         name ->
-            definitions.names(ObjectKind.ROLLUP).stream()
-                .flatMap(rollup -> current(rollup, name).stream())
+            definitions.dependencies().rollupsOn(name).stream()
+                .flatMap(rollup -> currentOf(rollup).stream())
                 .toList());
   }
 
-  private List<StoredSummary> current(String name, String target) {
-    ObjectDefinition.Rollup blueprint = definitions.rollup(name);
-    if (!definitions.resolve(blueprint.target()).toString().equalsIgnoreCase(target)) {
-      return List.of();
-    }
+  private List<StoredSummary> currentOf(String name) {
+    Optional<Duration> maxAge = definitions.rollup(name).maxAge();
     Clock clock = catalog.planner().options().clock();
     Map<String, RollupState.Built> facts = new HashMap<>(RollupState.of(name, definitions).facts());
-    facts
-        .values()
-        .removeIf(
-            built -> built.outside() && !built.isCurrent(blueprint.maxAge(), clock.instant()));
+    facts.values().removeIf(built -> built.outside() && !built.isCurrent(maxAge, clock.instant()));
     List<StoredSummary> contents = new ArrayList<>();
     for (SummaryTable summary : facts.isEmpty() ? List.<SummaryTable>of() : summaries(name)) {
       RollupState.Built built = facts.get(summary.fact().name());
@@ -102,13 +95,6 @@ public final class StoredRollups implements RollupCatalog {
             });
   }
 
-  /** The internal tables that hold a rollup. */
-  public static List<String> tableNames(String rollup, CatalogSnapshot definitions) {
-    return RollupTables.of(rollup).in(definitions.tables()).stream()
-        .map(StoredTable::name)
-        .toList();
-  }
-
   /** Nothing if it is not there, or if a source's types have changed since it was filled. */
   public static Optional<StoredTable> table(
       String rollup, SummaryTable summary, Snapshot snapshot) {
@@ -122,7 +108,7 @@ public final class StoredRollups implements RollupCatalog {
     missed.add(candidate);
   }
 
-  public Set<RollupCandidate> missed() {
+  Set<RollupCandidate> missed() {
     return Set.copyOf(missed);
   }
 }

@@ -1,5 +1,6 @@
 package io.cuboid.database.planning;
 
+import io.cuboid.database.security.Rights;
 import io.cuboid.planner.parser.Query;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
@@ -9,29 +10,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * The calls in FROM that stand for queries. One statement expands each once, since that may read
  * data, and a pivot must have the same columns every time that it is looked at.
  */
-public final class TableMacros {
-  /** Gives the query of a call, or nothing if there is none of that name. */
-  public interface Expander {
-    Optional<Query> expand(String name, List<Expr.Literal> arguments, StatementCatalog catalog);
-  }
-
+final class TableMacros {
   private record Call(String author, String name, List<Expr.Literal> arguments) {}
 
   private final Map<Call, Query> expanded = new HashMap<>();
   private final Set<Call> open = new HashSet<>();
 
   Optional<Query> expand(
-      String name, List<Expr.Literal> arguments, StatementCatalog catalog, Expander expander) {
-    Call call =
-        new Call(
-            catalog.guard().author().isAdmin() ? "" : catalog.guard().author().user(),
-            name,
-            arguments);
+      String name,
+      List<Expr.Literal> arguments,
+      Rights author,
+      Supplier<Optional<Query>> expansion) {
+    Call call = new Call(author.isAdmin() ? "" : author.user(), name, arguments);
     Query known = expanded.get(call);
     if (known != null) {
       return Optional.of(known);
@@ -41,7 +37,7 @@ public final class TableMacros {
           "A view is defined in terms of itself, through " + name + "(...)");
     }
     try {
-      Optional<Query> query = expander.expand(name, arguments, catalog);
+      Optional<Query> query = expansion.get();
       query.ifPresent(found -> expanded.put(call, found));
       return query;
     } finally {

@@ -141,7 +141,7 @@ public record AccountEditor(StoredRules rules, CatalogSnapshot definitions) {
   private void forget(String name) {
     rules.members().removeIf(member -> member.name().equals(name) || member.role().equals(name));
     rules.grants().removeIf(grant -> grant.to().equals(name));
-    rules.policies().forEach(policy -> policy.to().remove(name));
+    rules.policies().replaceAll(policy -> policy.without(name));
   }
 
   private boolean shouldCreate(Name name, boolean sameKind, IfPresent ifPresent) {

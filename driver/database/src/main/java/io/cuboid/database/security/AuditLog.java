@@ -3,14 +3,14 @@ package io.cuboid.database.security;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.cuboid.columnar.FileModes;
 import io.cuboid.columnar.Store;
+import io.cuboid.database.catalog.StoredJson;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Names;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,7 +27,6 @@ import java.util.stream.Stream;
 public final class AuditLog {
   private static final long MAX_BYTES = 8 << 20;
   private static final int MAX_TEXT = 2_000;
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   private final Path folder;
 
@@ -42,7 +41,7 @@ public final class AuditLog {
   /** One line, with its time in milliseconds since 1970. */
   public record Entry(long at, Event event, String user, String client, String detail) {}
 
-  AuditLog(Path folder) {
+  public AuditLog(Path folder) {
     this.folder = folder;
   }
 
@@ -58,7 +57,7 @@ public final class AuditLog {
       }
       // The break comes first, so that a line that a crash cut short spoils no other.
       try (FileOutputStream out = new FileOutputStream(FileModes.createFile(file).toFile(), true)) {
-        out.write(("\n" + JSON.writeValueAsString(entry)).getBytes(UTF_8));
+        out.write(("\n" + StoredJson.write(entry)).getBytes(UTF_8));
         if (event == Event.CHANGE) {
           out.getFD().sync();
         }
@@ -95,8 +94,8 @@ public final class AuditLog {
 
   private static Stream<Entry> parse(String line) {
     try {
-      return Stream.of(JSON.readValue(line, Entry.class));
-    } catch (JsonProcessingException cutShort) {
+      return Stream.of(StoredJson.read(line, Entry.class));
+    } catch (UncheckedIOException cutShort) {
       return Stream.empty();
     }
   }

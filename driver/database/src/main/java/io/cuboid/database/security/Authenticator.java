@@ -4,7 +4,6 @@ import io.cuboid.database.catalog.CatalogSnapshot;
 import io.cuboid.planner.statement.AccessChange;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.spi.error.SqlState;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -14,7 +13,6 @@ public final class Authenticator {
   private static final Duration DELAY = Duration.ofMillis(500);
 
   private final AuditLog audit;
-  private volatile Parsed latest = new Parsed("", StoredRules.NONE);
 
   /**
    * Who a connection is.
@@ -33,7 +31,7 @@ public final class Authenticator {
     }
   }
 
-  /** It holds for as long as the login does, since any change of an account ends its logins. */
+  /** Fixed for the life of a login, since any change of an account ends its logins. */
   public enum Kind {
     USER,
     ADMIN,
@@ -45,27 +43,16 @@ public final class Authenticator {
     SYSTEM
   }
 
-  private record Parsed(String text, StoredRules rules) {}
-
-  public Authenticator(Path auditFolder) {
-    audit = new AuditLog(auditFolder);
-  }
-
-  public AuditLog audit() {
-    return audit;
-  }
-
-  /** From the first user on there is always an admin. */
-  public boolean hasUsers(CatalogSnapshot definitions) {
-    return !rules(definitions).users().isEmpty();
+  public Authenticator(AuditLog audit) {
+    this.audit = audit;
   }
 
   public Scram scram(CatalogSnapshot definitions, String user) {
-    StoredRules rules = rules(definitions);
+    AccessRules rules = AccessRules.in(definitions);
     return rules
         .user(user)
         .map(StoredRules.User::password)
-        .orElseGet(() -> Scram.decoy(rules.secret(), user));
+        .orElseGet(() -> Scram.decoy(rules.stored().secret(), user));
   }
 
   public Login logIn(CatalogSnapshot definitions, String user, String password, String client) {
@@ -82,11 +69,13 @@ public final class Authenticator {
    */
   private Login logIn(
       CatalogSnapshot definitions, String user, String client, Predicate<Scram> proves) {
-    if (!hasUsers(definitions)) {
+    if (!AccessRules.in(definitions).hasUsers()) {
       return new Login(user, "", client, Kind.LOCAL);
     }
     Optional<StoredRules.User> proven =
-        proves.test(scram(definitions, user)) ? rules(definitions).user(user) : Optional.empty();
+        proves.test(scram(definitions, user))
+            ? AccessRules.in(definitions).user(user)
+            : Optional.empty();
     if (proven.isPresent() && !proven.get().locked()) {
       audit.record(AuditLog.Event.LOGIN, proven.get().name(), client, "");
       return new Login(proven.get(), client);
@@ -119,7 +108,7 @@ public final class Authenticator {
 
   private Login renewed(
       Name name, AccessChange.Password password, CatalogSnapshot definitions, Login login) {
-    return rules(definitions)
+    return AccessRules.in(definitions)
         .user(name.text())
         .filter(user -> login.id().isEmpty() || user.name().equals(login.user()))
         .filter(user -> !user.locked() && user.password().accepts(password.reveal()))
@@ -129,13 +118,13 @@ public final class Authenticator {
 
   /** Why a login no longer holds, if it does not. */
   public Optional<String> whyEnded(CatalogSnapshot definitions, Login login) {
-    StoredRules rules = rules(definitions);
+    AccessRules rules = AccessRules.in(definitions);
     if (login.kind() == Kind.SYSTEM) {
       return Optional.empty();
     }
     if (login.id().isEmpty()) {
       return Optional.of("The database now has users; connect again with a user and a password")
-          .filter(unused -> !rules.users().isEmpty());
+          .filter(unused -> rules.hasUsers());
     }
     Optional<StoredRules.User> user = rules.user(login.user());
     if (user.isEmpty() || user.get().locked()) {
@@ -156,22 +145,11 @@ public final class Authenticator {
     if (ended.isPresent()) {
       throw SqlState.LOGIN_REFUSED.error(ended.get());
     }
-    StoredRules rules = rules(definitions);
+    AccessRules rules = AccessRules.in(definitions);
 
     return switch (login.kind()) {
-      case USER, ADMIN -> Rights.of(rules, rules.user(login.user()).orElseThrow());
-      case LOCAL, SYSTEM -> Rights.whole(rules, login.user());
-      case GUEST -> Rights.confined(rules, login.user());
+      case USER, ADMIN -> rules.rightsOf(login.user()).orElseThrow();
+      case LOCAL, SYSTEM, GUEST -> Rights.all(rules, login.user(), login.kind() == Kind.GUEST);
     };
-  }
-
-  private StoredRules rules(CatalogSnapshot definitions) {
-    String text = StoredRules.textIn(definitions).orElse("");
-    Parsed parsed = latest;
-    if (!parsed.text.equals(text)) {
-      parsed = new Parsed(text, StoredRules.copyIn(definitions));
-      latest = parsed;
-    }
-    return parsed.rules;
   }
 }

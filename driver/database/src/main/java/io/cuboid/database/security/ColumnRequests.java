@@ -1,26 +1,26 @@
 package io.cuboid.database.security;
 
 import io.cuboid.columnar.Transaction;
-import io.cuboid.database.planning.StatementCatalog;
+import io.cuboid.database.catalog.CatalogSnapshot;
 import io.cuboid.planner.statement.AccessChange.Privilege;
 import io.cuboid.planner.statement.QualifiedName;
 import io.cuboid.spi.error.SqlState;
 
 /** Asking for a restricted column, and an admin's answer. Each gives the request's id. */
-public record ColumnRequests(StatementCatalog catalog, Transaction transaction) {
+public record ColumnRequests(Rights rights, CatalogSnapshot definitions, Transaction transaction) {
   private static final int MAX_TEXT = 1_000;
 
   /** Asking again while a request is pending gives that one. */
   public int ask(String table, String column, String reason) {
-    Rights rights = catalog.security().rights();
-    Securable object = Securable.of(QualifiedName.parse(table), catalog);
-    String key = rights.rules().key(object, column);
-    if (!rights.sees(object) || !rights.withheld(object, catalog.definitions()).contains(key)) {
+
+    Securable object = Securable.of(QualifiedName.parse(table), definitions);
+    String key = rights.rules().stored().key(object, column);
+    if (!rights.sees(object) || !rights.withheld(object, definitions).contains(key)) {
       throw SqlState.DENIED.error(
           "'%s' of '%s' is not among the names that you may request; system.restricted lists them"
               .formatted(column, table));
     }
-    StoredRules rules = StoredRules.copyIn(catalog.definitions());
+    StoredRules rules = StoredRules.copyIn(definitions);
     for (StoredRules.Request each : rules.requests()) {
       if (each.user().equals(rights.user())
           && each.on().equals(object)
@@ -49,9 +49,9 @@ public record ColumnRequests(StatementCatalog catalog, Transaction transaction) 
 
   /** Approval grants the column to the user who asked. */
   public int decide(String id, boolean approved, String answer) {
-    Rights rights = catalog.security().rights();
+
     rights.requireAdmin("answer a request");
-    StoredRules rules = StoredRules.copyIn(catalog.definitions());
+    StoredRules rules = StoredRules.copyIn(definitions);
     StoredRules.Request asked =
         rules.requests().stream()
             .filter(each -> id.equals(Integer.toString(each.id())))

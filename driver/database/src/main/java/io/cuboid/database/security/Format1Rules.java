@@ -2,7 +2,7 @@ package io.cuboid.database.security;
 
 import io.cuboid.columnar.StoredDefinition;
 import io.cuboid.database.catalog.CatalogSnapshot;
-import io.cuboid.database.planning.StatementCatalog;
+import io.cuboid.database.catalog.SchemaNames;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.plan.Table;
@@ -77,9 +77,7 @@ final class Format1Rules {
       for (Securable on : objects(policy.on())) {
         rules
             .policies()
-            .add(
-                new StoredRules.Policy(
-                    policy.name(), on, new ArrayList<>(policy.to()), policy.condition()));
+            .add(new StoredRules.Policy(policy.name(), on, policy.to(), policy.condition()));
       }
     }
     old.owners()
@@ -116,7 +114,7 @@ final class Format1Rules {
 
   /** In the order in which they were made, but for tables. Never none. */
   private List<Securable> objects(Securable stored) {
-    if (stored.isReport() || stored.schema().equals(StatementCatalog.MAIN)) {
+    if (stored.isReport() || stored.schema().equals(SchemaNames.MAIN)) {
       List<String> names = stored.isReport() ? definitions.names(ObjectKind.REPORT) : relations();
       return spellings(stored.name(), names).stream()
           .map(name -> new Securable(stored.schema(), name))
@@ -142,7 +140,7 @@ final class Format1Rules {
         definitions
             .tables()
             .table(object.name())
-            .filter(found -> object.schema().equals(StatementCatalog.MAIN));
+            .filter(found -> object.schema().equals(SchemaNames.MAIN));
     if (table.isEmpty()) {
       keep(object.schema(), object.name(), stored);
       return List.of(stored);

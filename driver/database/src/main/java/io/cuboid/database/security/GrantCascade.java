@@ -2,8 +2,7 @@ package io.cuboid.database.security;
 
 import io.cuboid.columnar.Transaction;
 import io.cuboid.database.catalog.CatalogSnapshot;
-import io.cuboid.database.catalog.DependencyGraph;
-import io.cuboid.database.planning.StatementCatalog;
+import io.cuboid.database.catalog.SchemaNames;
 import io.cuboid.planner.statement.AccessChange;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.ObjectDefinition;
@@ -23,32 +22,30 @@ public final class GrantCascade {
     this.rules = rules;
   }
 
-  /** Takes the schemas that the statement ran in. */
+  /** Takes the catalog that the statement ran on, and the rights of its user. */
   public static void after(
-      Command.Write command, Transaction transaction, StatementCatalog catalog) {
-    CatalogSnapshot before = catalog.definitions();
+      Command command, Transaction transaction, CatalogSnapshot before, Rights creator) {
     boolean defines =
         command instanceof Command.Create
             || command instanceof Command.Drop
             || command instanceof Command.Alter
             || (command instanceof AccessChange change && !change.touchesOnlyRules());
-    Rights creator = catalog.security().rights();
-    if (!defines || (StoredRules.textIn(before).isEmpty() && !creator.isConfined())) {
+
+    if (!defines || (!AccessRules.in(before).isStored() && !creator.isConfined())) {
       return;
     }
-    CatalogSnapshot after = new CatalogSnapshot(transaction.preview());
-    GrantCascade following =
+    CatalogSnapshot after = before.advance(transaction.preview());
+    GrantCascade cascade =
         new GrantCascade(StoredRules.copyIn(command instanceof AccessChange ? after : before));
 
     if (command instanceof Command.Create create) {
-      following.created(create, before, creator);
+      cascade.created(create, before, creator);
     } else if (command instanceof Command.Alter alter) {
-      following.altered(
-          Securable.of(StatementCatalog.MAIN, alter.table().name().text()), alter.change());
+      cascade.altered(Securable.inMain(alter.table().name().text()), alter.change());
     }
-    following.shadowFiles(before, after);
-    following.forgetAllBut(after);
-    following.rules.saveIn(transaction);
+    cascade.shadowFiles(before, after);
+    cascade.dropOrphanedRules(after);
+    cascade.rules.saveIn(transaction);
   }
 
   private void created(Command.Create create, CatalogSnapshot before, Rights creator) {
@@ -63,7 +60,7 @@ public final class GrantCascade {
         switch (kind) {
           case REPORT -> Securable.report(name);
           case SOURCE -> Securable.source(name);
-          default -> Securable.of(StatementCatalog.MAIN, name);
+          default -> Securable.inMain(name);
         };
     rules.owners().removeIf(owner -> owner.of().equals(object));
     if (!creator.isAdmin()) {
@@ -75,10 +72,7 @@ public final class GrantCascade {
 
   private void altered(Securable table, TableChange change) {
     if (change instanceof TableChange.Rename rename) {
-      move(
-          table,
-          Securable.of(StatementCatalog.MAIN, rename.to().name().text()),
-          UnaryOperator.identity());
+      move(table, Securable.inMain(rename.to().name().text()), UnaryOperator.identity());
     } else if (change instanceof TableChange.RenameColumn rename) {
       move(table, table, column -> rename.column().is(column) ? rename.to().key() : column);
     } else if (change instanceof TableChange.DropColumn drop) {
@@ -116,7 +110,7 @@ public final class GrantCascade {
     Stream.concat(
             rules.restrictions().stream().map(StoredRules.Restriction::on),
             rules.policies().stream().map(StoredRules.Policy::on))
-        .filter(file -> file.schema().equals(StatementCatalog.FILES))
+        .filter(file -> file.schema().equals(SchemaNames.FILES))
         .filter(
             file ->
                 before.relation(file.name()).isEmpty()
@@ -125,19 +119,21 @@ public final class GrantCascade {
         .toList()
         .forEach(
             file -> {
-              Securable table = Securable.of(StatementCatalog.MAIN, file.name());
-              if (new DependencyGraph(before).isRead(table.qualified())) {
+              Securable table = Securable.inMain(file.name());
+              if (isRead(table, before)) {
                 copyLimits(file, table, UnaryOperator.identity());
               }
             });
   }
 
   private void copyLimits(Securable from, Securable to, UnaryOperator<String> column) {
-    for (String restricted : rules.restrictedIn(from)) {
+    for (StoredRules.Restriction each :
+        rules.restrictions().stream().filter(each -> each.on().equals(from)).toList()) {
       StoredRules.addOnce(
-          rules.restrictions(), new StoredRules.Restriction(to, column.apply(restricted)));
+          rules.restrictions(), new StoredRules.Restriction(to, column.apply(each.column())));
     }
-    for (StoredRules.Policy policy : rules.policiesOn(from)) {
+    for (StoredRules.Policy policy :
+        rules.policies().stream().filter(each -> each.on().equals(from)).toList()) {
       rules.policies().removeIf(kept -> kept.on().equals(to) && kept.name().equals(policy.name()));
       rules
           .policies()
@@ -149,24 +145,31 @@ public final class GrantCascade {
    * A later object of the same name starts with no rules, but for the restrictions and policies of
    * a name that a definition still reads.
    */
-  private void forgetAllBut(CatalogSnapshot remaining) {
+  private void dropOrphanedRules(CatalogSnapshot remaining) {
     Predicate<Securable> gone =
         object ->
             switch (object.schema()) {
-              case StatementCatalog.MAIN -> remaining.relation(object.name()).isEmpty();
-              case StatementCatalog.FILES -> false;
+              case SchemaNames.MAIN -> remaining.relation(object.name()).isEmpty();
+              case SchemaNames.FILES -> false;
               case ObjectDefinition.Report.SCHEMA ->
                   remaining.spelling(ObjectKind.REPORT, object.name()).isEmpty();
               default -> remaining.spelling(ObjectKind.SOURCE, object.schema()).isEmpty();
             };
     rules.owners().removeIf(each -> gone.test(each.of()));
     rules.grants().removeIf(each -> gone.test(each.on()));
-    DependencyGraph dependencies = new DependencyGraph(remaining);
-    Predicate<Securable> unread = gone.and(object -> !dependencies.isRead(object.qualified()));
+
+    Predicate<Securable> unread = gone.and(object -> !isRead(object, remaining));
     rules.restrictions().removeIf(each -> unread.test(each.on()));
     rules.policies().removeIf(each -> unread.test(each.on()));
     rules
         .requests()
         .removeIf(each -> gone.test(each.on()) && each.state().equals(StoredRules.Request.PENDING));
+  }
+
+  private static boolean isRead(Securable object, CatalogSnapshot definitions) {
+    return definitions
+        .dependencies()
+        .readersOf(object.qualified())
+        .anyMatch(reader -> reader.kind() == ObjectKind.VIEW || reader.kind() == ObjectKind.CUBE);
   }
 }

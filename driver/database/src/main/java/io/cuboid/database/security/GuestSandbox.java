@@ -26,21 +26,21 @@ record GuestSandbox(Rights rights, SourcePool sources) {
     } else if (command instanceof WideCommand.StartOnFlink) {
       rights.requireUnconfined("start a job on Flink");
     } else if (command instanceof Command.Copy copy) {
-      sources.access(rights).require(sources.resolve(copy.file()));
+      sources.access(true).require(sources.resolve(copy.file()));
     } else if (command instanceof Command.Backup backup) {
-      sources.access(rights).require(sources.resolve(backup.folder()));
+      sources.access(true).require(sources.resolve(backup.folder()));
     } else if (command instanceof Command.Create create) {
       require(create.definition());
     }
   }
 
-  private void require(ObjectDefinition blueprint) {
-    if (blueprint instanceof ObjectDefinition.Source source) {
+  private void require(ObjectDefinition definition) {
+    if (definition instanceof ObjectDefinition.Source source) {
       if (sources.fileFormat(source.type().key()).isEmpty()) {
         rights.requireUnconfined("create a source that is not a folder of files");
       }
       refuseVariables(source.options());
-    } else if (blueprint instanceof ObjectDefinition.WideTable wide) {
+    } else if (definition instanceof ObjectDefinition.WideTable wide) {
       wide.options().keySet().stream()
           .filter(option -> !LOCAL_OPTIONS.contains(option))
           .forEach(option -> rights.requireUnconfined("give a wide table the option " + option));

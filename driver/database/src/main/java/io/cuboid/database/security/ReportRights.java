@@ -1,9 +1,6 @@
 package io.cuboid.database.security;
 
 import io.cuboid.database.catalog.CatalogSnapshot;
-import io.cuboid.database.catalog.ReportVersion;
-import io.cuboid.database.system.SystemTable;
-import io.cuboid.database.system.SystemTable.Row;
 import io.cuboid.planner.statement.AccessChange;
 import io.cuboid.planner.statement.AccessChange.Privilege;
 import io.cuboid.planner.statement.Command;
@@ -11,12 +8,12 @@ import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.QualifiedName;
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.type.Names;
+import java.util.Optional;
 
 /** Who may do what with a report. It holds no data, so whoever made it may also share it. */
 public record ReportRights(Rights rights, CatalogSnapshot definitions) {
   /** Each includes those before it. */
-  private enum Access {
+  public enum Access {
     NONE,
     VIEW,
     EDIT,
@@ -49,30 +46,11 @@ public record ReportRights(Rights rights, CatalogSnapshot definitions) {
     return true;
   }
 
-  /** {@code system.reports}. */
-  public SystemTable listing() {
-    return new SystemTable(
-        "reports",
-        SystemTable.declared("name, owner, access, version, definition"),
-        filter ->
-            definitions.names(ObjectKind.REPORT).stream()
-                .filter(name -> access(name) != Access.NONE && filter.test("name", name))
-                .map(this::row));
+  public Optional<String> owner(String report) {
+    return rights.rules().on(Securable.report(report)).owner();
   }
 
-  private Row row(String name) {
-    String definition =
-        ((ObjectDefinition.Report) definitions.blueprint(ObjectKind.REPORT, name).orElseThrow())
-            .json();
-    return Row.of(
-        name,
-        rights.rules().owner(Securable.report(name)).orElse(null),
-        Names.key(access(name).name()),
-        ReportVersion.of(definition),
-        definition);
-  }
-
-  private Access access(String name) {
+  public Access access(String name) {
     Securable report = Securable.report(name);
     if (rights.controls(report)) {
       return Access.OWN;

@@ -1,9 +1,12 @@
 package io.cuboid.database.security;
 
 import io.cuboid.database.catalog.CatalogSnapshot;
-import io.cuboid.database.planning.StatementCatalog;
+import io.cuboid.database.catalog.SchemaNames;
 import io.cuboid.planner.access.Sight;
 import io.cuboid.planner.statement.AccessChange.Privilege;
+import io.cuboid.planner.statement.Name;
+import io.cuboid.planner.statement.QualifiedName;
+import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Names;
 import java.util.Collections;
@@ -15,63 +18,70 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What one user may do, under the rules of one moment. */
+/** What one user may do, under the rules of one snapshot. */
 public final class Rights {
-  private final StoredRules rules;
+  private final AccessRules rules;
   private final String user;
   private final boolean admin;
   private final boolean trusted;
   private final boolean confined;
-  private final Set<String> names;
 
-  private Rights(StoredRules rules, String user, boolean admin, boolean trusted, boolean confined) {
+  /** The user, their roles and PUBLIC. This and the next two are empty for an admin. */
+  private final Set<String> grantees = new HashSet<>();
+
+  private final Set<String> grantedSchemas = new HashSet<>();
+  private final Set<Securable> withClosedColumns = new HashSet<>();
+
+  private Rights(AccessRules rules, String user, boolean admin, boolean trusted, boolean confined) {
     this.rules = rules;
     this.user = user;
     this.admin = admin;
     this.trusted = trusted;
     this.confined = confined;
-    names = new HashSet<>(rules.withRoles(user));
-    names.add(StoredRules.PUBLIC);
+    if (!admin) {
+      grantees.addAll(rules.stored().withRoles(user));
+      grantees.add(StoredRules.PUBLIC);
+      grants().forEach(grant -> grantedSchemas.add(grant.on().schema()));
+      rules.stored().restrictions().stream()
+          .map(StoredRules.Restriction::on)
+          .filter(object -> !closedColumns(object).isEmpty())
+          .forEach(withClosedColumns::add);
+    }
   }
 
-  static Rights of(StoredRules rules, StoredRules.User user) {
+  static Rights of(AccessRules rules, StoredRules.User user) {
     return new Rights(rules, user.name(), user.admin(), user.trusted(), false);
   }
 
-  /** Those of anyone while there are no users. */
-  static Rights whole(StoredRules rules, String user) {
-    return new Rights(rules, user, true, true, false);
-  }
-
-  /** Those of a server's client while there are no users: all, but only within the folder. */
-  static Rights confined(StoredRules rules, String user) {
-    return new Rights(rules, user, true, true, true);
+  /**
+   * All rights, as anyone has while there are no users.
+   *
+   * @param confined to the database's folder, as the clients of a server are
+   */
+  static Rights all(AccessRules rules, String user, boolean confined) {
+    return new Rights(rules, user, true, true, confined);
   }
 
   /** An admin's, for what Cuboid does by itself in the course of this user's statement. */
   public Rights asAdmin() {
-    return whole(rules, user);
+    return all(rules, user, false);
   }
 
-  /** Those with which a view or a cube reads. */
-  public Rights ofCreator(String relation) {
-    return ofOwner(Securable.of(StatementCatalog.MAIN, relation));
-  }
-
-  /** Those with which a source reads files. */
-  public Rights ofSourceCreator(String source) {
-    return ofOwner(Securable.source(source));
-  }
-
-  private Rights ofOwner(Securable object) {
+  /** Those of an object's owner, with which a view, a cube or a source reads. */
+  public Rights ofOwner(Securable object) {
     return rules
-        .owner(object)
+        .on(object)
+        .owner()
         .map(
             owner ->
                 owner.equals(StoredRules.Owner.GUEST)
-                    ? confined(rules, user)
-                    : of(rules, rules.user(owner).orElseThrow()))
+                    ? all(rules, user, true)
+                    : rules.rightsOf(owner).orElseThrow())
         .orElseGet(this::asAdmin);
+  }
+
+  public AccessRules rules() {
+    return rules;
   }
 
   public String user() {
@@ -92,18 +102,6 @@ public final class Rights {
     return trusted || admin;
   }
 
-  /** Whether listings show a schema. */
-  public boolean sees(String schema) {
-    return admin
-        || StatementCatalog.BUILT_IN.contains(Names.key(schema))
-        || grants().anyMatch(grant -> grant.on().schema().equals(Names.key(schema)));
-  }
-
-  /** Whether the user may see, change and drop the definition of something in {@code main}. */
-  public boolean controls(String relation) {
-    return controls(Securable.of(StatementCatalog.MAIN, relation));
-  }
-
   public void requireAdmin(String action) {
     if (!admin) {
       throw SqlState.DENIED.error("Only an admin may " + action);
@@ -118,20 +116,34 @@ public final class Rights {
     }
   }
 
-  public StoredRules rules() {
-    return rules;
+  /** One error for a missing and a forbidden table, so that it does not tell which names exist. */
+  public CuboidException unknownOrDenied(QualifiedName table, String action) {
+    Name name = table.name();
+    List<String> granted =
+        grants().map(grant -> grant.on().name()).filter(each -> !name.is(each)).toList();
+    return SqlState.DENIED.error(
+        "There is no table '%s' that the user '%s' may %s%s"
+            .formatted(table, user, action, Names.suggestion(name.text(), granted)));
   }
 
-  /** Its creator could undo a policy or a restriction by changing the object. */
-  public boolean controls(Securable object) {
-    return admin
-        || (owns(object)
-            && rules.policiesOn(object).isEmpty()
-            && rules.restrictedIn(object).isEmpty());
+  /** Whether listings show a schema. */
+  public boolean sees(String schema) {
+    String key = Names.key(schema);
+    return admin || SchemaNames.BUILT_IN.contains(key) || grantedSchemas.contains(key);
   }
 
+  /** Whether listings show an object, as they do with any right on it. */
   public boolean sees(Securable object) {
-    return admin || owns(object) || grants().anyMatch(grant -> grant.on().equals(object));
+    return admin || owns(object) || rules.on(object).grants().stream().anyMatch(this::holds);
+  }
+
+  /**
+   * Whether the user may see, change and drop an object's definition. An owner loses that to a
+   * policy or a restriction, which they could otherwise undo.
+   */
+  public boolean controls(Securable object) {
+    AccessRules.ObjectRules on = rules.on(object);
+    return admin || (owns(object) && on.policies().isEmpty() && on.restricted().isEmpty());
   }
 
   /** On the whole object, or on some of its columns. */
@@ -139,35 +151,26 @@ public final class Rights {
     return admin || owns(object) || !granted(privilege, object).isEmpty();
   }
 
-  /** Whether the user may read the object as a whole, short of what is restricted in it. */
-  public boolean opens(Securable object) {
+  /** Whether the user may read every column that is not restricted. */
+  public boolean maySelectAll(Securable object) {
     return admin || owns(object) || granted(Privilege.SELECT, object).contains("");
   }
 
-  /** The standing of each column. Whoever may only write a table sees what a reader would. */
+  /** The access to each column. Whoever may only write a table sees what a reader would. */
   public Function<String, Sight.Standing> columns(Securable object) {
-    return columns(object, opens(object) || !may(Privilege.SELECT, object));
+    return columns(object, maySelectAll(object) || !may(Privilege.SELECT, object));
   }
 
-  /** The same if the user could read the object as a whole, as they do through another's view. */
+  /** The access by restrictions alone, which is what holds through another user's view. */
   public Function<String, Sight.Standing> restrictions(Securable object) {
     return columns(object, true);
   }
 
-  /** Whether any column of another object is restricted for the user. */
-  public boolean isRestrictedOutside(Securable object) {
-    return !admin
-        && rules.restrictions().stream()
-            .map(StoredRules.Restriction::on)
-            .distinct()
-            .anyMatch(other -> !other.equals(object) && !closedNames(other).isEmpty());
-  }
-
   private Function<String, Sight.Standing> columns(Securable object, boolean whole) {
     Set<String> granted = granted(Privilege.SELECT, object);
-    List<String> restricted = rules.restrictedIn(object);
+    List<String> restricted = rules.on(object).restricted();
     return column -> {
-      String key = rules.key(object, column);
+      String key = rules.stored().key(object, column);
       if (admin || (!column.isEmpty() && granted.contains(key))) {
         return Sight.Standing.GRANTED;
       }
@@ -175,10 +178,15 @@ public final class Rights {
     };
   }
 
-  /** The restricted columns that the user has not been granted, short of those a table has lost. */
+  /** Whether any column of another object is restricted for the user. */
+  public boolean isRestrictedOutside(Securable object) {
+    return withClosedColumns.size() > (withClosedColumns.contains(object) ? 1 : 0);
+  }
+
+  /** The restricted columns that the user has not been granted, without any that were dropped. */
   public List<String> withheld(Securable object, CatalogSnapshot definitions) {
-    List<String> closed = closedNames(object);
-    if (closed.isEmpty() || !object.schema().equals(StatementCatalog.MAIN)) {
+    List<String> closed = closedColumns(object);
+    if (closed.isEmpty() || !object.schema().equals(SchemaNames.MAIN)) {
       return closed;
     }
     return definitions
@@ -187,40 +195,40 @@ public final class Rights {
         .map(
             table ->
                 table.columns().stream()
-                    .map(column -> rules.key(object, column.name()))
+                    .map(column -> rules.stored().key(object, column.name()))
                     .filter(closed::contains)
                     .toList())
         .orElse(closed);
   }
 
-  private List<String> closedNames(Securable object) {
+  private List<String> closedColumns(Securable object) {
     Function<String, Sight.Standing> standing = columns(object);
-    return rules.restrictedIn(object).stream()
+    return rules.on(object).restricted().stream()
         .filter(column -> standing.apply(column) == Sight.Standing.CLOSED)
         .toList();
   }
 
   public boolean seesAllColumns(Securable object, CatalogSnapshot definitions) {
     return withheld(object, definitions).isEmpty()
-        && (opens(object) || !may(Privilege.SELECT, object));
+        && (maySelectAll(object) || !may(Privilege.SELECT, object));
   }
 
   /** The policies that name the user, or nothing if the user's rows are not limited at all. */
   public Optional<List<StoredRules.Policy>> policies(Securable object) {
-    List<StoredRules.Policy> all = rules.policiesOn(object);
+    List<StoredRules.Policy> all = rules.on(object).policies();
     return admin || all.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            all.stream().filter(policy -> !Collections.disjoint(policy.to(), names)).toList());
+            all.stream().filter(policy -> !Collections.disjoint(policy.to(), grantees)).toList());
   }
 
   /** Whether the same user's later rights allow all on an object that these do. */
   boolean areKeptBy(Rights later, Securable object) {
     Optional<Set<String>> rows = conditions(object);
-    return rules.owner(object).equals(later.rules.owner(object))
+    return rules.on(object).owner().equals(later.rules.on(object).owner())
         && Stream.of(Privilege.values())
             .allMatch(each -> later.granted(each, object).containsAll(granted(each, object)))
-        && closedNames(object).containsAll(later.closedNames(object))
+        && closedColumns(object).containsAll(later.closedColumns(object))
         && later
             .conditions(object)
             .map(now -> rows.isPresent() && now.containsAll(rows.get()))
@@ -232,22 +240,26 @@ public final class Rights {
         .map(own -> own.stream().map(StoredRules.Policy::condition).collect(Collectors.toSet()));
   }
 
-  /** Those of another user under the same rules, if there is one. */
-  Optional<Rights> ofUser(String name) {
-    return rules.user(name).map(found -> of(rules, found));
+  /** Whether a grant is to the user, to one of their roles or to PUBLIC. */
+  public boolean holds(StoredRules.Grant grant) {
+    return grantees.contains(grant.to());
   }
 
-  public Stream<StoredRules.Grant> grants() {
-    return rules.grants().stream().filter(grant -> names.contains(grant.to()));
+  Set<String> grantees() {
+    return grantees;
+  }
+
+  private Stream<StoredRules.Grant> grants() {
+    return rules.stored().grants().stream().filter(this::holds);
   }
 
   private boolean owns(Securable object) {
-    return rules.owner(object).filter(user::equals).isPresent();
+    return rules.on(object).owners().contains(user);
   }
 
   private Set<String> granted(Privilege privilege, Securable object) {
-    return grants()
-        .filter(grant -> grant.on().equals(object) && grant.privilege() == privilege)
+    return rules.on(object).grants().stream()
+        .filter(grant -> holds(grant) && grant.privilege() == privilege)
         .map(StoredRules.Grant::column)
         .collect(Collectors.toSet());
   }

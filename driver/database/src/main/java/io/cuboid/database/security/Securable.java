@@ -2,7 +2,7 @@ package io.cuboid.database.security;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.cuboid.database.catalog.CatalogSnapshot;
-import io.cuboid.database.planning.StatementCatalog;
+import io.cuboid.database.catalog.SchemaNames;
 import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.QualifiedName;
@@ -14,7 +14,11 @@ public record Securable(String schema, String name) {
     return new Securable(Names.key(schema), Names.key(name));
   }
 
-  static Securable source(String name) {
+  public static Securable inMain(String name) {
+    return of(SchemaNames.MAIN, name);
+  }
+
+  public static Securable source(String name) {
     return of(name, "");
   }
 
@@ -23,23 +27,23 @@ public record Securable(String schema, String name) {
   }
 
   /** What a name means in a query. A rollup stands for its cube or table, whose rules it obeys. */
-  public static Securable of(QualifiedName written, StatementCatalog catalog) {
-    CatalogSnapshot definitions = catalog.definitions();
-    Securable named = exactly(written, catalog);
+  public static Securable of(QualifiedName written, CatalogSnapshot definitions) {
+
+    Securable named = exactly(written, definitions);
     return named.is(ObjectKind.ROLLUP, definitions)
-        ? exactly(definitions.rollup(named.name).target(), catalog)
+        ? exactly(definitions.rollup(named.name).target(), definitions)
         : named;
   }
 
-  public static Securable exactly(QualifiedName written, StatementCatalog catalog) {
-    QualifiedName name = catalog.definitions().resolve(written);
+  public static Securable exactly(QualifiedName written, CatalogSnapshot definitions) {
+    QualifiedName name = definitions.resolve(written);
     String schema = name.schema().orElseThrow().key();
     return new Securable(
-        schema, catalog.security().rights().rules().key(name.name().text(), schema));
+        schema, AccessRules.in(definitions).stored().key(name.name().text(), schema));
   }
 
   public boolean is(ObjectKind kind, CatalogSnapshot definitions) {
-    return schema.equals(StatementCatalog.MAIN) && definitions.spelling(kind, name).isPresent();
+    return schema.equals(SchemaNames.MAIN) && definitions.spelling(kind, name).isPresent();
   }
 
   @JsonIgnore

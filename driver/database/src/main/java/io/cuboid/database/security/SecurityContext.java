@@ -1,6 +1,5 @@
 package io.cuboid.database.security;
 
-import io.cuboid.planner.access.RowPolicy;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Names;
@@ -47,8 +46,12 @@ public final class SecurityContext {
   /** Fails if the newest rules have taken away anything on an object that the statement used. */
   public void requireRightsKept(Rights newest) {
     for (Use use : uses) {
-      Rights then = rights.ofUser(use.user()).orElseThrow();
-      if (newest.ofUser(use.user()).filter(now -> then.areKeptBy(now, use.object())).isEmpty()) {
+      Rights then = rights.rules().rightsOf(use.user()).orElseThrow();
+      if (newest
+          .rules()
+          .rightsOf(use.user())
+          .filter(now -> then.areKeptBy(now, use.object()))
+          .isEmpty()) {
         throw SqlState.DENIED.error(
             "Rights on what this statement uses changed while it ran, so nothing was stored; run it again");
       }
@@ -56,7 +59,7 @@ public final class SecurityContext {
   }
 
   /** Notes that the statement uses an object, in text that reads with an author's grants. */
-  public void uses(Securable object, Rights author) {
+  public void recordUse(Securable object, Rights author) {
     for (Rights each : List.of(author, rights)) {
       if (!each.isAdmin()) {
         uses.add(new Use(each.user(), object));
@@ -72,8 +75,8 @@ public final class SecurityContext {
     concealed = !rights.isAdmin();
   }
 
-  public void used(Securable object, List<StoredRules.Policy> policies) {
-    if (policies.stream().anyMatch(policy -> RowPolicy.hasQuery(policy.condition()))) {
+  public void recordPolicies(Securable object, List<StoredRules.Policy> policies) {
+    if (policies.stream().anyMatch(policy -> rights.rules().condition(policy).hasQuery())) {
       policyReadTables = true;
     }
     policiesUsed.add(
@@ -92,7 +95,7 @@ public final class SecurityContext {
   }
 
   /** Keeps what to say if the query names a column that was hidden from it. */
-  public void hid(String column, String refusal) {
+  public void recordHiddenColumn(String column, String refusal) {
     refusalsByColumn.put(Names.key(column), refusal);
   }
 

@@ -1,16 +1,14 @@
 package io.cuboid.database.security;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.cuboid.columnar.StoredDefinition;
 import io.cuboid.columnar.Transaction;
 import io.cuboid.database.catalog.CatalogSnapshot;
+import io.cuboid.database.catalog.StoredJson;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.statement.AccessChange.Privilege;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Names;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -24,7 +22,7 @@ import java.util.stream.Stream;
  * All that is stored about access, as one JSON text whose keys are the components' names. Users,
  * roles and columns are named in lower case. Only a {@link #copyIn copy} may be changed.
  *
- * @param secret makes up the salts of names that do not exist
+ * @param secret derives a salt for each name that is no user's
  * @param format1Names those whose spelling {@link Format1Rules} could not recover, each after its
  *     schema and table if it has them. A name leaves the list with its last rule
  */
@@ -43,8 +41,6 @@ public record StoredRules(
   static final String PUBLIC = "public";
 
   static final String KIND = StoredDefinition.ACCESS;
-  static final StoredRules NONE = empty("");
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   /** Each login carries the id, so a new id ends all of the user's logins. */
   public record User(
@@ -58,7 +54,12 @@ public record StoredRules(
 
   public record Restriction(Securable on, String column) {}
 
-  public record Policy(String name, Securable on, List<String> to, String condition) {}
+  public record Policy(String name, Securable on, List<String> to, String condition) {
+    Policy without(String grantee) {
+      return new Policy(
+          name, on, to.stream().filter(each -> !each.equals(grantee)).toList(), condition);
+    }
+  }
 
   /** The creator of an object, unless that was an admin. */
   public record Owner(Securable of, String user) {
@@ -80,7 +81,7 @@ public record StoredRules(
     static final String PENDING = "pending";
   }
 
-  private static StoredRules empty(String secret) {
+  static StoredRules empty(String secret) {
     return new StoredRules(
         secret,
         new ArrayList<>(),
@@ -94,32 +95,32 @@ public record StoredRules(
         new ArrayList<>());
   }
 
-  static Optional<String> textIn(CatalogSnapshot definitions) {
-    return definitions.find(KIND, KIND).map(StoredDefinition::sql);
+  static StoredRules parse(String json, CatalogSnapshot definitions) {
+    StoredRules stored = StoredJson.read(json, StoredRules.class);
+    return stored.format1Names == null ? new Format1Rules(stored, definitions).migrate() : stored;
   }
 
   public static StoredRules copyIn(CatalogSnapshot definitions) {
-    try {
-      Optional<String> text = textIn(definitions);
-      if (text.isEmpty()) {
-        return empty(UUID.randomUUID().toString());
-      }
-      StoredRules stored = JSON.readValue(text.get(), StoredRules.class);
-      return stored.format1Names == null ? new Format1Rules(stored, definitions).migrate() : stored;
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    AccessRules current = AccessRules.in(definitions);
+    StoredRules rules = current.stored();
+    return new StoredRules(
+        current.isStored() ? rules.secret : UUID.randomUUID().toString(),
+        new ArrayList<>(rules.users),
+        new ArrayList<>(rules.roles),
+        new ArrayList<>(rules.members),
+        new ArrayList<>(rules.grants),
+        new ArrayList<>(rules.restrictions),
+        new ArrayList<>(rules.policies),
+        new ArrayList<>(rules.owners),
+        new ArrayList<>(rules.requests),
+        new ArrayList<>(rules.format1Names));
   }
 
   public void saveIn(Transaction transaction) {
     if (!format1Names.isEmpty()) {
       format1Names.retainAll(namesInUse());
     }
-    try {
-      transaction.define(new StoredDefinition(KIND, KIND, JSON.writeValueAsString(this)));
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    transaction.define(new StoredDefinition(KIND, KIND, StoredJson.write(this)));
   }
 
   /** In the form of {@link #format1Names}. */
@@ -203,21 +204,6 @@ public record StoredRules(
       }
     }
     return Set.copyOf(found);
-  }
-
-  Optional<String> owner(Securable object) {
-    return owners.stream().filter(owner -> owner.of.equals(object)).map(Owner::user).findFirst();
-  }
-
-  List<Policy> policiesOn(Securable object) {
-    return policies.stream().filter(policy -> policy.on.equals(object)).toList();
-  }
-
-  List<String> restrictedIn(Securable object) {
-    return restrictions.stream()
-        .filter(each -> each.on.equals(object))
-        .map(Restriction::column)
-        .toList();
   }
 
   public static <T> void addOnce(List<T> list, T item) {

@@ -3,6 +3,7 @@ package io.cuboid.database.session;
 import io.cuboid.columnar.Transaction;
 import io.cuboid.database.execution.AdmissionControl;
 import io.cuboid.database.maintenance.RefreshSchedule;
+import io.cuboid.database.security.AccessRules;
 import io.cuboid.database.security.AdminReset;
 import io.cuboid.database.security.Authenticator;
 import io.cuboid.database.security.Scram;
@@ -33,14 +34,14 @@ public final class Host implements AutoCloseable {
     admission = new AdmissionControl(maxQueries);
   }
 
-  /** Statements past {@code maxQueries} wait for their turn. */
+  /** Statements past {@code maxQueries} wait in a queue. */
   public static Host open(Path folder, Settings settings, int maxQueries) {
     return new Host(SharedDatabase.open(folder, settings), settings, maxQueries);
   }
 
   /** Whether any user exists, and with that an admin. Until then any name connects. */
   public boolean needsLogin() {
-    return database.authenticator().hasUsers(database.definitions());
+    return AccessRules.in(database.definitions()).hasUsers();
   }
 
   /**
@@ -51,7 +52,7 @@ public final class Host implements AutoCloseable {
     guestsRefused = true;
   }
 
-  /** Takes the door and the address of the client, for the audit. */
+  /** Takes the protocol and the address of the client, for the audit. */
   public Session connect(String user, String password, String client) {
     return session(database.authenticator().logIn(database.definitions(), user, password, client));
   }
@@ -74,7 +75,7 @@ public final class Host implements AutoCloseable {
     List<String> failures = new ArrayList<>();
     for (String rollup :
         settings.readOnly() ? List.<String>of() : schedule.takeDue(database.definitions())) {
-      try (Session session = session(Session.SERVER)) {
+      try (Session session = session(SharedDatabase.SERVER)) {
         session.execute("REFRESH ROLLUP " + Quoting.name(rollup), 0, cancellation);
       } catch (CuboidException e) {
         failures.add("The rollup '" + rollup + "' was not refreshed: " + e.getMessage());
@@ -93,15 +94,16 @@ public final class Host implements AutoCloseable {
     if (!needsLogin()) {
       throw SqlState.WRONG_STATE.error("The database has no users, so it needs no password");
     }
-    try (Transaction transaction = database.store().beginAccessChange(new Cancellation())) {
-      AdminReset.run(transaction, database.authenticator().audit(), name, password);
+    try (Transaction transaction =
+        database.services().store().beginAccessChange(new Cancellation())) {
+      AdminReset.run(transaction, database.services().audit(), name, password);
     }
   }
 
-  /** Takes on the wide tables that are started and that no process keeps. */
+  /** Resumes the wide tables that are started and that no process is maintaining. */
   public void resumeWideTables() {
     if (!settings.readOnly()) {
-      database.wideTables(settings).resumeAll();
+      database.services().wideTables().get().resumeAll();
     }
   }
 

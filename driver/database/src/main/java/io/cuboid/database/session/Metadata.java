@@ -1,13 +1,13 @@
 package io.cuboid.database.session;
 
+import io.cuboid.database.catalog.SchemaNames;
 import io.cuboid.database.planning.RollupUsage;
 import io.cuboid.database.planning.StatementCatalog;
-import io.cuboid.database.statement.procedure.Operation;
-import io.cuboid.database.statement.procedure.Reconciliation;
+import io.cuboid.database.security.Securable;
+import io.cuboid.database.statement.procedure.Procedures;
 import io.cuboid.database.system.CubeSystemTables;
 import io.cuboid.database.system.SystemTable;
 import io.cuboid.planner.statement.ObjectDefinition;
-import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.QualifiedName;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.function.FunctionRegistry;
@@ -17,7 +17,6 @@ import io.cuboid.spi.type.Column;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** What a database holds at one moment, for tools that browse it. Lists are in name order. */
 public final class Metadata {
@@ -46,14 +45,14 @@ public final class Metadata {
 
   /** Fails if the schema is a source that cannot be reached. */
   public List<Relation> tables(String schema) {
-    return catalog.relations(schema).stream()
+    return catalog.relations().list(schema).stream()
         .map(
             relation ->
                 new Relation(
                     relation.schema(),
                     relation.name(),
                     relation.type(),
-                    relation.schema().equals(StatementCatalog.MAIN)
+                    relation.schema().equals(SchemaNames.MAIN)
                         ? new CubeSystemTables(catalog).remarks(relation.name())
                         : ""))
         .toList();
@@ -67,34 +66,31 @@ public final class Metadata {
 
   /** In the table's order. Fails for a malformed file, and for a view that no longer works. */
   public List<Column> columns(String schema, String table) {
-    return catalog.columns(schema, table);
+    return catalog.relations().columns(schema, table);
   }
 
   /** One for each column of a cube, and none for any other table. */
   public List<String> columnRemarks(String schema, String table) {
-    return schema.equals(StatementCatalog.MAIN)
+    return schema.equals(SchemaNames.MAIN)
         ? new CubeSystemTables(catalog).columnRemarks(table)
         : List.of();
   }
 
   /** Absent for a table, and for a view whose text the user may not see. */
   public Optional<String> viewText(String schema, String view) {
-    return schema.equals(StatementCatalog.MAIN) && catalog.security().rights().controls(view)
-        ? catalog
-            .definitions()
-            .blueprint(ObjectKind.VIEW, view)
-            .map(found -> ((ObjectDefinition.View) found).text())
+    return schema.equals(SchemaNames.MAIN) && catalog.rights().controls(Securable.inMain(view))
+        ? catalog.definitions().view(view).map(ObjectDefinition.View::text)
         : Optional.empty();
   }
 
-  /** Warns the statement that reads this of what a listing had to pass over. */
+  /** Warns the statement that reads this of what a listing had to skip. */
   public void leaveOut(String name, CuboidException failure) {
-    catalog.leaveOut(name, failure);
+    catalog.diagnostics().leaveOut(name, failure);
   }
 
   /** Whether the user may do anything, as anyone may until a user exists. */
   public boolean isAdmin() {
-    return catalog.security().rights().isAdmin();
+    return catalog.rights().isAdmin();
   }
 
   /** The rollups that a plan reads. */
@@ -112,19 +108,14 @@ public final class Metadata {
   }
 
   public List<Procedure> procedures() {
-    return Stream.of(
-            io.cuboid.database.statement.procedure.Procedure.ALL.stream()
-                .map(each -> procedure(each.name(), each.parameters(), each.remarks())),
-            Operation.ALL.stream()
-                .map(each -> procedure(each.name(), each.parameters(), each.remarks())),
-            Stream.of(
-                procedure(Reconciliation.NAME, Reconciliation.PARAMETERS, Reconciliation.REMARKS)))
-        .flatMap(each -> each)
+    return Procedures.ALL.stream()
+        .map(
+            each ->
+                new Procedure(
+                    each.name(),
+                    SystemTable.texts(each.parameters().toArray(String[]::new)),
+                    each.remarks()))
         .sorted(Comparator.comparing(Procedure::name))
         .toList();
-  }
-
-  private static Procedure procedure(String name, List<String> parameters, String remarks) {
-    return new Procedure(name, SystemTable.texts(parameters.toArray(String[]::new)), remarks);
   }
 }

@@ -1,6 +1,8 @@
 package io.cuboid.database.session;
 
+import io.cuboid.database.execution.ParsedStatement;
 import io.cuboid.database.execution.Result;
+import io.cuboid.planner.statement.Command;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
@@ -11,31 +13,32 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * A checked statement. Each run sees the definitions, tables, files and variables as they are then.
+ * A checked statement, which is parsed and bound once for all its runs. Each run sees the
+ * definitions, rights, tables, files and variables as they are then.
  */
 public final class PreparedCommand {
   private final Session session;
   private final String sql;
-  private final boolean returnsRows;
+  private final ParsedStatement parsed;
   private final List<Column> columns;
   private final List<Type> parameters;
 
   PreparedCommand(
       Session session,
       String sql,
-      boolean returnsRows,
+      ParsedStatement parsed,
       List<Column> columns,
       List<Type> parameters) {
     this.session = session;
     this.sql = sql;
-    this.returnsRows = returnsRows;
+    this.parsed = parsed;
     this.columns = columns;
     this.parameters = parameters;
   }
 
   /** Whether running it gives {@link Result.Rows}. */
   public boolean returnsRows() {
-    return returnsRows;
+    return parsed.command() instanceof Command.Read;
   }
 
   /** The result's columns, or none where only a run can tell. A result's own columns prevail. */
@@ -45,11 +48,11 @@ public final class PreparedCommand {
 
   /** The same for arguments of these types, whose values are not known yet. */
   public List<Column> columns(List<Expr.Literal> nulls) {
-    if (!returnsRows || (nulls.isEmpty() && !columns.isEmpty())) {
+    if (!returnsRows() || (nulls.isEmpty() && !columns.isEmpty())) {
       return columns;
     }
     try {
-      return session.columns(sql, nulls);
+      return session.columns(current(), nulls);
     } catch (CuboidException e) {
       if (nulls.isEmpty() || e.state() == SqlState.CANCELLED) {
         throw e;
@@ -65,13 +68,13 @@ public final class PreparedCommand {
     return parameters;
   }
 
-  /**
-   * Runs the statement.
-   *
-   * @param maxRows the most rows to return, or 0 for all
-   */
-  public Result execute(List<Expr.Literal> arguments, long maxRows, Cancellation cancellation) {
-    return session.execute(sql, arguments, maxRows, cancellation);
+  /** Runs the statement, for at most {@code maxRows} rows, or all if that is 0. */
+  public Result execute(
+      List<Expr.Literal> arguments,
+      ExpectedResult expected,
+      long maxRows,
+      Cancellation cancellation) {
+    return session.execute(current(), arguments, expected, maxRows, cancellation);
   }
 
   /**
@@ -81,6 +84,12 @@ public final class PreparedCommand {
    */
   public void executeBatch(
       List<List<Expr.Literal>> batch, Cancellation cancellation, Consumer<Result.Count> committed) {
-    session.executeBatch(sql, batch, cancellation, committed);
+    session.executeBatch(current(), batch, cancellation, committed);
+  }
+
+  /** A variable with a new value makes it another statement. */
+  private ParsedStatement current() {
+    String text = session.substitute(sql);
+    return text.equals(parsed.text()) ? parsed : session.parse(text, true);
   }
 }

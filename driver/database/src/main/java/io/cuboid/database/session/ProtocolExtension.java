@@ -5,8 +5,8 @@ import io.cuboid.spi.source.Source;
 import java.util.List;
 
 /**
- * What a server's door adds for one query: a schema, and functions. A view or any other definition
- * sees neither, so it means the same at every door.
+ * What a protocol adds for one query: a schema, and functions. A view or any other definition sees
+ * neither, so it means the same on every protocol.
  *
  * @param source is read without a check of rights, so it must show only what the user may see
  */

@@ -6,7 +6,8 @@ import io.cuboid.database.execution.Result;
 import io.cuboid.database.maintenance.AfterCommit;
 import io.cuboid.database.security.AuditLog;
 import io.cuboid.database.security.Authenticator;
-import io.cuboid.database.statement.procedure.Operation;
+import io.cuboid.database.statement.procedure.Procedure;
+import io.cuboid.database.statement.procedure.Procedures;
 import io.cuboid.planner.statement.AccessChange;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.QualifiedName;
@@ -19,6 +20,7 @@ import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.vector.Batch;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -49,8 +51,8 @@ final class QueryExecution implements AutoCloseable, QueryRegistry.Running {
     this.cancellation = cancellation;
     this.onEnd = onEnd;
     database.hold();
-    database.sources().statementBegan();
-    id = database.queries().add(this);
+    database.services().sources().statementBegan();
+    id = database.services().queries().add(this);
   }
 
   Cancellation cancellation() {
@@ -93,25 +95,17 @@ final class QueryExecution implements AutoCloseable, QueryRegistry.Running {
 
   /** Records the statement as a change of rights, and returns any warning. */
   List<String> auditChange(List<Expr.Literal> arguments) {
+    List<String> values = arguments.stream().map(each -> String.valueOf(each.value())).toList();
     return AfterCommit.attempt(
         "adding it to the audit",
-        () ->
-            audit(
-                AuditLog.Event.CHANGE,
-                sql
-                    + (arguments.isEmpty()
-                        ? ""
-                        : " with "
-                            + arguments.stream()
-                                .map(each -> String.valueOf(each.value()))
-                                .toList())));
+        () -> audit(AuditLog.Event.CHANGE, arguments.isEmpty() ? sql : sql + " with " + values));
   }
 
   private List<String> audit(AuditLog.Event event, String detail) {
-    return database.authenticator().audit().record(event, login().user(), login().client(), detail);
+    return database.services().audit().record(event, login().user(), login().client(), detail);
   }
 
-  /** A statement can be found and stopped, and rights changed, while all turns are taken. */
+  /** A statement can be found and stopped, and rights changed, while all slots are taken. */
   private boolean bypassesQueue(Command command) {
     if (command instanceof Command.Select select) {
       List<QualifiedName> tables = TableNames.in(select.query());
@@ -119,7 +113,8 @@ final class QueryExecution implements AutoCloseable, QueryRegistry.Running {
     }
     return command instanceof Command.Assignment
         || (command instanceof AccessChange && login().kind() == Authenticator.Kind.ADMIN)
-        || Operation.of(command).filter(operation -> !operation.writes()).isPresent();
+        || (command instanceof Command.Call call
+            && Procedures.effectOf(call).equals(Optional.of(Procedure.Effect.STATEMENTS)));
   }
 
   private void acquireSlot() {
@@ -166,11 +161,11 @@ final class QueryExecution implements AutoCloseable, QueryRegistry.Running {
       open = rows;
     }
     try (open) {
-      database.queries().remove(id);
+      database.services().queries().remove(id);
       onEnd.accept(this);
     } finally {
       try {
-        database.sources().statementEnded();
+        database.services().sources().statementEnded();
       } finally {
         database.release();
       }

@@ -11,8 +11,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * A door's schema and a session's search path. A bare name is looked up along the path, then in
- * {@code main} and {@code files}, and last in the door's schema.
+ * A protocol's own schema and a session's search path. A bare name is looked up along the path,
+ * then in {@code main} and {@code files}, and last in the protocol's schema.
  */
 record SearchPathOverlay(StatementCatalog catalog, ProtocolExtension extension, List<String> path)
     implements Overlay {
@@ -33,17 +33,18 @@ record SearchPathOverlay(StatementCatalog catalog, ProtocolExtension extension, 
   @Override
   public List<String> qualify(List<String> names) {
     String name = names.get(0);
-    boolean doorHasIt = extension.source().table(name).isPresent();
-    if (names.size() > 1 || !(doorHasIt || redirects(path, catalog))) {
+    boolean inExtension = extension.source().table(name).isPresent();
+    if (names.size() > 1 || !(inExtension || redirects(path, catalog))) {
       return names;
     }
     return known(path, catalog).stream()
         .filter(schema -> catalog.guard().lists(schema, name))
         .filter(
             schema ->
-                catalog.view(schema, name).isPresent() || catalog.table(schema, name).isPresent())
+                catalog.view(schema, name).isPresent()
+                    || catalog.relations().table(schema, name).isPresent())
         .findFirst()
-        .or(() -> Optional.of(extension.schema()).filter(unused -> doorHasIt))
+        .or(() -> Optional.of(extension.schema()).filter(unused -> inExtension))
         .map(schema -> List.of(schema, name))
         .orElse(names);
   }

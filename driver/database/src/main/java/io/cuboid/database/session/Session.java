@@ -1,23 +1,25 @@
 package io.cuboid.database.session;
 
 import io.cuboid.database.catalog.CatalogSnapshot;
+import io.cuboid.database.catalog.SchemaNames;
 import io.cuboid.database.execution.AdmissionControl;
+import io.cuboid.database.execution.ParsedStatement;
+import io.cuboid.database.execution.PlanningCounters;
 import io.cuboid.database.execution.QueryHandler;
 import io.cuboid.database.execution.Result;
 import io.cuboid.database.execution.StatementContext;
-import io.cuboid.database.execution.WriteHandler;
 import io.cuboid.database.maintenance.AfterCommit;
+import io.cuboid.database.planning.StatementCatalog;
 import io.cuboid.database.security.Authenticator;
 import io.cuboid.database.security.StatementAuthorizer;
 import io.cuboid.database.statement.Handlers;
-import io.cuboid.database.statement.procedure.Operation;
-import io.cuboid.database.statement.procedure.Reconciliation;
-import io.cuboid.database.statement.query.CopyHandler;
+import io.cuboid.database.statement.procedure.Procedure.Effect;
+import io.cuboid.database.statement.procedure.Procedures;
+import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.statement.AccessChange;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.planner.statement.ReplaceClause;
-import io.cuboid.planner.statement.WideCommand;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
@@ -26,29 +28,29 @@ import io.cuboid.spi.type.Column;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One connection to a database. Safe for any number of threads. */
 public final class Session implements AutoCloseable {
-  /** The server's own. */
-  static final Authenticator.Login SERVER =
-      new Authenticator.Login("", "", "server", Authenticator.Kind.SYSTEM);
 
   private final SharedDatabase database;
   private final Settings settings;
   private final AdmissionControl admission;
   private final Set<QueryExecution> running = ConcurrentHashMap.newKeySet();
+  private final StatementCache prepared = new StatementCache();
   private volatile Authenticator.Login login;
   private volatile SessionSettings preferences;
   private volatile @Nullable Function<Metadata, ProtocolExtension> extensions;
   private volatile List<String> searchPath = List.of();
-  private volatile ScanListener watcher = ScanListener.NONE;
+
   private volatile boolean autoCommit = true;
   private volatile boolean readOnly;
   private boolean closed;
@@ -91,86 +93,73 @@ public final class Session implements AutoCloseable {
 
   /** Checks one statement, which may have parameters. */
   public PreparedCommand prepare(String sql) {
-    Cancellation cancellation = new Cancellation();
-    try (QueryExecution execution = begin(cancellation)) {
-      Command command = parse(sql);
+    ParsedStatement statement = parse(substitute(sql), true);
+    return inspect(
+        statement,
+        context -> {
+          if (statement.command() instanceof Command.Read) {
+            QueryHandler query = Handlers.query(statement, extended(context));
+            return new PreparedCommand(this, sql, statement, query.columns(), query.parameters());
+          }
+          return new PreparedCommand(
+              this, sql, statement, List.of(), Handlers.write(statement, context).parameters());
+        });
+  }
+
+  List<Column> columns(ParsedStatement statement, List<Expr.Literal> arguments) {
+    return inspect(
+        statement, context -> Handlers.query(statement, extended(context)).columns(arguments));
+  }
+
+  /** Admits a statement and looks at it without running it. */
+  private <T> T inspect(ParsedStatement statement, Function<StatementContext, T> inspection) {
+    try (QueryExecution execution = begin(new Cancellation())) {
       return execution.start(
-          command,
-          sql,
+          statement.command(),
+          statement.text(),
           () -> {
-            StatementContext context = admit(command, database.definitions(), cancellation);
-            return context.perform(() -> describe(sql, command, context));
+            StatementContext context = admit(statement.command(), execution);
+            return context.perform(() -> inspection.apply(context));
           });
     }
   }
 
-  List<Column> columns(String sql, List<Expr.Literal> arguments) {
-    Cancellation cancellation = new Cancellation();
-    try (QueryExecution execution = begin(cancellation)) {
-      Command.Read read = (Command.Read) parse(sql);
-      return execution.start(
-          read,
-          sql,
-          () -> {
-            StatementContext context = extended(admit(read, database.definitions(), cancellation));
-            return context.perform(() -> QueryHandler.of(read, context).columns(arguments));
-          });
-    }
-  }
-
-  private PreparedCommand describe(String sql, Command command, StatementContext context) {
-    if (command instanceof Command.Read read) {
-      QueryHandler reading = QueryHandler.of(read, extended(context));
-      return new PreparedCommand(this, sql, true, reading.columns(), reading.parameters());
-    }
-    if (command instanceof Command.Write write) {
-      WriteHandler writing = WriteHandler.of(write, context);
-      return new PreparedCommand(this, sql, false, List.of(), writing.parameters());
-    }
-    if (command instanceof Command.Copy copy) {
-      CopyHandler export = new CopyHandler(copy, context);
-      return new PreparedCommand(this, sql, false, List.of(), export.parameters());
-    }
-    return new PreparedCommand(this, sql, false, List.of(), List.of());
-  }
-
-  /**
-   * Runs one statement without parameters, planning it only once.
-   *
-   * @param maxRows the most rows to return, or 0 for all
-   */
+  /** Runs one statement without parameters, for at most {@code maxRows} rows, or all if 0. */
   public Result execute(String sql, long maxRows, Cancellation cancellation) {
-    return execute(sql, List.of(), maxRows, cancellation);
+    return execute(sql, List.of(), ExpectedResult.EITHER, maxRows, cancellation);
   }
 
-  /** The same with a value for each parameter. */
-  public Result execute(
-      String sql, List<Expr.Literal> arguments, long maxRows, Cancellation cancellation) {
-    return execute(sql, arguments, ExpectedResult.EITHER, maxRows, cancellation);
-  }
-
-  /** The same for a caller that can take only one kind of result. */
+  /** The same with a value for each parameter, and for one kind of result. */
   public Result execute(
       String sql,
       List<Expr.Literal> arguments,
       ExpectedResult expected,
       long maxRows,
       Cancellation cancellation) {
+    return execute(
+        parse(substitute(sql), !arguments.isEmpty()), arguments, expected, maxRows, cancellation);
+  }
+
+  Result execute(
+      ParsedStatement statement,
+      List<Expr.Literal> arguments,
+      ExpectedResult expected,
+      long maxRows,
+      Cancellation cancellation) {
+    boolean returnsRows = statement.command() instanceof Command.Read;
+    expected.check(returnsRows);
     QueryExecution execution = begin(cancellation);
     boolean streaming = false;
     try {
-      String text = substitute(sql);
-      Command command = Command.parse(text);
-      expected.check(command instanceof Command.Read);
       Result result =
           execution.start(
-              command,
-              text,
+              statement.command(),
+              statement.text(),
               () ->
-                  command instanceof Command.Read read
-                      ? read(read, text, arguments, maxRows, execution)
-                      : change(command, List.of(arguments), execution).get(0));
-      streaming = result instanceof Result.Rows;
+                  returnsRows
+                      ? read(statement, arguments, maxRows, execution)
+                      : change(statement, List.of(arguments), execution).get(0));
+      streaming = returnsRows;
       return result;
     } finally {
       if (!streaming) {
@@ -185,22 +174,37 @@ public final class Session implements AutoCloseable {
       List<List<Expr.Literal>> batch,
       Cancellation cancellation,
       Consumer<Result.Count> committed) {
+    boolean hasArguments = !batch.isEmpty() && !batch.get(0).isEmpty();
+    executeBatch(parse(substitute(sql), hasArguments), batch, cancellation, committed);
+  }
+
+  void executeBatch(
+      ParsedStatement statement,
+      List<List<Expr.Literal>> batch,
+      Cancellation cancellation,
+      Consumer<Result.Count> committed) {
+    Command command = statement.command();
+    if (command instanceof Command.Read) {
+      throw SqlState.INVALID_STATEMENT.error("A statement that returns rows cannot be batched");
+    }
+    // Each run of any other statement must see what the one before it did.
+    boolean oneLoad =
+        command instanceof Command.Insert insert
+            && !(insert.replacing() instanceof ReplaceClause.Where);
+    int runsPerCommit = oneLoad ? batch.size() : 1;
     try (QueryExecution execution = begin(cancellation)) {
-      String text = substitute(sql);
-      Command command = Command.parse(text);
-      if (command instanceof Command.Read) {
-        throw SqlState.INVALID_STATEMENT.error("A statement that returns rows cannot be batched");
-      }
-      // Each run of any other statement must see what the one before it did.
-      boolean oneLoad =
-          command instanceof Command.Insert insert
-              && !(insert.replacing() instanceof ReplaceClause.Where);
-      int runsPerCommit = oneLoad ? batch.size() : 1;
       for (int first = 0; first < batch.size(); first += runsPerCommit) {
         List<List<Expr.Literal>> runs = batch.subList(first, first + runsPerCommit);
-        execution.start(command, text, () -> change(command, runs, execution)).forEach(committed);
+        execution
+            .start(command, statement.text(), () -> change(statement, runs, execution))
+            .forEach(committed);
       }
     }
+  }
+
+  /** Those of the whole database. */
+  public PlanningCounters planningCounters() {
+    return database.services().counters();
   }
 
   /** What the database holds at this moment, as far as the user may see it. */
@@ -230,29 +234,25 @@ public final class Session implements AutoCloseable {
 
   /** Whether the login may set session values. */
   public boolean isTrusted() {
-    return contexts().rights(database.definitions()).isTrusted();
+    return database.authenticator().rights(database.definitions(), login).isTrusted();
   }
 
   /** As {@code SET SESSION}; null unsets the value. */
   public void setSessionValue(String name, @Nullable String value) {
-    execute(
-        "SET SESSION",
-        new Command.SetSessionValue(new Name(name, 0, 0), Optional.ofNullable(value), false));
+    Command.Assignment set =
+        new Command.SetSessionValue(new Name(name, 0, 0), Optional.ofNullable(value), false);
+    try (QueryExecution execution = begin(new Cancellation())) {
+      execution.start(set, "SET SESSION", () -> assign(set, execution));
+    }
   }
 
   public SessionValues sessionValues() {
     return preferences.sessionValues();
   }
 
-  private void execute(String text, Command.Assignment assignment) {
-    try (QueryExecution execution = begin(new Cancellation())) {
-      execution.start(assignment, text, () -> change(assignment, List.of(), execution));
-    }
-  }
-
   /** Forgets every setting, variable and session value. */
   public void resetPreferences() {
-    preferences = new SessionSettings(settings);
+    preferences = preferences.reset();
   }
 
   /** Gives each later query an extension, which is made from what that query may see. */
@@ -279,7 +279,7 @@ public final class Session implements AutoCloseable {
 
   /** Shows a watcher the reads of the statements that start from now on. */
   public void setWatcher(ScanListener watcher) {
-    this.watcher = watcher;
+    preferences.setListener(watcher);
   }
 
   public boolean autoCommit() {
@@ -332,82 +332,108 @@ public final class Session implements AutoCloseable {
     return execution;
   }
 
-  private void checkOpen() {
+  private synchronized void checkOpen() {
     if (closed) {
       throw SqlState.CONNECTION_CLOSED.error("The connection is closed");
     }
   }
 
-  private Command parse(String sql) {
-    return Command.parse(substitute(sql));
-  }
-
-  private String substitute(String sql) {
+  String substitute(String sql) {
+    checkOpen();
     return preferences.variables().substitute(sql, () -> LocalDate.now(timeZone()));
   }
 
+  /** Takes text whose variables are filled in, and whether it is likely to run again. */
+  ParsedStatement parse(String text, boolean keep) {
+    ParsedStatement statement =
+        prepared.find(text).orElseGet(() -> new ParsedStatement(text, planningCounters()));
+    if (keep) {
+      prepared.add(statement);
+    }
+    return statement;
+  }
+
   private Result.Rows read(
-      Command.Read read,
-      String text,
+      ParsedStatement statement,
       List<Expr.Literal> arguments,
       long maxRows,
       QueryExecution execution) {
-    StatementContext context =
-        extended(admit(read, database.definitions(), execution.cancellation()));
-    boolean writes = Operation.of(read).filter(Operation::writes).isPresent();
-    if (writes || Reconciliation.repairs(read)) {
+    Command command = statement.command();
+    StatementContext context = extended(admit(command, execution));
+    Effect effect =
+        command instanceof Command.Call call
+            ? Procedures.effectOf(call).orElse(Effect.NONE)
+            : Effect.NONE;
+    if (effect == Effect.RIGHTS || effect == Effect.ROWS) {
       requireWritable(true);
     }
-    Result.Rows rows =
-        context.perform(() -> database.plans().open(read, text, arguments, maxRows, context));
-    if (writes) {
-      execution.auditChange(arguments).forEach(context.catalog()::warn);
+    Function<StatementContext, Result.Rows> open =
+        in -> Handlers.query(statement, in).open(arguments, maxRows);
+    if (effect != Effect.RIGHTS) {
+      return execution.until(
+          context.perform(() -> open.apply(context)), context.catalog().diagnostics()::warnings);
     }
-    return execution.until(rows, context.catalog()::warnings);
+    try (SessionTransaction transaction = beginTransaction(command, context)) {
+      Result.Rows rows = transaction.run(open);
+      List<String> warnings = Plans.concat(transaction.commit(), execution.auditChange(arguments));
+      return execution.until(rows, () -> warnings);
+    }
   }
 
   /** Runs a statement that returns no rows, once for each list of arguments, as one commit. */
   private List<Result.Count> change(
-      Command command, List<List<Expr.Literal>> runs, QueryExecution execution) {
-    StatementContext context = admit(command, database.definitions(), execution.cancellation());
-    if (command instanceof Command.Reset reset && reset.name().isEmpty()) {
-      resetPreferences();
-      return List.of(new Result.Count(0, List.of()));
-    }
+      ParsedStatement statement, List<List<Expr.Literal>> runs, QueryExecution execution) {
+    Command command = statement.command();
     if (command instanceof Command.Assignment assignment) {
-      return List.of(new Result.Count(0, preferences.apply(assignment, !autoCommit, timeZone())));
+      return List.of(assign(assignment, execution));
     }
-    if (command instanceof Command.Write
-        || command instanceof Command.Copy
-        || command instanceof WideCommand) {
+    StatementContext context = admit(command, execution);
+    if (!(command instanceof Command.Backup || command instanceof Command.RefreshSource)) {
       requireWritable(!(command instanceof Command.Copy));
       if (SearchPathOverlay.redirects(searchPath, context.catalog())) {
         throw SqlState.WRONG_STATE.error(
             "A write does not follow the search_path, so its names could mean other tables than a query's; first run RESET search_path");
       }
     }
-    if (command instanceof Command.Action action) {
-      Result.Count count = context.perform(() -> Handlers.run(action, runs.get(0), context));
-      return List.of(count.warning(context.catalog().warnings()));
+    if (command instanceof Command.Action) {
+      Result.Count count =
+          context.perform(() -> Handlers.write(statement, context).apply(runs.get(0)));
+      return List.of(count.warning(context.catalog().diagnostics().warnings()));
     }
-    List<Result.Count> counts =
-        SessionTransaction.run(
-            (Command.Write) command,
-            runs,
-            context,
-            base -> admit(command, base, execution.cancellation()));
+    List<Result.Count> counts;
+    List<String> warnings;
+    try (SessionTransaction transaction = beginTransaction(command, context)) {
+      counts = new ArrayList<>(transaction.run(in -> Handlers.write(statement, in).applyAll(runs)));
+      warnings = new ArrayList<>(transaction.commit());
+    }
     if (command instanceof AccessChange change) {
-      List<String> warnings =
-          AfterCommit.attempt(
-              "ending the logins that it outdates",
-              () -> {
-                login = database.authenticator().after(change, database.definitions(), login);
-                database.stopEndedLogins();
-                return List.of();
-              });
-      return List.of(counts.get(0).warning(warnings).warning(execution.auditChange(List.of())));
+      warnings.addAll(
+          AfterCommit.attempt("ending the logins that it outdates", () -> renewLogins(change)));
+      warnings.addAll(execution.auditChange(List.of()));
     }
+    // Only the first is copied, since a long batch could fill the heap after its rows are stored.
+    counts.set(0, counts.get(0).warning(warnings));
     return counts;
+  }
+
+  private List<String> renewLogins(AccessChange change) {
+    login = database.authenticator().after(change, database.definitions(), login);
+    database.stopEndedLogins();
+    return List.of();
+  }
+
+  private Result.Count assign(Command.Assignment assignment, QueryExecution execution) {
+    ZoneId zone = admit(assignment, execution).definitions().zone();
+    if (assignment instanceof Command.Reset reset && reset.name().isEmpty()) {
+      resetPreferences();
+      return Result.Count.NONE;
+    }
+    return new Result.Count(0, preferences.apply(assignment, !autoCommit, zone));
+  }
+
+  private SessionTransaction beginTransaction(Command command, StatementContext admitted) {
+    return new SessionTransaction(
+        command, admitted, later -> admit(command, later, admitted.cancellation()));
   }
 
   private void requireWritable(boolean commits) {
@@ -420,19 +446,22 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  /** The context for a statement, if the user may run it. */
+  /** The context for a statement on the newest snapshot, if the user may run it. */
+  private StatementContext admit(Command command, QueryExecution execution) {
+    return admit(command, database.definitions(), execution.cancellation());
+  }
+
   private StatementContext admit(
       Command command, CatalogSnapshot definitions, Cancellation cancellation) {
     StatementContext context = context(definitions, cancellation);
-    new StatementAuthorizer(context.catalog()).require(command);
+    StatementCatalog catalog = context.catalog();
+    Supplier<List<String>> files = () -> catalog.asAdmin().source(SchemaNames.FILES).tableNames();
+    new StatementAuthorizer(catalog.rights(), definitions, catalog.sources(), files)
+        .require(command);
     return context;
   }
 
   private StatementContext context(CatalogSnapshot definitions, Cancellation cancellation) {
-    return contexts().of(definitions, cancellation);
-  }
-
-  private ContextFactory contexts() {
-    return new ContextFactory(database, settings, login, preferences, watcher);
+    return ContextFactory.create(database, definitions, login, preferences, cancellation);
   }
 }

@@ -1,6 +1,7 @@
 package io.cuboid.database.session;
 
 import io.cuboid.database.catalog.CatalogSnapshot;
+import io.cuboid.database.execution.StatementContext;
 import io.cuboid.engine.ExecutionOptions;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.Name;
@@ -24,13 +25,16 @@ final class SessionSettings {
   private final SessionVariables variables = new SessionVariables();
   private final SessionValues sessionValues = new SessionValues();
   private final Map<String, String> initial;
-  private volatile Optional<Name> engine = Optional.empty();
+  private final Settings connection;
+  private volatile ScanListener listener = ScanListener.NONE;
+  private volatile String engine = "";
   private volatile int threads;
   private volatile int batchRows = ExecutionOptions.DEFAULT_BATCH_ROWS;
   private volatile int maxGroupingSets = 4096;
 
-  SessionSettings(Settings settings) {
-    threads = settings.threads();
+  SessionSettings(Settings connection) {
+    this.connection = connection;
+    threads = connection.threads();
     initial = all();
   }
 
@@ -38,9 +42,19 @@ final class SessionSettings {
     return variables;
   }
 
-  /** The source that runs whole queries in Cuboid's place. */
-  Optional<Name> engine() {
-    return engine;
+  Settings connection() {
+    return connection;
+  }
+
+  void setListener(ScanListener listener) {
+    this.listener = listener;
+  }
+
+  /** Those of a new session, with the same listener. */
+  SessionSettings reset() {
+    SessionSettings fresh = new SessionSettings(connection);
+    fresh.listener = listener;
+    return fresh;
   }
 
   SessionValues sessionValues() {
@@ -51,15 +65,15 @@ final class SessionSettings {
     return maxGroupingSets;
   }
 
-  ExecutionOptions runOptions(Cancellation cancellation, ScanListener watcher) {
-    return new ExecutionOptions(threads, batchRows, cancellation, watcher);
+  ExecutionOptions executionOptions(Cancellation cancellation) {
+    return new ExecutionOptions(threads, batchRows, cancellation, listener);
   }
 
   /** Every setting, by name. */
   Map<String, String> all() {
     return Map.of(
-        "engine",
-        engine.map(Name::text).orElse(""),
+        StatementContext.REMOTE_ENGINE,
+        engine,
         "threads",
         Integer.toString(threads),
         "batch_rows",
@@ -103,11 +117,7 @@ final class SessionSettings {
       case "batch_rows" -> batchRows = Settings.count(name, set.value(), MAX_BATCH_ROWS);
       case "max_grouping_sets", "hive.new.job.grouping.set.cardinality" ->
           maxGroupingSets = Settings.count(name, set.value(), MOST_GROUPING_SETS);
-      case "engine" ->
-          engine =
-              Optional.of(set.value())
-                  .filter(value -> !value.isEmpty())
-                  .map(value -> new Name(value, 0, 0));
+      case StatementContext.REMOTE_ENGINE -> engine = set.value();
       case "variables" -> variables.enable(Settings.flag(name, set.value()));
       case "spark.sql.session.timezone", "hive.local.time.zone" -> requireZone(set, zone);
       default -> {

@@ -5,10 +5,13 @@ import io.cuboid.columnar.Snapshot;
 import io.cuboid.columnar.Store;
 import io.cuboid.database.catalog.CatalogSnapshot;
 import io.cuboid.database.catalog.SourcePool;
+import io.cuboid.database.execution.DatabaseServices;
+import io.cuboid.database.execution.PlanningCounters;
 import io.cuboid.database.execution.QueryRegistry;
 import io.cuboid.database.maintenance.WideTableHost;
 import io.cuboid.database.planning.PlanCache;
 import io.cuboid.database.planning.RollupUsage;
+import io.cuboid.database.security.AuditLog;
 import io.cuboid.database.security.Authenticator;
 import io.cuboid.engine.Engine;
 import io.cuboid.spi.error.SqlState;
@@ -20,14 +23,18 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the sessions of one folder share in a JVM: the store, the open sources and the engine. It
- * lives while any session, or any statement of a closed one, still holds it.
+ * What the sessions of one folder share in a JVM: the store, its newest catalog, the open sources
+ * and the engine. It lives while any session, or any statement of a closed one, still holds it.
  */
 final class SharedDatabase {
+  /** The login of what the database does by itself. */
+  static final Authenticator.Login SERVER =
+      new Authenticator.Login("", "", "server", Authenticator.Kind.SYSTEM);
 
   /** By real path. Its monitor also guards each database's count of holders. */
   private static final Map<Path, SharedDatabase> OPEN = new HashMap<>();
@@ -38,21 +45,33 @@ final class SharedDatabase {
   private final Path folder;
   private final boolean temporary;
   private final Store store;
-  private final SourcePool sources;
-  private final Map<Budget, Engine> engines = new HashMap<>();
-  private final RollupUsage usage = new RollupUsage();
-  private final QueryRegistry queries = new QueryRegistry();
-  private final PlanCache plans = new PlanCache();
+  private final DatabaseServices services;
   private final Authenticator authenticator;
+  private final Map<Budget, Engine> engines = new HashMap<>();
+  private final Object advancing = new Object();
+  private volatile @Nullable CatalogSnapshot newest;
   private @Nullable WideTables wideTables;
   private int holders;
 
-  private SharedDatabase(Path folder, boolean temporary, Path tempDirectory) {
+  private SharedDatabase(Path folder, boolean temporary, Settings settings) {
     this.folder = folder;
     this.temporary = temporary;
-    store = new Store(folder.resolve(Store.DIRECTORY), CatalogSnapshot::masked);
-    authenticator = new Authenticator(folder.resolve(Store.DIRECTORY).resolve("audit"));
-    sources = new SourcePool(temporary ? Path.of("").toAbsolutePath() : folder, tempDirectory);
+    Path directory = folder.resolve(Store.DIRECTORY);
+    // Every write has read the catalog before it commits.
+    store = new Store(directory, stored -> Objects.requireNonNull(newest).masked(stored));
+    AuditLog audit = new AuditLog(directory.resolve("audit"));
+    authenticator = new Authenticator(audit);
+    services =
+        new DatabaseServices(
+            store,
+            new SourcePool(
+                temporary ? Path.of("").toAbsolutePath() : folder, settings.tempDirectory()),
+            new PlanCache(),
+            new PlanningCounters(),
+            new RollupUsage(),
+            new QueryRegistry(),
+            audit,
+            () -> wideTables(settings));
   }
 
   /** The folder's database, or a new temporary one, held until {@link #release()}. */
@@ -60,8 +79,7 @@ final class SharedDatabase {
     Path path = folder == null ? temporaryFolder(settings) : realFolder(folder, settings);
     synchronized (OPEN) {
       SharedDatabase database =
-          OPEN.computeIfAbsent(
-              path, key -> new SharedDatabase(key, folder == null, settings.tempDirectory()));
+          OPEN.computeIfAbsent(path, key -> new SharedDatabase(key, folder == null, settings));
       database.hold();
       return database;
     }
@@ -101,43 +119,36 @@ final class SharedDatabase {
     return temporary;
   }
 
-  Store store() {
-    return store;
-  }
-
-  SourcePool sources() {
-    return sources;
-  }
-
-  CatalogSnapshot definitions() {
-    Snapshot snapshot = store.snapshot();
-    plans.follow(snapshot);
-    return new CatalogSnapshot(snapshot);
-  }
-
-  PlanCache plans() {
-    return plans;
-  }
-
-  QueryRegistry queries() {
-    return queries;
+  DatabaseServices services() {
+    return services;
   }
 
   Authenticator authenticator() {
     return authenticator;
   }
 
+  /** The catalog of the latest commit, by any process: the same instance until the next one. */
+  CatalogSnapshot definitions() {
+    synchronized (advancing) {
+      Snapshot snapshot = store.snapshot();
+      CatalogSnapshot known = newest;
+      CatalogSnapshot current =
+          known == null ? new CatalogSnapshot(snapshot) : known.advance(snapshot);
+      if (current != known) {
+        newest = current;
+        services.plans().advance(current);
+      }
+      return current;
+    }
+  }
+
   /** Stops the statements and open results of the logins that no longer hold. */
   void stopEndedLogins() {
-    for (QueryRegistry.Running statement : queries.all()) {
+    for (QueryRegistry.Running statement : services.queries().all()) {
       // In this order, so that a login made meanwhile is not judged by older rules.
       Authenticator.Login login = statement.login();
       authenticator.whyEnded(definitions(), login).ifPresent(statement::abort);
     }
-  }
-
-  RollupUsage usage() {
-    return usage;
   }
 
   synchronized Engine engine(Settings settings) {
@@ -146,16 +157,18 @@ final class SharedDatabase {
         budget -> new Engine(budget.memoryLimit(), budget.tempDirectory()));
   }
 
-  /** They work with the settings of the first session that asks, and do not hold the database. */
-  synchronized WideTables wideTables(Settings settings) {
+  /** They work with the settings of the session that opened the database, and do not hold it. */
+  private synchronized WideTables wideTables(Settings settings) {
     if (wideTables == null) {
-
+      SessionSettings own = new SessionSettings(settings);
       wideTables =
           new WideTables(
               new WideTableHost(
                   store,
                   folder.resolve(Store.DIRECTORY).resolve("wide"),
-                  ContextFactory.own(this, settings)::of));
+                  this::definitions,
+                  (definitions, cancellation) ->
+                      ContextFactory.create(this, definitions, SERVER, own, cancellation)));
     }
     return wideTables;
   }
@@ -186,7 +199,7 @@ final class SharedDatabase {
 
   private synchronized void close() {
     try (store;
-        sources) {
+        SourcePool unused = services.sources()) {
       engines.values().forEach(Engine::close);
     } finally {
       if (temporary) {

@@ -3,7 +3,7 @@ package io.cuboid.database.session;
 import io.cuboid.planner.statement.QualifiedName;
 import io.cuboid.planner.statement.Quoting;
 
-/** How a door writes its users' words into a statement that takes no parameters. */
+/** Quotes a client's names and texts for a statement that takes no parameters. */
 public final class SqlQuoting {
   private SqlQuoting() {}
 

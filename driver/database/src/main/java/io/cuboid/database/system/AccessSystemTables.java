@@ -1,51 +1,56 @@
 package io.cuboid.database.system;
 
+import static io.cuboid.database.system.SystemTable.nullIfEmpty;
+
 import io.cuboid.database.catalog.CatalogSnapshot;
+import io.cuboid.database.execution.MaterializedRows.Row;
 import io.cuboid.database.security.AuditLog;
 import io.cuboid.database.security.Rights;
 import io.cuboid.database.security.StoredRules;
-import io.cuboid.database.system.SystemTable.Row;
 import io.cuboid.spi.type.Names;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** What {@code system} tells about access: all of it to an admin, and to others their own part. */
-public record AccessSystemTables(Rights rights, CatalogSnapshot definitions, AuditLog audit) {
-  public List<SystemTable> all() {
+record AccessSystemTables(Rights rights, CatalogSnapshot definitions, AuditLog audit) {
+  List<SystemTable> all() {
     return List.of(
-        listing(
-            "users", "name, is_admin BOOLEAN, is_trusted BOOLEAN, is_locked BOOLEAN", this::users),
-        listing("roles", "name, member", this::roles),
-        listing(
-            "grants", "table_schema, table_name, column_name, privilege, grantee", this::grants),
-        listing("restricted", "table_schema, table_name, column_name", this::restricted),
-        listing("policies", "name, table_schema, table_name, grantees, condition", this::policies),
-        listing(
+        new SystemTable(
+            "users",
+            "name, is_admin BOOLEAN, is_trusted BOOLEAN, is_locked BOOLEAN",
+            filter -> users()),
+        new SystemTable("roles", "name, member", filter -> roles()),
+        new SystemTable(
+            "grants",
+            "table_schema, table_name, column_name, privilege, grantee",
+            filter -> grants()),
+        new SystemTable(
+            "restricted", "table_schema, table_name, column_name", filter -> restricted()),
+        new SystemTable(
+            "policies",
+            "name, table_schema, table_name, grantees, condition",
+            filter -> policies()),
+        new SystemTable(
             "access_requests",
             "id INTEGER, requested_at TIMESTAMP, user_name, table_schema, table_name, column_name, reason, state, decided_by, answer",
-            this::requests),
-        listing("audit", "happened_at TIMESTAMP, event, user_name, client, detail", this::audited));
-  }
-
-  private static SystemTable listing(String name, String columns, Supplier<Stream<Row>> rows) {
-    return new SystemTable(name, SystemTable.declared(columns), filter -> rows.get());
+            filter -> requests()),
+        new SystemTable(
+            "audit",
+            "happened_at TIMESTAMP, event, user_name, client, detail",
+            filter -> audited()));
   }
 
   private Stream<Row> users() {
-    return rights.rules().users().stream()
+    return rights.rules().stored().users().stream()
         .filter(user -> isOwn(user.name()))
         .map(user -> Row.of(user.name(), user.admin(), user.trusted(), user.locked()));
   }
 
   /** A role without members has one row. */
   private Stream<Row> roles() {
-    StoredRules rules = rights.rules();
+    StoredRules rules = rights.rules().stored();
     Stream<Row> empty =
         rules.roles().stream()
             .filter(
@@ -63,25 +68,25 @@ public record AccessSystemTables(Rights rights, CatalogSnapshot definitions, Aud
   }
 
   private Stream<Row> grants() {
-    Set<StoredRules.Grant> held = rights.grants().collect(Collectors.toSet());
-    return rights.rules().grants().stream()
+
+    return rights.rules().stored().grants().stream()
         .filter(
             each ->
                 rights.isAdmin()
-                    || held.contains(each)
+                    || rights.holds(each)
                     || (each.on().isReport() && rights.controls(each.on())))
         .map(
             each ->
                 Row.of(
                     each.on().schema(),
                     each.on().name(),
-                    orNull(each.column()),
+                    nullIfEmpty(each.column()),
                     each.privilege().name(),
                     each.to()));
   }
 
   private Stream<Row> restricted() {
-    return rights.rules().restrictions().stream()
+    return rights.rules().stored().restrictions().stream()
         .filter(
             each ->
                 rights.isAdmin()
@@ -91,7 +96,7 @@ public record AccessSystemTables(Rights rights, CatalogSnapshot definitions, Aud
   }
 
   private Stream<Row> policies() {
-    return rights.rules().policies().stream()
+    return rights.rules().stored().policies().stream()
         .filter(each -> rights.isAdmin())
         .map(
             each ->
@@ -104,7 +109,7 @@ public record AccessSystemTables(Rights rights, CatalogSnapshot definitions, Aud
   }
 
   private Stream<Row> requests() {
-    return rights.rules().requests().stream()
+    return rights.rules().stored().requests().stream()
         .filter(each -> isOwn(each.user()))
         .map(
             each ->
@@ -117,8 +122,8 @@ public record AccessSystemTables(Rights rights, CatalogSnapshot definitions, Aud
                     each.column(),
                     each.reason(),
                     each.state(),
-                    orNull(each.decidedBy()),
-                    orNull(each.answer())));
+                    nullIfEmpty(each.decidedBy()),
+                    nullIfEmpty(each.answer())));
   }
 
   private Stream<Row> audited() {
@@ -131,7 +136,7 @@ public record AccessSystemTables(Rights rights, CatalogSnapshot definitions, Aud
                         Names.key(each.event().name()).replace('_', ' '),
                         each.user(),
                         each.client(),
-                        orNull(each.detail())));
+                        nullIfEmpty(each.detail())));
   }
 
   private boolean isOwn(String user) {
@@ -140,9 +145,5 @@ public record AccessSystemTables(Rights rights, CatalogSnapshot definitions, Aud
 
   private LocalDateTime time(long millis) {
     return LocalDateTime.ofInstant(Instant.ofEpochMilli(millis), definitions.zone());
-  }
-
-  private static @Nullable String orNull(String text) {
-    return text.isEmpty() ? null : text;
   }
 }

@@ -1,51 +1,44 @@
 package io.cuboid.database.system;
 
+import static io.cuboid.database.system.SystemTable.nullIfEmpty;
+
 import io.cuboid.database.catalog.CatalogSnapshot;
+import io.cuboid.database.catalog.SchemaNames;
+import io.cuboid.database.execution.MaterializedRows.Row;
 import io.cuboid.database.planning.StatementCatalog;
-import io.cuboid.database.system.SystemTable.Row;
-import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.fact.Fact;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.error.CuboidException;
-import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Names;
-import io.cuboid.spi.type.Type;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** What {@code system} and JDBC's remarks tell about cubes. */
 public record CubeSystemTables(StatementCatalog catalog) {
   private static final String CUBE = "cube_name";
 
   List<SystemTable> all() {
-    List<Column> levels = new ArrayList<>(SystemTable.texts(CUBE, "hierarchy_name", "dimension"));
-    levels.add(2, new Column("level", Type.INTEGER, false));
     return List.of(
         new SystemTable(
             "cubes",
-            List.of(
-                new Column(CUBE, Type.VARCHAR, false),
-                new Column("facts", Type.VARCHAR, false),
-                new Column("time_dimension", Type.VARCHAR),
-                new Column("comment", Type.VARCHAR)),
+            "cube_name NOT NULL, facts NOT NULL, time_dimension, comment",
             filter -> names(filter).map(this::summary)),
         new SystemTable(
             "cube_columns",
-            Plans.concat(
-                SystemTable.texts(CUBE, "column_name", "role", "type", "facts"),
-                List.of(new Column("comment", Type.VARCHAR))),
+            "cube_name NOT NULL, column_name NOT NULL, role NOT NULL, type NOT NULL, facts NOT NULL, comment",
             filter -> cubes(filter).flatMap(this::columns)),
-        new SystemTable("hierarchies", levels, filter -> cubes(filter).flatMap(this::levels)),
+        new SystemTable(
+            "hierarchies",
+            "cube_name NOT NULL, hierarchy_name NOT NULL, level INTEGER NOT NULL, dimension NOT NULL",
+            filter -> cubes(filter).flatMap(this::levels)),
         new SystemTable(
             "periods",
-            List.of(levels.get(0), levels.get(2), levels.get(3)),
+            "cube_name NOT NULL, level INTEGER NOT NULL, dimension NOT NULL",
             filter -> cubes(filter).flatMap(this::periods)));
   }
 
@@ -54,7 +47,7 @@ public record CubeSystemTables(StatementCatalog catalog) {
     CatalogSnapshot definitions = catalog.definitions();
     return definitions
         .spelling(ObjectKind.CUBE, relation)
-        .map(name -> remark("Cube", blueprint(name).comment()))
+        .map(name -> remark("Cube", definition(name).comment()))
         .or(
             () ->
                 definitions
@@ -65,7 +58,7 @@ public record CubeSystemTables(StatementCatalog catalog) {
 
   /** For each column of a cube; none for any other relation. */
   public List<String> columnRemarks(String relation) {
-    if (!catalog.guard().lists(StatementCatalog.MAIN, relation)
+    if (!catalog.guard().lists(SchemaNames.MAIN, relation)
         || !(catalog.models().find(relation).orElse(null) instanceof Cube cube)) {
       return List.of();
     }
@@ -90,16 +83,15 @@ public record CubeSystemTables(StatementCatalog catalog) {
 
   private Stream<String> names(SystemTable.NameFilter filter) {
     return catalog.definitions().names(ObjectKind.CUBE).stream()
-        .filter(
-            name -> catalog.guard().lists(StatementCatalog.MAIN, name) && filter.test(CUBE, name));
+        .filter(name -> catalog.guard().lists(SchemaNames.MAIN, name) && filter.test(CUBE, name));
   }
 
-  private ObjectDefinition.Cube blueprint(String name) {
+  private ObjectDefinition.Cube definition(String name) {
     return (ObjectDefinition.Cube)
-        catalog.definitions().blueprint(ObjectKind.CUBE, name).orElseThrow();
+        catalog.definitions().definition(ObjectKind.CUBE, name).orElseThrow();
   }
 
-  /** A broken cube is passed over with a warning, unless the query asks for just that one. */
+  /** A broken cube is skipped with a warning, unless the query asks for just that one. */
   private Stream<Cube> cubes(SystemTable.NameFilter filter) {
     return names(filter)
         .flatMap(
@@ -110,23 +102,23 @@ public record CubeSystemTables(StatementCatalog catalog) {
                 if (filter.names(CUBE, name)) {
                   throw e;
                 }
-                catalog.leaveOut(name, e);
+                catalog.diagnostics().leaveOut(name, e);
                 return Stream.empty();
               }
             });
   }
 
   private Row summary(String name) {
-    ObjectDefinition.Cube cube = blueprint(name);
+    ObjectDefinition.Cube cube = definition(name);
     return Row.of(
         name,
         cube.facts().stream().map(fact -> fact.name().text()).collect(Collectors.joining(", ")),
         cube.time().map(Name::text).orElse(null),
-        orNull(cube.comment()));
+        nullIfEmpty(cube.comment()));
   }
 
   private List<Integer> shown(Cube cube) {
-    return catalog.guard().fields(StatementCatalog.MAIN, cube.name(), cube);
+    return catalog.guard().fields(SchemaNames.MAIN, cube.name(), cube);
   }
 
   private Stream<Row> columns(Cube cube) {
@@ -142,7 +134,7 @@ public record CubeSystemTables(StatementCatalog catalog) {
                   role(cube, column),
                   attribute.formula().type().toString(),
                   facts,
-                  orNull(attribute.comment()));
+                  nullIfEmpty(attribute.comment()));
             });
   }
 
@@ -167,9 +159,5 @@ public record CubeSystemTables(StatementCatalog catalog) {
     return periods.stream()
         .filter(shown(cube)::contains)
         .map(period -> Row.of(cube.name(), periods.indexOf(period) + 1L, cube.nameOf(period)));
-  }
-
-  private static @Nullable String orNull(String comment) {
-    return comment.isEmpty() ? null : comment;
   }
 }

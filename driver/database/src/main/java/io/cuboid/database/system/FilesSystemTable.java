@@ -1,15 +1,14 @@
 package io.cuboid.database.system;
 
+import io.cuboid.database.execution.MaterializedRows.Row;
+import io.cuboid.database.planning.Relations.Relation;
 import io.cuboid.database.planning.StatementCatalog;
-import io.cuboid.database.planning.StatementCatalog.Relation;
-import io.cuboid.database.system.SystemTable.Row;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.source.FileSummary;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Names;
-import io.cuboid.spi.type.Type;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -21,20 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** {@code system.files}: how each file was understood, or why it was not. */
 final class FilesSystemTable {
   private static final List<Column> COLUMNS =
-      List.of(
-          new Column(SchemaWalk.SCHEMA, Type.VARCHAR, false),
-          new Column(SchemaWalk.TABLE, Type.VARCHAR, false),
-          new Column("options", Type.VARCHAR),
-          new Column("error", Type.VARCHAR),
-          new Column("file", Type.VARCHAR),
-          new Column("bytes", Type.BIGINT),
-          new Column("rows", Type.BIGINT),
-          new Column("encoding", Type.VARCHAR),
-          new Column("delimiter", Type.VARCHAR),
-          new Column("header_row", Type.BIGINT),
-          new Column("decimal", Type.VARCHAR),
-          new Column("date_order", Type.VARCHAR),
-          new Column("columns", Type.VARCHAR));
+      SystemTable.declared(
+          "table_schema NOT NULL, table_name NOT NULL, options, error, file, bytes BIGINT, rows BIGINT, "
+              + "encoding, delimiter, header_row BIGINT, decimal, date_order, columns");
 
   private final StatementCatalog catalog;
   private final Map<String, Map<String, Command.SetOptions>> optionsBySchema = new HashMap<>();
@@ -49,7 +37,7 @@ final class FilesSystemTable {
 
   private Stream<Row> rows(SystemTable.NameFilter filter) {
     return new SchemaWalk(catalog, filter)
-        .relations(catalog.schemaNames().stream().filter(catalog::holdsFiles).toList())
+        .relations(catalog.schemaNames().stream().filter(catalog.relations()::holdsFiles).toList())
         .flatMap(table -> row(table).stream());
   }
 

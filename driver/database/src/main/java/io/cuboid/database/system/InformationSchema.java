@@ -1,64 +1,38 @@
 package io.cuboid.database.system;
 
-import static io.cuboid.database.system.SchemaWalk.SCHEMA;
-import static io.cuboid.database.system.SchemaWalk.TABLE;
-import static io.cuboid.database.system.SystemTable.texts;
-
+import io.cuboid.database.catalog.SchemaNames;
+import io.cuboid.database.execution.MaterializedRows.Row;
+import io.cuboid.database.planning.Relations.Relation;
 import io.cuboid.database.planning.StatementCatalog;
-import io.cuboid.database.planning.StatementCatalog.Relation;
-import io.cuboid.database.system.SystemTable.Row;
-import io.cuboid.planner.statement.ObjectDefinition;
-import io.cuboid.planner.statement.ObjectKind;
+import io.cuboid.database.security.Securable;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The SQL standard's listings of schemas, tables, views and columns. */
-public final class InformationSchema {
-  public static final String NAME = "information_schema";
+/**
+ * The SQL standard's tables of schemas, tables, views and columns. The first column of each is NULL
+ * since, as JDBC's metadata also says, there are no catalogs.
+ */
+public record InformationSchema(StatementCatalog catalog) {
+  private static final String OF_TABLE =
+      "table_catalog, table_schema NOT NULL, table_name NOT NULL, ";
 
-  private static final List<Column> COLUMNS =
-      Stream.of(
-              inCatalog("table_catalog", SCHEMA, TABLE, "column_name"),
-              List.of(
-                  new Column("ordinal_position", Type.INTEGER, false),
-                  new Column("column_default", Type.VARCHAR)),
-              texts("is_nullable", "data_type"),
-              List.of(
-                  new Column("character_maximum_length", Type.INTEGER),
-                  new Column("numeric_precision", Type.INTEGER),
-                  new Column("numeric_scale", Type.INTEGER)))
-          .flatMap(List::stream)
-          .toList();
-
-  private final StatementCatalog catalog;
-
-  private InformationSchema(StatementCatalog catalog) {
-    this.catalog = catalog;
-  }
-
-  public static SystemTableSource of(StatementCatalog catalog) {
-    InformationSchema about = new InformationSchema(catalog);
+  public SystemTableSource source() {
     return new SystemTableSource(
-        NAME,
+        SchemaNames.INFORMATION_SCHEMA,
         List.of(
+            new SystemTable("schemata", "catalog_name, schema_name NOT NULL", all -> schemata()),
+            new SystemTable("tables", OF_TABLE + "table_type NOT NULL", this::tables),
+            new SystemTable("views", OF_TABLE + "view_definition NOT NULL", all -> views()),
             new SystemTable(
-                "schemata", inCatalog("catalog_name", "schema_name"), all -> about.schemata()),
-            new SystemTable(
-                "tables", inCatalog("table_catalog", SCHEMA, TABLE, "table_type"), about::tables),
-            new SystemTable(
-                "views",
-                inCatalog("table_catalog", SCHEMA, TABLE, "view_definition"),
-                all -> about.views()),
-            new SystemTable("columns", COLUMNS, about::columns)));
-  }
-
-  /** The first column is always NULL: as JDBC's metadata also says, there are no catalogs. */
-  private static List<Column> inCatalog(String first, String... others) {
-    return Stream.concat(Stream.of(new Column(first, Type.VARCHAR)), texts(others).stream())
-        .toList();
+                "columns",
+                OF_TABLE
+                    + "column_name NOT NULL, ordinal_position INTEGER NOT NULL, column_default, "
+                    + "is_nullable NOT NULL, data_type NOT NULL, character_maximum_length INTEGER, "
+                    + "numeric_precision INTEGER, numeric_scale INTEGER",
+                this::columns)));
   }
 
   private Stream<Row> schemata() {
@@ -76,22 +50,21 @@ public final class InformationSchema {
   }
 
   private Stream<Row> views() {
-    return catalog.viewNames(StatementCatalog.MAIN).stream()
-        .filter(catalog.security().rights()::controls)
+    return catalog.viewNames(SchemaNames.MAIN).stream()
+        .filter(name -> catalog.rights().controls(Securable.inMain(name)))
         .map(
-            name -> {
-              ObjectDefinition view =
-                  catalog.definitions().blueprint(ObjectKind.VIEW, name).orElseThrow();
-              return Row.of(
-                  null, StatementCatalog.MAIN, name, ((ObjectDefinition.View) view).text());
-            });
+            name ->
+                Row.of(
+                    null,
+                    SchemaNames.MAIN,
+                    name,
+                    catalog.definitions().view(name).orElseThrow().text()));
   }
 
   private Stream<Row> columns(SystemTable.NameFilter filter) {
-    SchemaWalk browsing = new SchemaWalk(catalog, filter);
-    return browsing
-        .relations(catalog.schemaNames())
-        .flatMap(relation -> columns(relation, browsing.columns(relation)));
+    SchemaWalk walk = new SchemaWalk(catalog, filter);
+    return walk.relations(catalog.schemaNames())
+        .flatMap(relation -> columns(relation, walk.columns(relation)));
   }
 
   private static Stream<Row> columns(Relation relation, List<Column> columns) {

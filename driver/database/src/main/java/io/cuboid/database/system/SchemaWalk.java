@@ -1,7 +1,8 @@
 package io.cuboid.database.system;
 
+import io.cuboid.database.catalog.SchemaNames;
+import io.cuboid.database.planning.Relations.Relation;
 import io.cuboid.database.planning.StatementCatalog;
-import io.cuboid.database.planning.StatementCatalog.Relation;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Column;
@@ -11,7 +12,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * One listing's walk through the schemas. It passes over a source that is down, a bad file and a
+ * One system table's walk through the schemas. It skips a source that is down, a bad file and a
  * broken view with a warning, unless the query asks for just that one.
  */
 final class SchemaWalk {
@@ -37,23 +38,23 @@ final class SchemaWalk {
         .filter(relation -> filter.test(TABLE, relation.name()));
   }
 
-  /** None if the relation is passed over. */
+  /** None if the relation is skipped. */
   List<Column> columns(Relation relation) {
     String schema = relation.schema();
     if (unreachable.contains(schema)) {
       return List.of();
     }
     try {
-      return catalog.columns(schema, relation.name());
+      return catalog.relations().columns(schema, relation.name());
     } catch (CuboidException e) {
       if (filter.names(TABLE, relation.name())) {
         throw e;
       }
-      if (e.state() == SqlState.SOURCE_UNREACHABLE && !StatementCatalog.BUILT_IN.contains(schema)) {
+      if (e.state() == SqlState.SOURCE_UNREACHABLE && !SchemaNames.BUILT_IN.contains(schema)) {
         skipSchema(schema, e);
         unreachable.add(schema);
       } else {
-        catalog.leaveOut(schema + "." + relation.name(), e);
+        catalog.diagnostics().leaveOut(schema + "." + relation.name(), e);
       }
       return List.of();
     }
@@ -61,7 +62,7 @@ final class SchemaWalk {
 
   private List<Relation> relations(String schema) {
     try {
-      return catalog.relations(schema);
+      return catalog.relations().list(schema);
     } catch (CuboidException e) {
       skipSchema(schema, e);
       return List.of();
@@ -72,6 +73,6 @@ final class SchemaWalk {
     if (filter.names(SCHEMA, schema)) {
       throw failure;
     }
-    catalog.leaveOut(schema, failure);
+    catalog.diagnostics().leaveOut(schema, failure);
   }
 }

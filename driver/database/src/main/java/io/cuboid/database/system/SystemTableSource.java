@@ -1,5 +1,6 @@
 package io.cuboid.database.system;
 
+import io.cuboid.database.execution.MaterializedRows;
 import io.cuboid.spi.expr.Comparison;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
@@ -21,32 +22,32 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A schema of listings. It takes conditions on one text column, so that asking about one table does
- * not read every file and reach every source.
+ * A schema of system tables. It takes conditions on one text column, so that asking about one table
+ * does not read every file and reach every source.
  */
-public record SystemTableSource(String schema, List<SystemTable> listings) implements Source {
+public record SystemTableSource(String schema, List<SystemTable> tables) implements Source {
   @Override
   public List<String> tableNames() {
-    return listings.stream().map(SystemTable::name).toList();
+    return tables.stream().map(SystemTable::name).toList();
   }
 
   @Override
   public Optional<Table> table(String name) {
-    return listings.stream()
-        .filter(listing -> listing.name().equalsIgnoreCase(name))
+    return tables.stream()
+        .filter(table -> table.name().equalsIgnoreCase(name))
         .findFirst()
-        .map(listing -> new Listed(this, listing));
+        .map(table -> new Listed(this, table));
   }
 
   @Override
   public PushdownResult offer(Plan plan) {
     if (plan instanceof Plan.Scan scan) {
-      return new PushdownResult.Exact(new Reading(scan, List.of()));
+      return new PushdownResult.Exact(new SystemScan(scan, List.of()));
     }
     if (plan instanceof Plan.Filter filter
         && filter.input() instanceof Plan.Scan scan
         && filter.condition().conjuncts().stream().allMatch(SystemTableSource::testsOneText)) {
-      return new PushdownResult.Superset(new Reading(scan, filter.condition().conjuncts()));
+      return new PushdownResult.Superset(new SystemScan(scan, filter.condition().conjuncts()));
     }
     return new PushdownResult.Declined("a listing only skips what a test of one name rules out");
   }
@@ -62,19 +63,19 @@ public record SystemTableSource(String schema, List<SystemTable> listings) imple
                         || (part instanceof Expr.ColumnRef && !part.type().equals(Type.VARCHAR)));
   }
 
-  private record Listed(SystemTableSource source, SystemTable listing) implements SourceTable {
+  private record Listed(SystemTableSource source, SystemTable table) implements SourceTable {
     @Override
     public String qualifiedName() {
-      return source.schema() + "." + listing.name();
+      return source.schema() + "." + table.name();
     }
 
     @Override
     public List<Column> columns() {
-      return listing.columns();
+      return table.columns();
     }
   }
 
-  private record Reading(Plan.Scan scan, List<Expr> conditions) implements ScanHandle {
+  private record SystemScan(Plan.Scan scan, List<Expr> conditions) implements ScanHandle {
     @Override
     public List<String> describe() {
       return List.of();
@@ -82,13 +83,13 @@ public record SystemTableSource(String schema, List<SystemTable> listings) imple
 
     @Override
     public Splits open(ScanContext context) {
-      SystemTable listing = ((Listed) scan.table()).listing();
+      SystemTable table = ((Listed) scan.table()).table();
       SystemTable.NameFilter filter = new Conditions(scan.columns(), conditions, context);
-      List<SystemTable.Row> rows =
-          context.cancellation().during(() -> listing.rows().apply(filter).toList());
-      Batch all = SystemTable.batch(listing.columns(), rows);
+      List<MaterializedRows.Row> rows =
+          context.cancellation().during(() -> table.rows().apply(filter).toList());
+      Batch all = MaterializedRows.batch(table.columns(), rows);
       List<Vector> fields = scan.fields().stream().map(all::column).toList();
-      return new OnePart(new Batch(fields, all.size()), context.batchRows());
+      return new OneSplit(new Batch(fields, all.size()), context.batchRows());
     }
   }
 
@@ -121,7 +122,7 @@ public record SystemTableSource(String schema, List<SystemTable> listings) imple
     }
   }
 
-  private record OnePart(Batch all, int batchRows) implements Splits {
+  private record OneSplit(Batch all, int batchRows) implements Splits {
     @Override
     public int count() {
       return 1;

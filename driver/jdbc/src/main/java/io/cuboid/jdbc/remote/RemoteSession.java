@@ -4,6 +4,7 @@ import io.cuboid.database.execution.Result;
 import io.cuboid.database.session.ExpectedResult;
 import io.cuboid.jdbc.catalog.MetadataRequest;
 import io.cuboid.jdbc.session.DriverSession;
+import io.cuboid.jdbc.session.PreparedSql;
 import io.cuboid.jdbc.session.StatementDescription;
 import io.cuboid.jdbc.wire.TypedValue;
 import io.cuboid.spi.error.Cancellation;
@@ -66,13 +67,37 @@ public final class RemoteSession implements DriverSession {
   }
 
   @Override
-  public StatementDescription describe(String sql) {
+  public PreparedSql prepare(String sql) {
     RemoteStatement statement = statement(new Cancellation());
     AvaticaResponse prepared = statement.ask("prepare", Map.of("sql", sql));
     statement.finish();
     timeZone = zoneOf(prepared);
-    return AvaticaResponse.present(AvaticaResponse.present(prepared.statement()).signature())
-        .toDescription();
+    return new Prepared(
+        this,
+        sql,
+        AvaticaResponse.present(AvaticaResponse.present(prepared.statement()).signature())
+            .toDescription());
+  }
+
+  /** Each run sends the text, by which the server's session finds the statement again. */
+  private record Prepared(RemoteSession session, String sql, StatementDescription description)
+      implements PreparedSql {
+    @Override
+    public Result execute(
+        List<Expr.Literal> arguments,
+        ExpectedResult expected,
+        long maxRows,
+        Cancellation cancellation) {
+      return session.execute(sql, arguments, expected, maxRows, cancellation);
+    }
+
+    @Override
+    public void executeBatch(
+        List<List<Expr.Literal>> batch,
+        Cancellation cancellation,
+        Consumer<Result.Count> committed) {
+      session.executeBatch(sql, batch, cancellation, committed);
+    }
   }
 
   @Override

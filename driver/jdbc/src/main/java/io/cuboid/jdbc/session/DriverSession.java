@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface DriverSession extends AutoCloseable {
   /** Checks a statement without running it. */
-  StatementDescription describe(String sql);
+  PreparedSql prepare(String sql);
 
   /** Runs a statement, for at most {@code maxRows} rows, or all if that is 0. */
   Result execute(

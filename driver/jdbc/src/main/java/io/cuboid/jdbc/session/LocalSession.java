@@ -18,10 +18,34 @@ import org.jspecify.annotations.Nullable;
 
 /** A session in this process. */
 public record LocalSession(Session session) implements DriverSession {
+  private record Prepared(PreparedCommand command) implements PreparedSql {
+    @Override
+    public StatementDescription description() {
+      return new StatementDescription(
+          command.returnsRows(), command.columns(), command.parameters());
+    }
+
+    @Override
+    public Result execute(
+        List<Expr.Literal> arguments,
+        ExpectedResult expected,
+        long maxRows,
+        Cancellation cancellation) {
+      return command.execute(arguments, expected, maxRows, cancellation);
+    }
+
+    @Override
+    public void executeBatch(
+        List<List<Expr.Literal>> batch,
+        Cancellation cancellation,
+        Consumer<Result.Count> committed) {
+      command.executeBatch(batch, cancellation, committed);
+    }
+  }
+
   @Override
-  public StatementDescription describe(String sql) {
-    PreparedCommand command = session.prepare(sql);
-    return new StatementDescription(command.returnsRows(), command.columns(), command.parameters());
+  public PreparedSql prepare(String sql) {
+    return new Prepared(session.prepare(sql));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.cuboid.server.api;
 
 import io.cuboid.database.execution.Result;
+import io.cuboid.database.session.ExpectedResult;
 import io.cuboid.database.session.Session;
 import io.cuboid.server.net.HttpPeer;
 import io.cuboid.spi.error.Cancellation;
@@ -25,6 +26,7 @@ record ApiCall(Session session, RequestBody body, HttpPeer client) {
         session.execute(
             sql,
             Stream.of(arguments).map(text -> new Expr.Literal(text, Type.VARCHAR)).toList(),
+            ExpectedResult.EITHER,
             maxRows,
             new Cancellation());
   }

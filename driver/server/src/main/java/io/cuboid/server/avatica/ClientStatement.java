@@ -5,6 +5,7 @@ import io.cuboid.database.session.ExpectedResult;
 import io.cuboid.jdbc.catalog.MetadataRequest;
 import io.cuboid.jdbc.session.DriverSession;
 import io.cuboid.jdbc.session.ErrorTranslator;
+import io.cuboid.jdbc.session.PreparedSql;
 import io.cuboid.jdbc.session.StatementDescription;
 import io.cuboid.jdbc.wire.StatementSignature;
 import io.cuboid.spi.error.Cancellation;
@@ -30,7 +31,7 @@ final class ClientStatement {
   private final DriverSession session;
   private final Executor workers;
   private final AtomicBoolean busy = new AtomicBoolean();
-  private @Nullable String preparedSql;
+  private @Nullable PreparedSql prepared;
   private long preparedMaxRows;
   private Cancellation cancellation = new Cancellation();
   private @Nullable FrameReader frames;
@@ -54,9 +55,8 @@ final class ClientStatement {
   AvaticaReply prepare(AvaticaRequest request) {
     return alone(
         () -> {
-          String sql = AvaticaRequest.required("sql", request.sql());
-          StatementSignature signature = StatementSignature.of(session.describe(sql));
-          preparedSql = sql;
+          prepared = session.prepare(AvaticaRequest.required("sql", request.sql()));
+          StatementSignature signature = StatementSignature.of(prepared.description());
           preparedMaxRows = request.maxRows();
           return new AvaticaReply("prepare")
               .with(
@@ -75,7 +75,15 @@ final class ClientStatement {
   }
 
   AvaticaReply executeBatch(AvaticaRequest request) {
-    return batch((run, counts) -> session.executeBatch(sql(request), request.batch(), run, counts));
+    String sql = request.sql();
+    return batch(
+        (run, counts) -> {
+          if (sql != null) {
+            session.executeBatch(sql, request.batch(), run, counts);
+          } else {
+            prepared().executeBatch(request.batch(), run, counts);
+          }
+        });
   }
 
   AvaticaReply executeEach(AvaticaRequest request) {
@@ -124,14 +132,18 @@ final class ClientStatement {
     }
   }
 
-  /** Cuboid's client sends the text with each run, since it prepares on any spare statement. */
-  private String sql(AvaticaRequest request) {
-    return AvaticaRequest.required("sql", request.sql() != null ? request.sql() : preparedSql);
+  /** For a request without text. Cuboid's client always sends it, on any spare statement. */
+  private PreparedSql prepared() {
+    return AvaticaRequest.required("sql", prepared);
   }
 
   private AvaticaReply run(AvaticaRequest request, long maxRows, long frameRows) {
     ExpectedResult expected = Objects.requireNonNullElse(request.expected(), ExpectedResult.EITHER);
-    Result result = session.execute(sql(request), request.arguments(), expected, maxRows, begin());
+    String sql = request.sql();
+    Result result =
+        sql != null
+            ? session.execute(sql, request.arguments(), expected, maxRows, begin())
+            : prepared().execute(request.arguments(), expected, maxRows, begin());
     AvaticaReply resultSet =
         result instanceof Result.Count count
             ? reply("resultSet").with("updateCount", count.rows())

@@ -1,11 +1,12 @@
 package io.cuboid.database.statement.access;
 
-import io.cuboid.columnar.Transaction;
 import io.cuboid.database.catalog.CatalogSnapshot;
-import io.cuboid.database.catalog.DependencyGraph;
+import io.cuboid.database.catalog.ObjectId;
 import io.cuboid.database.execution.Result;
+import io.cuboid.database.execution.StatementContext;
 import io.cuboid.database.execution.WriteHandler;
 import io.cuboid.database.planning.StatementCatalog;
+import io.cuboid.database.security.AccessRules;
 import io.cuboid.database.security.AccountEditor;
 import io.cuboid.database.security.StoredRules;
 import io.cuboid.planner.statement.AccessChange;
@@ -20,9 +21,10 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Runs a statement about users, roles or rights. */
-public record AccessHandler(AccessChange change, StatementCatalog catalog) implements WriteHandler {
+public record AccessHandler(AccessChange change, StatementContext context) implements WriteHandler {
   @Override
-  public Result.Count apply(Transaction transaction, List<Expr.Literal> arguments) {
+  public Result.Count apply(List<Expr.Literal> arguments) {
+    StatementCatalog catalog = context.catalog();
     StoredRules rules = StoredRules.copyIn(catalog.definitions());
     AccountEditor accounts = new AccountEditor(rules, catalog.definitions());
     GrantEditor grants = new GrantEditor(rules, catalog, new ArrayList<>());
@@ -47,12 +49,14 @@ public record AccessHandler(AccessChange change, StatementCatalog catalog) imple
     } else {
       remove((AccessChange.Remove) change, accounts, grants);
     }
-    rules.saveIn(transaction);
+    rules.saveIn(context.transaction());
     return new Result.Count(0, grants.warnings());
   }
 
-  /** Binds a new policy's condition, which {@link #apply} takes on trust, and gives warnings. */
-  public static List<String> tryOut(AccessChange.CreatePolicy create, StatementCatalog catalog) {
+  /**
+   * Binds a new policy's condition, which {@link #apply} does not check again, and gives warnings.
+   */
+  public static List<String> validate(AccessChange.CreatePolicy create, StatementCatalog catalog) {
     GrantEditor trial =
         new GrantEditor(StoredRules.copyIn(catalog.definitions()), catalog, new ArrayList<>());
     if (trial.create(create)) {
@@ -77,8 +81,8 @@ public record AccessHandler(AccessChange change, StatementCatalog catalog) imple
   }
 
   /** What a user owns, if there is such a user. */
-  public static List<DependencyGraph.ObjectId> ownedBy(Name user, CatalogSnapshot definitions) {
-    StoredRules rules = StoredRules.copyIn(definitions);
+  public static List<ObjectId> ownedBy(Name user, CatalogSnapshot definitions) {
+    StoredRules rules = AccessRules.in(definitions).stored();
     return rules.owners().stream()
         .filter(
             owner ->
@@ -92,7 +96,7 @@ public record AccessHandler(AccessChange change, StatementCatalog catalog) imple
                 owned.isReport()
                     ? definitions
                         .spelling(ObjectKind.REPORT, owned.name())
-                        .map(name -> new DependencyGraph.ObjectId(ObjectKind.REPORT, name))
+                        .map(name -> new ObjectId(ObjectKind.REPORT, name))
                         .stream()
                     : definitions.relation(owned.name()).stream())
         .toList();
@@ -100,7 +104,7 @@ public record AccessHandler(AccessChange change, StatementCatalog catalog) imple
 
   /** What {@code SHOW CREATE} gives. */
   public static String statement(AccessChange.Named named, StatementCatalog catalog) {
-    StoredRules rules = catalog.security().rights().rules();
+    StoredRules rules = catalog.rights().rules().stored();
     AccountEditor accounts = new AccountEditor(rules, catalog.definitions());
     String body =
         switch (named.kind()) {

@@ -1,10 +1,12 @@
 package io.cuboid.database.statement.access;
 
+import io.cuboid.database.catalog.SchemaNames;
 import io.cuboid.database.planning.ReadGuard;
 import io.cuboid.database.planning.StatementCatalog;
 import io.cuboid.database.security.AccountEditor;
 import io.cuboid.database.security.Securable;
 import io.cuboid.database.security.StoredRules;
+import io.cuboid.planner.access.RowPolicy;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.statement.AccessChange;
 import io.cuboid.planner.statement.AccessChange.Privilege;
@@ -24,7 +26,7 @@ import java.util.function.Predicate;
 /** The statements that change grants, restrictions and policies, on a copy of the rules. */
 record GrantEditor(StoredRules rules, StatementCatalog catalog, List<String> warnings) {
   void change(AccessChange.Grant change) {
-    Securable named = Securable.exactly(change.on(), catalog);
+    Securable named = Securable.exactly(change.on(), catalog.definitions());
     Securable object =
         named.isReport() ? report(named, change) : object(change.on(), change.granted());
     for (AccessChange.Right right : change.rights()) {
@@ -49,10 +51,7 @@ record GrantEditor(StoredRules rules, StatementCatalog catalog, List<String> war
         for (String column : columns) {
           StoredRules.Grant grant =
               new StoredRules.Grant(
-                  object,
-                  right.privilege(),
-                  column,
-                  rules.grantee(to, catalog.security().rights().isAdmin()));
+                  object, right.privilege(), column, rules.grantee(to, catalog.rights().isAdmin()));
           if (change.granted()) {
             StoredRules.addOnce(rules.grants(), grant);
           } else if (!rules.grants().removeIf(held -> covers(grant, held))) {
@@ -66,9 +65,10 @@ record GrantEditor(StoredRules rules, StatementCatalog catalog, List<String> war
   /** A source may tell names apart by case. Rights do not, so a grant of one would open both. */
   private void refuseCaseVariants(QualifiedName table, List<Name> columns) {
     ReadGuard.refuseCaseVariants(
-        Securable.exactly(table, catalog).schema(), table.name().text(), catalog);
+        Securable.exactly(table, catalog.definitions()).schema(), table.name().text(), catalog);
     for (Name column : columns) {
-      if (catalog.columns(table).stream().map(Column::name).filter(column::is).count() > 1) {
+      if (catalog.relations().columns(table).stream().map(Column::name).filter(column::is).count()
+          > 1) {
         throw column.error(
             SqlState.AMBIGUOUS_NAME,
             "Several columns differ from '%s' only by case, and would share this grant; grant a view of one"
@@ -152,9 +152,10 @@ record GrantEditor(StoredRules rules, StatementCatalog catalog, List<String> war
   }
 
   void bindCondition(AccessChange.CreatePolicy create) {
-    Securable object = Securable.exactly(create.on(), catalog);
-    Table table = catalog.table(object.schema(), create.on().name().text()).orElseThrow();
-    Expr condition = catalog.planner().bindPolicy(create.condition(), table);
+    Securable object = Securable.exactly(create.on(), catalog.definitions());
+    Table table =
+        catalog.relations().table(object.schema(), create.on().name().text()).orElseThrow();
+    Expr condition = catalog.planner().bindPolicy(RowPolicy.parse(create.condition()), table);
     if (table instanceof Cube cube) {
       cube.facts().stream()
           .filter(fact -> !fact.has(condition.references()))
@@ -198,8 +199,9 @@ record GrantEditor(StoredRules rules, StatementCatalog catalog, List<String> war
 
   /** A rule can be taken away from a table that is gone, or whose source is down. */
   private Securable object(QualifiedName name, boolean mustExist) {
-    Securable object = Securable.exactly(name, catalog);
-    if (object.is(ObjectKind.ROLLUP, catalog.definitions()) || catalog.isSystem(object.schema())) {
+    Securable object = Securable.exactly(name, catalog.definitions());
+    if (object.is(ObjectKind.ROLLUP, catalog.definitions())
+        || SchemaNames.isSystem(object.schema())) {
       throw name.name()
           .error(
               SqlState.INVALID_STATEMENT,
@@ -207,15 +209,15 @@ record GrantEditor(StoredRules rules, StatementCatalog catalog, List<String> war
                   + " has no rules of its own: a rollup obeys those of its cube or table, and a listing shows each user what is theirs");
     }
     if (mustExist) {
-      catalog.columns(name);
+      catalog.relations().columns(name);
     }
     return object;
   }
 
   private List<String> columns(QualifiedName table, List<Name> named, boolean mustExist) {
-    Securable object = Securable.exactly(table, catalog);
+    Securable object = Securable.exactly(table, catalog.definitions());
     if (mustExist) {
-      List<String> known = catalog.columns(table).stream().map(Column::name).toList();
+      List<String> known = catalog.relations().columns(table).stream().map(Column::name).toList();
       for (Name column : named) {
         if (column.text().isEmpty() || Names.find(column.text(), known).isEmpty()) {
           throw column.error(

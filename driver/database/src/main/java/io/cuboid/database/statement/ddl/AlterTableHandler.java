@@ -1,12 +1,11 @@
 package io.cuboid.database.statement.ddl;
 
 import io.cuboid.columnar.Transaction;
-import io.cuboid.database.catalog.DependencyGraph;
+import io.cuboid.database.catalog.ObjectId;
 import io.cuboid.database.execution.ObjectReference;
 import io.cuboid.database.execution.Result;
 import io.cuboid.database.execution.StatementContext;
 import io.cuboid.database.execution.WriteHandler;
-import io.cuboid.database.statement.dml.DmlTarget;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.planner.statement.ObjectKind;
@@ -14,63 +13,65 @@ import io.cuboid.planner.statement.TableChange;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
-import io.cuboid.spi.type.Names;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.Optional;
 
 /** {@code ALTER TABLE}, which rewrites no rows. */
 public record AlterTableHandler(Command.Alter command, StatementContext context)
     implements WriteHandler {
   @Override
-  public Result.Count apply(Transaction transaction, List<Expr.Literal> arguments) {
-    DmlTarget target = DmlTarget.named(command.table(), context);
+  public Result.Count apply(List<Expr.Literal> arguments) {
+    String table =
+        new ObjectReference(ObjectKind.TABLE, command.table(), context.catalog()).require();
+    Transaction transaction = context.transaction();
     if (command.change() instanceof TableChange.AddColumn add) {
-      if (!add.ifNotExists() || Names.find(add.column().name(), target.names()).isEmpty()) {
-        transaction.addColumn(target.name(), add.column());
+      if (!add.ifNotExists() || !hasColumn(table, add.column().name())) {
+        transaction.addColumn(table, add.column());
       }
     } else if (command.change() instanceof TableChange.DropColumn drop) {
-      if (!drop.ifExists() || Names.find(drop.column().text(), target.names()).isPresent()) {
-        transaction.dropColumn(target.name(), drop.column().text());
+      if (!drop.ifExists() || hasColumn(table, drop.column().text())) {
+        transaction.dropColumn(table, drop.column().text());
       }
     } else if (command.change() instanceof TableChange.RenameColumn rename) {
-      transaction.renameColumn(target.name(), rename.column().text(), rename.to().text());
+      transaction.renameColumn(table, rename.column().text(), rename.to().text());
     } else if (command.change() instanceof TableChange.Rename rename) {
-      ObjectReference renamed =
-          new ObjectReference(ObjectKind.TABLE, rename.to(), context.catalog());
-      if (renamed.name().isBlank()) {
-        throw renamed.error(SqlState.SYNTAX_ERROR, "A name cannot be empty");
-      }
-      if (!renamed.name().equalsIgnoreCase(target.name()) && renamed.holder().isPresent()) {
-        throw renamed.error(
-            SqlState.ALREADY_EXISTS,
-            "The %s '%s' already exists".formatted(renamed.holder().get().noun(), renamed.name()));
-      }
-      transaction.renameTable(target.name(), renamed.name());
+      transaction.renameTable(table, newName(table, rename));
     }
-    DependencyValidator breakage =
-        new DependencyValidator(
-            context.catalog(), new DependencyGraph.ObjectId(ObjectKind.TABLE, target.name()));
-    Map<DependencyGraph.ObjectId, CuboidException> broken = breakage.in(transaction);
+    DependencyValidator validator =
+        new DependencyValidator(context.catalog(), new ObjectId(ObjectKind.TABLE, table));
+    Map<ObjectId, CuboidException> broken = validator.brokenIn(transaction);
     if (command.change() instanceof TableChange.DropColumn drop && !broken.isEmpty()) {
-      Set<DependencyGraph.ObjectId> already = breakage.in(context.catalog()).keySet();
-      refuse(
-          drop.column(), broken.keySet().stream().filter(user -> !already.contains(user)).toList());
+      List<ObjectId> users = new ArrayList<>(broken.keySet());
+      users.removeAll(validator.brokenIn(context.definitions()).keySet());
+      if (!users.isEmpty()) {
+        Name column = drop.column();
+        throw column.error(
+            SqlState.IN_USE,
+            "Cannot drop the column '%s': it is used by %s"
+                .formatted(column.text(), ObjectId.list(users)));
+      }
     }
     return new Result.Count(0, DependencyValidator.warnings(broken));
   }
 
-  private static void refuse(Name column, List<DependencyGraph.ObjectId> users) {
-    if (!users.isEmpty()) {
-      throw column.error(
-          SqlState.IN_USE,
-          "Cannot drop the column '%s': it is used by %s"
-              .formatted(
-                  column.text(),
-                  users.stream()
-                      .map(DependencyGraph.ObjectId::toString)
-                      .collect(Collectors.joining(", "))));
+  private boolean hasColumn(String table, String name) {
+    return context.definitions().tables().table(table).orElseThrow().columns().stream()
+        .anyMatch(column -> column.name().equalsIgnoreCase(name));
+  }
+
+  private String newName(String table, TableChange.Rename rename) {
+    ObjectReference target = new ObjectReference(ObjectKind.TABLE, rename.to(), context.catalog());
+    if (target.name().isBlank()) {
+      throw target.error(SqlState.SYNTAX_ERROR, "A name cannot be empty");
     }
+    Optional<ObjectKind> existing = target.existingKind();
+    if (!target.name().equalsIgnoreCase(table) && existing.isPresent()) {
+      throw target.error(
+          SqlState.ALREADY_EXISTS,
+          "The %s '%s' already exists".formatted(existing.get().noun(), target.name()));
+    }
+    return target.name();
   }
 }

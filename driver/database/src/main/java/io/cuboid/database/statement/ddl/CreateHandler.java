@@ -1,13 +1,14 @@
 package io.cuboid.database.statement.ddl;
 
 import io.cuboid.columnar.StoredTable;
-import io.cuboid.columnar.Transaction;
 import io.cuboid.database.catalog.CatalogSnapshot;
-import io.cuboid.database.catalog.DependencyGraph;
+import io.cuboid.database.catalog.ObjectId;
+import io.cuboid.database.catalog.SchemaNames;
 import io.cuboid.database.execution.ObjectReference;
-import io.cuboid.database.execution.ParameterValues;
+import io.cuboid.database.execution.ParsedStatement;
 import io.cuboid.database.execution.Result;
 import io.cuboid.database.execution.StatementContext;
+import io.cuboid.database.execution.StatementQuery;
 import io.cuboid.database.execution.WriteHandler;
 import io.cuboid.database.maintenance.WideTableDefinition;
 import io.cuboid.database.planning.StatementCatalog;
@@ -32,11 +33,14 @@ import java.util.stream.IntStream;
 /** {@code CREATE}, of every kind of object. */
 public final class CreateHandler implements WriteHandler {
   private final Command.Create command;
+  private final ParsedStatement statement;
   private final StatementContext context;
   private final StatementCatalog catalog;
   private final ObjectReference target;
 
-  public CreateHandler(Command.Create command, StatementContext context) {
+  public CreateHandler(
+      Command.Create command, ParsedStatement statement, StatementContext context) {
+    this.statement = statement;
     this.command = command;
     this.context = context;
     catalog = context.catalog();
@@ -46,71 +50,62 @@ public final class CreateHandler implements WriteHandler {
   @Override
   public List<Type> parameters() {
     return command.definition() instanceof ObjectDefinition.TableAs table
-        ? catalog.planner().prepare(table.query()).parameters()
+        ? statement.query(context.planner(), table.query()).describe().parameters()
         : List.of();
   }
 
   @Override
-  public Result.Count apply(Transaction transaction, List<Expr.Literal> arguments) {
+  public Result.Count apply(List<Expr.Literal> arguments) {
     if (!shouldCreate()) {
-      return new Result.Count(0, List.of());
+      return Result.Count.NONE;
     }
-    Result.Count count = create(transaction, arguments);
-    return target
-        .find()
-        .filter(replaced -> target.kind().isRelation())
-        .map(
-            replaced ->
-                count.warning(
-                    DependencyValidator.warnings(
-                        new DependencyValidator(
-                                catalog, new DependencyGraph.ObjectId(target.kind(), replaced))
-                            .in(transaction))))
-        .orElse(count);
+    Result.Count count =
+        command.definition() instanceof ObjectDefinition.TableAs table
+            ? load(table, arguments)
+            : new Result.Count(0, create((ObjectDefinition.Storable) command.definition()));
+    Optional<String> replaced = target.find();
+    if (replaced.isEmpty() || !target.kind().isRelation()) {
+      return count;
+    }
+    DependencyValidator validator =
+        new DependencyValidator(catalog, new ObjectId(target.kind(), replaced.get()));
+    return count.warning(DependencyValidator.warnings(validator.brokenIn(context.transaction())));
   }
 
-  private Result.Count create(Transaction transaction, List<Expr.Literal> arguments) {
-    if (command.definition() instanceof ObjectDefinition.TableAs table) {
-      return load(transaction, table, arguments);
+  /** Returns warnings. */
+  private List<String> create(ObjectDefinition.Storable definition) {
+    if (definition instanceof ObjectDefinition.Table table) {
+      context.transaction().createTable(target.name(), distinct(table.columns()), table.orderBy());
+      return List.of();
+    } else if (definition instanceof ObjectDefinition.WideTable wide) {
+      return WideTableDefinition.create(target.name(), wide, context);
+    } else if (definition instanceof ObjectDefinition.Cube cube) {
+      return new ModelCreator(target, context).cube(cube);
+    } else if (definition instanceof ObjectDefinition.Rollup rollup) {
+      return new ModelCreator(target, context).rollup(rollup);
     }
-    ObjectDefinition.Storable blueprint = (ObjectDefinition.Storable) command.definition();
-    if (blueprint instanceof ObjectDefinition.Table table) {
-      transaction.createTable(target.name(), distinct(table.columns()), table.orderBy());
-      return new Result.Count(0, List.of());
-    }
-    if (blueprint instanceof ObjectDefinition.WideTable wide) {
-      return new Result.Count(
-          0, WideTableDefinition.create(target.name(), wide, transaction, context));
-    }
-    if (blueprint instanceof ObjectDefinition.Report report) {
+    List<String> warnings = List.of();
+    if (definition instanceof ObjectDefinition.View view) {
+      warnings = check(view);
+    } else if (definition instanceof ObjectDefinition.Report report) {
       new ReportValidator(target, report).run();
-      transaction.define(CatalogSnapshot.of(target.name(), report));
-      return new Result.Count(0, List.of());
+    } else {
+      check((ObjectDefinition.Source) definition);
     }
-    if (blueprint instanceof ObjectDefinition.Cube cube) {
-      return new Result.Count(0, new ModelCreator(target, transaction, context).cube(cube));
-    }
-    if (blueprint instanceof ObjectDefinition.Rollup rollup) {
-      return new Result.Count(0, new ModelCreator(target, transaction, context).rollup(rollup));
-    }
-    List<String> warnings =
-        blueprint instanceof ObjectDefinition.View view
-            ? check(view)
-            : check((ObjectDefinition.Source) blueprint);
-    transaction.define(CatalogSnapshot.of(target.name(), blueprint));
-    return new Result.Count(0, warnings);
+    context.transaction().define(CatalogSnapshot.toStored(target.name(), definition));
+    return warnings;
   }
 
-  /** Whether the object is to be made, given what has its name now. */
+  /** Whether the object is to be made, given any object that has its name now. */
   private boolean shouldCreate() {
     if (target.name().isBlank()) {
       throw target.error(SqlState.SYNTAX_ERROR, "A name cannot be empty");
     }
-    Optional<ObjectKind> holder = target.holder();
-    if (holder.isEmpty()) {
+    Optional<ObjectKind> existingKind = target.existingKind();
+    if (existingKind.isEmpty()) {
       return true;
     }
-    boolean sameKind = holder.get() == target.kind();
+    boolean sameKind = existingKind.get() == target.kind();
     if (sameKind && command.ifPresent() != IfPresent.FAIL) {
       return command.ifPresent() == IfPresent.REPLACE;
     }
@@ -118,19 +113,19 @@ public final class CreateHandler implements WriteHandler {
         SqlState.ALREADY_EXISTS,
         "The %s '%s' already exists; %s"
             .formatted(
-                holder.get().noun(),
+                existingKind.get().noun(),
                 target.name(),
                 sameKind ? "write OR REPLACE or IF NOT EXISTS" : "drop it first"));
   }
 
-  private Result.Count load(
-      Transaction transaction, ObjectDefinition.TableAs table, List<Expr.Literal> arguments) {
-    PreparedQuery query = catalog.planner().prepare(table.query());
-    Plan plan = ParameterValues.bind(query, arguments);
+  private Result.Count load(ObjectDefinition.TableAs table, List<Expr.Literal> arguments) {
+    StatementQuery query = statement.query(context.planner(), table.query());
+    Plan plan = query.plan(arguments);
     List<Column> columns = distinct(plan.columns().stream().map(CreateHandler::storable).toList());
-    StoredTable created = transaction.createTable(target.name(), columns, table.orderBy());
+    StoredTable created =
+        context.transaction().createTable(target.name(), columns, table.orderBy());
     List<Integer> fields = IntStream.range(0, columns.size()).boxed().toList();
-    long rows = TableLoader.load(plan, fields, created, transaction.append(target.name()), context);
+    long rows = TableLoader.load(plan, fields, created, context);
     return new Result.Count(rows, query.warnings());
   }
 
@@ -142,7 +137,8 @@ public final class CreateHandler implements WriteHandler {
 
   private List<String> check(ObjectDefinition.View view) {
     // With the view already in place, a query that leads back to it shows up as a cycle.
-    CatalogSnapshot after = catalog.definitions().with(CatalogSnapshot.of(target.name(), view));
+    CatalogSnapshot after =
+        catalog.definitions().with(CatalogSnapshot.toStored(target.name(), view));
     PreparedQuery query = catalog.over(after).planner().prepare(view.query());
     if (!query.parameters().isEmpty()) {
       throw target.error(SqlState.INVALID_STATEMENT, "A view cannot have parameters");
@@ -151,16 +147,15 @@ public final class CreateHandler implements WriteHandler {
     return query.warnings();
   }
 
-  private List<String> check(ObjectDefinition.Source source) {
-    if (StatementCatalog.BUILT_IN.contains(Names.key(target.name()))) {
+  private void check(ObjectDefinition.Source source) {
+    if (SchemaNames.BUILT_IN.contains(Names.key(target.name()))) {
       throw target.error(
           SqlState.ALREADY_EXISTS, "'" + target.name() + "' is the name of a built-in schema");
     }
     catalog
         .sources()
-        .check(target.name(), source, catalog.definitions(), catalog.security().rights());
+        .check(target.name(), source, catalog.definitions(), catalog.rights().isConfined());
     catalog.sources().forget(target.name());
-    return List.of();
   }
 
   private List<Column> distinct(List<Column> columns) {

@@ -2,7 +2,8 @@ package io.cuboid.database.statement.ddl;
 
 import io.cuboid.columnar.Transaction;
 import io.cuboid.database.catalog.CatalogSnapshot;
-import io.cuboid.database.catalog.DependencyGraph;
+import io.cuboid.database.catalog.ObjectId;
+import io.cuboid.database.catalog.SchemaNames;
 import io.cuboid.database.planning.StatementCatalog;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.error.CuboidException;
@@ -11,17 +12,16 @@ import java.util.List;
 import java.util.Map;
 
 /** Finds the views, cubes and rollups that no longer work since an object changed. */
-public record DependencyValidator(StatementCatalog before, DependencyGraph.ObjectId changed) {
+public record DependencyValidator(StatementCatalog before, ObjectId changed) {
   /**
-   * Each one's error. A source that is down ends the search, since each try could wait out a
-   * time-out.
+   * Their errors in a later snapshot. A source that is down ends the search, since each try could
+   * wait out a time-out.
    */
-  public Map<DependencyGraph.ObjectId, CuboidException> in(StatementCatalog after) {
-    Map<DependencyGraph.ObjectId, CuboidException> broken = new LinkedHashMap<>();
-    for (DependencyGraph.ObjectId user :
-        new DependencyGraph(before.definitions()).dependentsOf(changed)) {
+  public Map<ObjectId, CuboidException> brokenIn(CatalogSnapshot after) {
+    Map<ObjectId, CuboidException> broken = new LinkedHashMap<>();
+    for (ObjectId user : before.definitions().dependencies().dependentsOf(changed)) {
       try {
-        after.asAdmin().over(after.definitions()).columns(StatementCatalog.MAIN, user.name());
+        before.asAdmin().over(after).relations().columns(SchemaNames.MAIN, user.name());
       } catch (CuboidException e) {
         Cancellation.current().check();
         if (e.state().code().startsWith("08")) {
@@ -34,11 +34,11 @@ public record DependencyValidator(StatementCatalog before, DependencyGraph.Objec
   }
 
   /** After a transaction's changes so far. */
-  public Map<DependencyGraph.ObjectId, CuboidException> in(Transaction transaction) {
-    return in(before.over(new CatalogSnapshot(transaction.preview())));
+  public Map<ObjectId, CuboidException> brokenIn(Transaction transaction) {
+    return brokenIn(before.definitions().advance(transaction.preview()));
   }
 
-  public static List<String> warnings(Map<DependencyGraph.ObjectId, CuboidException> broken) {
+  public static List<String> warnings(Map<ObjectId, CuboidException> broken) {
     return broken.entrySet().stream()
         .map(
             each -> {

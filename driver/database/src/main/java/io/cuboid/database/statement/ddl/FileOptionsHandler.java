@@ -3,12 +3,11 @@ package io.cuboid.database.statement.ddl;
 import io.cuboid.columnar.StoredDefinition;
 import io.cuboid.columnar.Transaction;
 import io.cuboid.database.catalog.CatalogSnapshot;
-import io.cuboid.database.execution.ObjectReference;
+import io.cuboid.database.catalog.SchemaNames;
 import io.cuboid.database.execution.Result;
 import io.cuboid.database.planning.StatementCatalog;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.Name;
-import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.QualifiedName;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
@@ -29,13 +28,13 @@ public final class FileOptionsHandler {
   public FileOptionsHandler(QualifiedName written, StatementCatalog catalog) {
     this.catalog = catalog;
     table = written.name();
-    boolean inMain = new ObjectReference(ObjectKind.TABLE, bare(), catalog).holder().isPresent();
+    boolean inMain = catalog.definitions().relation(table.text()).isPresent();
     schema =
         written
             .schema()
-            .map(catalog::require)
-            .orElse(inMain ? StatementCatalog.MAIN : StatementCatalog.FILES);
-    if (!catalog.holdsFiles(schema)) {
+            .map(catalog::requireSchema)
+            .orElse(inMain ? SchemaNames.MAIN : SchemaNames.FILES);
+    if (!catalog.relations().holdsFiles(schema)) {
       throw table.error(
           SqlState.INVALID_STATEMENT,
           "Only a file has options, and %s.%s is none".formatted(schema, table.text()));
@@ -48,18 +47,17 @@ public final class FileOptionsHandler {
   public Result.Count set(Map<String, String> more, Transaction transaction) {
     QualifiedName file = existingFile();
     options.putAll(more);
-    StoredDefinition definition = CatalogSnapshot.of(new Command.SetOptions(file, options));
-    Source source =
-        catalog.over(catalog.definitions().with(definition)).source(new Name(schema, 0, 0));
+    StoredDefinition definition = stored(file);
+    Source source = catalog.over(catalog.definitions().with(definition)).source(schema);
     transaction.define(definition);
     try {
       source.table(file.name().text());
-      return new Result.Count(0, List.of());
+      return Result.Count.NONE;
     } catch (CuboidException e) {
       if (e.state() != SqlState.BAD_DATA) {
         throw e;
       }
-      // A file shows its doubts one at a time, so the option that settles one must stay.
+      // A file reports its problems one at a time, so the option that solves one must stay.
       return new Result.Count(0, List.of(file + " cannot be read yet: " + e.getMessage()));
     }
   }
@@ -79,16 +77,17 @@ public final class FileOptionsHandler {
     if (some.isEmpty() || options.isEmpty()) {
       transaction.undefine(CatalogSnapshot.OPTIONS, file.quoted());
     } else {
-      StoredDefinition definition = CatalogSnapshot.of(new Command.SetOptions(file, options));
+      StoredDefinition definition = stored(file);
       // Opening the source refuses options that clash without those that are gone.
-      catalog.over(catalog.definitions().with(definition)).source(new Name(schema, 0, 0));
+      catalog.over(catalog.definitions().with(definition)).source(schema);
       transaction.define(definition);
     }
-    return new Result.Count(0, List.of());
+    return Result.Count.NONE;
   }
 
-  private QualifiedName bare() {
-    return new QualifiedName(Optional.empty(), table);
+  private StoredDefinition stored(QualifiedName file) {
+    String sql = new Command.SetOptions(file, options).sql();
+    return new StoredDefinition(CatalogSnapshot.OPTIONS, file.quoted(), sql);
   }
 
   private QualifiedName existingFile() {

@@ -1,8 +1,9 @@
 package io.cuboid.database.statement.ddl;
 
-import io.cuboid.columnar.Transaction;
+import io.cuboid.columnar.StoredDefinition;
 import io.cuboid.database.catalog.CatalogSnapshot;
-import io.cuboid.database.catalog.DependencyGraph;
+import io.cuboid.database.catalog.ObjectId;
+import io.cuboid.database.catalog.SchemaNames;
 import io.cuboid.database.execution.ObjectReference;
 import io.cuboid.database.execution.StatementContext;
 import io.cuboid.database.maintenance.RollupRefresh;
@@ -23,25 +24,25 @@ import java.util.Optional;
 /**
  * The part of {@code CREATE} that is particular to cubes and rollups. Each returns its warnings.
  */
-record ModelCreator(ObjectReference target, Transaction transaction, StatementContext context) {
-  List<String> cube(ObjectDefinition.Cube blueprint) {
-    StatementCatalog after = define(blueprint);
-    Cube cube = (Cube) after.models().bind(target.written().name(), blueprint);
+record ModelCreator(ObjectReference target, StatementContext context) {
+  List<String> cube(ObjectDefinition.Cube definition) {
+    StatementCatalog after = define(definition);
+    Cube cube = (Cube) after.models().bind(target.written().name(), definition);
     return new CubeDataCheck(cube, new FactReader(after.planner().queries())).run();
   }
 
   List<String> rollup(ObjectDefinition.Rollup written) {
-    ObjectDefinition.Rollup blueprint = withMeasures(written);
-    StatementCatalog after = define(blueprint);
-    Rollup rollup = (Rollup) after.models().bind(target.written().name(), blueprint);
-    RollupRefresh.build(rollup, transaction, context.over(after));
+    ObjectDefinition.Rollup definition = withMeasures(written);
+    StatementCatalog after = define(definition);
+    Rollup rollup = (Rollup) after.models().bind(target.written().name(), definition);
+    RollupRefresh.build(rollup, context.over(after));
     List<String> warnings = new ArrayList<>();
     if (!rollup.measuresLeftOut().isEmpty()) {
       warnings.add(
           "The rollup leaves out %s, which cannot be put together from parts"
               .formatted(String.join(", ", rollup.measuresLeftOut())));
     }
-    if (blueprint.maxAge().isEmpty()
+    if (definition.maxAge().isEmpty()
         && rollup.summaries().stream()
             .anyMatch(summary -> RollupRefresh.isOutside(summary.fact()))) {
       warnings.add(
@@ -55,30 +56,30 @@ record ModelCreator(ObjectReference target, Transaction transaction, StatementCo
    * The default measures are written out, so that a later change to the table's columns does not
    * change them.
    */
-  private ObjectDefinition.Rollup withMeasures(ObjectDefinition.Rollup blueprint) {
+  private ObjectDefinition.Rollup withMeasures(ObjectDefinition.Rollup definition) {
     StatementCatalog catalog = context.catalog();
-    QualifiedName on = catalog.definitions().resolve(blueprint.target());
+    QualifiedName on = catalog.definitions().resolve(definition.target());
     Optional<ObjectKind> kind =
         catalog
             .definitions()
             .relation(on.name().text())
-            .filter(node -> on.schema().orElseThrow().is(StatementCatalog.MAIN))
-            .map(DependencyGraph.ObjectId::kind);
+            .filter(node -> on.schema().orElseThrow().is(SchemaNames.MAIN))
+            .map(ObjectId::kind);
     if (kind.equals(Optional.of(ObjectKind.VIEW))) {
       throw target.error(
           SqlState.INVALID_STATEMENT,
           "A rollup stands on a cube or a table, and '%s' is a view; make it a fact of a cube"
-              .formatted(blueprint.target()));
+              .formatted(definition.target()));
     }
-    return kind.equals(Optional.of(ObjectKind.CUBE)) || !blueprint.measures().isEmpty()
-        ? blueprint
-        : blueprint.with(RollupBinder.defaultMeasures(catalog.columns(blueprint.target())));
+    return kind.equals(Optional.of(ObjectKind.CUBE)) || !definition.measures().isEmpty()
+        ? definition
+        : definition.with(
+            RollupBinder.defaultMeasures(catalog.relations().columns(definition.target())));
   }
 
-  private StatementCatalog define(ObjectDefinition.Storable blueprint) {
-    transaction.define(CatalogSnapshot.of(target.name(), blueprint));
-    return context
-        .catalog()
-        .over(context.catalog().definitions().with(CatalogSnapshot.of(target.name(), blueprint)));
+  private StatementCatalog define(ObjectDefinition.Storable definition) {
+    StoredDefinition stored = CatalogSnapshot.toStored(target.name(), definition);
+    context.transaction().define(stored);
+    return context.catalog().over(context.definitions().with(stored));
   }
 }

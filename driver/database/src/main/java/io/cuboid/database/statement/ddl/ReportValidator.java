@@ -35,7 +35,7 @@ record ReportValidator(ObjectReference target, ObjectDefinition.Report report) {
         target
             .catalog()
             .definitions()
-            .blueprint(ObjectKind.REPORT, target.name())
+            .definition(ObjectKind.REPORT, target.name())
             .map(stored -> ReportVersion.of(((ObjectDefinition.Report) stored).json()));
     if (report.replacing().isPresent() && !report.replacing().equals(current)) {
       throw target.error(

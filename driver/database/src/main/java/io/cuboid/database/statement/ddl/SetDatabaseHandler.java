@@ -1,8 +1,9 @@
 package io.cuboid.database.statement.ddl;
 
-import io.cuboid.columnar.Transaction;
+import io.cuboid.columnar.StoredDefinition;
 import io.cuboid.database.catalog.CatalogSnapshot;
 import io.cuboid.database.execution.Result;
+import io.cuboid.database.execution.StatementContext;
 import io.cuboid.database.execution.WriteHandler;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.Name;
@@ -14,17 +15,19 @@ import java.time.ZoneId;
 import java.util.List;
 
 /** {@code SET DATABASE}, which is stored and holds for every session. */
-public record SetDatabaseHandler(Command.SetDatabase command) implements WriteHandler {
+public record SetDatabaseHandler(Command.SetDatabase command, StatementContext context)
+    implements WriteHandler {
   @Override
-  public Result.Count apply(Transaction transaction, List<Expr.Literal> arguments) {
+  public Result.Count apply(List<Expr.Literal> arguments) {
     Name setting = command.setting();
     if (!setting.is(CatalogSnapshot.TIME_ZONE)) {
       throw setting.error(
           SqlState.UNKNOWN_OBJECT,
           "A database has no setting '" + setting.text() + "', only " + CatalogSnapshot.TIME_ZONE);
     }
-    transaction.define(CatalogSnapshot.of(new Command.SetDatabase(setting, zone().getId())));
-    return new Result.Count(0, List.of());
+    String sql = new Command.SetDatabase(setting, zone().getId()).sql();
+    context.transaction().define(new StoredDefinition(CatalogSnapshot.SETTING, setting.key(), sql));
+    return Result.Count.NONE;
   }
 
   private ZoneId zone() {

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 
 /**
  * Finds the row and column that made a load fail, by going over its rows once more. A load converts
- * many rows at once on many threads, and is spared the bookkeeping that would tell.
+ * many rows at once on many threads, and does not track where each came from.
  */
 final class BadRowFinder {
   private final List<Column> targets;

@@ -2,9 +2,8 @@ package io.cuboid.database.statement.dml;
 
 import static java.util.stream.Collectors.joining;
 
-import io.cuboid.columnar.Transaction;
 import io.cuboid.database.execution.StatementContext;
-import io.cuboid.planner.PreparedQuery;
+import io.cuboid.database.execution.StatementQuery;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.planner.statement.ReplaceClause;
 import io.cuboid.planner.statement.TargetRows;
@@ -18,17 +17,19 @@ import io.cuboid.spi.type.Values;
 import io.cuboid.spi.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The second half of an {@code INSERT ... REPLACE}: check the new rows, and delete the old. */
 interface RowReplacement {
-  default List<Type> parameters() {
-    return List.of();
+  /** The query of a REPLACE WHERE, which may have parameters. */
+  default Optional<StatementQuery> condition() {
+    return Optional.empty();
   }
 
   /** Called once the new rows are appended. */
-  void deleteReplaced(Transaction transaction, List<Expr.Literal> arguments);
+  void deleteReplaced(List<Expr.Literal> arguments);
 
   /** The replacement by new rows that have values for the {@code filled} fields. */
   static RowReplacement of(ReplaceClause replacing, DmlTarget old, List<Integer> filled) {
@@ -45,11 +46,7 @@ interface RowReplacement {
       }
       return new Matching(old.fields(matching.columns()), matching.unique(), old);
     }
-    return (transaction, arguments) -> {};
-  }
-
-  private static DmlTarget appended(DmlTarget old, Transaction transaction) {
-    return new DmlTarget(transaction.appended(old.name()), old.context());
+    return arguments -> {};
   }
 
   /** The first values of a row, by name, for a message. */
@@ -66,25 +63,24 @@ interface RowReplacement {
   }
 
   /** {@code REPLACE WHERE}. A new row outside the condition would be doubled by a second run. */
-  record Where(TargetRows rows, DmlTarget old, PreparedQuery oldIds) implements RowReplacement {
+  record Where(TargetRows rows, DmlTarget old, StatementQuery oldIds) implements RowReplacement {
     @Override
-    public List<Type> parameters() {
-      return oldIds.parameters();
+    public Optional<StatementQuery> condition() {
+      return Optional.of(oldIds);
     }
 
     @Override
-    public void deleteReplaced(Transaction transaction, List<Expr.Literal> arguments) {
-      DmlTarget fresh = appended(old, transaction);
+    public void deleteReplaced(List<Expr.Literal> arguments) {
+      DmlTarget fresh = old.appended();
       List<TargetRows.Value> values =
           new ArrayList<>(fresh.fields().stream().map(fresh::value).toList());
       values.add(rows.condition().orElseThrow());
       List<Column> types = new ArrayList<>(fresh.columns());
       types.add(new Column("inside", Type.BOOLEAN));
-      StatementContext context = old.context();
-      context.forEachBatch(
-          context.offer(fresh.select(rows.all(), values, types).plan(arguments)),
-          this::refuseOutsiders);
-      DeleteHandler.delete(oldIds.plan(arguments), old, transaction);
+      List<Expr.Literal> own = arguments.subList(0, oldIds.parameterCount());
+      Plan tested = fresh.select("new rows", rows.all(), values, types).plan(own);
+      old.context().execute(tested, this::refuseOutsiders);
+      old.delete(oldIds.plan(own));
     }
 
     private void refuseOutsiders(Batch batch) {
@@ -105,16 +101,16 @@ interface RowReplacement {
    */
   record Matching(List<Integer> keys, boolean unique, DmlTarget old) implements RowReplacement {
     @Override
-    public void deleteReplaced(Transaction transaction, List<Expr.Literal> arguments) {
-      Plan newKeys = appended(old, transaction).scan(keys);
+    public void deleteReplaced(List<Expr.Literal> arguments) {
+      Plan newKeys = old.appended().scan(keys);
       List<Expr> columns = Expr.columnsOf(newKeys.types());
       List<String> names = newKeys.columns().stream().map(Column::name).toList();
       StatementContext context = old.context();
       if (unique) {
         AggregateCall count = context.engine().functions().bindAggregate("count", List.of());
         List<String> counted = Stream.concat(names.stream(), Stream.of("rows")).toList();
-        context.forEachBatch(
-            context.offer(new Plan.Aggregate(newKeys, columns, List.of(count), counted)),
+        context.execute(
+            new Plan.Aggregate(newKeys, columns, List.of(count), counted),
             batch -> refuseRepeats(batch, names));
       }
       DmlTarget identified = old.withRowIds();
@@ -127,7 +123,7 @@ interface RowReplacement {
               unique ? newKeys : new Plan.Aggregate(newKeys, columns, List.of(), names),
               columns.stream().map(key -> new Plan.Join.Key(key, key, true)).toList(),
               Expr.Literal.TRUE);
-      DeleteHandler.delete(replaced, old, transaction);
+      old.delete(replaced);
     }
 
     private void refuseRepeats(Batch batch, List<String> names) {

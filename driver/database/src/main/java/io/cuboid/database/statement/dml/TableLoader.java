@@ -3,9 +3,9 @@ package io.cuboid.database.statement.dml;
 import io.cuboid.columnar.StoredTable;
 import io.cuboid.columnar.TableWriter;
 import io.cuboid.database.execution.StatementContext;
+import io.cuboid.database.maintenance.Compaction;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.expr.Expr;
-import io.cuboid.spi.expr.SortKey;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
@@ -22,11 +22,8 @@ public final class TableLoader {
    * @return how many there were
    */
   public static long load(
-      Plan rows,
-      List<Integer> fields,
-      StoredTable table,
-      TableWriter writer,
-      StatementContext context) {
+      Plan rows, List<Integer> fields, StoredTable table, StatementContext context) {
+    TableWriter writer = context.transaction().append(table.name());
     context.checkStorable(rows);
     List<Type> types = rows.types();
     List<Expr> values = new ArrayList<>();
@@ -40,20 +37,10 @@ public final class TableLoader {
     List<String> names = table.columns().stream().map(Column::name).toList();
     try {
       Plan whole = new Plan.Project(context.offerQuery(rows), values, names);
-      return context.forEachBatch(inOrder(whole, table), writer::write);
+      return context.forEachBatch(Compaction.inTableOrder(whole, table), writer::write);
     } catch (CuboidException e) {
       List<Column> targets = fields.stream().map(table.columns()::get).toList();
       throw new BadRowFinder(targets, table.name(), context).explain(e, rows);
     }
-  }
-
-  /** Rows whose first columns are the table's, sorted as the table asks. */
-  public static Plan inOrder(Plan rows, StoredTable table) {
-    List<Expr> columns = Expr.columnsOf(rows.types());
-    List<SortKey> keys =
-        table.orderBy().stream()
-            .map(field -> new SortKey(columns.get(field), false, false))
-            .toList();
-    return keys.isEmpty() ? rows : new Plan.Sort(rows, keys);
   }
 }

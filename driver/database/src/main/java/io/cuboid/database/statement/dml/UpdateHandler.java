@@ -2,11 +2,12 @@ package io.cuboid.database.statement.dml;
 
 import io.cuboid.columnar.TableWriter;
 import io.cuboid.columnar.Transaction;
-import io.cuboid.database.execution.ParameterValues;
+import io.cuboid.database.execution.ParsedStatement;
 import io.cuboid.database.execution.Result;
 import io.cuboid.database.execution.StatementContext;
+import io.cuboid.database.execution.StatementQuery;
 import io.cuboid.database.execution.WriteHandler;
-import io.cuboid.planner.PreparedQuery;
+import io.cuboid.database.maintenance.Compaction;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.TargetRows;
 import io.cuboid.spi.error.CuboidException;
@@ -21,10 +22,11 @@ import java.util.List;
 public final class UpdateHandler implements WriteHandler {
   private final DmlTarget target;
   private final List<Column> columnsAndId;
-  private final PreparedQuery rows;
+  private final StatementQuery rows;
 
-  public UpdateHandler(Command.Update command, StatementContext context) {
-    target = DmlTarget.named(command.rows().table(), context);
+  public UpdateHandler(
+      Command.Update command, ParsedStatement statement, StatementContext context) {
+    target = DmlTarget.named(command.table(), statement, context);
     List<Integer> assigned = target.fields(command.columns());
     DmlTarget identified = target.withRowIds();
     List<TargetRows.Value> values =
@@ -36,29 +38,30 @@ public final class UpdateHandler implements WriteHandler {
                         : identified.value(field))
             .toList();
     columnsAndId = identified.columns();
-    rows = identified.select(command.rows(), values, columnsAndId);
+    rows = identified.select("rows", command.rows(), values, columnsAndId);
   }
 
   @Override
   public List<Type> parameters() {
-    return rows.parameters();
+    return rows.describe().parameters();
   }
 
   @Override
-  public Result.Count apply(Transaction transaction, List<Expr.Literal> arguments) {
+  public Result.Count apply(List<Expr.Literal> arguments) {
     StatementContext context = target.context();
+    Transaction transaction = context.transaction();
     TableWriter writer = transaction.append(target.name());
     int id = target.columns().size();
-    Plan plan = ParameterValues.bind(rows, arguments);
+    Plan plan = rows.plan(arguments);
     try {
       long count =
           context.forEachBatch(
-              TableLoader.inOrder(context.offer(plan), target.table()),
+              Compaction.inTableOrder(context.offer(plan), target.table()),
               batch -> {
                 transaction.delete(target.name(), batch.column(id));
                 writer.write(new Batch(batch.columns().subList(0, id), batch.size()));
               });
-      PolicyCheck.run(target, transaction);
+      target.checkPolicies();
       return new Result.Count(count, rows.warnings());
     } catch (CuboidException e) {
       throw new BadRowFinder(columnsAndId, target.name(), context).explain(e, plan);

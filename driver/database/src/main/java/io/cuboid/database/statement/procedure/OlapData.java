@@ -12,15 +12,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** A statement's data, as an {@code olap} request reaches it while it is planned. */
+/** Reads data for an {@code olap} request while that is planned, such as a pivot's headings. */
 record OlapData(StatementContext context) implements OlapTranslator.Data {
-  static OlapTranslator olap(StatementContext context, String table) {
-    return new OlapTranslator(context.catalog().planner().binder(), new OlapData(context), table);
-  }
-
   @Override
   public List<List<Expr.Literal>> rows(Query query) {
-    Plan plan = context.catalog().planner().plan(query);
+    Plan plan = context.planner().plan(query);
+    context.catalog().reads().add(plan);
     List<Type> types = plan.types();
     List<List<Expr.Literal>> rows = new ArrayList<>();
     context.forEachBatch(
@@ -31,8 +28,10 @@ record OlapData(StatementContext context) implements OlapTranslator.Data {
 
   @Override
   public void reload(Query query) {
-    Plan plan = context.catalog().planner().plan(query);
-    plan.walk()
+    context
+        .planner()
+        .plan(query)
+        .walk()
         .filter(Plan.Scan.class::isInstance)
         .forEach(scan -> ConfiguredSource.expire(((Plan.Scan) scan).table()));
   }

@@ -1,14 +1,13 @@
 package io.cuboid.database.statement.procedure;
 
-import io.cuboid.database.execution.ParameterValues;
+import io.cuboid.database.execution.MaterializedRows.Row;
 import io.cuboid.database.execution.StatementContext;
-import io.cuboid.database.maintenance.RollupAdvisor;
+import io.cuboid.database.execution.StatementQuery;
 import io.cuboid.planner.parser.Query;
 import io.cuboid.planner.statement.Command;
-import io.cuboid.planner.statement.Name;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
-import io.cuboid.spi.type.Names;
+import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.type.Values;
 import java.util.ArrayList;
@@ -16,88 +15,55 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A function from texts to a query, which {@code CALL} runs and FROM reads as a table. */
+/**
+ * What {@code CALL} runs. All its arguments are texts.
+ *
+ * @param required how many of the parameters a call must give
+ */
 public record Procedure(
-    String name,
-    List<String> parameters,
-    String remarks,
-    BiFunction<StatementContext, List<String>, Query> body) {
-  public static final List<Procedure> ALL =
-      List.of(
-          new Procedure(
-              "olap",
-              List.of("table", "request"),
-              "Groups, aggregates and slices a table, view or cube, as a JSON request says.",
-              (context, texts) -> OlapData.olap(context, texts.get(0)).query(texts.get(1))),
-          new Procedure(
-              "olap_sql",
-              List.of("table", "request"),
-              "The SQL that gives the rows of an olap request.",
-              (context, texts) -> OlapData.olap(context, texts.get(0)).sql(texts.get(1))),
-          new Procedure(
-              "olap_values",
-              List.of("table", "dimension", "request"),
-              "The values of a dimension under the slices of an olap request.",
-              (context, texts) ->
-                  OlapData.olap(context, texts.get(0)).values(texts.get(1), texts.get(2))),
-          new Procedure(
-              "suggest_rollups",
-              List.of("table"),
-              "The rollups that would have answered recent queries on a cube or a table, the best first.",
-              (context, texts) -> new RollupAdvisor(texts.get(0), context).query()));
+    String name, List<String> parameters, int required, String remarks, Body body) {
+  /** What a procedure does with its arguments. */
+  sealed interface Body {}
 
-  public static Procedure called(Command.Call call) {
-    Name name = call.procedure();
-    if (Operation.of(call).isPresent() || Reconciliation.isCalledBy(call)) {
-      throw name.error(SqlState.INVALID_STATEMENT, name.key() + " is no query, so it has no plan");
-    }
-    List<String> names = ALL.stream().map(Procedure::name).toList();
-    if (!names.contains(name.key())) {
-      throw name.error(
-          SqlState.UNKNOWN_FUNCTION,
-          "Unknown procedure '"
-              + name.text()
-              + "'"
-              + Names.suggestion(
-                  name.text(),
-                  Stream.of(
-                          names.stream(),
-                          Operation.ALL.stream().map(Operation::name),
-                          Stream.of(Reconciliation.NAME))
-                      .flatMap(each -> each)
-                      .toList()));
-    }
-    Procedure procedure = ALL.get(names.indexOf(name.key()));
-    if (call.arguments().size() != procedure.parameters.size()) {
-      throw name.error(SqlState.UNKNOWN_FUNCTION, usage(procedure.name, procedure.parameters));
-    }
-    return procedure;
+  /** Stands for a query, so that FROM can read it and EXPLAIN can show it. */
+  record Expansion(BiFunction<StatementContext, List<String>, Query> query) implements Body {}
+
+  /**
+   * Does some work, and gives a few rows about it.
+   *
+   * @param effect that of a call with all the parameters; a shorter one only reads
+   */
+  record Action(
+      List<Column> columns,
+      Effect effect,
+      BiFunction<StatementContext, List<String>, Stream<Row>> rows)
+      implements Body {}
+
+  /** What an action changes, which decides how the session runs it. */
+  public enum Effect {
+    NONE,
+    /** Other running statements, so it does not queue behind them. */
+    STATEMENTS,
+    /** The access rules, in the session's transaction. The call goes to the audit. */
+    RIGHTS,
+    /** Stored rows, in transactions of its own. */
+    ROWS
   }
 
-  /** The query of a call in FROM, if a procedure has that name. */
-  public static Optional<Query> inFrom(
-      String name, List<Expr.Literal> arguments, StatementContext context) {
-    return ALL.stream()
-        .filter(procedure -> procedure.name.equals(name))
-        .findFirst()
-        .map(procedure -> procedure.query(arguments, context));
+  Procedure(String name, List<String> parameters, String remarks, Body body) {
+    this(name, parameters, parameters.size(), remarks, body);
   }
 
   public static List<Type> parameterTypes(Command.Call call) {
     return call.arguments().stream().filter(Optional::isEmpty).map(unused -> Type.VARCHAR).toList();
   }
 
-  public Query query(Command.Call call, List<Expr.Literal> arguments, StatementContext context) {
-    return query(arguments(call, arguments), context);
-  }
-
   /** A call's arguments, with the values of its parameters in their places. */
-  static List<Expr.Literal> arguments(Command.Call call, List<Expr.Literal> arguments) {
-    ParameterValues.check(arguments, parameterTypes(call).size());
-    Iterator<Expr.Literal> bound = arguments.iterator();
+  public static List<Expr.Literal> arguments(Command.Call call, List<Expr.Literal> values) {
+    StatementQuery.checkArguments(values, parameterTypes(call).size());
+    Iterator<Expr.Literal> bound = values.iterator();
     List<Expr.Literal> all = new ArrayList<>();
     for (Optional<String> written : call.arguments()) {
       all.add(written.map(text -> new Expr.Literal(text, Type.VARCHAR)).orElseGet(bound::next));
@@ -105,28 +71,29 @@ public record Procedure(
     return all;
   }
 
-  private Query query(List<Expr.Literal> arguments, StatementContext context) {
-    return body.apply(context, texts(name, parameters, arguments));
+  /** For a procedure that stands for a query. */
+  public Query expand(List<Expr.Literal> arguments, StatementContext context) {
+    return ((Expansion) body).query.apply(context, texts(arguments));
   }
 
-  static List<String> texts(String name, List<String> parameters, List<Expr.Literal> arguments) {
-    if (arguments.size() != parameters.size()) {
-      throw SqlState.UNKNOWN_FUNCTION.error(usage(name, parameters));
+  List<String> texts(List<Expr.Literal> arguments) {
+    if (arguments.size() < required || arguments.size() > parameters.size()) {
+      throw SqlState.UNKNOWN_FUNCTION.error(usage(arguments.size()));
     }
-    return IntStream.range(0, arguments.size())
-        .mapToObj(at -> text(name, arguments.get(at), parameters.get(at)))
-        .toList();
-  }
-
-  private static String usage(String name, List<String> parameters) {
-    return "Call it as " + name + "(" + String.join(", ", parameters) + ")";
-  }
-
-  private static String text(String name, Expr.Literal argument, String parameter) {
-    Object value = argument.value();
-    if (value == null) {
-      throw SqlState.NULL_NOT_ALLOWED.error("The " + parameter + " of " + name + " is NULL");
+    List<String> texts = new ArrayList<>();
+    for (Expr.Literal argument : arguments) {
+      Object value = argument.value();
+      if (value == null) {
+        throw SqlState.NULL_NOT_ALLOWED.error(
+            "The " + parameters.get(texts.size()) + " of " + name + " is NULL");
+      }
+      texts.add(Values.toText(value, argument.type()));
     }
-    return Values.toText(value, argument.type());
+    return texts;
+  }
+
+  String usage(int given) {
+    List<String> shown = given < required ? parameters.subList(0, required) : parameters;
+    return "Call it as " + name + "(" + String.join(", ", shown) + ")";
   }
 }

@@ -2,11 +2,11 @@ package io.cuboid.database.statement.query;
 
 import io.cuboid.columnar.Store;
 import io.cuboid.database.catalog.SourcePool;
-import io.cuboid.database.execution.ParameterValues;
 import io.cuboid.database.execution.Result;
 import io.cuboid.database.execution.StatementContext;
+import io.cuboid.database.execution.StatementQuery;
+import io.cuboid.database.execution.WriteHandler;
 import io.cuboid.engine.RunningQuery;
-import io.cuboid.planner.PreparedQuery;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
@@ -24,28 +24,21 @@ import java.util.Map;
 import java.util.Objects;
 
 /** {@code COPY ... TO}, which streams a query's rows to a file. */
-public final class CopyHandler {
-  private final Command.Copy command;
-  private final StatementContext context;
-  private final PreparedQuery query;
-
-  public CopyHandler(Command.Copy command, StatementContext context) {
-    this.command = command;
-    this.context = context;
-    query = context.catalog().planner().prepare(command.rows());
-  }
-
+public record CopyHandler(Command.Copy command, StatementQuery query, StatementContext context)
+    implements WriteHandler {
+  @Override
   public List<Type> parameters() {
-    return query.parameters();
+    return query.describe().parameters();
   }
 
-  public Result.Count run(List<Expr.Literal> arguments) {
-    Plan plan = ParameterValues.bind(query, arguments);
+  @Override
+  public Result.Count apply(List<Expr.Literal> arguments) {
+    Plan plan = query.plan(arguments);
     SourcePool sources = context.catalog().sources();
     Path path = sources.resolve(command.file());
     try (AtomicFile file = new AtomicFile(path, sources.resolve(Store.DIRECTORY))) {
       Result.Count count = write(plan, file);
-      context.options().cancellation().check();
+      context.cancellation().check();
       file.publish();
       return count.warning(query.warnings());
     } catch (IOException e) {
@@ -59,7 +52,7 @@ public final class CopyHandler {
     try (OutputStream bytes = file.open();
         FileFormat.RowWriter writer =
             format.writer(bytes, command.file(), plan.columns(), options);
-        RunningQuery run = context.run(context.offerQuery(plan))) {
+        RunningQuery run = context.start(context.offerQuery(plan))) {
       long rows = 0;
       for (Batch batch = context.next(run); batch != null; batch = context.next(run)) {
         writer.write(batch);

@@ -4,6 +4,7 @@ import io.cuboid.database.execution.MaterializedRows;
 import io.cuboid.database.execution.QueryHandler;
 import io.cuboid.database.execution.Result;
 import io.cuboid.database.execution.StatementContext;
+import io.cuboid.database.planning.PlanCache.PlannedQuery;
 import io.cuboid.database.system.SystemTable;
 import io.cuboid.engine.RunningQuery;
 import io.cuboid.planner.algebra.Plans;
@@ -12,7 +13,6 @@ import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
-import io.cuboid.spi.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -32,13 +32,13 @@ public record ExplainHandler(SelectHandler subject, boolean analyze, StatementCo
 
   @Override
   public Result.Rows open(List<Expr.Literal> arguments, long maxRows) {
-    SelectHandler.Planned planned = subject.plan(arguments);
+    PlannedQuery planned = subject.plan(arguments, 0);
     Plan plan = context.offerQuery(planned.plan());
     List<String> lines =
         Plans.concat(
             analyze ? measured(plan) : lines(plan), context.catalog().security().policiesUsed());
     return new MaterializedRows(
-        columns(), lines.stream().map(SystemTable.Row::of), maxRows, planned.warnings());
+        columns(), lines.stream().map(MaterializedRows.Row::of), maxRows, planned.warnings());
   }
 
   private List<String> lines(Plan plan) {
@@ -50,11 +50,9 @@ public record ExplainHandler(SelectHandler subject, boolean analyze, StatementCo
   /** A step's figures count hidden rows too, so a user who has any gets only the total. */
   private List<String> measured(Plan plan) {
     long start = System.nanoTime();
-    long rows = 0;
-    try (RunningQuery run = context.run(plan)) {
-      for (Batch batch = context.next(run); batch != null; batch = context.next(run)) {
-        rows += batch.size();
-      }
+
+    try (RunningQuery run = context.start(plan)) {
+      long rows = context.drain(run, batch -> {});
       String total =
           "Total: " + figures(new RunningQuery.OperatorStats(rows, System.nanoTime() - start));
       List<String> lines =

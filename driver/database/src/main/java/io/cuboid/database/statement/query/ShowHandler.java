@@ -2,24 +2,25 @@ package io.cuboid.database.statement.query;
 
 import static io.cuboid.database.system.SystemTable.texts;
 
+import io.cuboid.columnar.StoredTable;
 import io.cuboid.database.catalog.CatalogSnapshot;
+import io.cuboid.database.catalog.RollupTables;
 import io.cuboid.database.execution.MaterializedRows;
+import io.cuboid.database.execution.MaterializedRows.Row;
 import io.cuboid.database.execution.ObjectReference;
-import io.cuboid.database.execution.ParameterValues;
 import io.cuboid.database.execution.QueryHandler;
 import io.cuboid.database.execution.Result;
 import io.cuboid.database.execution.StatementContext;
+import io.cuboid.database.execution.StatementQuery;
 import io.cuboid.database.planning.StatementCatalog;
-import io.cuboid.database.planning.StoredRollups;
-import io.cuboid.database.statement.WideTableHandler;
 import io.cuboid.database.statement.access.AccessHandler;
-import io.cuboid.database.system.SystemTable.Row;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
+import io.cuboid.wide.WideTableReports;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -27,15 +28,14 @@ import java.util.stream.Stream;
 /** {@code SHOW}, {@code DESCRIBE} and {@code CHECK TABLE}: rows about the database. */
 public record ShowHandler(List<Column> columns, Supplier<Stream<Row>> rows)
     implements QueryHandler {
-  public static ShowHandler of(Command.Read command, StatementContext context) {
+  public static ShowHandler of(Command command, StatementContext context) {
     StatementCatalog catalog = context.catalog();
     if (command instanceof Command.Check check) {
       return new ShowHandler(
           texts("table_name", "status"), () -> Stream.of(checked(check, context)));
     }
     if (command instanceof Command.ExplainWide explain) {
-      return new ShowHandler(
-          texts("plan"), () -> new WideTableHandler(context).explain(explain.table()));
+      return new ShowHandler(texts("plan"), () -> wideTablePlan(explain, context));
     }
     if (command instanceof Command.ShowCreate show) {
       return new ShowHandler(texts("statement"), () -> Stream.of(Row.of(statement(show, catalog))));
@@ -49,7 +49,7 @@ public record ShowHandler(List<Column> columns, Supplier<Stream<Row>> rows)
       return new ShowHandler(texts("name", "schema", "type"), () -> tables(show, catalog));
     }
     if (command instanceof Command.DescribeTable describe) {
-      return describing(() -> catalog.columns(describe.table()));
+      return describing(() -> catalog.relations().columns(describe.table()));
     }
     if (command instanceof Command.DescribeQuery describe) {
       return describing(() -> catalog.planner().prepare(describe.query()).columns());
@@ -64,36 +64,52 @@ public record ShowHandler(List<Column> columns, Supplier<Stream<Row>> rows)
 
   @Override
   public Result.Rows open(List<Expr.Literal> arguments, long maxRows) {
-    ParameterValues.check(arguments, 0);
+    StatementQuery.checkArguments(arguments, 0);
     return new MaterializedRows(columns, rows.get(), maxRows, List.of());
   }
 
   /** Damage is an error, so that a script stops at it. */
   private static Row checked(Command.Check check, StatementContext context) {
-    CatalogSnapshot definitions = context.catalog().definitions();
+    CatalogSnapshot definitions = context.definitions();
     boolean rollup =
         definitions.spelling(ObjectKind.ROLLUP, check.table().name().text()).isPresent();
-    String name =
-        (rollup
-                ? new ObjectReference(ObjectKind.ROLLUP, check.table(), context.catalog())
-                : ObjectReference.stored(check.table(), context.catalog()))
-            .require();
-    for (String table : rollup ? StoredRollups.tableNames(name, definitions) : List.of(name)) {
-      context.store().check(table, context.options().cancellation());
-    }
+    ObjectReference target =
+        rollup
+            ? new ObjectReference(ObjectKind.ROLLUP, check.table(), context.catalog())
+            : ObjectReference.stored(check.table(), context.catalog());
+    String name = target.require();
+    List<String> tables =
+        rollup
+            ? RollupTables.of(name).in(definitions.tables()).stream()
+                .map(StoredTable::name)
+                .toList()
+            : List.of(name);
+    tables.forEach(table -> context.services().store().check(table, context.cancellation()));
     return Row.of(name, "ok");
+  }
+
+  private static Stream<Row> wideTablePlan(Command.ExplainWide explain, StatementContext context) {
+    String name =
+        new ObjectReference(ObjectKind.WIDE_TABLE, explain.table(), context.catalog()).require();
+    WideTableReports reports = context.services().wideTables().get().reports();
+    return reports.explain(name, context.cancellation()).stream().map(Row::of);
   }
 
   private static String statement(Command.ShowCreate show, StatementCatalog catalog) {
     String name = new ObjectReference(show.kind(), show.name(), catalog).require();
-    ObjectDefinition.Storable blueprint =
-        catalog.definitions().blueprint(show.kind(), name).orElseThrow();
-    return blueprint.masked().sql(name);
+    ObjectDefinition.Storable definition =
+        catalog.definitions().definition(show.kind(), name).orElseThrow();
+    return definition.masked().sql(name);
   }
 
   private static Stream<Row> tables(Command.ShowTables show, StatementCatalog catalog) {
-    return show.schema().map(catalog::require).map(List::of).orElse(catalog.searchPath()).stream()
-        .flatMap(schema -> catalog.relations(schema).stream())
+    return show
+        .schema()
+        .map(catalog::requireSchema)
+        .map(List::of)
+        .orElse(catalog.searchPath())
+        .stream()
+        .flatMap(schema -> catalog.relations().list(schema).stream())
         .map(relation -> Row.of(relation.name(), relation.schema(), relation.type()));
   }
 

@@ -4,7 +4,7 @@ import io.cuboid.database.execution.MaterializedRows;
 import io.cuboid.database.execution.QueryHandler;
 import io.cuboid.database.execution.Result;
 import io.cuboid.database.execution.StatementContext;
-import io.cuboid.database.system.SystemTable;
+import io.cuboid.database.planning.PlanCache.PlannedQuery;
 import io.cuboid.engine.RunningQuery;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.expr.SortKey;
@@ -24,8 +24,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * {@code VERIFY}: runs a query along each path, sorts the answers, and compares them row by row.
  */
-public record VerifyHandler(
-    SelectHandler subject, SelectHandler fromFacts, StatementContext context)
+public record VerifyHandler(SelectHandler subject, StatementContext context)
     implements QueryHandler {
   private static final double TOLERANCE = 1e-9;
 
@@ -45,12 +44,12 @@ public record VerifyHandler(
 
   @Override
   public Result.Rows open(List<Expr.Literal> arguments, long maxRows) {
-    SelectHandler.Planned planned = subject.plan(arguments);
+    PlannedQuery planned = subject.plan(arguments, 0);
     Plan local = context.offer(planned.plan().hinted(Hints.NO_PUSHDOWN));
-    Plan facts = context.offerQuery(fromFacts.plan(arguments).plan());
-    try (Path asPlanned = new Path(context.offerQuery(planned.plan()), context);
-        Path noPushdown = new Path(local, context);
-        Path noRollup = new Path(facts, context)) {
+    Plan facts = context.offerQuery(subject.withoutRollups().plan(arguments, 0).plan());
+    try (Variant asPlanned = new Variant(context.offerQuery(planned.plan()), context);
+        Variant noPushdown = new Variant(local, context);
+        Variant noRollup = new Variant(facts, context)) {
       while (asPlanned.batch != null || noPushdown.batch != null || noRollup.batch != null) {
         asPlanned.compare(noPushdown);
         asPlanned.compare(noRollup);
@@ -80,7 +79,7 @@ public record VerifyHandler(
   }
 
   /** One path's answer, a row at a time. The sort is over before the next path starts. */
-  private static final class Path implements AutoCloseable {
+  private static final class Variant implements AutoCloseable {
     private final StatementContext context;
     private final RunningQuery run;
     private final long nanos;
@@ -89,7 +88,7 @@ public record VerifyHandler(
     private long rows;
     private boolean matches = true;
 
-    Path(Plan plan, StatementContext context) {
+    Variant(Plan plan, StatementContext context) {
       // Floating-point columns sort last, so that their rounding cannot pair the wrong rows.
       List<SortKey> order =
           Expr.columnsOf(plan.types()).stream()
@@ -98,7 +97,7 @@ public record VerifyHandler(
               .toList();
       this.context = context;
       long start = System.nanoTime();
-      run = context.run(new Plan.Sort(plan, order));
+      run = context.start(new Plan.Sort(plan, order));
       try {
         batch = context.next(run);
       } catch (RuntimeException e) {
@@ -118,14 +117,14 @@ public record VerifyHandler(
       }
     }
 
-    void compare(Path other) {
+    void compare(Variant other) {
       if ((batch != null || other.batch != null) && !hasTheRowOf(other)) {
         matches = false;
         other.matches = false;
       }
     }
 
-    private boolean hasTheRowOf(Path other) {
+    private boolean hasTheRowOf(Variant other) {
       Batch mine = batch;
       Batch theirs = other.batch;
       return mine != null
@@ -134,8 +133,8 @@ public record VerifyHandler(
               .allMatch(at -> same(mine.column(at).get(row), theirs.column(at).get(other.row)));
     }
 
-    SystemTable.Row summary(String name) {
-      return SystemTable.Row.of(name, rows, TimeUnit.NANOSECONDS.toMillis(nanos), matches);
+    MaterializedRows.Row summary(String name) {
+      return MaterializedRows.Row.of(name, rows, TimeUnit.NANOSECONDS.toMillis(nanos), matches);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.cuboid.server.postgres.statement;
 
 import io.cuboid.database.execution.Result;
+import io.cuboid.database.session.ExpectedResult;
 import io.cuboid.database.session.PreparedCommand;
 import io.cuboid.database.session.Session;
 import io.cuboid.database.session.SqlScript;
@@ -63,9 +64,9 @@ public final class DatabaseStatement implements PgStatement {
   @Override
   public Outcome run(List<Expr.Literal> arguments, Cancellation cancellation) {
     Result result =
-        arguments.isEmpty()
+        arguments.isEmpty() && prepared == null
             ? session.execute(text, 0, cancellation)
-            : prepared().execute(arguments, 0, cancellation);
+            : prepared().execute(arguments, ExpectedResult.EITHER, 0, cancellation);
     return new Outcome(result instanceof Result.Rows ? "SELECT" : verb, result);
   }
 
