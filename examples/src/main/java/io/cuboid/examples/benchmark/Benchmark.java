@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -24,6 +25,8 @@ public final class Benchmark implements Callable<Integer> {
       names = "--seconds",
       description = "How long the crowd stays (default: ${DEFAULT-VALUE}).")
   private int seconds = 300;
+
+  @Mixin private Suites suites = new Suites();
 
   @Option(names = "--in-this-jvm", hidden = true)
   private boolean inThisJvm;
@@ -42,26 +45,37 @@ public final class Benchmark implements Callable<Integer> {
   public Integer call() throws Exception {
     Data data = new Data(folder.resolve(rows + "-rows").toAbsolutePath(), rows);
     if (inThisJvm) {
-      parts.get(0).run(data, Duration.ofSeconds(seconds));
+      parts.get(0).run(data, Duration.ofSeconds(seconds), suites);
       return 0;
     }
     data.scoreboard().clear();
+    boolean passed = true;
     for (Part part : Part.values()) {
       boolean load = part == Part.LOAD && parts.stream().anyMatch(Part::readsCustomer);
-      if (load || parts.isEmpty() || parts.contains(part)) {
-        int status = fork(part);
-        if (status != 0) {
-          return status;
+      if ((load || parts.isEmpty() || parts.contains(part)) && !passes(part)) {
+        passed = false;
+        if (!part.isSuite()) {
+          break; // Later parts may need its tables.
         }
       }
     }
     data.scoreboard().print();
-    return 0;
+    return passed ? 0 : 1;
   }
 
-  private int fork(Part part) throws IOException, InterruptedException {
+  private boolean passes(Part part) throws IOException, InterruptedException {
     System.out.printf("%n%s, with -Xmx%s%n", part.title(), part.heap());
-    return new ProcessBuilder(
+    for (List<String> options : part.isSuite() ? suites.jvms() : List.of(List.<String>of())) {
+      if (fork(part, options) != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private int fork(Part part, List<String> options) throws IOException, InterruptedException {
+    ProcessBuilder jvm =
+        new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-Xmx" + part.heap(),
             "-cp",
@@ -71,9 +85,8 @@ public final class Benchmark implements Callable<Integer> {
             "--folder=" + folder,
             "--rows=" + rows,
             "--seconds=" + seconds,
-            part.name())
-        .inheritIO()
-        .start()
-        .waitFor();
+            part.name());
+    jvm.command().addAll(options);
+    return jvm.inheritIO().start().waitFor();
   }
 }

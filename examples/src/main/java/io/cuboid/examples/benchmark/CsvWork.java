@@ -43,11 +43,11 @@ final class CsvWork {
           Score.speed(
               "The same as the file's first query",
               onNewFile(file, race, inPlace),
-              Score.Target.NONE));
+              Score.Target.atLeast(0.8)));
       String create = "create or replace table customer as select * from ";
       Race.Query load = new Race.Query(create + table, create + peerTable, false);
       scores.add(
-          Score.speed("Loading " + size, onNewFile(file, race, load), Score.Target.atLeast(1)));
+          Score.speed("Loading " + size, onNewFile(file, race, load), Score.Target.atLeast(1.2)));
       race.compare(wide);
       race.executeOnBoth("drop table customer");
     }

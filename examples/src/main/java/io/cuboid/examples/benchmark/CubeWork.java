@@ -19,7 +19,7 @@ final class CubeWork {
 
   private static final List<Task> TASKS =
       List.of(
-          new Task("The wide-table query", WideTableQuery.over("customer"), 10),
+          new Task("The wide-table query", WideTableQuery.over("customer"), 12),
           new Task(
               "The same with skewed values and 10% NULLs", WideTableQuery.over(Skewed.TABLE), 5),
           new Task(
@@ -42,6 +42,15 @@ final class CubeWork {
               "select mod(balance, 50000) as k, count(*), sum(balance) as total from customer"
                   + " group by 1 order by total desc, k limit 10",
               1.5),
+          new Task(
+              "Five million groups of consecutive ids, top ten",
+              "select mod(customer_id, 5000000) as k, count(*), sum(balance) as total from customer"
+                  + " group by 1 order by total desc, k limit 10",
+              1.5),
+          new Task(
+              "Top 100 rows by balance, every column",
+              "select * from customer order by balance desc, customer_id limit 100",
+              1),
           new Task(
               "Top 100 rows by balance",
               "select customer_id, first_name, last_name, begin_date, balance from customer"

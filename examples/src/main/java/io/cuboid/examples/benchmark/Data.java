@@ -27,6 +27,10 @@ record Data(Path folder, int rows) {
     return folder.resolve("cuboid");
   }
 
+  Path duckDbFile() {
+    return folder.resolve("peer.duckdb");
+  }
+
   /** The same tables with a tenth of the rows. */
   Data tenth() {
     return new Data(folder.resolveSibling(rows / 10 + "-rows"), rows / 10);
@@ -47,7 +51,7 @@ record Data(Path folder, int rows) {
     Properties properties = new Properties();
     properties.setProperty("threads", Integer.toString(threads));
     properties.setProperty("jdbc_stream_results", "true");
-    return DriverManager.getConnection("jdbc:duckdb:" + folder.resolve("peer.duckdb"), properties);
+    return DriverManager.getConnection("jdbc:duckdb:" + duckDbFile(), properties);
   }
 
   /** Generates the rows and loads them into both engines, unless an earlier run did. */
@@ -60,14 +64,7 @@ record Data(Path folder, int rows) {
     }
     double cuboid = Double.parseDouble(sizes.getProperty("cuboid"));
     double duckDb = Double.parseDouble(sizes.getProperty("duckdb"));
-    scoreboard()
-        .add(
-            new Score(
-                "Size on disk",
-                String.format("%.2f GB", cuboid),
-                String.format("%.2f GB", duckDb),
-                duckDb / cuboid,
-                Score.Target.atLeast(0.8)));
+    scoreboard().add(Score.size("Size on disk", cuboid, duckDb, Score.Target.atLeast(0.8)));
   }
 
   private void loadOnce() throws SQLException, IOException {
@@ -78,10 +75,7 @@ record Data(Path folder, int rows) {
     }
     generateAndLoad();
     String customerAlone =
-        "cuboid="
-            + gigabytes(cuboidFolder())
-            + "\nduckdb="
-            + gigabytes(folder.resolve("peer.duckdb"));
+        "cuboid=" + gigabytes(cuboidFolder()) + "\nduckdb=" + gigabytes(duckDbFile());
     Connection connection = cuboid(2);
     try (Race race = new Race(connection, duckDb(2))) {
       race.executeOnBoth(Skewed.definition(connection));
@@ -108,7 +102,7 @@ record Data(Path folder, int rows) {
     Race.print(String.format("%,d rows from CSV", rows), cuboidMillis, duckDbMillis);
   }
 
-  private static double gigabytes(Path path) throws IOException {
+  static double gigabytes(Path path) throws IOException {
     try (Stream<Path> files = Files.walk(path)) {
       return files.filter(Files::isRegularFile).mapToLong(file -> file.toFile().length()).sum()
           / 1e9;

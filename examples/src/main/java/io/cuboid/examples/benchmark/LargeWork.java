@@ -18,10 +18,13 @@ final class LargeWork {
     // Multiplying by a prime scatters the ids, so that neither order nor density helps.
     String scattered = "mod(cast(customer_id as bigint) * 7919, " + fifth + ") * 1009";
     try (Race race = new Race(data, 2)) {
-      race.once(
-          String.format("%,d groups", fifth),
-          new Race.Query(
-              "select " + scattered + ", count(*), sum(balance) from customer group by 1", false));
+      String groups = "select " + scattered + ", count(*), sum(balance) from customer group by 1";
+      data.scoreboard()
+          .add(
+              Score.speed(
+                  String.format("%,d groups, spilling", fifth),
+                  race.once(new Race.Query(groups, false)),
+                  Score.Target.atLeast(0.8)));
       race.once(
           String.format("Sort of %,d rows", data.rows() / 2),
           new Race.Query(

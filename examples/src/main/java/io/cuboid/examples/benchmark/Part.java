@@ -11,7 +11,12 @@ enum Part {
   WIDE("The wide-table query", "4g"),
   GROWTH("Ten times the rows", "1g"),
   EXTERNAL("The wide-table query under the hint external", "256m"),
-  JOINS("A star join, and TPC-H", "4g"),
+  JOINS("A star join", "4g"),
+  VIEWS("Page views", "4g"),
+  H2O("H2O's group-by questions", "4g"),
+  SSB("The Star Schema Benchmark", "4g"),
+  TPCH("TPC-H", "4g"),
+  TPCDS("TPC-DS", "4g"),
   CSV("A CSV file, loaded and in place", "1g"),
   CALLS("Rows, statements and starts", "1g"),
   PREPARED("Prepared statements and cached plans", "1g"),
@@ -40,12 +45,17 @@ enum Part {
     return heap;
   }
 
-  /** The other parts make their own tables, and need no {@link #LOAD} before them. */
-  boolean readsCustomer() {
-    return this != PREPARED && this != CATALOG && this != METRICS;
+  boolean isSuite() {
+    return this == VIEWS || this == H2O || this == SSB || this == TPCH || this == TPCDS;
   }
 
-  void run(Data data, Duration crowdTime) throws SQLException, IOException, InterruptedException {
+  /** The other parts make their own tables, and need no {@link #LOAD} before them. */
+  boolean readsCustomer() {
+    return !isSuite() && this != PREPARED && this != CATALOG && this != METRICS;
+  }
+
+  void run(Data data, Duration crowdTime, Suites suites)
+      throws SQLException, IOException, InterruptedException {
     switch (this) {
       case LOAD -> data.load();
       case SCANS -> CubeWork.run(data);
@@ -53,6 +63,7 @@ enum Part {
       case WIDE -> WideTableQuery.mapped(data);
       case EXTERNAL -> WideTableQuery.external(data);
       case JOINS -> Joins.run(data);
+      case VIEWS, H2O, SSB, TPCH, TPCDS -> suites.run(this, data);
       case CSV -> CsvWork.run(data);
       case CALLS -> Calls.run(data);
       case PREPARED -> PlanReuse.run(data);

@@ -84,13 +84,19 @@ final class Race implements AutoCloseable {
     return Stopwatch.inTurn(new Stopwatch(first), new Stopwatch(second));
   }
 
-  /** Prints the times of a single run, which include taking the answers' fingerprints. */
+  /** Prints the times of a single run. */
   void once(String title, Query query) throws SQLException {
+    Medians millis = once(query);
+    print(title, millis.first, millis.second);
+  }
+
+  /** The times of a single run, which include taking the answers' fingerprints. */
+  Medians once(Query query) throws SQLException {
     long start = System.nanoTime();
     Fingerprint answer = Fingerprint.of(cuboid, query.cuboid, query.ordered);
     long middle = System.nanoTime();
     answer.mustEqual(Fingerprint.of(duckDb, query.duckDb, query.ordered));
-    print(title, (middle - start) / 1e6, (System.nanoTime() - middle) / 1e6);
+    return new Medians((middle - start) / 1e6, (System.nanoTime() - middle) / 1e6);
   }
 
   void executeOnBoth(String sql) throws SQLException {

@@ -52,6 +52,16 @@ record Score(String work, String cuboid, String against, double figure, Target t
     return of(work, millis, millis.first() / millis.second(), target);
   }
 
+  /** DuckDB's gigabytes over Cuboid's. */
+  static Score size(String work, double cuboid, double duckDb, Target target) {
+    return new Score(
+        work,
+        String.format(Locale.ROOT, "%.2f GB", cuboid),
+        String.format(Locale.ROOT, "%.2f GB", duckDb),
+        duckDb / cuboid,
+        target);
+  }
+
   /** A figure that sums up others, such as their mean. */
   static Score summary(String work, double figure, Target target) {
     return new Score(work, "", "", figure, target);

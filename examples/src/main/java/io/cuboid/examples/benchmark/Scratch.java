@@ -31,7 +31,8 @@ final class Scratch implements AutoCloseable {
     return new Scratch(cleared(parent, name));
   }
 
-  private static Data cleared(Data parent, String name) throws IOException {
+  /** An empty folder in the parent's. */
+  static Data cleared(Data parent, String name) throws IOException {
     Path folder = parent.folder().resolve(name);
     remove(folder);
     return new Data(Files.createDirectories(folder), parent.rows());

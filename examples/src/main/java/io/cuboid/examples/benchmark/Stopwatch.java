@@ -15,6 +15,8 @@ final class Stopwatch {
 
   private final Race.Work setUp;
   private final Race.Work work;
+  private final double enoughMillis;
+  private final double mostMillis;
   private final List<Double> timed = new ArrayList<>();
   private double warmUpMillis;
 
@@ -24,8 +26,20 @@ final class Stopwatch {
 
   /** {@code setUp} precedes each run of the work, and is not timed. */
   Stopwatch(Race.Work setUp, Race.Work work) {
+    this(setUp, work, ENOUGH_MILLIS, Double.POSITIVE_INFINITY);
+  }
+
+  private Stopwatch(Race.Work setUp, Race.Work work, double enoughMillis, double mostMillis) {
     this.setUp = setUp;
     this.work = work;
+    this.enoughMillis = enoughMillis;
+    this.mostMillis = mostMillis;
+  }
+
+  /** Has stages of at most {@code stageMillis}, and times much slower work only once or twice. */
+  static Stopwatch brief(Race.Work work, double stageMillis) {
+    double enough = Math.min(ENOUGH_MILLIS, stageMillis);
+    return new Stopwatch(() -> {}, work, enough, 2 * enough);
   }
 
   static Race.Medians inTurn(Stopwatch first, Stopwatch second) throws SQLException {
@@ -45,14 +59,14 @@ final class Stopwatch {
   }
 
   private void warmUp() throws SQLException {
-    if (warmUpMillis < ENOUGH_MILLIS) {
+    if (warmUpMillis < enoughMillis) {
       warmedUpFor(runOnce());
     }
   }
 
   private void time() throws SQLException {
-    if (timed.size() < FEWEST_TIMED_RUNS
-        || timed.stream().mapToDouble(millis -> millis).sum() < ENOUGH_MILLIS) {
+    double spent = timed.stream().mapToDouble(millis -> millis).sum();
+    if (spent < (timed.size() < FEWEST_TIMED_RUNS ? mostMillis : enoughMillis)) {
       timed.add(runOnce());
     }
   }

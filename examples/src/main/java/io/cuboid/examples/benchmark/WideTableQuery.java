@@ -62,7 +62,7 @@ final class WideTableQuery {
               Score.speed(
                   "The wide-table query after a mixed warm-up and " + RUNS_TO_SETTLE + " more runs",
                   race.time(query),
-                  Score.Target.atLeast(10)));
+                  Score.Target.atLeast(12)));
     }
     try (Connection one = data.cuboid(1);
         Connection two = data.cuboid(2)) {
