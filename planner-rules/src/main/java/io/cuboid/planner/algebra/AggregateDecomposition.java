@@ -23,7 +23,7 @@ public record AggregateDecomposition(List<AggregateCall> calls, List<Expr> resul
   /**
    * Nothing if some aggregate needs all of its rows at once, as a median does, or lacks a part.
    *
-   * @param merging gives the call that merges a part, which is distinct or suits {@link #over}
+   * @param merging gives the call that merges a part, which is distinct or suits {@link #mergeCall}
    */
   public static Optional<AggregateDecomposition> of(
       List<AggregateCall> wanted,
@@ -59,13 +59,14 @@ public record AggregateDecomposition(List<AggregateCall> calls, List<Expr> resul
   }
 
   /** The call that merges a column of partial results. */
-  public static AggregateCall over(AggregateCall part, Expr column, FunctionRegistry functions) {
+  public static AggregateCall mergeCall(
+      AggregateCall part, Expr column, FunctionRegistry functions) {
     return functions.bindAggregate(
         part.has(Property.ADDITIVE) ? "sum" : part.function(), List.of(column));
   }
 
   /** A call's value in a group that may have no rows of its own, where a count is 0. */
-  public static Expr ofAbsent(AggregateCall call, Expr value, FunctionRegistry functions) {
+  public static Expr orEmptyGroupValue(AggregateCall call, Expr value, FunctionRegistry functions) {
     return call.has(Property.COUNTS) ? orZero(value, functions) : value;
   }
 

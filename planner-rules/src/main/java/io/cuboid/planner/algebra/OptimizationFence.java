@@ -32,7 +32,7 @@ public final class OptimizationFence {
   }
 
   /** Whether one of some conditions can fail, policies aside. */
-  public static boolean stops(Stream<Expr> conditions) {
+  public static boolean anyCanFail(Stream<Expr> conditions) {
     return conditions.anyMatch(
         each -> !each.equals(MARK) && !RowPolicyBarrier.is(each) && !Fallibility.cannotFail(each));
   }

@@ -84,7 +84,7 @@ public final class Plans {
   }
 
   /** The input with one more column, which numbers the rows of each partition from 1. */
-  public static Plan numbered(Plan input, List<Expr> partition, List<SortKey> order) {
+  public static Plan withRowNumber(Plan input, List<Expr> partition, List<SortKey> order) {
     WindowCall number =
         new WindowCall(
             new AggregateCall(FunctionMetadata.ROW_NUMBER, List.of(), Type.BIGINT),
@@ -96,7 +96,7 @@ public final class Plans {
   }
 
   /** That each of some values is not distinct from its partner. */
-  public static List<Expr> same(List<Expr> values, List<Expr> partners) {
+  public static List<Expr> notDistinct(List<Expr> values, List<Expr> partners) {
     return IntStream.range(0, values.size())
         .<Expr>mapToObj(
             index ->
@@ -255,7 +255,7 @@ public final class Plans {
   }
 
   /** A rule applied to every node, inputs first. */
-  public static Plan everywhere(Plan plan, UnaryOperator<Plan> rule) {
-    return rule.apply(plan.mapInputs(input -> everywhere(input, rule)));
+  public static Plan transformUp(Plan plan, UnaryOperator<Plan> rule) {
+    return rule.apply(plan.mapInputs(input -> transformUp(input, rule)));
   }
 }

@@ -30,7 +30,7 @@ public final class ProjectionInlining {
   }
 
   /** Whether nothing would be computed twice. */
-  public static boolean isFree(List<Expr> readers, List<Expr> projected) {
+  public static boolean duplicatesNothing(List<Expr> readers, List<Expr> projected) {
     List<Expr> read = read(readers, projected);
     Set<Expr> once = Collections.newSetFromMap(new IdentityHashMap<>());
     return read.stream().allMatch(once::add);

@@ -32,7 +32,7 @@ public final class RowPolicyBarrier {
   }
 
   /** An expression that is NULL, and cannot fail, where one of the policies does not hold. */
-  public static Expr shield(Expr value, List<Expr> policies) {
+  public static Expr guard(Expr value, List<Expr> policies) {
     return policies.isEmpty() || Fallibility.cannotFail(value)
         ? value
         : Plans.onlyIf(Expr.allOf(policies), value);

@@ -24,18 +24,18 @@ final class UnwrapCasts {
   /**
    * Where a constant lies among the values of a narrow type.
    *
-   * @param floor the greatest of them that is not above it, unless it is below them all
+   * @param value the greatest of them that is not above it, unless it is below them all
    */
-  private record Place(Expr.@Nullable Literal floor, boolean exact) {}
+  private record Floor(Expr.@Nullable Literal value, boolean exact) {}
 
   static Optional<Expr> apply(Expr.Compare compare, Expr.Literal constant) {
     if (!(compare.left() instanceof Expr.Cast cast && isLossless(cast) && isFinite(constant))) {
       return Optional.empty();
     }
     Expr value = cast.operand();
-    Place place = place(Objects.requireNonNull(constant.value()), value.type());
-    Expr.Literal floor = place.floor();
-    if (floor != null && place.exact()) {
+    Floor below = floorOf(Objects.requireNonNull(constant.value()), value.type());
+    Expr.Literal floor = below.value();
+    if (floor != null && below.exact()) {
       return Optional.of(new Expr.Compare(compare.comparison(), value, floor));
     }
     return Optional.of(
@@ -64,12 +64,12 @@ final class UnwrapCasts {
     List<Expr.Literal> possible = new ArrayList<>();
     for (Expr.Literal member : in.values()) {
       Object constant = member.value();
-      Place place =
+      Floor below =
           constant == null
-              ? new Place(new Expr.Literal(null, value.type()), true)
-              : place(constant, value.type());
-      if (place.exact() && place.floor() != null) {
-        possible.add(place.floor());
+              ? new Floor(new Expr.Literal(null, value.type()), true)
+              : floorOf(constant, value.type());
+      if (below.exact() && below.value() != null) {
+        possible.add(below.value());
       }
     }
     return possible.isEmpty()
@@ -91,9 +91,9 @@ final class UnwrapCasts {
         || (from.equals(Type.DATE) && to.equals(Type.TIMESTAMP));
   }
 
-  private static Place place(Object constant, Type type) {
+  private static Floor floorOf(Object constant, Type type) {
     if (constant instanceof LocalDateTime moment) {
-      return new Place(
+      return new Floor(
           new Expr.Literal(moment.toLocalDate(), type),
           moment.toLocalTime().equals(LocalTime.MIDNIGHT));
     }
@@ -105,10 +105,10 @@ final class UnwrapCasts {
     BigDecimal least =
         type.isInteger() ? greatest.negate().subtract(BigDecimal.ONE) : greatest.negate();
     if (number.compareTo(least) < 0) {
-      return new Place(null, false);
+      return new Floor(null, false);
     }
     BigDecimal floor = number.min(greatest).setScale(type.scale(), RoundingMode.FLOOR);
-    return new Place(
+    return new Floor(
         new Expr.Literal(type.isInteger() ? (Object) floor.longValueExact() : floor, type),
         floor.compareTo(number) == 0);
   }

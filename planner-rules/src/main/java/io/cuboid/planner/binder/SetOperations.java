@@ -46,10 +46,11 @@ final class SetOperations {
 
   /** With ALL, the n-th copy of a row matches only the n-th copy on the other side. */
   private static Plan match(Plan.Join.Kind kind, Plan left, Plan right, boolean all) {
-    Plan first = all ? Plans.numbered(left, Plans.columns(left), List.of()) : distinct(left);
-    Plan second = all ? Plans.numbered(right, Plans.columns(right), List.of()) : right;
+    Plan first = all ? Plans.withRowNumber(left, Plans.columns(left), List.of()) : distinct(left);
+    Plan second = all ? Plans.withRowNumber(right, Plans.columns(right), List.of()) : right;
     List<Expr> equal =
-        Plans.same(Plans.columns(first), Plans.references(second.types(), Plans.width(first)));
+        Plans.notDistinct(
+            Plans.columns(first), Plans.references(second.types(), Plans.width(first)));
     return Plans.project(Plans.join(kind, first, second, equal), Plans.columns(left));
   }
 

@@ -37,7 +37,8 @@ public record CubeExpander(Function<Cube, FactReader> readers) {
       expanded =
           new CubeScanExpander(readers)
               .expand(
-                  new PruneColumns().apply(Plans.everywhere(plan, this::expandAggregation)), false);
+                  new PruneColumns().apply(Plans.transformUp(plan, this::expandAggregation)),
+                  false);
     }
     MeasureValidator.refuseOutsideCubes(expanded);
     return expanded;

@@ -58,7 +58,7 @@ public final class DrillAcrossJoin {
             keys.isEmpty() ? Plan.Join.Kind.LEFT : Plan.Join.Kind.FULL,
             before,
             marked,
-            Plans.same(groups, own));
+            Plans.notDistinct(groups, own));
     List<Expr> earlier = groups;
     groups =
         IntStream.range(0, own.size())

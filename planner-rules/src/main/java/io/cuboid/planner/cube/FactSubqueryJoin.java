@@ -298,7 +298,7 @@ final class FactSubqueryJoin {
         Plan.Join.Kind.LEFT,
         rows,
         part,
-        Plans.same(
+        Plans.notDistinct(
             positions.stream().map(this::group).toList(),
             Plans.map(keys, key -> Plans.shift(key, start))));
   }

@@ -205,7 +205,7 @@ final class MeasureExpander {
   private Expr slot(
       FactSubqueryPlanner.MeasureInput input, AggregateCall call, MeasureContext context) {
     Expr value = join.slot(input, call, setsWithGroups(input.subquery(), context));
-    return AggregateDecomposition.ofAbsent(call, value, facts.functions());
+    return AggregateDecomposition.orEmptyGroupValue(call, value, facts.functions());
   }
 
   /**

@@ -98,7 +98,7 @@ public record FactReader(
    */
   private static Plan numbered(Plan rows, Plan all, Expr value) {
     Plan dictionary =
-        Plans.numbered(Plans.aggregate(all, List.of(value), List.of()), List.of(), List.of());
+        Plans.withRowNumber(Plans.aggregate(all, List.of(value), List.of()), List.of(), List.of());
     Expr entry = new Expr.ColumnRef(Plans.width(rows), value.type());
     return Plans.join(
         Plan.Join.Kind.LEFT,

@@ -22,7 +22,7 @@ final class FactSecurityBarrier {
    * treated as a view's.
    */
   static AggregateRequest ofFilters(AggregateRequest request) {
-    if (!OptimizationFence.stops(request.star().conditions())) {
+    if (!OptimizationFence.anyCanFail(request.star().conditions())) {
       return request;
     }
     Stream<Expr> safe = request.star().filters().stream().filter(Fallibility::cannotFail);
@@ -34,7 +34,7 @@ final class FactSecurityBarrier {
       FanOutCheck fanOutCheck, AggregateRequest request, Plan center, StarJoin star) {
     Fact fact = request.fact();
     StarJoin guarded = star;
-    if (OptimizationFence.stops(request.star().conditions())) {
+    if (OptimizationFence.anyCanFail(request.star().conditions())) {
       Expr own =
           Expr.allOf(
               fact.star().filters().stream().filter(each -> !RowPolicyBarrier.is(each)).toList());

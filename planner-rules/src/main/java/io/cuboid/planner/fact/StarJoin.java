@@ -174,7 +174,7 @@ public record StarJoin(int centerWidth, List<Link> links, List<Expr> filters) {
         value ->
             value.references().nextSetBit(0) >= first
                 ? value
-                : RowPolicyBarrier.shield(value, policies);
+                : RowPolicyBarrier.guard(value, policies);
     // Each side is guarded separately, so that an equality stays the key of a hash join.
     return Plans.map(
         links.get(link).conditions(),

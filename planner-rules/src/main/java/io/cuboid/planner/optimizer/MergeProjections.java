@@ -29,7 +29,7 @@ final class MergeProjections implements Rule.BottomUp {
     }
     List<Expr> readers = Plans.expressions(node);
     if (!ProjectionInlining.isSafe(readers, below.expressions())
-        || !(aggregates || ProjectionInlining.isFree(readers, below.expressions()))) {
+        || !(aggregates || ProjectionInlining.duplicatesNothing(readers, below.expressions()))) {
       return node;
     }
     return rewrite(

@@ -43,7 +43,7 @@ record PushDownFilters(Simplifier simplifier, boolean fenced) implements Rule {
       List<Expr> all = Plans.concat(filter.condition().conjuncts(), conditions);
       int fence = all.lastIndexOf(OptimizationFence.MARK);
       return fence < 0
-          ? push(filter.input(), shielded(all))
+          ? push(filter.input(), guarded(all))
           : throughFence(
               Plans.filter(filter.input(), all.subList(0, fence)),
               all.subList(fence + 1, all.size()));
@@ -118,7 +118,7 @@ record PushDownFilters(Simplifier simplifier, boolean fenced) implements Rule {
   }
 
   /** Unwraps each {@link RowPolicyBarrier}, and guards the other conditions with its policy. */
-  private List<Expr> shielded(List<Expr> conditions) {
+  private List<Expr> guarded(List<Expr> conditions) {
     List<Expr> policies = RowPolicyBarrier.policies(conditions);
     if (policies.isEmpty()) {
       return conditions;
@@ -127,6 +127,6 @@ record PushDownFilters(Simplifier simplifier, boolean fenced) implements Rule {
         simplifier.conjuncts(
             Expr.allOf(conditions.stream().filter(each -> !RowPolicyBarrier.is(each)).toList()));
     return Plans.concat(
-        policies, Plans.map(others, each -> RowPolicyBarrier.shield(each, policies)));
+        policies, Plans.map(others, each -> RowPolicyBarrier.guard(each, policies)));
   }
 }

@@ -28,7 +28,8 @@ final class ResolveFences implements Rule {
     boolean conditional =
         underCondition || node instanceof Plan.Filter || node instanceof Plan.Join;
     boolean failing =
-        underFailure || (conditional && OptimizationFence.stops(Plans.expressions(node).stream()));
+        underFailure
+            || (conditional && OptimizationFence.anyCanFail(Plans.expressions(node).stream()));
     return node.mapInputs(input -> resolve(input, conditional, failing));
   }
 }

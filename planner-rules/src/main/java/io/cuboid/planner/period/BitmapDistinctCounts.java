@@ -36,7 +36,7 @@ record BitmapDistinctCounts(int groups, FunctionRegistry functions) {
     List<Expr> block = Plans.references(blocks.types(), own.size());
     int firstBitmap = otherKeys + block.size() - 2;
     List<Expr> sameKeys =
-        Plans.same(own.subList(otherKeys, firstBitmap), block.subList(1, block.size() - 1));
+        Plans.notDistinct(own.subList(otherKeys, firstBitmap), block.subList(1, block.size() - 1));
     Plan joined = Plans.join(Plan.Join.Kind.INNER, bitmaps, blocks, sameKeys);
     Expr mask = block.get(block.size() - 1);
     List<AggregateCall> calls = new ArrayList<>();

@@ -118,7 +118,7 @@ final class TimeGroups {
     List<Expr> keys = Plans.columns(groups);
     List<Expr> label = Plans.references(labels().types(), keys.size());
     List<Expr> ofTime = timeKeys.stream().map(keys::get).toList();
-    List<Expr> on = Plans.same(ofTime, label.subList(FIRST_KEY, label.size()));
+    List<Expr> on = Plans.notDistinct(ofTime, label.subList(FIRST_KEY, label.size()));
     Plan joined = Plans.join(Plan.Join.Kind.INNER, groups, labels(), on);
     List<Expr> others = otherKeys.stream().filter(key -> key < keys.size()).map(keys::get).toList();
     return Plans.aggregate(joined, Plans.concat(label.subList(0, 1), others), List.of());

@@ -174,13 +174,13 @@ public final class TimeMetricAggregation {
     List<Expr> read = Plans.references(bridge.table().types(), columns.size());
     int others = withoutTime.keys().size();
     List<Expr> own = columns.subList(others, others + read.size() - 1);
-    List<Expr> on = Plans.same(own, read.subList(1, read.size()));
+    List<Expr> on = Plans.notDistinct(own, read.subList(1, read.size()));
     Plan rows = Plans.join(Plan.Join.Kind.INNER, partial, bridge.table(), on);
     List<Expr> keys = Plans.concat(read.subList(0, 1), columns.subList(0, others));
     if (wanted.isPresent()) {
       Plan numbered = groups.numbered(wanted.get());
       List<Expr> partners = Plans.references(numbered.types(), Plans.width(rows));
-      List<Expr> isWanted = Plans.same(keys.subList(0, partners.size()), partners);
+      List<Expr> isWanted = Plans.notDistinct(keys.subList(0, partners.size()), partners);
       rows = Plans.join(Plan.Join.Kind.INNER, rows, numbered, isWanted);
     }
     return stages.apply(bridge).merge().apply(rows, keys, groups.sets());
@@ -193,7 +193,7 @@ public final class TimeMetricAggregation {
     List<Expr> left = Plans.columns(merged);
     List<Expr> right = Plans.references(counted.types(), left.size());
     List<Expr> outputs = new ArrayList<>(left.subList(0, keys));
-    List<Expr> on = new ArrayList<>(Plans.same(outputs, right.subList(0, keys)));
+    List<Expr> on = new ArrayList<>(Plans.notDistinct(outputs, right.subList(0, keys)));
     Iterator<Expr> others = left.listIterator(keys);
     Iterator<Expr> counts = right.listIterator(keys);
     request

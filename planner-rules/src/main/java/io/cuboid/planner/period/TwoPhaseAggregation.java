@@ -41,7 +41,7 @@ record TwoPhaseAggregation(
             return Optional.of(Objects.requireNonNull(overKeys.get(part)));
           }
           Expr column = Plans.shift(Plans.slot(partials, part, part.type()), keys.size());
-          return Optional.of(AggregateDecomposition.over(part, column, functions));
+          return Optional.of(AggregateDecomposition.mergeCall(part, column, functions));
         };
     Optional<AggregateDecomposition> merge =
         AggregateDecomposition.of(request.calls(), functions, merging);

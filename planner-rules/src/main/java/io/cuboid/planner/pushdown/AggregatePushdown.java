@@ -20,12 +20,13 @@ final class AggregatePushdown {
       return inStages(aggregate, finishing -> finishing).orElse(aggregate);
     }
     ProjectedFetch rows = input.get();
-    Plan.Aggregate whole = aggregate.over(rows.accepted(), rows::overFetch);
+    Plan.Aggregate whole = aggregate.over(rows.accepted(), rows::inline);
     PushdownResult answer = rows.source().offer(whole);
     if (answer instanceof PushdownResult.Exact exact) {
-      return rows.grown(whole, exact.handle());
+      return rows.fetchOf(whole, exact.handle());
     }
-    Plan.Aggregate kept = whole.mapInputs(unused -> rows.noting("the aggregation", answer).fetch());
+    Plan.Aggregate kept =
+        whole.mapInputs(unused -> rows.withDeclined("the aggregation", answer).fetch());
     return inStages(kept, finishing -> finishing).orElse(kept);
   }
 
@@ -40,13 +41,13 @@ final class AggregatePushdown {
         .<Plan>map(
             rows -> {
               PushdownResult answer =
-                  rows.source().offer(sets.finest().over(rows.accepted(), rows::overFetch));
+                  rows.source().offer(sets.finest().over(rows.accepted(), rows::inline));
               PushdownResult refusal =
                   answer instanceof PushdownResult.Declined
                       ? answer
                       : new PushdownResult.Declined(
                           "an aggregate cannot be derived from the finest set");
-              return sets.mapInputs(unused -> rows.noting("the aggregation", refusal).plan());
+              return sets.mapInputs(unused -> rows.withDeclined("the aggregation", refusal).plan());
             })
         .orElse(sets);
   }

@@ -14,12 +14,12 @@ final class FilterPushdown {
 
   static Plan apply(Plan.Filter filter) {
     return ProjectedFetch.of(filter.input())
-        .map(input -> push(input.overFetch(filter.condition()).conjuncts(), input))
+        .map(input -> push(input.inline(filter.condition()).conjuncts(), input))
         .orElse(filter);
   }
 
   private static Plan push(List<Expr> conjuncts, ProjectedFetch input) {
-    ProjectedFetch remote = input;
+    ProjectedFetch projected = input;
     List<Expr> sent = new ArrayList<>();
     List<Expr> kept = new ArrayList<>();
     for (Expr conjunct : conjuncts) {
@@ -29,22 +29,23 @@ final class FilterPushdown {
       }
       if (!(answer instanceof PushdownResult.Exact)) {
         kept.add(conjunct);
-        remote = remote.noting(ExprPrinter.of(conjunct, input.fetch().columns()), answer);
+        projected =
+            projected.withDeclined(ExprPrinter.of(conjunct, input.fetch().columns()), answer);
       }
     }
-    Plan.Fetch fetch = remote.fetch();
+    Plan.Fetch fetch = projected.fetch();
     if (!sent.isEmpty()) {
       Plan.Filter together = input.accepted().filtered(sent);
       PushdownResult answer = input.source().offer(together);
       if (answer instanceof PushdownResult.Exact exact) {
-        fetch = remote.grown(together, exact.handle());
+        fetch = projected.fetchOf(together, exact.handle());
       } else if (answer instanceof PushdownResult.Superset superset) {
-        fetch = remote.grown(together, superset.handle());
+        fetch = projected.fetchOf(together, superset.handle());
         // Any conjunct that was sent may be the loose one now, even one sent earlier.
         Stream<Expr> everySent = together.condition().conjuncts().stream();
         kept = Stream.concat(everySent, conjuncts.stream()).distinct().toList();
       } else {
-        fetch = remote.noting("the filter", answer).fetch();
+        fetch = projected.withDeclined("the filter", answer).fetch();
         kept = conjuncts;
       }
     }

@@ -41,7 +41,7 @@ final class JoinPushdown {
             .map(
                 key ->
                     new Plan.Join.Key(
-                        left.overFetch(key.left()), right.overFetch(key.right()), key.nullsMatch()))
+                        left.inline(key.left()), right.inline(key.right()), key.nullsMatch()))
             .toList();
     Plan whole =
         new Plan.Join(
@@ -52,7 +52,7 @@ final class JoinPushdown {
             join.condition().substitute(outputs::get));
     PushdownResult answer = left.source().offer(whole);
     if (!(answer instanceof PushdownResult.Exact exact)) {
-      Plan noted = left.noting("the join", answer).plan();
+      Plan noted = left.withDeclined("the join", answer).plan();
       return new Plan.Join(
           join.kind(), noted, join.right(), join.keys(), join.condition(), join.leftFirst());
     }

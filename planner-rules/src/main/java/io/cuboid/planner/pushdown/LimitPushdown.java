@@ -30,13 +30,13 @@ final class LimitPushdown {
     return ProjectedFetch.of(plan)
         .map(
             rows -> {
-              List<SortKey> keys = order.stream().map(key -> key.map(rows::overFetch)).toList();
+              List<SortKey> keys = order.stream().map(key -> key.map(rows::inline)).toList();
               Plan sorted = keys.isEmpty() ? rows.accepted() : new Plan.Sort(rows.accepted(), keys);
               Plan limited = new Plan.Limit(sorted, 0, count);
               PushdownResult answer = rows.source().offer(limited);
               return answer instanceof PushdownResult.Exact exact
-                  ? rows.over(rows.grown(limited, exact.handle()))
-                  : rows.noting(keys.isEmpty() ? "the limit" : "the top-N", answer).plan();
+                  ? rows.over(rows.fetchOf(limited, exact.handle()))
+                  : rows.withDeclined(keys.isEmpty() ? "the limit" : "the top-N", answer).plan();
             })
         .orElse(plan);
   }

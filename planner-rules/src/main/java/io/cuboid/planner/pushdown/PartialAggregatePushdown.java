@@ -29,7 +29,7 @@ record PartialAggregatePushdown(List<Expr> needed, List<AggregateCall> calls) {
    * results.
    */
   static Optional<Plan> below(Plan input, TwoStageAggregation stages) {
-    return new PartialAggregatePushdown(stages.grain(), stages.partials()).into(input);
+    return new PartialAggregatePushdown(stages.partialKeys(), stages.partials()).into(input);
   }
 
   /** A plan with one column for each needed value, and then one for each call. */
@@ -38,9 +38,9 @@ record PartialAggregatePushdown(List<Expr> needed, List<AggregateCall> calls) {
         || !calls.stream().allMatch(call -> ProjectedFetch.isSmall(call.expressions().toList()))) {
       return Optional.empty();
     }
-    Optional<ProjectedFetch> remote = ProjectedFetch.of(plan);
-    if (remote.isPresent()) {
-      return map(remote.get()::overFetch).into(remote.get());
+    Optional<ProjectedFetch> projected = ProjectedFetch.of(plan);
+    if (projected.isPresent()) {
+      return map(projected.get()::inline).into(projected.get());
     } else if (plan instanceof Plan.Project project
         && project.expressions().stream().allMatch(Expr::isDeterministic)) {
       return map(value -> value.substitute(project.expressions()::get)).into(project.input());
@@ -53,23 +53,26 @@ record PartialAggregatePushdown(List<Expr> needed, List<AggregateCall> calls) {
   }
 
   /** Groups by the needed values themselves or, if the source cannot, by the columns they read. */
-  private Optional<Plan> into(ProjectedFetch remote) {
+  private Optional<Plan> into(ProjectedFetch projected) {
     List<Expr> values =
         needed.stream().filter(value -> !value.references().isEmpty()).distinct().toList();
     List<Expr> columns = parts(values.stream(), Expr.ColumnRef.class::isInstance);
-    return grouped(remote, values).or(() -> grouped(remote, columns));
+    return grouped(projected, values).or(() -> grouped(projected, columns));
   }
 
-  private Optional<Plan> grouped(ProjectedFetch remote, List<Expr> keys) {
+  private Optional<Plan> grouped(ProjectedFetch projected, List<Expr> keys) {
     if (keys.isEmpty()) {
       // Without keys an aggregate makes one row of none, which could bring a group into being.
       return Optional.empty();
     }
     Plan partial =
-        new Plan.Aggregate(remote.accepted(), keys, calls, names(keys, remote.accepted()));
-    return remote.source().offer(partial) instanceof PushdownResult.Exact exact
+        new Plan.Aggregate(projected.accepted(), keys, calls, names(keys, projected.accepted()));
+    return projected.source().offer(partial) instanceof PushdownResult.Exact exact
         ? Optional.of(
-            output(remote.grown(partial, exact.handle()), value -> over(keys, value), keys.size()))
+            output(
+                projected.fetchOf(partial, exact.handle()),
+                value -> over(keys, value),
+                keys.size()))
         : Optional.empty();
   }
 
@@ -150,8 +153,8 @@ record PartialAggregatePushdown(List<Expr> needed, List<AggregateCall> calls) {
   /**
    * The needed values, restated over {@code rows}, and the partial results from where they start.
    */
-  private Plan output(Plan rows, UnaryOperator<Expr> restate, int firstPartial) {
-    List<Expr> values = new ArrayList<>(needed.stream().map(restate).toList());
+  private Plan output(Plan rows, UnaryOperator<Expr> rewrite, int firstPartial) {
+    List<Expr> values = new ArrayList<>(needed.stream().map(rewrite).toList());
     List<String> names = names(values, rows);
     values.addAll(Expr.columnsOf(rows.types()).subList(firstPartial, firstPartial + calls.size()));
     return new Plan.Project(rows, values, names);

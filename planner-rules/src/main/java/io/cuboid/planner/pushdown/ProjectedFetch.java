@@ -40,7 +40,7 @@ record ProjectedFetch(Plan.Fetch fetch, List<Expr> outputs, List<String> names) 
               input ->
                   new ProjectedFetch(
                       input.fetch,
-                      project.expressions().stream().map(input::overFetch).toList(),
+                      project.expressions().stream().map(input::inline).toList(),
                       project.names()));
     }
     return Optional.empty();
@@ -61,17 +61,17 @@ record ProjectedFetch(Plan.Fetch fetch, List<Expr> outputs, List<String> names) 
   }
 
   /** An expression over this plan's columns, as one over the fetch's. */
-  Expr overFetch(Expr expression) {
+  Expr inline(Expr expression) {
     return expression.substitute(outputs::get);
   }
 
   /** The fetch of a larger plan that the source has accepted. */
-  Plan.Fetch grown(Plan larger, ScanHandle handle) {
+  Plan.Fetch fetchOf(Plan larger, ScanHandle handle) {
     return new Plan.Fetch(larger, handle, fetch.declined());
   }
 
   /** The same, with a note for EXPLAIN on why the engine has to compute {@code part}. */
-  ProjectedFetch noting(String part, PushdownResult answer) {
+  ProjectedFetch withDeclined(String part, PushdownResult answer) {
     String reason =
         answer instanceof PushdownResult.Declined declined
             ? declined.reason()

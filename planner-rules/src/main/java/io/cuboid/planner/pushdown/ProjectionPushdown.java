@@ -22,9 +22,9 @@ final class ProjectionPushdown {
           narrow(
               project,
               project.expressions().stream(),
-              (rows, restate) ->
+              (rows, rewrite) ->
                   new Plan.Project(
-                      rows, project.expressions().stream().map(restate).toList(), project.names()));
+                      rows, project.expressions().stream().map(rewrite).toList(), project.names()));
     } else if (plan instanceof Plan.Aggregate aggregate) {
       narrowed = narrow(aggregate, aggregate.expressions(), aggregate::over);
     } else if (plan instanceof Plan.GroupingSets sets) {
@@ -41,7 +41,7 @@ final class ProjectionPushdown {
               Plan.Fetch fetch = input.fetch();
               List<Integer> used =
                   reads
-                      .flatMap(read -> input.overFetch(read).references().stream().boxed())
+                      .flatMap(read -> input.inline(read).references().stream().boxed())
                       .distinct()
                       .sorted()
                       .toList();
@@ -54,9 +54,9 @@ final class ProjectionPushdown {
               return used.size() < all.size()
                       && input.source().offer(choice) instanceof PushdownResult.Exact exact
                   ? rebuild.apply(
-                      input.grown(choice, exact.handle()),
-                      read -> input.overFetch(read).renumber(used::indexOf))
-                  : rebuild.apply(fetch, input::overFetch);
+                      input.fetchOf(choice, exact.handle()),
+                      read -> input.inline(read).renumber(used::indexOf))
+                  : rebuild.apply(fetch, input::inline);
             });
   }
 }

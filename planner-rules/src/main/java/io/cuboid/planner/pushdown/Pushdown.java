@@ -22,7 +22,7 @@ public final class Pushdown {
   }
 
   private Plan push(Plan plan) {
-    return LimitPushdown.apply(ProjectionPushdown.apply(grow(plan)));
+    return LimitPushdown.apply(ProjectionPushdown.apply(offerUpwards(plan)));
   }
 
   /** Fetches are never equal, so all mentions must get the very same input to stay shared. */
@@ -35,11 +35,11 @@ public final class Pushdown {
     return new Plan.Shared(shared.id(), shared.name(), input);
   }
 
-  private Plan grow(Plan plan) {
+  private Plan offerUpwards(Plan plan) {
     if (plan instanceof Plan.Shared shared) {
       return pushOnce(shared);
     }
-    Plan node = plan.mapInputs(this::grow);
+    Plan node = plan.mapInputs(this::offerUpwards);
     if (node instanceof Plan.Scan scan) {
       return ProjectedFetch.fetch(scan);
     } else if (node instanceof Plan.Filter filter) {

@@ -50,10 +50,10 @@ final class TwoStageAggregation {
   }
 
   /** What the merge reads of the input's own columns, and so what the finer groups must keep. */
-  List<Expr> grain() {
+  List<Expr> partialKeys() {
     Stream<Expr> distinctValues =
         merges.stream()
-            .filter(TwoStageAggregation::takesValues)
+            .filter(TwoStageAggregation::needsDistinctValues)
             .flatMap(AggregateCall::expressions);
     return Stream.concat(aggregate.keys().stream(), distinctValues).toList();
   }
@@ -61,11 +61,11 @@ final class TwoStageAggregation {
   /**
    * The aggregation's rows.
    *
-   * @param rows one column for each of {@link #grain()}, and then one for each partial result
+   * @param rows one column for each of {@link #partialKeys()}, and then one for each partial result
    * @param grouping what to make of the merging aggregation; it may add columns at the end
    */
   Plan finish(Plan rows, Function<Plan.Aggregate, Plan> grouping) {
-    List<Expr> grain = grain();
+    List<Expr> partialKeys = partialKeys();
     List<Expr> columns = Expr.columnsOf(rows.types());
     int keys = aggregate.keys().size();
     int inputWidth = Plans.width(aggregate.input());
@@ -79,9 +79,9 @@ final class TwoStageAggregation {
                     expression ->
                         expression instanceof Expr.Literal
                             ? expression
-                            : grain.contains(expression)
-                                ? columns.get(grain.indexOf(expression))
-                                : expression.renumber(at -> at - inputWidth + grain.size())));
+                            : partialKeys.contains(expression)
+                                ? columns.get(partialKeys.indexOf(expression))
+                                : expression.renumber(at -> at - inputWidth + partialKeys.size())));
 
     List<Expr> mergedColumns = Expr.columnsOf(merged.types());
     List<Expr> outputs = new ArrayList<>(mergedColumns.subList(0, keys));
@@ -92,7 +92,7 @@ final class TwoStageAggregation {
     return new Plan.Project(merged, outputs, outputNames);
   }
 
-  private static boolean takesValues(AggregateCall call) {
+  private static boolean needsDistinctValues(AggregateCall call) {
     return call.distinct() || call.function().equals(FunctionRegistry.BITMAP);
   }
 
@@ -104,9 +104,9 @@ final class TwoStageAggregation {
       List<AggregateCall> partials,
       int inputWidth,
       FunctionRegistry functions) {
-    return takesValues(part)
+    return needsDistinctValues(part)
         ? part
-        : AggregateDecomposition.over(
+        : AggregateDecomposition.mergeCall(
             part, Plans.shift(Plans.slot(partials, part, part.type()), inputWidth), functions);
   }
 }

@@ -72,7 +72,7 @@ record RollupMatch(int set, RollupCatalog.StoredSummary contents, AggregateDecom
           && more.stream().allMatch(rewriter::covers)) {
         AggregateCall merging =
             asBitmap
-                ? AggregateDecomposition.over(part, summary.column(held), functions)
+                ? AggregateDecomposition.mergeCall(part, summary.column(held), functions)
                 : summary.merging(held, functions);
         return Optional.of(merging.where(Plans.map(more, rewriter::apply)));
       }

@@ -59,7 +59,7 @@ public record RollupMatcher(
     }
     for (StarJoinView view :
         StarJoinView.onScans(node.inputs().get(0), scan -> !scan.hints().noRollup())) {
-      if (OptimizationFence.stops(view.star().conditions())
+      if (OptimizationFence.anyCanFail(view.star().conditions())
           && node.walk().anyMatch(OptimizationFence::is)) {
         // A rollup also holds the rows that a view leaves out.
         break;

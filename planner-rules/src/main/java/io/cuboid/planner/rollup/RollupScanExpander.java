@@ -125,7 +125,7 @@ public record RollupScanExpander(
     for (AggregateCall call : summary.fact().calls()) {
       if (held.contains(call)) {
         Expr column = new Expr.ColumnRef(start + held.indexOf(call), call.type());
-        values.add(AggregateDecomposition.ofAbsent(call, column, functions));
+        values.add(AggregateDecomposition.orEmptyGroupValue(call, column, functions));
       } else {
         values.add(new Expr.Literal(null, call.type()));
       }

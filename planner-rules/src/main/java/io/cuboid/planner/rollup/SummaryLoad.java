@@ -91,7 +91,8 @@ public record SummaryLoad(
         functions.bindScalar(
             "+", List.of(new Expr.ColumnRef(1, Type.BIGINT), Literals.bigint(entries)));
     return Plans.project(
-        Plans.numbered(unknown, List.of(), List.of()), List.of(value, number.as(Type.INTEGER)));
+        Plans.withRowNumber(unknown, List.of(), List.of()),
+        List.of(value, number.as(Type.INTEGER)));
   }
 
   /** The summary's rows for some grouping sets. The dictionaries must hold every value by now. */

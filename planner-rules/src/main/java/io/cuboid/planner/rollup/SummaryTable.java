@@ -68,7 +68,7 @@ public record SummaryTable(
   AggregateCall merging(AggregateCall partial, FunctionRegistry functions) {
     return partial.distinct()
         ? functions.bindAggregate(FunctionRegistry.BITMAP_COUNT, List.of(column(partial)))
-        : AggregateDecomposition.over(partial, column(partial), functions);
+        : AggregateDecomposition.mergeCall(partial, column(partial), functions);
   }
 
   /** Whether it stores every partial aggregate that one of its fact's calls needs. */

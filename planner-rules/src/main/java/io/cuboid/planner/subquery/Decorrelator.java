@@ -125,7 +125,7 @@ record Decorrelator(Plan domain, List<Integer> slots, FunctionRegistry functions
     Plan marked =
         Plans.project(input, Plans.concat(Plans.columns(input), List.of(Expr.Literal.TRUE)));
     List<Expr> values = Plans.references(domain.types(), Plans.width(marked));
-    Plan padded = Plans.join(Kind.RIGHT, marked, domain, Plans.same(carried(input), values));
+    Plan padded = Plans.join(Kind.RIGHT, marked, domain, Plans.notDistinct(carried(input), values));
     Expr real = new Expr.ColumnRef(Plans.width(input), Type.BOOLEAN);
     Plan.Aggregate bound = aggregate.over(padded, reading(values));
     List<AggregateCall> calls =
@@ -200,7 +200,8 @@ record Decorrelator(Plan domain, List<Integer> slots, FunctionRegistry functions
             left,
             right,
             Plans.concat(
-                Plans.same(fromLeft, fromRight), List.of(reading(fromLeft).apply(condition))));
+                Plans.notDistinct(fromLeft, fromRight),
+                List.of(reading(fromLeft).apply(condition))));
     if (!kind.showsRight()) {
       return both;
     }
@@ -250,6 +251,7 @@ record Decorrelator(Plan domain, List<Integer> slots, FunctionRegistry functions
             new Expr.Compare(Comparison.GREATER, number, Literals.bigint(limit.offset())),
             new Expr.Compare(Comparison.LESS_OR_EQUAL, number, Literals.bigint(last)));
     return Plans.project(
-        Plans.filter(Plans.numbered(sorted, carried(rows), order), within), Plans.columns(rows));
+        Plans.filter(Plans.withRowNumber(sorted, carried(rows), order), within),
+        Plans.columns(rows));
   }
 }

@@ -210,7 +210,7 @@ final class SubqueryJoiner {
             kind,
             plan,
             new Decorrelator(domain, slots, functions).apply(query),
-            Plans.concat(Plans.same(values, added), on));
+            Plans.concat(Plans.notDistinct(values, added), on));
   }
 
   /**
