@@ -13,17 +13,19 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Aggregates put together from partial results over finer groups.
+ * Computes aggregates from partial results over finer groups, as a sum from sums and an average
+ * from sums and counts.
  *
- * @param calls what to aggregate the finer groups with
- * @param results the value of each wanted aggregate, over the values of {@code calls}
+ * @param calls the aggregates that merge the partial results
+ * @param results the value of each wanted aggregate, as an expression over {@code calls}
  */
 public record AggregateDecomposition(List<AggregateCall> calls, List<Expr> results) {
 
   /**
-   * Nothing if some aggregate needs all of its rows at once, as a median does, or lacks a part.
+   * Empty if an aggregate cannot be decomposed, as a median cannot, or if a partial result is
+   * missing.
    *
-   * @param merging gives the call that merges a part, which is distinct or suits {@link #mergeCall}
+   * @param merging gives the call that merges one of the {@link #parts}, if it is available
    */
   public static Optional<AggregateDecomposition> of(
       List<AggregateCall> wanted,

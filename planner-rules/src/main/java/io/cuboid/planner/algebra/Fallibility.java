@@ -6,12 +6,15 @@ import io.cuboid.spi.type.Coercion;
 import java.util.List;
 import java.util.Optional;
 
-/** Which expressions may be computed earlier or more often than they were written. */
+/**
+ * Tells which expressions cannot raise an error. Only those may be computed for rows that the
+ * query, as written, would have left out.
+ */
 public final class Fallibility {
 
   private Fallibility() {}
 
-  /** Whether it gives a value, and the same one each time, for any row. */
+  /** Whether no row makes it fail. */
   public static boolean cannotFail(Expr expression) {
     return Plans.nodes(expression).stream()
         .allMatch(
@@ -34,7 +37,7 @@ public final class Fallibility {
         && !String.valueOf(pattern.value()).endsWith(character));
   }
 
-  /** Whether the cast goes to the type in which its operand meets values of that type. */
+  /** Whether the cast is an implicit widening, such as INTEGER to BIGINT. */
   static boolean widens(Expr.Cast cast) {
     return Coercion.commonType(cast.operand().type(), cast.type()).equals(Optional.of(cast.type()));
   }

@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * An optimization fence around the rows of a view or a fact, for a reader who may see no others. A
- * condition that can fail does not pass it, since it would tell of a row that was left out by
- * failing on it. Other conditions do. Until filters are pushed, it is a filter on {@link #MARK}.
+ * A security barrier around the rows of a view or a fact, for a user who may not see the rows that
+ * it leaves out. A condition that can fail is not pushed through it, since an error would reveal
+ * such a row. Until the optimizer resolves it, a fence is a filter on {@link #MARK}.
  */
 public final class OptimizationFence {
 
@@ -37,7 +37,7 @@ public final class OptimizationFence {
         each -> !each.equals(MARK) && !RowPolicyBarrier.is(each) && !Fallibility.cannotFail(each));
   }
 
-  /** The same rows as an {@code OFFSET 0}, past which neither a rule nor a source moves work. */
+  /** The rows under an {@code OFFSET 0}, below which no rule or source moves any work. */
   public static Plan closed(Plan rows) {
     return new Plan.Limit(rows, 0, Plan.Limit.ALL);
   }

@@ -95,7 +95,7 @@ public final class Plans {
     return new Plan.Window(input, partition, order, List.of(number), List.of("row_number"));
   }
 
-  /** That each of some values is not distinct from its partner. */
+  /** The conditions {@code value IS NOT DISTINCT FROM partner}, pair by pair. */
   public static List<Expr> notDistinct(List<Expr> values, List<Expr> partners) {
     return IntStream.range(0, values.size())
         .<Expr>mapToObj(
@@ -118,12 +118,12 @@ public final class Plans {
         : node instanceof Plan.Aggregate plain ? Optional.of(plain) : Optional.empty();
   }
 
-  /** None for a plain aggregation. */
+  /** A node's grouping sets; none for a plain aggregation. */
   public static List<List<Integer>> sets(Plan node) {
     return node instanceof Plan.GroupingSets sets ? sets.sets() : List.of();
   }
 
-  /** A reference to an item of a list of columns, which joins the list if it is new there. */
+  /** A reference to a column by its position in a list, to which it is added if it is new. */
   public static <T> Expr slot(List<T> columns, T column, Type type) {
     if (!columns.contains(column)) {
       columns.add(column);
@@ -138,7 +138,7 @@ public final class Plans {
         : new Expr.In(number, values.stream().map(Literals::integer).toList());
   }
 
-  /** The item of a list at a position, from 0, that each row gives. */
+  /** The expression {@code items[position]}, counting from 0. */
   public static Expr lookUp(Expr position, List<Integer> items, FunctionRegistry functions) {
     Expr fromOne = functions.bindScalar("+", List.of(position, Literals.integer(1)));
     return functions.bindScalar(

@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Whether the expressions of a projection may be written into those that read them. */
+/**
+ * Tells whether a projection's expressions may be substituted into the expressions that read them.
+ */
 public final class ProjectionInlining {
   /** Without a bound on the result, inlining through many layers could double it at each. */
   private static final int MAX_NODES = 300;

@@ -6,9 +6,9 @@ import io.cuboid.spi.type.Type;
 import java.util.List;
 
 /**
- * A row policy's condition in a plan. An expression that can fail would tell of a hidden row by
- * failing on it, so one that meets a barrier is computed only where the policy holds. The engine
- * does not know the call: one that the optimizer has missed is an error, not a leak.
+ * Marks a row policy's condition in a plan. An error could reveal a hidden row, so an expression
+ * that can fail is computed only where the policy holds. The mark is a call that the engine does
+ * not know: if the optimizer misses one, the query fails instead of leaking.
  */
 public final class RowPolicyBarrier {
   private static final String FUNCTION = "row policy";

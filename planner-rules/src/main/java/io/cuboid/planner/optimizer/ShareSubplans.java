@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.partitioningBy;
 
-import io.cuboid.planner.algebra.Fallibility;
 import io.cuboid.planner.algebra.Logic;
 import io.cuboid.planner.algebra.OptimizationFence;
 import io.cuboid.planner.algebra.Plans;
@@ -138,7 +137,7 @@ final class ShareSubplans implements Rule {
         Fragment narrowed = narrowed(table, reads);
         if (SharedPlans.isVolatile(table.query())
             || (reads.size() > 1
-                && !mayFailAnew(narrowed, reads)
+                && (!SharedTable.canFail(narrowed.optimized()) || SharedRead.wantEveryValue(reads))
                 && SharingCost.pays(table, narrowed.optimized(), reads, rules, statistics))) {
           fragments.add(narrowed);
         } else {
@@ -170,27 +169,6 @@ final class ShareSubplans implements Rule {
         reads.stream().flatMap(read -> read.scan().fields().stream()).distinct().sorted().toList();
     return new Fragment(
         table, fields, Plans.project(rows, fields.stream().map(Plans.columns(rows)::get).toList()));
-  }
-
-  /** Whether sharing may compute a value that can fail, for a row in which no read wanted it. */
-  private static boolean mayFailAnew(Fragment shared, List<SharedRead> reads) {
-    if (!SharedTable.canFail(shared.optimized())) {
-      return false;
-    }
-    Set<Expr> common = new HashSet<>(reads.get(0).conditions());
-    reads.forEach(read -> common.retainAll(read.conditions()));
-    Set<Integer> wantedInAllRows = new HashSet<>();
-    Set<Integer> wantedByAllReads = new HashSet<>(shared.fields);
-    for (SharedRead read : reads) {
-      Plans.read(read.conditions()).stream().forEach(wantedInAllRows::add);
-      boolean pushed = read.conditions().stream().allMatch(Fallibility::cannotFail);
-      if (pushed && common.containsAll(read.conditions())) {
-        wantedInAllRows.addAll(read.scan().fields());
-      }
-      wantedByAllReads.retainAll(pushed ? read.scan().fields() : List.of());
-    }
-    wantedInAllRows.addAll(wantedByAllReads);
-    return !wantedInAllRows.containsAll(shared.fields);
   }
 
   /** Puts the fragments together, the innermost first. */

@@ -1,11 +1,14 @@
 package io.cuboid.planner.optimizer;
 
+import io.cuboid.planner.algebra.Fallibility;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * What one scan of a {@link SharedTable} needs of it, as an optimized plan shows.
@@ -24,7 +27,7 @@ record SharedRead(Plan.Scan scan, List<Expr> conditions, Demand demand) {
       long rowsWanted, boolean mayStopEarly, boolean joined, List<JoinFilter> joinFilters) {
     static final Demand ALL_ROWS = new Demand(Plan.Limit.ALL, false, false, List.of());
 
-    private Demand restated(List<Expr> outputs) {
+    private Demand below(List<Expr> outputs) {
       List<JoinFilter> below =
           joinFilters.stream()
               .filter(
@@ -60,6 +63,27 @@ record SharedRead(Plan.Scan scan, List<Expr> conditions, Demand demand) {
     return reads;
   }
 
+  /**
+   * Whether each value of a query that is narrowed to all these reads is one that some read asks
+   * for. If not, sharing could raise an error that inlining avoids.
+   */
+  static boolean wantEveryValue(List<SharedRead> reads) {
+    Set<Expr> common = new HashSet<>(reads.get(0).conditions);
+    reads.forEach(read -> common.retainAll(read.conditions));
+    Set<Integer> wantedInAllRows = new HashSet<>();
+    Set<Integer> wantedByAllReads = new HashSet<>(reads.get(0).scan.fields());
+    for (SharedRead read : reads) {
+      Plans.read(read.conditions).stream().forEach(wantedInAllRows::add);
+      boolean narrows = read.conditions.stream().allMatch(Fallibility::cannotFail);
+      if (narrows && common.containsAll(read.conditions)) {
+        wantedInAllRows.addAll(read.scan.fields());
+      }
+      wantedByAllReads.retainAll(narrows ? read.scan.fields() : List.of());
+    }
+    wantedInAllRows.addAll(wantedByAllReads);
+    return reads.stream().allMatch(read -> wantedInAllRows.containsAll(read.scan.fields()));
+  }
+
   /** The table's query with only this read's rows and columns. */
   Plan inlined() {
     Plan query = ((SharedTable) scan.table()).query();
@@ -90,7 +114,7 @@ record SharedRead(Plan.Scan scan, List<Expr> conditions, Demand demand) {
 
   private static Demand ofInputs(Plan node, Demand above) {
     if (node instanceof Plan.Project project) {
-      return above.restated(project.expressions());
+      return above.below(project.expressions());
     } else if (node instanceof Plan.Limit limit) {
       long end = limit.offset() + Math.min(limit.count(), Plan.Limit.ALL - limit.offset());
       return new Demand(
@@ -101,7 +125,7 @@ record SharedRead(Plan.Scan scan, List<Expr> conditions, Demand demand) {
       return above;
     }
     List<Expr> keys = node instanceof Plan.Aggregate aggregate ? aggregate.keys() : List.of();
-    return above.restated(keys).withoutRowCount(false);
+    return above.below(keys).withoutRowCount(false);
   }
 
   private static Demand ofSide(Plan.Join join, boolean left, Demand above, Statistics statistics) {

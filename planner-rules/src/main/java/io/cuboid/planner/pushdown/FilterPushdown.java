@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Sends the conjuncts of a WHERE or HAVING that a source takes, and keeps the inexact ones. */
+/** Sends a source the conjuncts that it accepts, and keeps those that it does not apply exactly. */
 final class FilterPushdown {
   private FilterPushdown() {}
 
@@ -41,7 +41,7 @@ final class FilterPushdown {
         fetch = projected.fetchOf(together, exact.handle());
       } else if (answer instanceof PushdownResult.Superset superset) {
         fetch = projected.fetchOf(together, superset.handle());
-        // Any conjunct that was sent may be the loose one now, even one sent earlier.
+        // Any conjunct that was sent may be the inexact one, even one that was sent earlier.
         Stream<Expr> everySent = together.condition().conjuncts().stream();
         kept = Stream.concat(everySent, conjuncts.stream()).distinct().toList();
       } else {

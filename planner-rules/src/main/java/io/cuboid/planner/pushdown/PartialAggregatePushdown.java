@@ -15,13 +15,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Moves the first stage of an aggregation down through filters, projections and joins into the
- * source whose columns it sums up. The source groups by everything that the nodes in between read
- * of it. Rows that agree on all of that fare alike there, so their one summary can stand in for
- * them.
+ * Moves a partial aggregation down through filters, projections and joins, into the source whose
+ * columns it aggregates. The source groups by every column that those nodes read. They treat all
+ * rows of such a group alike, so one row of partial results can replace them.
  *
- * @param needed the values that must still be there above the first stage
- * @param calls the first stage; both are over the columns of the plan at hand
+ * @param needed the values that the nodes above the partial aggregation read
+ * @param calls the partial aggregates; both are over the columns of the current node
  */
 record PartialAggregatePushdown(List<Expr> needed, List<AggregateCall> calls) {
   /**
@@ -95,7 +94,7 @@ record PartialAggregatePushdown(List<Expr> needed, List<AggregateCall> calls) {
           BitSet columns = value.references();
           return onLeft ? columns.length() <= leftWidth : columns.previousSetBit(leftWidth - 1) < 0;
         };
-    // A padded row is none of the source's, so no partial result would count it.
+    // A NULL-padded row does not come from the source, so no partial result would count it.
     boolean padded =
         onLeft ? join.kind().padsLeft() : join.kind().padsRight() || !join.kind().showsRight();
     if (padded || !calls.stream().flatMap(AggregateCall::expressions).allMatch(ofSide)) {
@@ -150,9 +149,7 @@ record PartialAggregatePushdown(List<Expr> needed, List<AggregateCall> calls) {
         calls.stream().map(call -> call.map(change)).toList());
   }
 
-  /**
-   * The needed values, restated over {@code rows}, and the partial results from where they start.
-   */
+  /** The needed values, rewritten over {@code rows}, and then the partial results. */
   private Plan output(Plan rows, UnaryOperator<Expr> rewrite, int firstPartial) {
     List<Expr> values = new ArrayList<>(needed.stream().map(rewrite).toList());
     List<String> names = names(values, rows);

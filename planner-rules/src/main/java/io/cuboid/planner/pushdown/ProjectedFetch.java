@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A plan that is just a fetch and some expressions over it. The node above it can be restated over
- * the fetch itself, and so offered to the source, while the expressions stay with the engine.
+ * A fetch with a projection over it. The node above can be rewritten to read the fetch directly,
+ * and so be offered to the source, while the projection stays in the engine.
  */
 record ProjectedFetch(Plan.Fetch fetch, List<Expr> outputs, List<String> names) {
   private static final int MAX_NODES = 100;

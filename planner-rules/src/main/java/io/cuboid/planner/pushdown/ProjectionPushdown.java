@@ -9,7 +9,7 @@ import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Leaves in the source the columns that only its own filters and joins needed. */
+/** Stops fetching the columns that only the source's own filters and joins need. */
 final class ProjectionPushdown {
   private ProjectionPushdown() {}
 

@@ -6,8 +6,9 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Turns every scan into a fetch, and grows each fetch upwards for as long as its source can compute
- * the next node exactly. Then the fetches shed the columns and rows that nothing above them uses.
+ * Turns every scan into a fetch, and offers its source one more node after another, for as long as
+ * the source computes them exactly. Then it asks each source for only the columns and rows that are
+ * used.
  */
 public final class Pushdown {
   private final AggregatePushdown aggregates;

@@ -49,7 +49,7 @@ final class TwoStageAggregation {
     return partials;
   }
 
-  /** What the merge reads of the input's own columns, and so what the finer groups must keep. */
+  /** What the partial aggregation must group by: the keys, and the arguments of distinct calls. */
   List<Expr> partialKeys() {
     Stream<Expr> distinctValues =
         merges.stream()
@@ -97,7 +97,7 @@ final class TwoStageAggregation {
   }
 
   /**
-   * The values of a distinct call become part of the grain, where repeats of them do not matter.
+   * A distinct call has no partial result: its arguments become keys of the partial aggregation.
    */
   private static AggregateCall merging(
       AggregateCall part,

@@ -15,15 +15,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Joins subqueries to the input of a node, so that each adds columns to that input's own. */
 final class SubqueryJoiner {
-  /** Aggregates that give NULL for no rows, as a LEFT join does for no match. */
-  private static final Set<String> NULL_WHEN_EMPTY =
-      Set.of("sum", "avg", "min", "max", "any_value", "single_value");
 
   private final FunctionRegistry functions;
   private final Plan original;
@@ -148,7 +144,8 @@ final class SubqueryJoiner {
     if (links.size() < input.conditions().size()
         || OuterReference.isIn(groups)
         || !calls.stream()
-            .allMatch(call -> isCount(call) || NULL_WHEN_EMPTY.contains(call.function()))) {
+            .allMatch(
+                call -> isCount(call) || call.has(FunctionMetadata.Property.NULL_WHEN_EMPTY))) {
       return Optional.empty();
     }
     List<Expr> wanted =

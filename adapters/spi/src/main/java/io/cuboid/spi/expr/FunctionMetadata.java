@@ -33,7 +33,9 @@ public record FunctionMetadata(String name, Set<Property> properties) {
     /** An aggregate that gives a group's result when applied to its results for the parts. */
     SELF_MERGING,
     /** An aggregate that counts rows, so that a group without any stands for 0. */
-    COUNTS
+    COUNTS,
+    /** An aggregate that gives NULL for no rows, as an outer join does for no match. */
+    NULL_WHEN_EMPTY
   }
 
   public FunctionMetadata {

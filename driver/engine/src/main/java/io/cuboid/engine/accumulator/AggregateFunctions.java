@@ -3,6 +3,7 @@ package io.cuboid.engine.accumulator;
 import static io.cuboid.spi.expr.FunctionMetadata.Property.ADDITIVE;
 import static io.cuboid.spi.expr.FunctionMetadata.Property.COUNTS;
 import static io.cuboid.spi.expr.FunctionMetadata.Property.IGNORES_DUPLICATES;
+import static io.cuboid.spi.expr.FunctionMetadata.Property.NULL_WHEN_EMPTY;
 import static io.cuboid.spi.expr.FunctionMetadata.Property.ORDER_SENSITIVE;
 import static io.cuboid.spi.expr.FunctionMetadata.Property.SELF_MERGING;
 
@@ -47,24 +48,25 @@ public final class AggregateFunctions {
                       isFloating(call)
                           ? DoubleSumAccumulator.sum(call)
                           : ExactSumAccumulator.sum(call))
-              .with(ADDITIVE),
-          new FunctionDefinition<>(
-              "avg mean",
-              AggregateSignatures.AVERAGE,
-              "The sum divided by the count, as a DOUBLE.",
-              call ->
-                  isFloating(call)
-                      ? DoubleSumAccumulator.average(call)
-                      : ExactSumAccumulator.average(call)),
+              .with(ADDITIVE, NULL_WHEN_EMPTY),
+          new FunctionDefinition<Aggregator>(
+                  "avg mean",
+                  AggregateSignatures.AVERAGE,
+                  "The sum divided by the count, as a DOUBLE.",
+                  call ->
+                      isFloating(call)
+                          ? DoubleSumAccumulator.average(call)
+                          : ExactSumAccumulator.average(call))
+              .with(NULL_WHEN_EMPTY),
           new FunctionDefinition<Aggregator>(
                   "min", FunctionSignature.sameType(), "The least value.", MinMaxAccumulator::least)
-              .with(IGNORES_DUPLICATES, SELF_MERGING),
+              .with(IGNORES_DUPLICATES, SELF_MERGING, NULL_WHEN_EMPTY),
           new FunctionDefinition<Aggregator>(
                   "max",
                   FunctionSignature.sameType(),
                   "The greatest value.",
                   MinMaxAccumulator::greatest)
-              .with(IGNORES_DUPLICATES, SELF_MERGING),
+              .with(IGNORES_DUPLICATES, SELF_MERGING, NULL_WHEN_EMPTY),
           new FunctionDefinition<Aggregator>(
                   "arg_min min_by argmin",
                   AggregateSignatures.VALUE_BY_KEY,
@@ -82,7 +84,7 @@ public final class AggregateFunctions {
                   FunctionSignature.sameType(),
                   "The first value that is not NULL.",
                   FirstLastAccumulator::any)
-              .with(ORDER_SENSITIVE),
+              .with(ORDER_SENSITIVE, NULL_WHEN_EMPTY),
           new FunctionDefinition<Aggregator>(
                   "first arbitrary",
                   FunctionSignature.sameType(),
@@ -95,11 +97,12 @@ public final class AggregateFunctions {
                   "The last row's value, NULL or not.",
                   FirstLastAccumulator::last)
               .with(ORDER_SENSITIVE),
-          new FunctionDefinition<>(
-              "single_value",
-              FunctionSignature.sameType(),
-              "The only row's value; a second row is an error.",
-              FirstLastAccumulator::only),
+          new FunctionDefinition<Aggregator>(
+                  "single_value",
+                  FunctionSignature.sameType(),
+                  "The only row's value; a second row is an error.",
+                  FirstLastAccumulator::only)
+              .with(NULL_WHEN_EMPTY),
           new FunctionDefinition<Aggregator>(
                   "bool_and every",
                   AggregateSignatures.condition(Type.BOOLEAN),
