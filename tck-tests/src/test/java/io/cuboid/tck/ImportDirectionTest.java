@@ -14,6 +14,8 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +23,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Holds the modules to the import direction of docs/architecture.md. */
+/** Holds the modules and their packages to the import direction of docs/architecture.md. */
 class ImportDirectionTest {
   /** Each package under io.cuboid, and those it may import besides spi. */
   private static final Map<String, List<String>> MAY_IMPORT =
@@ -43,7 +45,7 @@ class ImportDirectionTest {
       JavaClass.Predicates.simpleName("PostgresForm");
 
   /** The modules whose package cycles are yet to be removed. */
-  private static final List<String> CYCLES_PENDING = List.of("planner", "database");
+  private static final List<String> CYCLES_PENDING = List.of("database");
 
   /** Tests and samples, for a build that compiles them into the same folder as the product. */
   private static final Pattern NOT_PRODUCT =
@@ -99,6 +101,22 @@ class ImportDirectionTest {
         .check(PRODUCT);
   }
 
+  /** The parser's one setting, its conformance, lies in the validator's package. */
+  @Test
+  void thePlannerUsesOnlyCalcitesGrammarAndSyntaxTree() {
+    noClasses()
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage(
+                    "org.apache.calcite.rel..",
+                    "org.apache.calcite.rex..",
+                    "org.apache.calcite.plan..",
+                    "org.apache.calcite.sql2rel..",
+                    "org.apache.calcite.sql.validate..")
+                .and(not(JavaClass.Predicates.simpleNameStartingWith("SqlConformance"))))
+        .check(PRODUCT);
+  }
+
   @Test
   void onlyTheHttpModuleSendsRequests() {
     noClasses()
@@ -112,13 +130,10 @@ class ImportDirectionTest {
         .check(PRODUCT);
   }
 
-  /**
-   * A package and its subpackages count as different packages, and so may not import each other.
-   */
   @Test
   void noPackageIsInACycle() {
     slices()
-        .matching("io.cuboid.(**)")
+        .assignedFrom(new Packages())
         .should()
         .beFreeOfCycles()
         .check(PRODUCT.that(not(resideInAnyPackage(packages(CYCLES_PENDING)))));
@@ -126,5 +141,24 @@ class ImportDirectionTest {
 
   private static String[] packages(Collection<String> modules) {
     return modules.stream().map(module -> "io.cuboid." + module + "..").toArray(String[]::new);
+  }
+
+  /**
+   * A package and its subpackages count as different ones, and so may not import each other. Only
+   * the generated parser counts as part of its parent: it extends a class there, and lies apart so
+   * that the nullness check can skip it.
+   */
+  private static final class Packages implements SliceAssignment {
+    @Override
+    public SliceIdentifier getIdentifierOf(JavaClass type) {
+      return type.getPackageName().startsWith("io.cuboid.")
+          ? SliceIdentifier.of(type.getPackageName().replaceFirst("\\.generated$", ""))
+          : SliceIdentifier.ignore();
+    }
+
+    @Override
+    public String getDescription() {
+      return "packages";
+    }
   }
 }

@@ -2,9 +2,9 @@ package io.cuboid.columnar;
 
 import io.cuboid.columnar.scan.TableScan;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.source.Source;
+import io.cuboid.spi.source.SourceTable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +47,7 @@ public final class Snapshot implements Source {
   }
 
   @Override
-  public Optional<Table> table(String name) {
+  public Optional<SourceTable> table(String name) {
     return Optional.ofNullable(name.startsWith(INTERNAL) ? null : tables.get(name));
   }
 

@@ -28,6 +28,7 @@ import javax.net.ssl.SSLContext;
  * has no call to end.
  */
 public final class HttpClient implements AutoCloseable {
+  private static final Set<String> SCHEMES = Set.of("http", "https");
   private static final int MAX_ONE_OFF_BODY_BYTES = 8 << 20;
   private static final Duration ONE_OFF_CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
@@ -137,8 +138,8 @@ public final class HttpClient implements AutoCloseable {
   static URL parse(String text) throws MalformedURLException {
     try {
       // A URL, unlike a URI, takes a host name with an underscore, as containers often have.
-      URL url = new URI(new URI(text).toASCIIString()).toURL();
-      if (url.getProtocol().matches("https?")
+      URL url = URI.create(new URI(text).toASCIIString()).toURL();
+      if (SCHEMES.contains(url.getProtocol())
           && !url.getHost().isEmpty()
           && url.getPort() <= 65_535) {
         return url;

@@ -95,6 +95,9 @@ public final class RestClient implements AutoCloseable {
   }
 
   private HttpResponse<byte[]> call(HttpRequest request, Cancellation cancellation) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw SqlState.CANCELLED.error("The thread was interrupted");
+    }
     HttpResponse<byte[]> response = exchange(request, cancellation);
     for (int attempt = 0;
         response.status() == TOO_MANY_REQUESTS && attempt < BACK_OFF_MILLIS.size();
@@ -107,6 +110,7 @@ public final class RestClient implements AutoCloseable {
 
   private HttpResponse<byte[]> exchange(HttpRequest request, Cancellation cancellation) {
     cancellation.check();
+
     HttpClient http = client();
     long deadline = System.nanoTime() + request.timeout().toNanos();
     try {

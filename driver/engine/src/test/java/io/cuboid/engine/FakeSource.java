@@ -46,7 +46,7 @@ final class FakeSource {
     }
 
     @Override
-    public Optional<Table> table(String name) {
+    public Optional<SourceTable> table(String name) {
       return Optional.empty();
     }
 

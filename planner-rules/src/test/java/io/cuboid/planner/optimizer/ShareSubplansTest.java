@@ -69,7 +69,7 @@ class ShareSubplansTest {
     }
 
     @Override
-    public Optional<Table> table(String name) {
+    public Optional<SourceTable> table(String name) {
       return Optional.empty();
     }
 

@@ -14,7 +14,6 @@ import io.cuboid.spi.expr.Comparison;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Hints;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.source.Source;
 import io.cuboid.spi.source.SourceTable;
@@ -86,7 +85,7 @@ class PlanShapeTest {
     }
 
     @Override
-    public Optional<Table> table(String name) {
+    public Optional<SourceTable> table(String name) {
       lookUps.add(name);
       return Optional.of(new Sized(this, name, OptionalLong.of(SIZES.get(name))));
     }

@@ -2,11 +2,11 @@ package io.cuboid.adapter.csv;
 
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.source.FileSummary;
 import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.source.Source;
 import io.cuboid.spi.source.SourceDefinition;
+import io.cuboid.spi.source.SourceTable;
 import io.cuboid.spi.source.TableFunction;
 import io.cuboid.spi.type.Names;
 import java.nio.file.Path;
@@ -51,8 +51,8 @@ final class CsvSource implements Source {
   }
 
   @Override
-  public Optional<Table> table(String name) {
-    return find(name).map(Table.class::cast);
+  public Optional<SourceTable> table(String name) {
+    return find(name).map(SourceTable.class::cast);
   }
 
   @Override
@@ -123,7 +123,7 @@ final class CsvSource implements Source {
     }
 
     @Override
-    public Table call(Map<String, String> arguments) {
+    public SourceTable call(Map<String, String> arguments) {
       String path = arguments.get(PATH);
       if (path == null) {
         throw SqlState.INVALID_STATEMENT.error("read_csv needs a path: read_csv('sales.csv')");

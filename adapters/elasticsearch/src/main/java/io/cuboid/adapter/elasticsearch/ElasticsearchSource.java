@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.remote.PushdownRequest;
 import io.cuboid.spi.remote.UnsupportedPushdown;
 import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.source.Source;
 import io.cuboid.spi.source.SourceDefinition;
+import io.cuboid.spi.source.SourceTable;
 import io.cuboid.spi.type.Names;
 import java.net.URLEncoder;
 import java.time.ZoneId;
@@ -47,7 +47,7 @@ final class ElasticsearchSource implements Source {
   }
 
   @Override
-  public Optional<Table> table(String table) {
+  public Optional<SourceTable> table(String table) {
     Optional<String> target =
         INDEX_PATTERN.matcher(table).matches()
             ? Optional.of(table.toLowerCase(Locale.ROOT))
@@ -90,7 +90,7 @@ final class ElasticsearchSource implements Source {
     return new SearchScan(PushdownRequest.of(plan), List.of());
   }
 
-  private Optional<Table> describe(String target) {
+  private Optional<SourceTable> describe(String target) {
     String path = "/" + URLEncoder.encode(target, UTF_8);
     ClusterClient.MappingReply mapped = cluster.mappings(path, Cancellation.current());
     return mapped.indices().isEmpty()

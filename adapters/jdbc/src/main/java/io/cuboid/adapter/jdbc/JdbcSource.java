@@ -3,12 +3,12 @@ package io.cuboid.adapter.jdbc;
 import io.cuboid.spi.change.ChangeLog;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.remote.Timeouts;
 import io.cuboid.spi.remote.UnsupportedPushdown;
 import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.source.Source;
 import io.cuboid.spi.source.SourceDefinition;
+import io.cuboid.spi.source.SourceTable;
 import io.cuboid.spi.type.Names;
 import java.time.ZoneId;
 import java.util.List;
@@ -44,7 +44,7 @@ final class JdbcSource implements Source {
   }
 
   @Override
-  public Optional<Table> table(String table) {
+  public Optional<SourceTable> table(String table) {
     return Names.find(table, tableNames()).map(this::describe);
   }
 
@@ -65,7 +65,7 @@ final class JdbcSource implements Source {
 
   /** The query runs as a derived table, where the server accepts nothing that writes. */
   @Override
-  public Optional<Table> nativeQuery(String query) {
+  public Optional<SourceTable> nativeQuery(String query) {
     String text = FINAL_SEMICOLON.matcher(query).replaceFirst("");
     if (dialect.has(DialectFeature.SEVERAL_STATEMENTS) && text.contains(";")) {
       throw SqlState.INVALID_STATEMENT.error(
@@ -115,7 +115,7 @@ final class JdbcSource implements Source {
         this, qualifiedName, from, shape, sessions.lookUp(shape), List.of(), OptionalLong.empty());
   }
 
-  private Table describe(String table) {
+  private SourceTable describe(String table) {
     ZoneId zone = zone();
     JdbcSession.Work<List<RemoteColumn>> shape =
         connection -> dialect.tableColumns(connection, table, zone);

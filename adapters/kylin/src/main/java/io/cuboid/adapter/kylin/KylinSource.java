@@ -4,13 +4,13 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.remote.PushdownRequest;
 import io.cuboid.spi.remote.UnsupportedPushdown;
 import io.cuboid.spi.scan.ScanHandle;
 import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.source.Source;
 import io.cuboid.spi.source.SourceDefinition;
+import io.cuboid.spi.source.SourceTable;
 import io.cuboid.spi.type.Names;
 import java.util.List;
 import java.util.Map;
@@ -33,8 +33,8 @@ final class KylinSource implements Source {
   }
 
   @Override
-  public Optional<Table> table(String table) {
-    Map<String, Table> tables = tables();
+  public Optional<SourceTable> table(String table) {
+    Map<String, SourceTable> tables = tables();
     return Names.find(table, tables.keySet()).map(tables::get);
   }
 
@@ -58,11 +58,11 @@ final class KylinSource implements Source {
   }
 
   /** A name that several of the project's databases have is prefixed with each one's. */
-  private Map<String, Table> tables() {
+  private Map<String, SourceTable> tables() {
     List<KylinClient.TableMeta> listed = api.tables();
     Map<String, Long> uses =
         listed.stream().collect(groupingBy(table -> Names.key(table.name()), counting()));
-    Map<String, Table> tables = new TreeMap<>();
+    Map<String, SourceTable> tables = new TreeMap<>();
     for (KylinClient.TableMeta table : listed) {
       boolean unique = uses.getOrDefault(Names.key(table.name()), 0L) == 1;
       String visible = unique ? table.name() : table.schema() + "." + table.name();

@@ -26,8 +26,8 @@ public interface Source extends AutoCloseable {
 
   List<String> tableNames();
 
-  /** A {@link SourceTable} as it is now, by its name in any case. */
-  Optional<Table> table(String name);
+  /** A table as it is now, by its name in any case. */
+  Optional<SourceTable> table(String name);
 
   /** How a table was understood, if it is a file. Fails where {@link #table} would. */
   default Optional<FileSummary> file(String table) {
@@ -63,7 +63,7 @@ public interface Source extends AutoCloseable {
   PushdownResult offer(Plan plan);
 
   /** The rows of a read-only query in the source's own dialect, if it has one. */
-  default Optional<Table> nativeQuery(String query) {
+  default Optional<SourceTable> nativeQuery(String query) {
     return Optional.empty();
   }
 

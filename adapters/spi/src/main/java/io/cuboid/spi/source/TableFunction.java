@@ -1,6 +1,5 @@
 package io.cuboid.spi.source;
 
-import io.cuboid.spi.plan.Table;
 import java.util.List;
 import java.util.Map;
 
@@ -13,5 +12,5 @@ public interface TableFunction {
   List<String> parameters();
 
   /** The table for the arguments given, as text by parameter name. */
-  Table call(Map<String, String> arguments);
+  SourceTable call(Map<String, String> arguments);
 }

@@ -2,9 +2,9 @@ package io.cuboid.database.planning;
 
 import io.cuboid.columnar.StoredTable;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.source.Source;
+import io.cuboid.spi.source.SourceTable;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,7 +16,7 @@ record DmlTargetSchema(StoredTable only) implements Source {
   }
 
   @Override
-  public Optional<Table> table(String name) {
+  public Optional<SourceTable> table(String name) {
     return name.equalsIgnoreCase(only.name()) ? Optional.of(only) : Optional.empty();
   }
 

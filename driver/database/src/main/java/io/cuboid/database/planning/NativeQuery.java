@@ -1,7 +1,7 @@
 package io.cuboid.database.planning;
 
 import io.cuboid.spi.error.SqlState;
-import io.cuboid.spi.plan.Table;
+import io.cuboid.spi.source.SourceTable;
 import io.cuboid.spi.source.TableFunction;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +19,7 @@ record NativeQuery(StatementCatalog catalog) implements TableFunction {
   }
 
   @Override
-  public Table call(Map<String, String> arguments) {
+  public SourceTable call(Map<String, String> arguments) {
     catalog.guard().author().requireUnconfined("send a source SQL of its own");
     String source = arguments.get("source");
     String query = arguments.get("query");

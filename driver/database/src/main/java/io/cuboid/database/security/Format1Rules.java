@@ -5,7 +5,7 @@ import io.cuboid.database.catalog.CatalogSnapshot;
 import io.cuboid.database.catalog.SchemaNames;
 import io.cuboid.planner.algebra.Plans;
 import io.cuboid.planner.statement.ObjectKind;
-import io.cuboid.spi.plan.Table;
+import io.cuboid.spi.source.SourceTable;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Names;
 import java.util.ArrayList;
@@ -136,7 +136,7 @@ final class Format1Rules {
   }
 
   private List<String> columns(Securable object, String stored) {
-    Optional<Table> table =
+    Optional<SourceTable> table =
         definitions
             .tables()
             .table(object.name())

@@ -58,7 +58,7 @@ public final class ConfiguredSource implements Source {
   }
 
   @Override
-  public Optional<Table> table(String name) {
+  public Optional<SourceTable> table(String name) {
     return adapter.table(name).map(table -> new Offered(this, table));
   }
 
@@ -90,7 +90,7 @@ public final class ConfiguredSource implements Source {
   }
 
   @Override
-  public Optional<Table> nativeQuery(String query) {
+  public Optional<SourceTable> nativeQuery(String query) {
     return adapter.nativeQuery(query);
   }
 

@@ -4,7 +4,6 @@ import io.cuboid.database.execution.MaterializedRows;
 import io.cuboid.spi.expr.Comparison;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.scan.Cursor;
 import io.cuboid.spi.scan.ScanContext;
 import io.cuboid.spi.scan.ScanHandle;
@@ -32,7 +31,7 @@ public record SystemTableSource(String schema, List<SystemTable> tables) impleme
   }
 
   @Override
-  public Optional<Table> table(String name) {
+  public Optional<SourceTable> table(String name) {
     return tables.stream()
         .filter(table -> table.name().equalsIgnoreCase(name))
         .findFirst()

@@ -1,7 +1,6 @@
 package io.cuboid.wide.follow;
 
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.remote.RowStream;
 import io.cuboid.spi.scan.ScanContext;
 import io.cuboid.spi.scan.ScanHandle;
@@ -35,7 +34,7 @@ record DirtyRows(JoinState joins, List<Column> columns) implements SourceTable, 
   }
 
   @Override
-  public Optional<Table> table(String name) {
+  public Optional<SourceTable> table(String name) {
     return Optional.empty();
   }
 

@@ -6,7 +6,6 @@ import io.cuboid.planner.parser.PostgresForm;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.function.SessionFunction;
 import io.cuboid.spi.plan.Plan;
-import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.source.Source;
 import io.cuboid.spi.source.SourceTable;
@@ -65,7 +64,7 @@ public final class PgCatalog implements Source {
   }
 
   @Override
-  public Optional<Table> table(String name) {
+  public Optional<SourceTable> table(String name) {
     return CatalogTables.named(name).map(layout -> new CatalogTable(this, layout));
   }
 
@@ -145,7 +144,7 @@ public final class PgCatalog implements Source {
       Function<Map<String, String>, CatalogTableSpec> layout)
       implements TableFunction {
     @Override
-    public Table call(Map<String, String> arguments) {
+    public SourceTable call(Map<String, String> arguments) {
       return new CatalogTable(source, layout.apply(arguments));
     }
   }

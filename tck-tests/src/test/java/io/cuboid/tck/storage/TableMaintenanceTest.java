@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Batches, merges, backups and readers, as a daily load meets them. */
-class UpkeepTest {
+class TableMaintenanceTest {
   private static final String NUMBERS =
       "CREATE VIEW numbers AS WITH d (d) AS (VALUES 0, 1, 2, 3, 4, 5, 6, 7)"
           + " SELECT ((((a.d * 8 + b.d) * 8 + c.d) * 8 + e.d) * 8 + f.d) * 8 + g.d AS n"
