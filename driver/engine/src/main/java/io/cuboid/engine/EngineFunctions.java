@@ -26,7 +26,7 @@ record EngineFunctions(
     FunctionDefinitions<WindowFunction> windows = WindowFunctions.load();
     FunctionDefinitions<Aggregator> aggregates =
         AggregateFunctions.loadWithUsers(
-            name -> scalars.has(name) || windows.names().contains(name));
+            name -> scalars.has(name) || windows.names().contains(name), scalars.addedNames());
     return new EngineFunctions(scalars, aggregates, windows);
   }
 

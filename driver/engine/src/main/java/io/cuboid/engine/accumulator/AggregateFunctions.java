@@ -19,6 +19,7 @@ import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** The table of aggregate functions. Each also works over a window. */
@@ -229,14 +230,16 @@ public final class AggregateFunctions {
   /**
    * The built-in aggregates and those written in Java, which may take none of {@code otherNames}.
    */
-  public static FunctionDefinitions<Aggregator> loadWithUsers(Predicate<String> otherNames) {
+  public static FunctionDefinitions<Aggregator> loadWithUsers(
+      Predicate<String> otherNames, Set<String> userScalars) {
     List<FunctionDefinition<Aggregator>> all = new ArrayList<>(BUILT_IN);
     for (AggregateFunction<?> function : UserFunctions.load(AggregateFunction.class)) {
       all.add(UserAccumulator.define(function));
     }
     FunctionDefinitions<Aggregator> table = new FunctionDefinitions<>(all);
+    Set<String> builtIn = new FunctionDefinitions<>(BUILT_IN).names();
     for (String name : table.names()) {
-      if (otherNames.test(name)) {
+      if (builtIn.contains(name) ? userScalars.contains(name) : otherNames.test(name)) {
         throw SqlState.ALREADY_EXISTS.error("Two functions are named '" + name + "'");
       }
     }

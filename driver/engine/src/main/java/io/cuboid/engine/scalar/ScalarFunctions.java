@@ -98,6 +98,11 @@ public final class ScalarFunctions {
     return Collections.unmodifiableSet(sessionNames);
   }
 
+  /** Those that are not built in. */
+  public Set<String> addedNames() {
+    return Collections.unmodifiableSet(byName.keySet());
+  }
+
   public boolean has(String name) {
     return lookUp(name) != null;
   }

@@ -23,7 +23,10 @@ public final class LegacyTimes {
   private LegacyTimes() {}
 
   public static Date date(LocalDate date, @Nullable Calendar zone) {
-    return new Date(millis(date.atStartOfDay(), zone));
+    // A Calendar is slow to make, and the first one loads the locale data.
+    return zone == null && date.getYear() > 0
+        ? Date.valueOf(date)
+        : new Date(millis(date.atStartOfDay(), zone));
   }
 
   public static Time time(LocalTime time, @Nullable Calendar zone) {
