@@ -65,7 +65,7 @@ public final class PreparedQuery {
       return limited;
     }
     Plan overTables = new CubeRewriter(planner).apply(limited);
-    Optional<String> objection = TextOrder.objection(overTables);
+    Optional<String> objection = MistypedColumnCheck.objection(overTables);
     if (objection.isPresent()) {
       throw planner.catalog().guard().discreet(SqlState.BAD_DATA.error(objection.get()));
     }

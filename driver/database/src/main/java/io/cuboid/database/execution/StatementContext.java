@@ -8,8 +8,8 @@ import io.cuboid.database.source.ConfiguredSource;
 import io.cuboid.engine.Engine;
 import io.cuboid.engine.ExecutionOptions;
 import io.cuboid.engine.RunningQuery;
+import io.cuboid.planner.MistypedColumnCheck;
 import io.cuboid.planner.Planner;
-import io.cuboid.planner.TextOrder;
 import io.cuboid.planner.algebra.SharedPlans;
 import io.cuboid.planner.catalog.Overlay;
 import io.cuboid.planner.pushdown.Pushdown;
@@ -126,7 +126,7 @@ public record StatementContext(
 
   /** Refuses to store dates or amounts that were read as text by accident. */
   public void checkStorable(Plan rows) {
-    Optional<String> objection = TextOrder.objectionToStoring(rows);
+    Optional<String> objection = MistypedColumnCheck.objectionToStoring(rows);
     if (objection.isPresent()) {
       throw catalog.guard().discreet(SqlState.BAD_DATA.error(objection.get()));
     }

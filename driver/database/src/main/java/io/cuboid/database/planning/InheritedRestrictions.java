@@ -5,8 +5,8 @@ import io.cuboid.database.security.Rights;
 import io.cuboid.database.security.Securable;
 import io.cuboid.planner.Planner;
 import io.cuboid.planner.PlanningData;
-import io.cuboid.planner.access.Lineage;
-import io.cuboid.planner.access.Sight;
+import io.cuboid.planner.access.ColumnLineage;
+import io.cuboid.planner.access.TablePrivileges;
 import io.cuboid.planner.cube.Cube;
 import io.cuboid.planner.cube.CubeBinder;
 import io.cuboid.planner.fact.Fact;
@@ -34,18 +34,19 @@ final class InheritedRestrictions {
   private final Map<Key, Set<String>> known = new HashMap<>();
 
   /** The access to each column under the restrictions on the object and on all that it reads. */
-  Function<String, Sight.Standing> standing(
+  Function<String, TablePrivileges.ColumnAccess> columnAccess(
       Rights reader, Securable object, StatementCatalog catalog) {
     return closing(reader.restrictions(object), of(reader, object, catalog));
   }
 
-  static Function<String, Sight.Standing> closing(
-      Function<String, Sight.Standing> own, Set<String> derived) {
+  static Function<String, TablePrivileges.ColumnAccess> closing(
+      Function<String, TablePrivileges.ColumnAccess> own, Set<String> derived) {
     return column -> {
-      Sight.Standing standing = own.apply(column);
-      return standing == Sight.Standing.OPEN && derived.contains(Names.key(column))
-          ? Sight.Standing.CLOSED
-          : standing;
+      TablePrivileges.ColumnAccess columnAccess = own.apply(column);
+      return columnAccess == TablePrivileges.ColumnAccess.OPEN
+              && derived.contains(Names.key(column))
+          ? TablePrivileges.ColumnAccess.CLOSED
+          : columnAccess;
     };
   }
 
@@ -75,11 +76,11 @@ final class InheritedRestrictions {
   private Set<String> trace(Rights reader, String name, StatementCatalog catalog) {
     StatementCatalog inside = catalog.insideView(name);
     LineageCatalog tracing =
-        new LineageCatalog(inside, object -> standing(reader, object, catalog));
+        new LineageCatalog(inside, object -> columnAccess(reader, object, catalog));
     Planner real = inside.planner();
     Planner planner =
         new Planner(tracing, real.functions(), real.evaluator(), real.options(), PlanningData.NONE);
-    Lineage lineage = new Lineage(tracing::restrictedIn);
+    ColumnLineage lineage = new ColumnLineage(tracing::restrictedIn);
     Optional<Query> view = catalog.view(SchemaNames.MAIN, name);
     if (view.isPresent()) {
       return keys(

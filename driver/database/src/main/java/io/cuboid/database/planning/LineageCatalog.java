@@ -2,8 +2,8 @@ package io.cuboid.database.planning;
 
 import io.cuboid.database.catalog.SchemaNames;
 import io.cuboid.database.security.Securable;
-import io.cuboid.planner.access.Lineage;
-import io.cuboid.planner.access.Sight;
+import io.cuboid.planner.access.ColumnLineage;
+import io.cuboid.planner.access.TablePrivileges;
 import io.cuboid.planner.catalog.Catalog;
 import io.cuboid.planner.catalog.Guard;
 import io.cuboid.planner.parser.Query;
@@ -23,13 +23,13 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * The catalog in which a definition is planned for its {@link Lineage}, and never to be run. Each
- * view is a table in it, so that the view's own restrictions and grants count, and no policy
+ * The catalog in which a definition is planned for its {@link ColumnLineage}, and never to be run.
+ * Each view is a table in it, so that the view's own restrictions and grants count, and no policy
  * applies.
  */
 final class LineageCatalog implements Catalog, Guard {
   private final StatementCatalog catalog;
-  private final Function<Securable, Function<String, Sight.Standing>> reader;
+  private final Function<Securable, Function<String, TablePrivileges.ColumnAccess>> reader;
   private final Map<String, BitSet> restrictedByTable = new HashMap<>();
 
   private record ViewTable(Source source, String qualifiedName, List<Column> columns)
@@ -37,7 +37,8 @@ final class LineageCatalog implements Catalog, Guard {
 
   /** Takes the schemas of the definition's creator, and the restrictions of whoever reads it. */
   LineageCatalog(
-      StatementCatalog catalog, Function<Securable, Function<String, Sight.Standing>> reader) {
+      StatementCatalog catalog,
+      Function<Securable, Function<String, TablePrivileges.ColumnAccess>> reader) {
     this.catalog = catalog;
     this.reader = reader;
   }
@@ -119,8 +120,10 @@ final class LineageCatalog implements Catalog, Guard {
     Table table = scan.table();
     BitSet restricted = new BitSet();
     restricted.set(0, table.columns().size());
-    new Sight(reader.apply(object), Optional.empty()).fields(table).forEach(restricted::clear);
+    new TablePrivileges(reader.apply(object), Optional.empty())
+        .fields(table)
+        .forEach(restricted::clear);
     restrictedByTable.computeIfAbsent(table.qualifiedName(), unused -> new BitSet()).or(restricted);
-    return new Sight(catalog.guard().standing(object), Optional.empty()).apply(scan);
+    return new TablePrivileges(catalog.guard().columnAccess(object), Optional.empty()).apply(scan);
   }
 }

@@ -6,7 +6,7 @@ import io.cuboid.database.security.Rights;
 import io.cuboid.database.security.Securable;
 import io.cuboid.database.security.SecurityContext;
 import io.cuboid.database.security.StoredRules;
-import io.cuboid.planner.access.Sight;
+import io.cuboid.planner.access.TablePrivileges;
 import io.cuboid.planner.algebra.Logic;
 import io.cuboid.planner.catalog.Guard;
 import io.cuboid.planner.parser.Query;
@@ -103,14 +103,16 @@ public record ReadGuard(StatementCatalog catalog, Rights author, SecurityContext
     }
     Optional<Expr> policy =
         scan.table() instanceof Rollup ? Optional.empty() : policy(object, scan.table());
-    Function<String, Sight.Standing> standing = standing(object);
+    Function<String, TablePrivileges.ColumnAccess> columnAccess = columnAccess(object);
     Plan rows =
-        new Sight(
+        new TablePrivileges(
                 column ->
-                    isRowId(schema, scan, column) ? Sight.Standing.GRANTED : standing.apply(column),
+                    isRowId(schema, scan, column)
+                        ? TablePrivileges.ColumnAccess.GRANTED
+                        : columnAccess.apply(column),
                 policy)
             .apply(scan);
-    if (new Sight(standing, policy).hidesWholeCube(scan.table())) {
+    if (new TablePrivileges(columnAccess, policy).hidesWholeCube(scan.table())) {
       throw allClosed(object);
     }
     noteHidden(object, scan.columns(), rows.columns());
@@ -150,7 +152,8 @@ public record ReadGuard(StatementCatalog catalog, Rights author, SecurityContext
     if (!author.isAdmin()) {
       refuseCaseVariants(Names.key(schema), name, catalog);
     }
-    return new Sight(standing(object(QualifiedName.of(schema, name))), Optional.empty())
+    return new TablePrivileges(
+            columnAccess(object(QualifiedName.of(schema, name))), Optional.empty())
         .fields(table);
   }
 
@@ -160,11 +163,12 @@ public record ReadGuard(StatementCatalog catalog, Rights author, SecurityContext
     if (author.seesAllColumns(object, catalog.definitions()) && derived(object).isEmpty()) {
       return query;
     }
-    Function<String, Sight.Standing> standing = standing(object);
+    Function<String, TablePrivileges.ColumnAccess> columnAccess = columnAccess(object);
     List<Column> all = catalog.insideView(view).planner().prepare(query).columns();
     List<Column> shown =
         all.stream()
-            .filter(column -> standing.apply(column.name()) != Sight.Standing.CLOSED)
+            .filter(
+                column -> columnAccess.apply(column.name()) != TablePrivileges.ColumnAccess.CLOSED)
             .toList();
     if (shown.isEmpty()) {
       throw allClosed(object);
@@ -190,7 +194,7 @@ public record ReadGuard(StatementCatalog catalog, Rights author, SecurityContext
   }
 
   /** The author's access to each column. */
-  Function<String, Sight.Standing> standing(Securable object) {
+  Function<String, TablePrivileges.ColumnAccess> columnAccess(Securable object) {
     return InheritedRestrictions.closing(author.columns(object), derived(object));
   }
 

@@ -2,7 +2,7 @@ package io.cuboid.database.security;
 
 import io.cuboid.database.catalog.CatalogSnapshot;
 import io.cuboid.database.catalog.SchemaNames;
-import io.cuboid.planner.access.Sight;
+import io.cuboid.planner.access.TablePrivileges;
 import io.cuboid.planner.statement.AccessChange.Privilege;
 import io.cuboid.planner.statement.Name;
 import io.cuboid.planner.statement.QualifiedName;
@@ -157,24 +157,26 @@ public final class Rights {
   }
 
   /** The access to each column. Whoever may only write a table sees what a reader would. */
-  public Function<String, Sight.Standing> columns(Securable object) {
+  public Function<String, TablePrivileges.ColumnAccess> columns(Securable object) {
     return columns(object, maySelectAll(object) || !may(Privilege.SELECT, object));
   }
 
   /** The access by restrictions alone, which is what holds through another user's view. */
-  public Function<String, Sight.Standing> restrictions(Securable object) {
+  public Function<String, TablePrivileges.ColumnAccess> restrictions(Securable object) {
     return columns(object, true);
   }
 
-  private Function<String, Sight.Standing> columns(Securable object, boolean whole) {
+  private Function<String, TablePrivileges.ColumnAccess> columns(Securable object, boolean whole) {
     Set<String> granted = granted(Privilege.SELECT, object);
     List<String> restricted = rules.on(object).restricted();
     return column -> {
       String key = rules.stored().key(object, column);
       if (admin || (!column.isEmpty() && granted.contains(key))) {
-        return Sight.Standing.GRANTED;
+        return TablePrivileges.ColumnAccess.GRANTED;
       }
-      return whole && !restricted.contains(key) ? Sight.Standing.OPEN : Sight.Standing.CLOSED;
+      return whole && !restricted.contains(key)
+          ? TablePrivileges.ColumnAccess.OPEN
+          : TablePrivileges.ColumnAccess.CLOSED;
     };
   }
 
@@ -202,9 +204,9 @@ public final class Rights {
   }
 
   private List<String> closedColumns(Securable object) {
-    Function<String, Sight.Standing> standing = columns(object);
+    Function<String, TablePrivileges.ColumnAccess> columnAccess = columns(object);
     return rules.on(object).restricted().stream()
-        .filter(column -> standing.apply(column) == Sight.Standing.CLOSED)
+        .filter(column -> columnAccess.apply(column) == TablePrivileges.ColumnAccess.CLOSED)
         .toList();
   }
 

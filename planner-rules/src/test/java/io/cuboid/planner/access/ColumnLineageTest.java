@@ -14,7 +14,7 @@ import java.util.BitSet;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class LineageTest {
+class ColumnLineageTest {
   private static final Expr OPEN = new Expr.ColumnRef(0, Type.BOOLEAN);
   private static final Expr RESTRICTED = new Expr.ColumnRef(1, Type.BOOLEAN);
   private static final Plan SCAN = new Plan.Scan(new Flags(), Hints.NONE);
@@ -66,7 +66,7 @@ class LineageTest {
   }
 
   private static List<Integer> tainted(Plan plan) {
-    return new Lineage(table -> BitSet.valueOf(new long[] {0b10}))
+    return new ColumnLineage(table -> BitSet.valueOf(new long[] {0b10}))
         .of(plan).stream().boxed().toList();
   }
 }

@@ -17,8 +17,8 @@ import java.util.Optional;
  * The rows of a cube or a rollup are groups, so they tell of each column that they are grouped by,
  * selected or not. An aggregation of a cube is answered from its facts, and need not.
  */
-final class Grain {
-  private Grain() {}
+final class CubeGrain {
+  private CubeGrain() {}
 
   /** Whether a table's rows are grouped by any of some columns. */
   static boolean includesAny(Table table, BitSet columns) {
@@ -31,7 +31,9 @@ final class Grain {
             .anyMatch(at -> !rollup.keys().get(at).references().intersects(rollup.cube().hidden()));
   }
 
-  /** The lens on an aggregation's one cube, if the groups are the same at any grain of that. */
+  /**
+   * The one cube that an aggregation reads, if its groups are the same at any grain of that cube.
+   */
   static Optional<StarJoinView> regrouped(Plan.Aggregate aggregate) {
     if (cubesIn(aggregate.input()) != 1
         || !aggregate.expressions().allMatch(Expr::isDeterministic)) {
@@ -61,6 +63,6 @@ final class Grain {
     }
     return Plans.aggregation(plan).isPresent()
         ? 0
-        : plan.inputs().stream().mapToInt(Grain::cubesIn).sum();
+        : plan.inputs().stream().mapToInt(CubeGrain::cubesIn).sum();
   }
 }

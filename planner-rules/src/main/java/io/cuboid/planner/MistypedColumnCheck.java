@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * Finds where a plan compares or stores a column as text although its table knows it for amounts or
  * dates, and the answer may be wrong for it.
  */
-public final class TextOrder {
+public final class MistypedColumnCheck {
   private static final Set<String> EXTREMES = Set.of("min", "max", "least", "greatest");
   private static final Set<String> BY_EXTREME = Set.of("arg_min", "arg_max");
 
@@ -28,14 +28,17 @@ public final class TextOrder {
   private static final Set<Comparison> EQUALITIES =
       Set.of(Comparison.EQUAL, Comparison.NOT_EQUAL, Comparison.NOT_DISTINCT);
 
-  private TextOrder() {}
+  private MistypedColumnCheck() {}
 
   /** The table's reason against the first such column. */
   public static Optional<String> objection(Plan plan) {
     if (!hasSuchColumn(plan)) {
       return Optional.empty();
     }
-    return plan.walk().flatMap(TextOrder::misused).map(MistypedColumn::message).findFirst();
+    return plan.walk()
+        .flatMap(MistypedColumnCheck::misused)
+        .map(MistypedColumn::message)
+        .findFirst();
   }
 
   /** The same for the plan's result, since a stored column no longer knows what it held. */
@@ -54,7 +57,7 @@ public final class TextOrder {
   private static boolean hasSuchColumn(Plan plan) {
     return plan instanceof Plan.Scan scan
         ? scan.fields().stream().anyMatch(field -> scan.table().mistypedColumn(field).isPresent())
-        : plan.inputs().stream().anyMatch(TextOrder::hasSuchColumn);
+        : plan.inputs().stream().anyMatch(MistypedColumnCheck::hasSuchColumn);
   }
 
   private static Stream<MistypedColumn> misused(Plan node) {
@@ -73,13 +76,13 @@ public final class TextOrder {
     } else if (node instanceof Plan.Aggregate aggregate) {
       return Stream.concat(
           aggregate.expressions().flatMap(each -> compared(node, each)),
-          ordered(node, aggregate.calls().stream().flatMap(TextOrder::orderOf)));
+          ordered(node, aggregate.calls().stream().flatMap(MistypedColumnCheck::orderOf)));
     } else if (node instanceof Plan.Window window) {
       return ordered(
           node,
           Stream.concat(
               values(window.order()),
-              window.calls().stream().map(WindowCall::call).flatMap(TextOrder::orderOf)));
+              window.calls().stream().map(WindowCall::call).flatMap(MistypedColumnCheck::orderOf)));
     }
     return Stream.empty();
   }

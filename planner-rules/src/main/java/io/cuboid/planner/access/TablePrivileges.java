@@ -17,12 +17,12 @@ import java.util.stream.IntStream;
 /**
  * What one reader may see of a table, a cube or a rollup.
  *
- * @param standing of each column of the table or cube, by name
+ * @param columnAccess of each column of the table or cube, by name
  * @param policy the condition on the rows of the table or cube, if any applies
  */
-public record Sight(Function<String, Standing> standing, Optional<Expr> policy) {
+public record TablePrivileges(Function<String, ColumnAccess> columnAccess, Optional<Expr> policy) {
   /** A granted column shows even if it is built on a closed one, and an open column does not. */
-  public enum Standing {
+  public enum ColumnAccess {
     OPEN,
     CLOSED,
     GRANTED
@@ -64,15 +64,16 @@ public record Sight(Function<String, Standing> standing, Optional<Expr> policy) 
   }
 
   private BitSet hidden(Table table) {
-    List<Standing> standings = table.columns().stream().map(Column::name).map(standing).toList();
+    List<ColumnAccess> access =
+        table.columns().stream().map(Column::name).map(columnAccess).toList();
     BitSet hidden = new BitSet();
-    for (int field = 0; field < standings.size(); field++) {
+    for (int field = 0; field < access.size(); field++) {
       boolean onClosed =
           table instanceof Cube cube
               && cube.attributes().get(field).dependencies().stream()
-                  .anyMatch(base -> standings.get(base) == Standing.CLOSED);
-      Standing own = standings.get(field);
-      hidden.set(field, own == Standing.CLOSED || (own == Standing.OPEN && onClosed));
+                  .anyMatch(base -> access.get(base) == ColumnAccess.CLOSED);
+      ColumnAccess own = access.get(field);
+      hidden.set(field, own == ColumnAccess.CLOSED || (own == ColumnAccess.OPEN && onClosed));
     }
     return hidden;
   }

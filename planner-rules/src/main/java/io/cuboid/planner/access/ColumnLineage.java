@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  *
  * @param restricted the positions of each table's restricted columns
  */
-public record Lineage(Function<Table, BitSet> restricted) {
+public record ColumnLineage(Function<Table, BitSet> restricted) {
   /**
    * What depends on a restricted column.
    *
@@ -93,12 +93,13 @@ public record Lineage(Function<Table, BitSet> restricted) {
     return taint(plan, false);
   }
 
-  /** Takes whether an aggregation above sets the {@link Grain} of the plan's cube. */
+  /** Takes whether an aggregation above sets the {@link CubeGrain} of the plan's cube. */
   private Taint taint(Plan plan, boolean regrouped) {
     if (plan instanceof Plan.Scan scan) {
       BitSet closed = restricted.apply(scan.table());
       boolean split =
-          Grain.includesAny(scan.table(), closed) && !(regrouped && scan.table() instanceof Cube);
+          CubeGrain.includesAny(scan.table(), closed)
+              && !(regrouped && scan.table() instanceof Cube);
       return new Taint(
           where(scan.fields().size(), at -> closed.get(scan.fields().get(at))),
           split || (!closed.isEmpty() && closed.cardinality() == scan.table().columns().size()));
@@ -140,12 +141,12 @@ public record Lineage(Function<Table, BitSet> restricted) {
 
   private Taint ofGroups(Plan.Aggregate aggregate) {
     List<Expr> keys = aggregate.keys();
-    Optional<StarJoinView> cube = Grain.regrouped(aggregate);
+    Optional<StarJoinView> cube = CubeGrain.regrouped(aggregate);
     Taint input = taint(aggregate.input(), cube.isPresent());
     BitSet columns = new BitSet();
     for (int at = 0; at < aggregate.calls().size(); at++) {
       AggregateCall call = aggregate.calls().get(at);
-      boolean readsGrain = cube.isPresent() && !Grain.isIgnoredBy(call, cube.get());
+      boolean readsGrain = cube.isPresent() && !CubeGrain.isIgnoredBy(call, cube.get());
       columns.set(keys.size() + at, (readsGrain ? taint(aggregate.input()) : input).reaches(call));
     }
     // Without keys there is one row, whatever the input.
