@@ -13,17 +13,19 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Aggregates put together from partial results over finer groups.
+ * Computes aggregates from partial results over finer groups, as a sum from sums and an average
+ * from sums and counts.
  *
- * @param calls what to aggregate the finer groups with
- * @param results the value of each wanted aggregate, over the values of {@code calls}
+ * @param calls the aggregates that merge the partial results
+ * @param results the value of each wanted aggregate, as an expression over {@code calls}
  */
 public record AggregateDecomposition(List<AggregateCall> calls, List<Expr> results) {
 
   /**
-   * Nothing if some aggregate needs all of its rows at once, as a median does, or lacks a part.
+   * Empty if an aggregate cannot be decomposed, as a median cannot, or if a partial result is
+   * missing.
    *
-   * @param merging gives the call that merges a part, which is distinct or suits {@link #over}
+   * @param merging gives the call that merges one of the {@link #parts}, if it is available
    */
   public static Optional<AggregateDecomposition> of(
       List<AggregateCall> wanted,
@@ -59,13 +61,14 @@ public record AggregateDecomposition(List<AggregateCall> calls, List<Expr> resul
   }
 
   /** The call that merges a column of partial results. */
-  public static AggregateCall over(AggregateCall part, Expr column, FunctionRegistry functions) {
+  public static AggregateCall mergeCall(
+      AggregateCall part, Expr column, FunctionRegistry functions) {
     return functions.bindAggregate(
         part.has(Property.ADDITIVE) ? "sum" : part.function(), List.of(column));
   }
 
   /** A call's value in a group that may have no rows of its own, where a count is 0. */
-  public static Expr ofAbsent(AggregateCall call, Expr value, FunctionRegistry functions) {
+  public static Expr orEmptyGroupValue(AggregateCall call, Expr value, FunctionRegistry functions) {
     return call.has(Property.COUNTS) ? orZero(value, functions) : value;
   }
 

@@ -15,13 +15,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Moves the first stage of an aggregation down through filters, projections and joins into the
- * source whose columns it sums up. The source groups by everything that the nodes in between read
- * of it. Rows that agree on all of that fare alike there, so their one summary can stand in for
- * them.
+ * Moves a partial aggregation down through filters, projections and joins, into the source whose
+ * columns it aggregates. The source groups by every column that those nodes read. They treat all
+ * rows of such a group alike, so one row of partial results can replace them.
  *
- * @param needed the values that must still be there above the first stage
- * @param calls the first stage; both are over the columns of the plan at hand
+ * @param needed the values that the nodes above the partial aggregation read
+ * @param calls the partial aggregates; both are over the columns of the current node
  */
 record PartialAggregatePushdown(List<Expr> needed, List<AggregateCall> calls) {
   /**
@@ -29,7 +28,7 @@ record PartialAggregatePushdown(List<Expr> needed, List<AggregateCall> calls) {
    * results.
    */
   static Optional<Plan> below(Plan input, TwoStageAggregation stages) {
-    return new PartialAggregatePushdown(stages.grain(), stages.partials()).into(input);
+    return new PartialAggregatePushdown(stages.partialKeys(), stages.partials()).into(input);
   }
 
   /** A plan with one column for each needed value, and then one for each call. */
@@ -38,9 +37,9 @@ record PartialAggregatePushdown(List<Expr> needed, List<AggregateCall> calls) {
         || !calls.stream().allMatch(call -> ProjectedFetch.isSmall(call.expressions().toList()))) {
       return Optional.empty();
     }
-    Optional<ProjectedFetch> remote = ProjectedFetch.of(plan);
-    if (remote.isPresent()) {
-      return map(remote.get()::overFetch).into(remote.get());
+    Optional<ProjectedFetch> projected = ProjectedFetch.of(plan);
+    if (projected.isPresent()) {
+      return map(projected.get()::inline).into(projected.get());
     } else if (plan instanceof Plan.Project project
         && project.expressions().stream().allMatch(Expr::isDeterministic)) {
       return map(value -> value.substitute(project.expressions()::get)).into(project.input());
@@ -53,23 +52,26 @@ record PartialAggregatePushdown(List<Expr> needed, List<AggregateCall> calls) {
   }
 
   /** Groups by the needed values themselves or, if the source cannot, by the columns they read. */
-  private Optional<Plan> into(ProjectedFetch remote) {
+  private Optional<Plan> into(ProjectedFetch projected) {
     List<Expr> values =
         needed.stream().filter(value -> !value.references().isEmpty()).distinct().toList();
     List<Expr> columns = parts(values.stream(), Expr.ColumnRef.class::isInstance);
-    return grouped(remote, values).or(() -> grouped(remote, columns));
+    return grouped(projected, values).or(() -> grouped(projected, columns));
   }
 
-  private Optional<Plan> grouped(ProjectedFetch remote, List<Expr> keys) {
+  private Optional<Plan> grouped(ProjectedFetch projected, List<Expr> keys) {
     if (keys.isEmpty()) {
       // Without keys an aggregate makes one row of none, which could bring a group into being.
       return Optional.empty();
     }
     Plan partial =
-        new Plan.Aggregate(remote.accepted(), keys, calls, names(keys, remote.accepted()));
-    return remote.source().offer(partial) instanceof PushdownResult.Exact exact
+        new Plan.Aggregate(projected.accepted(), keys, calls, names(keys, projected.accepted()));
+    return projected.source().offer(partial) instanceof PushdownResult.Exact exact
         ? Optional.of(
-            output(remote.grown(partial, exact.handle()), value -> over(keys, value), keys.size()))
+            output(
+                projected.fetchOf(partial, exact.handle()),
+                value -> over(keys, value),
+                keys.size()))
         : Optional.empty();
   }
 
@@ -92,7 +94,7 @@ record PartialAggregatePushdown(List<Expr> needed, List<AggregateCall> calls) {
           BitSet columns = value.references();
           return onLeft ? columns.length() <= leftWidth : columns.previousSetBit(leftWidth - 1) < 0;
         };
-    // A padded row is none of the source's, so no partial result would count it.
+    // A NULL-padded row does not come from the source, so no partial result would count it.
     boolean padded =
         onLeft ? join.kind().padsLeft() : join.kind().padsRight() || !join.kind().showsRight();
     if (padded || !calls.stream().flatMap(AggregateCall::expressions).allMatch(ofSide)) {
@@ -147,11 +149,9 @@ record PartialAggregatePushdown(List<Expr> needed, List<AggregateCall> calls) {
         calls.stream().map(call -> call.map(change)).toList());
   }
 
-  /**
-   * The needed values, restated over {@code rows}, and the partial results from where they start.
-   */
-  private Plan output(Plan rows, UnaryOperator<Expr> restate, int firstPartial) {
-    List<Expr> values = new ArrayList<>(needed.stream().map(restate).toList());
+  /** The needed values, rewritten over {@code rows}, and then the partial results. */
+  private Plan output(Plan rows, UnaryOperator<Expr> rewrite, int firstPartial) {
+    List<Expr> values = new ArrayList<>(needed.stream().map(rewrite).toList());
     List<String> names = names(values, rows);
     values.addAll(Expr.columnsOf(rows.types()).subList(firstPartial, firstPartial + calls.size()));
     return new Plan.Project(rows, values, names);

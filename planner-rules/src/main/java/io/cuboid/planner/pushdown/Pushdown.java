@@ -6,8 +6,9 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Turns every scan into a fetch, and grows each fetch upwards for as long as its source can compute
- * the next node exactly. Then the fetches shed the columns and rows that nothing above them uses.
+ * Turns every scan into a fetch, and offers its source one more node after another, for as long as
+ * the source computes them exactly. Then it asks each source for only the columns and rows that are
+ * used.
  */
 public final class Pushdown {
   private final AggregatePushdown aggregates;
@@ -22,7 +23,7 @@ public final class Pushdown {
   }
 
   private Plan push(Plan plan) {
-    return LimitPushdown.apply(ProjectionPushdown.apply(grow(plan)));
+    return LimitPushdown.apply(ProjectionPushdown.apply(offerUpwards(plan)));
   }
 
   /** Fetches are never equal, so all mentions must get the very same input to stay shared. */
@@ -35,11 +36,11 @@ public final class Pushdown {
     return new Plan.Shared(shared.id(), shared.name(), input);
   }
 
-  private Plan grow(Plan plan) {
+  private Plan offerUpwards(Plan plan) {
     if (plan instanceof Plan.Shared shared) {
       return pushOnce(shared);
     }
-    Plan node = plan.mapInputs(this::grow);
+    Plan node = plan.mapInputs(this::offerUpwards);
     if (node instanceof Plan.Scan scan) {
       return ProjectedFetch.fetch(scan);
     } else if (node instanceof Plan.Filter filter) {

@@ -3,6 +3,7 @@ package io.cuboid.engine.accumulator;
 import static io.cuboid.spi.expr.FunctionMetadata.Property.ADDITIVE;
 import static io.cuboid.spi.expr.FunctionMetadata.Property.COUNTS;
 import static io.cuboid.spi.expr.FunctionMetadata.Property.IGNORES_DUPLICATES;
+import static io.cuboid.spi.expr.FunctionMetadata.Property.NULL_WHEN_EMPTY;
 import static io.cuboid.spi.expr.FunctionMetadata.Property.ORDER_SENSITIVE;
 import static io.cuboid.spi.expr.FunctionMetadata.Property.SELF_MERGING;
 
@@ -18,6 +19,7 @@ import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** The table of aggregate functions. Each also works over a window. */
@@ -47,24 +49,25 @@ public final class AggregateFunctions {
                       isFloating(call)
                           ? DoubleSumAccumulator.sum(call)
                           : ExactSumAccumulator.sum(call))
-              .with(ADDITIVE),
-          new FunctionDefinition<>(
-              "avg mean",
-              AggregateSignatures.AVERAGE,
-              "The sum divided by the count, as a DOUBLE.",
-              call ->
-                  isFloating(call)
-                      ? DoubleSumAccumulator.average(call)
-                      : ExactSumAccumulator.average(call)),
+              .with(ADDITIVE, NULL_WHEN_EMPTY),
+          new FunctionDefinition<Aggregator>(
+                  "avg mean",
+                  AggregateSignatures.AVERAGE,
+                  "The sum divided by the count, as a DOUBLE.",
+                  call ->
+                      isFloating(call)
+                          ? DoubleSumAccumulator.average(call)
+                          : ExactSumAccumulator.average(call))
+              .with(NULL_WHEN_EMPTY),
           new FunctionDefinition<Aggregator>(
                   "min", FunctionSignature.sameType(), "The least value.", MinMaxAccumulator::least)
-              .with(IGNORES_DUPLICATES, SELF_MERGING),
+              .with(IGNORES_DUPLICATES, SELF_MERGING, NULL_WHEN_EMPTY),
           new FunctionDefinition<Aggregator>(
                   "max",
                   FunctionSignature.sameType(),
                   "The greatest value.",
                   MinMaxAccumulator::greatest)
-              .with(IGNORES_DUPLICATES, SELF_MERGING),
+              .with(IGNORES_DUPLICATES, SELF_MERGING, NULL_WHEN_EMPTY),
           new FunctionDefinition<Aggregator>(
                   "arg_min min_by argmin",
                   AggregateSignatures.VALUE_BY_KEY,
@@ -82,7 +85,7 @@ public final class AggregateFunctions {
                   FunctionSignature.sameType(),
                   "The first value that is not NULL.",
                   FirstLastAccumulator::any)
-              .with(ORDER_SENSITIVE),
+              .with(ORDER_SENSITIVE, NULL_WHEN_EMPTY),
           new FunctionDefinition<Aggregator>(
                   "first arbitrary",
                   FunctionSignature.sameType(),
@@ -95,11 +98,12 @@ public final class AggregateFunctions {
                   "The last row's value, NULL or not.",
                   FirstLastAccumulator::last)
               .with(ORDER_SENSITIVE),
-          new FunctionDefinition<>(
-              "single_value",
-              FunctionSignature.sameType(),
-              "The only row's value; a second row is an error.",
-              FirstLastAccumulator::only),
+          new FunctionDefinition<Aggregator>(
+                  "single_value",
+                  FunctionSignature.sameType(),
+                  "The only row's value; a second row is an error.",
+                  FirstLastAccumulator::only)
+              .with(NULL_WHEN_EMPTY),
           new FunctionDefinition<Aggregator>(
                   "bool_and every",
                   AggregateSignatures.condition(Type.BOOLEAN),
@@ -226,14 +230,16 @@ public final class AggregateFunctions {
   /**
    * The built-in aggregates and those written in Java, which may take none of {@code otherNames}.
    */
-  public static FunctionDefinitions<Aggregator> loadWithUsers(Predicate<String> otherNames) {
+  public static FunctionDefinitions<Aggregator> loadWithUsers(
+      Predicate<String> otherNames, Set<String> userScalars) {
     List<FunctionDefinition<Aggregator>> all = new ArrayList<>(BUILT_IN);
     for (AggregateFunction<?> function : UserFunctions.load(AggregateFunction.class)) {
       all.add(UserAccumulator.define(function));
     }
     FunctionDefinitions<Aggregator> table = new FunctionDefinitions<>(all);
+    Set<String> builtIn = new FunctionDefinitions<>(BUILT_IN).names();
     for (String name : table.names()) {
-      if (otherNames.test(name)) {
+      if (builtIn.contains(name) ? userScalars.contains(name) : otherNames.test(name)) {
         throw SqlState.ALREADY_EXISTS.error("Two functions are named '" + name + "'");
       }
     }
