@@ -76,10 +76,11 @@ public final class TpcDs implements Suite {
     return queries;
   }
 
-  /** Replaces Spark's own spellings, and its name for one column. */
+  /** Replaces Spark's own spellings and its name for one column, and quotes reserved names. */
   static String standard(String sql) {
     return sql.replace('`', '"')
         .replaceAll("(?i)interval (\\d+) days?", "INTERVAL '$1' DAY")
+        .replaceAll("(?i)\\b(at|returns|year)\\b", "\"$1\"")
         .replaceAll("\\bc_last_review_date\\b", "c_last_review_date_sk");
   }
 
