@@ -201,6 +201,71 @@ class RandomOperatorsTest {
         });
   }
 
+  @Test
+  void runningAggregates() {
+    forEachSeed(
+        () -> {
+          RandomTable table = RandomTable.of(random, 120);
+          Expr distance = new Expr.Literal(random.nextInt(7) - 3L, Type.BIGINT);
+          List<WindowCall> calls =
+              some(
+                  1,
+                  3,
+                  () ->
+                      new WindowCall(
+                          random.nextInt(3) == 0
+                              ? bind(pick(List.of("first", "last")), TEXT)
+                              : call(),
+                          Unit.ROWS,
+                          Edge.UNBOUNDED,
+                          edge(distance),
+                          false));
+          Plan.Window plan =
+              new Plan.Window(
+                  table.fetch(source, random),
+                  some(0, 1, () -> pick(VALUES)),
+                  totalOrder(),
+                  calls,
+                  names(calls.size()));
+          check(plan, new WindowModel(model, plan).compute(table.rows()), false);
+        });
+  }
+
+  @Test
+  void theFirstRanksOfEachPartition() {
+    forEachSeed(
+        2 * SEEDS,
+        () -> {
+          RandomTable table = RandomTable.of(random, 300);
+          String function = pick(List.of("row_number", "rank", "dense_rank"));
+          List<SortKey> order =
+              function.equals("row_number")
+                  ? totalOrder()
+                  : some(0, 2, () -> sortKey(pick(VALUES)));
+          long most = random.nextInt(1, 6);
+          Plan.Window window =
+              new Plan.Window(
+                  table.fetch(source, random),
+                  some(0, 2, () -> pick(VALUES)),
+                  order,
+                  List.of(
+                      new WindowCall(
+                          bind(function), Unit.RANGE, Edge.UNBOUNDED, Edge.CURRENT_ROW, false)),
+                  names(1),
+                  new Plan.Window.RankLimit(most, function.equals("dense_rank")));
+          Expr first =
+              new Expr.Compare(
+                  Comparison.LESS_OR_EQUAL,
+                  new Expr.ColumnRef(table.types().size(), Type.BIGINT),
+                  new Expr.Literal(most, Type.BIGINT));
+          check(
+              new Plan.Filter(window, first),
+              new WindowModel(model, window)
+                  .compute(table.rows()).stream().filter(row -> model.holds(first, row)).toList(),
+              false);
+        });
+  }
+
   private WindowCall rowsCall() {
     Expr n = new Expr.Literal(1L + random.nextInt(4), Type.BIGINT);
     AggregateCall call =

@@ -111,7 +111,8 @@ public final class PlanPrinter {
       return "Window "
           + named(window.calls().stream().map(text::of), window.names())
           + clause(" partition by ", text.list(window.partition()))
-          + clause(" order by ", text.order(window.order()));
+          + clause(" order by ", text.order(window.order()))
+          + (window.limit() == null ? "" : ", top " + window.limit().most());
     } else if (plan instanceof Plan.Sort sort) {
       return "Sort " + text.order(sort.keys());
     }

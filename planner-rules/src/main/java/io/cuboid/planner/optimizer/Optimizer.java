@@ -35,6 +35,7 @@ public final class Optimizer {
             new SimplifyCountOfNonNull(statistics),
             new PruneColumns(),
             new MergeProjections(),
+            new LimitWindowRanks(),
             new ExtractJoinKeys(),
             new ChooseSemiJoinOrder(statistics)));
   }

@@ -10,10 +10,15 @@ import org.jspecify.annotations.Nullable;
  * @param name its first name in the table: {@code +}, {@code year}
  */
 public record FunctionMetadata(String name, Set<Property> properties) {
-  /** The planner writes calls of these three itself, so the engine declares them from here. */
+  /**
+   * The planner writes calls of these itself, or knows what they mean, so the engine declares them
+   * from here.
+   */
   public static final FunctionMetadata COUNT = of("count", Property.ADDITIVE, Property.COUNTS);
 
   public static final FunctionMetadata ROW_NUMBER = of("row_number", Property.ORDER_SENSITIVE);
+  public static final FunctionMetadata RANK = of("rank");
+  public static final FunctionMetadata DENSE_RANK = of("dense_rank");
   public static final FunctionMetadata BITMAP = of("$bitmap", Property.SELF_MERGING);
 
   /** The first two warn, and a function must declare them. The others only allow rewrites. */

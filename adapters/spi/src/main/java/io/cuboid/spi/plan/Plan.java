@@ -326,14 +326,32 @@ public sealed interface Plan {
     }
   }
 
-  /** The input's columns, then one for each call. The rows come in any order. */
+  /**
+   * The input's columns, then one for each call. The rows come in any order.
+   *
+   * @param limit the rows that a filter above keeps. The others may be missing, or have any rank
+   *     past it.
+   */
   record Window(
       Plan input,
       List<Expr> partition,
       List<SortKey> order,
       List<WindowCall> calls,
-      List<String> names)
+      List<String> names,
+      @Nullable RankLimit limit)
       implements Unary {
+    /** The rows whose {@code rank}, or {@code dense_rank}, is at most {@code most}. */
+    public record RankLimit(long most, boolean dense) {}
+
+    public Window(
+        Plan input,
+        List<Expr> partition,
+        List<SortKey> order,
+        List<WindowCall> calls,
+        List<String> names) {
+      this(input, partition, order, calls, names, null);
+    }
+
     public Window {
       partition = List.copyOf(partition);
       order = List.copyOf(order);
@@ -350,7 +368,7 @@ public sealed interface Plan {
 
     @Override
     public Plan mapInputs(UnaryOperator<Plan> change) {
-      return new Window(change.apply(input), partition, order, calls, names);
+      return new Window(change.apply(input), partition, order, calls, names, limit);
     }
   }
 

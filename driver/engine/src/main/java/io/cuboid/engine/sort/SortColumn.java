@@ -82,13 +82,16 @@ public record SortColumn(int column, boolean descending, boolean nullsFirst) {
   /**
    * Writes a first word for each row, NULLs included. Rows whose words differ are in that order.
    */
-  void prefixes(Batch batch, long[] words) {
-    Vector vector = batch.column(column);
+  public void prefixes(Batch batch, long[] words) {
+    prefixes(batch.column(column), words);
+  }
+
+  void prefixes(Vector vector, long[] words) {
     FlatVector values = Vectors.values(vector);
     int[] positions = Vectors.positions(vector);
-    words(values, positions, 0, batch.size(), 0, words);
+    words(values, positions, 0, vector.size(), 0, words);
     long[] nulls = values.nulls();
-    for (int row = 0; nulls != null && row < batch.size(); row++) {
+    for (int row = 0; nulls != null && row < vector.size(); row++) {
       if (Bitmaps.get(nulls, positions[row])) {
         words[row] = nullsFirst ? Long.MIN_VALUE : Long.MAX_VALUE;
       }

@@ -24,22 +24,29 @@ final class FramedAggregate extends WindowFunction {
   Function<Input, Pass> prepare(ProjectionBuilder columns) {
     AggregateState state = aggregator.state();
     Type type = window.call().type();
-    if (!state.distinct() && !state.isHolistic()) {
+    boolean merges = !state.distinct() && !state.isHolistic();
+    if (merges && !RunningAggregate.suits(window)) {
       AccumulatorInput mapping = AccumulatorInput.of(state, columns);
       return input -> new SegmentTree(aggregator, mapping, input);
     }
     boolean moves = !window.start().unbounded() || !window.end().unbounded();
-    if (moves && !state.distinct() && aggregator.finisher() instanceof Quantile quantile) {
+    if (moves
+        && !merges
+        && !state.distinct()
+        && aggregator.finisher() instanceof Quantile quantile) {
       int column = columns.add(state.inputs().get(0));
       return input -> new SlidingAggregate.MovingQuantile(input, column, type, quantile);
     }
-    if (moves && window.call().function().equals("count")) {
+    if (moves && !merges && window.call().function().equals("count")) {
       int column = columns.add(state.guards().get(0));
       return input -> new SlidingAggregate.DistinctCount(input, column);
     }
     ProjectionBuilder own = new ProjectionBuilder(List.of());
     AccumulatorInput mapping = AccumulatorInput.of(state, own);
     int[] positions = columns.addAll(own.expressions());
-    return input -> new PerFrameAggregate(aggregator, mapping, positions, type, input);
+    return input ->
+        merges
+            ? new RunningAggregate(aggregator, mapping, positions, input)
+            : new PerFrameAggregate(aggregator, mapping, positions, type, input);
   }
 }

@@ -8,6 +8,8 @@ import io.cuboid.engine.pipeline.OperatorOutput;
 import io.cuboid.engine.sort.SortColumn;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
+import io.cuboid.spi.vector.Bitmaps;
+import io.cuboid.spi.vector.FlatVector;
 import io.cuboid.spi.vector.LongVector;
 import java.util.List;
 import java.util.stream.Stream;
@@ -88,12 +90,35 @@ final class PartitionChunkReader {
     }
     long[] changes = new long[batch.size()];
     changes[0] = lastRow == null ? NEW_PARTITION : change(lastRow, 0, batch, 0);
-    for (int row = 1; row < changes.length; row++) {
-      changes[row] = change(batch, row - 1, batch, row);
+    for (SortColumn key : partition) {
+      mark(batch.column(key.column()).flatten(), NEW_PARTITION, changes);
+    }
+    for (SortColumn key : order) {
+      mark(batch.column(key.column()).flatten(), NEW_PEERS, changes);
     }
     lastRow = batch.slice(batch.size() - 1, batch.size());
     return Batches.beside(
         batch, Batches.of(new LongVector(Type.TINYINT, changes, null, changes.length)));
+  }
+
+  /** Marks each row that has no mark yet and whose value differs from the one before. */
+  private static void mark(FlatVector values, long change, long[] changes) {
+    long[] nulls = values.nulls();
+    if (values instanceof LongVector longs && nulls == null) {
+      long[] array = longs.values();
+      for (int row = 1; row < changes.length; row++) {
+        changes[row] = Math.max(changes[row], array[row] == array[row - 1] ? SAME_PEERS : change);
+      }
+      return;
+    }
+    for (int row = 1; row < changes.length; row++) {
+      boolean isNull = Bitmaps.get(nulls, row);
+      if (changes[row] == SAME_PEERS
+          && (isNull != Bitmaps.get(nulls, row - 1)
+              || (!isNull && Vectors.compare(values, row - 1, values, row) != 0))) {
+        changes[row] = change;
+      }
+    }
   }
 
   private long change(Batch before, int beforeRow, Batch after, int afterRow) {

@@ -17,6 +17,10 @@ final class RangeGatherer {
   private final int[] groups;
   private final int[] rows;
   private Batch page = new Batch(List.of(), 0);
+
+  /** The position of the page's first row. */
+  private long first;
+
   private int count;
 
   /** A gatherer of the {@code columns} that it takes from each page. */
@@ -34,14 +38,21 @@ final class RangeGatherer {
   }
 
   void add(int group, long from, long to) {
-    for (long position = from; position < to; position++) {
-      int row = cursor.seek(position);
-      if (cursor.page() != page || count == rows.length) {
+    long position = from;
+    while (position < to) {
+      if (position < first || position >= first + page.size() || count == rows.length) {
         flush();
+        first = position - cursor.seek(position);
         page = cursor.page();
       }
-      groups[count] = group;
-      rows[count++] = row;
+      int row = (int) (position - first);
+      int length = (int) Math.min(to - position, Math.min(page.size() - row, rows.length - count));
+      for (int i = 0; i < length; i++) {
+        groups[count + i] = group;
+        rows[count + i] = row + i;
+      }
+      count += length;
+      position += length;
     }
   }
 

@@ -26,12 +26,12 @@ public final class WindowFunctions {
                     RankingFunction::rowNumber)
                 .with(FunctionMetadata.ROW_NUMBER.properties()),
             new FunctionDefinition<>(
-                "rank",
+                FunctionMetadata.RANK.name(),
                 TO_BIGINT,
                 "The place of the first row that ties with this one.",
                 RankingFunction::rank),
             new FunctionDefinition<>(
-                "dense_rank",
+                FunctionMetadata.DENSE_RANK.name(),
                 TO_BIGINT,
                 "The rank without gaps after ties.",
                 RankingFunction::denseRank),

@@ -11,6 +11,7 @@ import io.cuboid.engine.pipeline.Operator;
 import io.cuboid.engine.pipeline.OperatorContext;
 import io.cuboid.engine.pipeline.OperatorOutput;
 import io.cuboid.engine.pipeline.OrderedReader;
+import io.cuboid.engine.pipeline.PipelineWorkers;
 import io.cuboid.engine.signature.FunctionDefinitions;
 import io.cuboid.engine.sort.SortColumn;
 import io.cuboid.engine.sort.SortOperator;
@@ -32,8 +33,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The input's columns, then one for each call. The input is sorted by partition and order, and then
- * computed a chunk of whole partitions at a time.
+ * The input's columns, then one for each call. The input is divided into buckets of whole
+ * partitions, which are the splits. Each is sorted by partition and order, and then computed a
+ * chunk of whole partitions at a time.
  */
 public final class WindowOperator implements Operator {
   /** How one call starts on a chunk. */
@@ -47,7 +49,10 @@ public final class WindowOperator implements Operator {
   private final List<Call> calls = new ArrayList<>();
   private final List<Type> types;
   private final boolean givesText;
-  private final Operator sorted;
+  private final Operator keyedInput;
+  private final List<Type> keyedTypes;
+  private final List<Expr> withArguments;
+  private final Plan.Window.@Nullable RankLimit limit;
 
   public WindowOperator(
       Plan.Window plan,
@@ -60,16 +65,9 @@ public final class WindowOperator implements Operator {
         SortColumn.of(
             plan.partition().stream().map(key -> new SortKey(key, false, false)).toList(), keyed);
     order = SortColumn.of(plan.order(), keyed);
-    List<SortColumn> keys = Stream.concat(partition.stream(), order.stream()).toList();
-    Operator inOrder =
-        keys.isEmpty()
-            ? input
-            : new SortOperator(
-                new ProjectOperator(input, keyed.expressions()),
-                keyed.types(),
-                keys,
-                Plan.Limit.ALL);
-
+    keyedInput = new ProjectOperator(input, keyed.expressions());
+    keyedTypes = keyed.types();
+    limit = plan.limit();
     // Arguments are computed after the sort, so that it has less to carry.
     ProjectionBuilder columns = ProjectionBuilder.extending(keyed.types());
     for (WindowCall window : plan.calls()) {
@@ -88,7 +86,7 @@ public final class WindowOperator implements Operator {
     }
     types = columns.types();
     givesText = plan.calls().stream().anyMatch(each -> each.call().type().layout() == Layout.BYTES);
-    sorted = new ProjectOperator(inOrder, columns.expressions());
+    withArguments = columns.expressions();
   }
 
   private static AggregateCall unqualified(AggregateCall call) {
@@ -113,15 +111,51 @@ public final class WindowOperator implements Operator {
 
   @Override
   public OperatorOutput open(OperatorContext context) {
-    OperatorContext below = context.stoppableChild();
-    OperatorOutput rows = sorted.open(below);
+    if (partition.isEmpty() && !dropsRows()) {
+      return OperatorOutput.of(compute(keyedInput, context));
+    }
+    WindowBuckets division = new WindowBuckets(keyedTypes, partition, context);
+    PipelineWorkers.drain(
+        keyedInput.open(context), context, worker -> filtered(division.sink(), context));
+    List<Spool> buckets = division.finish();
     return OperatorOutput.of(
-        1,
-        1,
-        split ->
-            new Results(
-                new PartitionChunkReader(OrderedReader.ofAll(rows, below), types, partition, order),
-                context));
+        buckets.size(), context.threads(), split -> compute(readOnce(buckets.get(split)), context));
+  }
+
+  private boolean dropsRows() {
+    return limit != null && limit.most() <= TopRanksFilter.MOST_RANKS && !order.isEmpty();
+  }
+
+  private PipelineWorkers.Sink filtered(PipelineWorkers.Sink sink, OperatorContext context) {
+    return limit != null && dropsRows()
+        ? new TopRanksFilter(keyedTypes, partition, order.get(0), limit, sink, context)
+        : sink;
+  }
+
+  private static Operator readOnce(Spool bucket) {
+    return context -> {
+      OperatorOutput pages = OperatorOutput.of(BatchReaders.pages(bucket));
+      return new OperatorOutput(1, 1, pages.cursors(), bucket::close);
+    };
+  }
+
+  /** The results for some whole partitions. */
+  private OperatorOutput.Reader compute(Operator rows, OperatorContext context) {
+    List<SortColumn> keys = Stream.concat(partition.stream(), order.stream()).toList();
+    Operator sorted =
+        keys.isEmpty() ? rows : new SortOperator(rows, keyedTypes, keys, Plan.Limit.ALL);
+    OperatorContext below = context.stoppableChild();
+    OperatorOutput.Reader inOrder =
+        OrderedReader.ofAll(new ProjectOperator(sorted, withArguments).open(below), below);
+    Results results =
+        new Results(new PartitionChunkReader(inOrder, types, partition, order), context);
+    return () -> {
+      Batch batch = results.next();
+      if (batch == null) {
+        below.close();
+      }
+      return batch;
+    };
   }
 
   private final class Results implements OperatorOutput.Reader {
