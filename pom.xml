@@ -422,6 +422,15 @@
       </build>
     </profile>
 
+    <!-- The unit tests and the SQL scripts; see tck-tests. -->
+    <profile>
+      <id>fast</id>
+      <properties>
+        <!-- Each module's tests end before the optimizing JIT would repay its work. -->
+        <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+      </properties>
+    </profile>
+
     <!-- Times Cuboid against DuckDB; see examples. -->
     <profile>
       <id>benchmark</id>
