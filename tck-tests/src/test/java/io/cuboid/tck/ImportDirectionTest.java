@@ -44,9 +44,6 @@ class ImportDirectionTest {
   private static final DescribedPredicate<JavaClass> SHARED_WITH_THE_SERVER =
       JavaClass.Predicates.simpleName("PostgresForm");
 
-  /** The modules whose package cycles are yet to be removed. */
-  private static final List<String> CYCLES_PENDING = List.of("database");
-
   /** Tests and samples, for a build that compiles them into the same folder as the product. */
   private static final Pattern NOT_PRODUCT =
       Pattern.compile(".*(/io/cuboid/(tck|examples)/.*|Test(\\$.*)?\\.class)");
@@ -132,11 +129,7 @@ class ImportDirectionTest {
 
   @Test
   void noPackageIsInACycle() {
-    slices()
-        .assignedFrom(new Packages())
-        .should()
-        .beFreeOfCycles()
-        .check(PRODUCT.that(not(resideInAnyPackage(packages(CYCLES_PENDING)))));
+    slices().assignedFrom(new Packages()).should().beFreeOfCycles().check(PRODUCT);
   }
 
   private static String[] packages(Collection<String> modules) {
