@@ -78,7 +78,7 @@ record BoundPlan(
     if (instance instanceof Plan.Rows) {
       return instance;
     }
-    Plan joined = new SubqueryRewriter(calls.functions(), calls.folding()).rewrite(instance);
+    Plan joined = new SubqueryRewriter(calls.functions(), calls.folding()).apply(instance);
     return SetOperations.cast(joined, types(joined), names);
   }
 

@@ -23,7 +23,11 @@ import org.apache.calcite.sql.parser.SqlParserPos;
  * subqueries, and a {@link SubqueryJoiner} then joins those to the input of their expression.
  */
 public record SubqueryRewriter(FunctionRegistry functions, ConstantFolder folding) {
-  public Plan rewrite(Plan plan) {
+  public Plan apply(Plan plan) {
+    return RepeatedReads.share(rewrite(plan));
+  }
+
+  private Plan rewrite(Plan plan) {
     Plan written = plan.mapInputs(this::rewrite);
     if (Plans.expressions(written).stream().noneMatch(Subquery::isIn)) {
       return written;
@@ -94,8 +98,7 @@ public record SubqueryRewriter(FunctionRegistry functions, ConstantFolder foldin
       return new Expr.And(List.of(new Expr.IsNull(value), Subquery.exists(plan, outer)));
     }
 
-    // A plain count of a cube's rows means those of its first fact, so this one is of distinct
-    // rows.
+    // A plain count of a cube's rows means those of its first fact, so these are distinct.
     Plan counts =
         Plans.aggregate(
             CubeTable.isReadBy(plan) ? Plans.aggregate(plan, Plans.columns(plan), List.of()) : plan,
