@@ -108,7 +108,7 @@ final class ScriptRunner implements Shell.Runner {
     // A server tells nothing of its progress.
     if (terminal.onScreen().contains(SystemStream.Error)
         && connection.isWrapperFor(Session.class)) {
-      connection.unwrap(Session.class).setWatcher(progress.start());
+      connection.unwrap(Session.class).setScanListener(progress.start());
     }
     return progress;
   }

@@ -160,7 +160,7 @@ class BusyServerTest {
       throws SQLException {
     AtomicBoolean changed = new AtomicBoolean();
     user.unwrap(Session.class)
-        .setWatcher(
+        .setScanListener(
             (plan, splits) -> {
               if (!changed.getAndSet(true)) {
                 assertThat(outcome(boss, change)).isEmpty();

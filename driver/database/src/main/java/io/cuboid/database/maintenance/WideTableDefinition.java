@@ -6,8 +6,8 @@ import io.cuboid.database.catalog.ObjectId;
 import io.cuboid.database.catalog.SchemaNames;
 import io.cuboid.database.execution.StatementContext;
 import io.cuboid.database.source.ConfiguredSource;
+import io.cuboid.planner.statement.Name;
 import io.cuboid.planner.statement.ObjectDefinition;
-import io.cuboid.planner.statement.ObjectKind;
 import io.cuboid.planner.statement.QualifiedName;
 import io.cuboid.planner.wide.WideBinder;
 import io.cuboid.spi.change.WideQuery;
@@ -48,27 +48,20 @@ public final class WideTableDefinition {
       String schema = context.catalog().requireSchema(table.schema().orElseThrow());
       Optional<ObjectId> own =
           definitions.relation(table.name().text()).filter(node -> schema.equals(SchemaNames.MAIN));
-      if (own.filter(node -> !node.kind().isStored() || table.name().is(name)).isPresent()
+      Name linked = written.name();
+      if (own.filter(object -> !object.kind().isStored() || table.name().is(name)).isPresent()
           || SchemaNames.isSystem(schema)) {
-        throw written
-            .name()
-            .error(
-                SqlState.INVALID_STATEMENT,
-                "A wide table links only other tables, and '" + written + "' is none");
+        throw linked.error(
+            SqlState.INVALID_STATEMENT,
+            "A wide table links only other tables, and '" + written + "' is none");
       }
-      definitions
-          .definition(ObjectKind.SOURCE, schema)
-          .map(source -> ((ObjectDefinition.Source) source).type().key())
-          .filter(NOT_POLLED::contains)
-          .ifPresent(
-              type -> {
-                throw written
-                    .name()
-                    .error(
-                        SqlState.INVALID_STATEMENT,
-                        "%s is in a source of the type %s; a wide table reads files, stored tables and JDBC sources"
-                            .formatted(table, type));
-              });
+      String type = definitions.source(schema).map(source -> source.type().key()).orElse("");
+      if (NOT_POLLED.contains(type)) {
+        throw linked.error(
+            SqlState.INVALID_STATEMENT,
+            "%s is in a source of the type %s; a wide table reads files, stored tables and JDBC sources"
+                .formatted(table, type));
+      }
     }
     WideQuery query = WideBinder.bind(name, definition, context.planner().binder());
     List<WideQuery.JoinedTable> tables =

@@ -63,14 +63,11 @@ final class InheritedRestrictions {
     }
     try {
       found = trace(reader, object.name(), catalog);
-      return found;
     } finally {
-      if (found == null) {
-        known.remove(key);
-      } else {
-        known.put(key, found);
-      }
+      known.remove(key);
     }
+    known.put(key, found);
+    return found;
   }
 
   private Set<String> trace(Rights reader, String name, StatementCatalog catalog) {

@@ -35,7 +35,7 @@ final class LineageCatalog implements Catalog, Guard {
   private record ViewTable(Source source, String qualifiedName, List<Column> columns)
       implements SourceTable {}
 
-  /** Takes the schemas of the definition's creator, and the restrictions of whoever reads it. */
+  /** Takes the catalog of the definition's creator, and the restrictions of whoever reads it. */
   LineageCatalog(
       StatementCatalog catalog,
       Function<Securable, Function<String, TablePrivileges.ColumnAccess>> reader) {

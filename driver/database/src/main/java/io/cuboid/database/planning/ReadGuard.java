@@ -30,7 +30,7 @@ import java.util.function.Function;
 
 /**
  * Where rights are enforced on reads. Grants are those of the text's author, who inside a view or a
- * cube is its creator. Policies are always those of the user who asks, and {@link
+ * cube is its creator. Policies are always those of the statement's user, and {@link
  * InheritedRestrictions} holds each reader to their own restrictions.
  */
 public record ReadGuard(StatementCatalog catalog, Rights author, SecurityContext security)

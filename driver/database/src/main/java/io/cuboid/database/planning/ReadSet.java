@@ -6,6 +6,7 @@ import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.type.Names;
 import java.time.Clock;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneId;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,23 +22,12 @@ public final class ReadSet {
 
   /** A clock that stands still, and that makes the plan volatile when it is read. */
   public Clock clock(Instant now, ZoneId zone) {
-    return new Clock() {
-      @Override
-      public Instant instant() {
-        markVolatile();
-        return now;
-      }
-
-      @Override
-      public ZoneId getZone() {
-        return zone;
-      }
-
-      @Override
-      public Clock withZone(ZoneId other) {
-        return clock(now, other);
-      }
-    };
+    InstantSource source =
+        () -> {
+          markVolatile();
+          return now;
+        };
+    return source.withZone(zone);
   }
 
   public void markVolatile() {

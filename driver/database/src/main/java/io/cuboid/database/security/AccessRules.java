@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** The stored rules, indexed by object and by user. Immutable, and parsed once for each change. */
 public final class AccessRules {
-  private static final AccessRules NONE = new AccessRules(StoredRules.empty(""));
+  private static final AccessRules NONE = new AccessRules(StoredRules.EMPTY);
 
   private final StoredRules stored;
   private final Map<String, StoredRules.User> users = new HashMap<>();

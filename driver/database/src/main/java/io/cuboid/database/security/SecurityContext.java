@@ -79,19 +79,16 @@ public final class SecurityContext {
     if (policies.stream().anyMatch(policy -> rights.rules().condition(policy).hasQuery())) {
       policyReadTables = true;
     }
+    String conditions =
+        policies.stream().map(SecurityContext::describe).collect(Collectors.joining(" or "));
     policiesUsed.add(
         "Row policy on %s: %s"
             .formatted(
-                object,
-                policies.isEmpty()
-                    ? "none names this user, so no rows"
-                    : policies.stream()
-                        .map(
-                            policy ->
-                                policy.name()
-                                    + " USING "
-                                    + policy.condition().strip().replaceAll("\\s*\\R\\s*", " "))
-                        .collect(Collectors.joining(" or "))));
+                object, policies.isEmpty() ? "none names this user, so no rows" : conditions));
+  }
+
+  private static String describe(StoredRules.Policy policy) {
+    return policy.name() + " USING " + policy.condition().strip().replaceAll("\\s*\\R\\s*", " ");
   }
 
   /** Keeps what to say if the query names a column that was hidden from it. */

@@ -81,19 +81,10 @@ public record StoredRules(
     static final String PENDING = "pending";
   }
 
-  static StoredRules empty(String secret) {
-    return new StoredRules(
-        secret,
-        new ArrayList<>(),
-        new ArrayList<>(),
-        new ArrayList<>(),
-        new ArrayList<>(),
-        new ArrayList<>(),
-        new ArrayList<>(),
-        new ArrayList<>(),
-        new ArrayList<>(),
-        new ArrayList<>());
-  }
+  static final StoredRules EMPTY =
+      new StoredRules(
+          "", List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(),
+          List.of(), List.of());
 
   static StoredRules parse(String json, CatalogSnapshot definitions) {
     StoredRules stored = StoredJson.read(json, StoredRules.class);

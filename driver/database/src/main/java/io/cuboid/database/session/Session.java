@@ -42,12 +42,12 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements AutoCloseable {
 
   private final SharedDatabase database;
-  private final Settings settings;
+  private final Settings properties;
   private final AdmissionControl admission;
   private final Set<QueryExecution> running = ConcurrentHashMap.newKeySet();
   private final StatementCache prepared = new StatementCache();
   private volatile Authenticator.Login login;
-  private volatile SessionSettings preferences;
+  private volatile SessionSettings settings;
   private volatile @Nullable Function<Metadata, ProtocolExtension> extensions;
   private volatile List<String> searchPath = List.of();
 
@@ -58,37 +58,38 @@ public final class Session implements AutoCloseable {
   /** Takes over one hold on the database. */
   Session(
       SharedDatabase database,
-      Settings settings,
+      Settings properties,
       Authenticator.Login login,
       AdmissionControl admission) {
     this.database = database;
-    this.settings = settings;
+    this.properties = properties;
     this.login = login;
     this.admission = admission;
-    preferences = new SessionSettings(settings);
+    settings = new SessionSettings(properties);
   }
 
   /** Connects to the database in a folder or, without one, to a private temporary database. */
-  public static Session open(@Nullable Path folder, Settings settings) {
-    SharedDatabase database = SharedDatabase.open(folder, settings);
+  public static Session open(@Nullable Path folder, Settings properties) {
+    SharedDatabase database = SharedDatabase.open(folder, properties);
     try {
-      ClassPreloader.once(database, settings);
+      ClassPreloader.once(database, properties);
       Authenticator.Login login =
           database
               .authenticator()
-              .logIn(database.definitions(), settings.user(), settings.password(), "in process");
-      return new Session(database, settings, login, AdmissionControl.unbounded());
+              .logIn(
+                  database.definitions(), properties.user(), properties.password(), "in process");
+      return new Session(database, properties, login, AdmissionControl.unbounded());
     } catch (RuntimeException e) {
       database.release();
       throw e;
     }
   }
 
-  /** Another connection of the same login, with no proof asked and no preference kept. */
+  /** Another connection of the same login, with no password asked and no setting kept. */
   public synchronized Session fork() {
     checkOpen();
     database.hold();
-    return new Session(database, settings, login, admission);
+    return new Session(database, properties, login, admission);
   }
 
   /** Checks one statement, which may have parameters. */
@@ -247,12 +248,12 @@ public final class Session implements AutoCloseable {
   }
 
   public SessionValues sessionValues() {
-    return preferences.sessionValues();
+    return settings.sessionValues();
   }
 
   /** Forgets every setting, variable and session value. */
-  public void resetPreferences() {
-    preferences = preferences.reset();
+  public void resetSettings() {
+    settings = settings.reset();
   }
 
   /** Gives each later query an extension, which is made from what that query may see. */
@@ -268,18 +269,18 @@ public final class Session implements AutoCloseable {
   }
 
   private StatementContext extended(StatementContext context) {
-    Function<Metadata, ProtocolExtension> making = extensions;
-    if (making == null) {
+    Function<Metadata, ProtocolExtension> factory = extensions;
+    if (factory == null) {
       return context;
     }
-    ProtocolExtension extension = making.apply(new Metadata(context.catalog()));
+    ProtocolExtension extension = factory.apply(new Metadata(context.catalog()));
     return context.with(
         extension.functions(), new SearchPathOverlay(context.catalog(), extension, searchPath));
   }
 
-  /** Shows a watcher the reads of the statements that start from now on. */
-  public void setWatcher(ScanListener watcher) {
-    preferences.setListener(watcher);
+  /** Shows a listener the scans of the statements that start from now on. */
+  public void setScanListener(ScanListener listener) {
+    settings.setListener(listener);
   }
 
   public boolean autoCommit() {
@@ -295,7 +296,7 @@ public final class Session implements AutoCloseable {
   }
 
   public boolean readOnly() {
-    return readOnly || settings.readOnly();
+    return readOnly || properties.readOnly();
   }
 
   /** A session opened with {@code read_only=true} stays read-only whatever is set here. */
@@ -340,7 +341,7 @@ public final class Session implements AutoCloseable {
 
   String substitute(String sql) {
     checkOpen();
-    return preferences.variables().substitute(sql, () -> LocalDate.now(timeZone()));
+    return settings.variables().substitute(sql, () -> LocalDate.now(timeZone()));
   }
 
   /** Takes text whose variables are filled in, and whether it is likely to run again. */
@@ -425,10 +426,10 @@ public final class Session implements AutoCloseable {
   private Result.Count assign(Command.Assignment assignment, QueryExecution execution) {
     ZoneId zone = admit(assignment, execution).definitions().zone();
     if (assignment instanceof Command.Reset reset && reset.name().isEmpty()) {
-      resetPreferences();
+      resetSettings();
       return Result.Count.NONE;
     }
-    return new Result.Count(0, preferences.apply(assignment, !autoCommit, zone));
+    return new Result.Count(0, settings.apply(assignment, !autoCommit, zone));
   }
 
   private SessionTransaction beginTransaction(Command command, StatementContext admitted) {
@@ -462,6 +463,6 @@ public final class Session implements AutoCloseable {
   }
 
   private StatementContext context(CatalogSnapshot definitions, Cancellation cancellation) {
-    return ContextFactory.create(database, definitions, login, preferences, cancellation);
+    return ContextFactory.create(database, definitions, login, settings, cancellation);
   }
 }

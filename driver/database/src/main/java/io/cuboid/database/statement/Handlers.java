@@ -13,12 +13,11 @@ import io.cuboid.database.statement.ddl.SetDatabaseHandler;
 import io.cuboid.database.statement.dml.DeleteHandler;
 import io.cuboid.database.statement.dml.InsertHandler;
 import io.cuboid.database.statement.dml.UpdateHandler;
-import io.cuboid.database.statement.procedure.CallHandler;
 import io.cuboid.database.statement.procedure.Procedures;
 import io.cuboid.database.statement.query.CopyHandler;
 import io.cuboid.database.statement.query.ExplainHandler;
 import io.cuboid.database.statement.query.SelectHandler;
-import io.cuboid.database.statement.query.ShowHandler;
+import io.cuboid.database.statement.query.ShowStatements;
 import io.cuboid.database.statement.query.VerifyHandler;
 import io.cuboid.planner.statement.AccessChange;
 import io.cuboid.planner.statement.Command;
@@ -35,7 +34,7 @@ public final class Handlers {
   public static QueryHandler query(ParsedStatement statement, StatementContext context) {
     Command command = statement.command();
     if (command instanceof Command.Call call && Procedures.effectOf(call).isPresent()) {
-      return new CallHandler(call, context);
+      return Procedures.handler(call, context);
     } else if (command instanceof Command.Planned query) {
       return new SelectHandler(query, statement, context);
     } else if (command instanceof Command.Explain explain) {
@@ -44,7 +43,7 @@ public final class Handlers {
     } else if (command instanceof Command.Verify verify) {
       return new VerifyHandler(new SelectHandler(verify.subject(), statement, context), context);
     }
-    return ShowHandler.of(command, context);
+    return ShowStatements.handler(command, context);
   }
 
   /** For any other statement, except those that change only the session. */

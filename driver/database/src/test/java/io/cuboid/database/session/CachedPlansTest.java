@@ -104,7 +104,7 @@ class CachedPlansTest {
   void neitherAPlanNorAPreparedQueryHoldsAnOldSnapshot() {
     String query = "SELECT k, sum(total) FROM c GROUP BY k";
     List<WeakReference<Source>> snapshots = new ArrayList<>();
-    ann.setWatcher(
+    ann.setScanListener(
         (plan, splits) -> {
           snapshots.add(new WeakReference<>(Source.of(plan.firstScan().table())));
           return splits;

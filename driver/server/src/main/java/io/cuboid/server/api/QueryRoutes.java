@@ -48,7 +48,7 @@ final class QueryRoutes {
     QueryProgress progress = new QueryProgress(System::nanoTime);
     Queue<Plan> reads = new ConcurrentLinkedQueue<>();
     call.session()
-        .setWatcher(
+        .setScanListener(
             (plan, splits) -> {
               reads.add(plan);
               return progress.watch(plan, splits);

@@ -83,20 +83,16 @@ public record AccessHandler(AccessChange change, StatementContext context) imple
   /** What a user owns, if there is such a user. */
   public static List<ObjectId> ownedBy(Name user, CatalogSnapshot definitions) {
     StoredRules rules = AccessRules.in(definitions).stored();
+    Optional<String> name = rules.user(user.text()).map(StoredRules.User::name);
     return rules.owners().stream()
-        .filter(
-            owner ->
-                rules
-                    .user(user.text())
-                    .map(StoredRules.User::name)
-                    .equals(Optional.of(owner.user())))
+        .filter(owner -> name.equals(Optional.of(owner.user())))
         .map(StoredRules.Owner::of)
         .flatMap(
             owned ->
                 owned.isReport()
                     ? definitions
                         .spelling(ObjectKind.REPORT, owned.name())
-                        .map(name -> new ObjectId(ObjectKind.REPORT, name))
+                        .map(report -> new ObjectId(ObjectKind.REPORT, report))
                         .stream()
                     : definitions.relation(owned.name()).stream())
         .toList();

@@ -34,11 +34,8 @@ record GrantEditor(StoredRules rules, StatementCatalog catalog, List<String> war
           && !object.isReport()
           && right.privilege() != Privilege.SELECT
           && !object.is(ObjectKind.TABLE, catalog.definitions())) {
-        throw change
-            .on()
-            .name()
-            .error(
-                SqlState.INVALID_STATEMENT, object + " is no stored table, so it can only be read");
+        String message = object + " is no stored table, so it can only be read";
+        throw change.on().name().error(SqlState.INVALID_STATEMENT, message);
       }
       if (change.granted() && !object.isReport()) {
         refuseCaseVariants(change.on(), right.columns());
@@ -140,14 +137,10 @@ record GrantEditor(StoredRules rules, StatementCatalog catalog, List<String> war
               .formatted(name.text(), object));
     }
     rules.policies().removeIf(same);
+    List<String> to = create.to().stream().map(rules::grantee).distinct().toList();
     rules
         .policies()
-        .add(
-            new StoredRules.Policy(
-                rules.key(name.text()),
-                object,
-                create.to().stream().map(rules::grantee).distinct().toList(),
-                create.condition()));
+        .add(new StoredRules.Policy(rules.key(name.text()), object, to, create.condition()));
     return true;
   }
 

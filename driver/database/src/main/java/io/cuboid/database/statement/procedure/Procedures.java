@@ -4,6 +4,8 @@ import static io.cuboid.database.system.SystemTable.declared;
 
 import io.cuboid.database.execution.MaterializedRows.Row;
 import io.cuboid.database.execution.ObjectReference;
+import io.cuboid.database.execution.QueryHandler;
+import io.cuboid.database.execution.SimpleQueryHandler;
 import io.cuboid.database.execution.StatementContext;
 import io.cuboid.database.maintenance.RollupAdvisor;
 import io.cuboid.database.security.ColumnRequests;
@@ -85,7 +87,7 @@ public final class Procedures {
 
   private Procedures() {}
 
-  static Optional<Procedure> named(String name) {
+  private static Optional<Procedure> named(String name) {
     return ALL.stream().filter(each -> each.name().equals(name)).findFirst();
   }
 
@@ -97,6 +99,16 @@ public final class Procedures {
     }
     boolean whole = call.arguments().size() >= procedure.parameters().size();
     return Optional.of(whole ? action.effect() : Effect.NONE);
+  }
+
+  /** For the call of an action. */
+  public static QueryHandler handler(Command.Call call, StatementContext context) {
+    Procedure procedure = named(call.procedure().key()).orElseThrow();
+    Action action = (Action) procedure.body();
+    return new SimpleQueryHandler(
+        action.columns(),
+        Procedure.parameterTypes(call),
+        values -> action.rows().apply(context, procedure.texts(Procedure.arguments(call, values))));
   }
 
   /** The procedure of a call that must stand for a query. */

@@ -158,7 +158,7 @@ public record ControlStatementParser(
 
   /** A pool does this before it lends the connection to someone else. */
   private void reset() {
-    session.resetPreferences();
+    session.resetSettings();
     state.resetAll();
   }
 

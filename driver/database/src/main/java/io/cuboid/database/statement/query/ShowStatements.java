@@ -5,48 +5,46 @@ import static io.cuboid.database.system.SystemTable.texts;
 import io.cuboid.columnar.StoredTable;
 import io.cuboid.database.catalog.CatalogSnapshot;
 import io.cuboid.database.catalog.RollupTables;
-import io.cuboid.database.execution.MaterializedRows;
 import io.cuboid.database.execution.MaterializedRows.Row;
 import io.cuboid.database.execution.ObjectReference;
 import io.cuboid.database.execution.QueryHandler;
-import io.cuboid.database.execution.Result;
+import io.cuboid.database.execution.SimpleQueryHandler;
 import io.cuboid.database.execution.StatementContext;
-import io.cuboid.database.execution.StatementQuery;
 import io.cuboid.database.planning.StatementCatalog;
 import io.cuboid.database.statement.access.AccessHandler;
 import io.cuboid.planner.statement.Command;
 import io.cuboid.planner.statement.ObjectDefinition;
 import io.cuboid.planner.statement.ObjectKind;
-import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Column;
-import io.cuboid.spi.type.Type;
 import io.cuboid.wide.WideTableReports;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** {@code SHOW}, {@code DESCRIBE} and {@code CHECK TABLE}: rows about the database. */
-public record ShowHandler(List<Column> columns, Supplier<Stream<Row>> rows)
-    implements QueryHandler {
-  public static ShowHandler of(Command command, StatementContext context) {
+public final class ShowStatements {
+  private ShowStatements() {}
+
+  public static QueryHandler handler(Command command, StatementContext context) {
     StatementCatalog catalog = context.catalog();
     if (command instanceof Command.Check check) {
-      return new ShowHandler(
+      return new SimpleQueryHandler(
           texts("table_name", "status"), () -> Stream.of(checked(check, context)));
     }
     if (command instanceof Command.ExplainWide explain) {
-      return new ShowHandler(texts("plan"), () -> wideTablePlan(explain, context));
+      return new SimpleQueryHandler(texts("plan"), () -> wideTablePlan(explain, context));
     }
     if (command instanceof Command.ShowCreate show) {
-      return new ShowHandler(texts("statement"), () -> Stream.of(Row.of(statement(show, catalog))));
+      return new SimpleQueryHandler(
+          texts("statement"), () -> Stream.of(Row.of(statement(show, catalog))));
     }
     if (command instanceof Command.ShowAccess show) {
-      return new ShowHandler(
+      return new SimpleQueryHandler(
           texts("statement"),
           () -> Stream.of(Row.of(AccessHandler.statement(show.named(), catalog))));
     }
     if (command instanceof Command.ShowTables show) {
-      return new ShowHandler(texts("name", "schema", "type"), () -> tables(show, catalog));
+      return new SimpleQueryHandler(texts("name", "schema", "type"), () -> tables(show, catalog));
     }
     if (command instanceof Command.DescribeTable describe) {
       return describing(() -> catalog.relations().columns(describe.table()));
@@ -54,18 +52,7 @@ public record ShowHandler(List<Column> columns, Supplier<Stream<Row>> rows)
     if (command instanceof Command.DescribeQuery describe) {
       return describing(() -> catalog.planner().prepare(describe.query()).columns());
     }
-    return new ShowHandler(texts("name"), () -> catalog.schemaNames().stream().map(Row::of));
-  }
-
-  @Override
-  public List<Type> parameters() {
-    return List.of();
-  }
-
-  @Override
-  public Result.Rows open(List<Expr.Literal> arguments, long maxRows) {
-    StatementQuery.checkArguments(arguments, 0);
-    return new MaterializedRows(columns, rows.get(), maxRows, List.of());
+    return new SimpleQueryHandler(texts("name"), () -> catalog.schemaNames().stream().map(Row::of));
   }
 
   /** Damage is an error, so that a script stops at it. */
@@ -113,10 +100,10 @@ public record ShowHandler(List<Column> columns, Supplier<Stream<Row>> rows)
         .map(relation -> Row.of(relation.name(), relation.schema(), relation.type()));
   }
 
-  private static ShowHandler describing(Supplier<List<Column>> columns) {
-    return new ShowHandler(
+  private static QueryHandler describing(Supplier<List<Column>> columns) {
+    return new SimpleQueryHandler(
         texts("column_name", "column_type", "null"),
-        () -> columns.get().stream().map(ShowHandler::column));
+        () -> columns.get().stream().map(ShowStatements::column));
   }
 
   private static Row column(Column column) {
