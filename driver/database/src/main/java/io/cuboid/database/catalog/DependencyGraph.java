@@ -28,7 +28,7 @@ public final class DependencyGraph {
 
   private final CatalogSnapshot definitions;
 
-  /** Each reader stands under the key of every name that it reads, and of that name's schema. */
+  /** The objects that read each {@code [schema, name]} and each {@code [schema]}, in lower case. */
   private @Nullable Map<List<String>, Set<ObjectId>> readers;
 
   private @Nullable Map<String, List<String>> rollupsByTarget;

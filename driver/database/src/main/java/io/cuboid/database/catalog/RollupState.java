@@ -9,8 +9,8 @@ import java.util.Optional;
 /**
  * What is stored of a rollup. It is kept as JSON, whose keys are the components' names.
  *
- * @param facts those that have rows, by name
- * @param failure why the others have none; empty if there are none
+ * @param facts the facts whose summary tables are filled, by name
+ * @param failure why the other facts' are not; empty if all are
  */
 public record RollupState(Map<String, Built> facts, String failure) {
   public static final String KIND = "rollup state";
@@ -21,7 +21,7 @@ public record RollupState(Map<String, Built> facts, String failure) {
    *
    * @param refreshedAt when all of the fact was last read, in milliseconds since 1970
    * @param outside whether it reads anything but stored tables
-   * @param groups how many rows it had when it last had one for each group
+   * @param groups its row count after the last build or compaction, which left one for each group
    */
   public record Built(
       long refreshedAt, boolean outside, Map<Integer, Long> rowsBySet, long groups) {

@@ -16,7 +16,7 @@ public record RollupTables(String prefix) {
     return new RollupTables(Snapshot.INTERNAL + spell(rollup));
   }
 
-  /** The table of this name under these. */
+  /** The tables whose names continue this prefix with {@code name}. */
   public RollupTables under(String name) {
     return new RollupTables(prefix + "." + spell(name));
   }

@@ -4,7 +4,7 @@ import io.cuboid.spi.error.CuboidException;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Work that follows a commit. The change stands, so whatever the work throws is only a warning. */
+/** Work that follows a commit. The change is stored by then, so a failure is only a warning. */
 public final class AfterCommit {
   private AfterCommit() {}
 

@@ -25,9 +25,9 @@ public final class Compaction {
   }
 
   /**
-   * Merges what a committed change has made due, in a transaction of its own. The change stands
-   * whatever happens here, so a failure is only a warning, and if another writer is at work the
-   * merge is left to a later write.
+   * Merges what a committed change has made due, in a transaction of its own. The change stays
+   * stored whatever happens here, so a failure is only a warning, and if another writer is at work
+   * the merge is left to a later write.
    */
   public static List<String> afterWrite(StatementContext context) {
     return AfterCommit.attempt("merging the table's files", () -> mergeDue(context));

@@ -19,7 +19,7 @@ public final class RefreshSchedule {
 
   private final Map<String, Instant> retries = new HashMap<>();
 
-  /** Those to refresh now, each of which counts as tried. */
+  /** The rollups to refresh now. None is given again until its time to retry. */
   public synchronized List<String> takeDue(CatalogSnapshot definitions) {
     Instant now = Instant.now();
     retries.values().removeIf(moment -> !moment.isAfter(now));

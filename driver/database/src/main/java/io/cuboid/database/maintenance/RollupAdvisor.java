@@ -18,11 +18,11 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /**
- * {@code suggest_rollups}: the rollups that would have answered the most recent queries, for their
- * size.
+ * {@code suggest_rollups}: ranks possible rollups by the recent queries that each would have
+ * answered, against its size.
  */
 public final class RollupAdvisor {
-  /** Each costs a query that counts its groups. */
+  /** The most rollups to suggest. Each costs a query that counts its groups. */
   private static final int MOST = 10;
 
   private final StatementContext context;

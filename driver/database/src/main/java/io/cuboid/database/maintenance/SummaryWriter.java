@@ -31,7 +31,7 @@ import java.util.stream.IntStream;
 
 /** Writes the tables of one fact's summary, within a statement's transaction. */
 final class SummaryWriter {
-  /** So few rows are not worth compacting. */
+  /** A summary table may grow by this many rows before compacting it is worth the cost. */
   private static final int SLACK_ROWS = 1_000;
 
   private final SummaryTable summary;
@@ -78,8 +78,8 @@ final class SummaryWriter {
   }
 
   /**
-   * Reads again the fact's rows that pass a condition. A set that the condition cuts through is
-   * made from a finer one, or else from all the rows.
+   * Reads again the fact's rows that pass a condition. A grouping set whose groups lie partly
+   * inside the condition is rebuilt from a finer set, or else from all the rows.
    */
   RollupState.Built refill(RollupState.Built before, Expr range) {
     List<Integer> split = regrouping.setsAlignedWith(range);

@@ -31,7 +31,7 @@ public final class StoredRollups implements RollupCatalog {
   private final Map<String, List<StoredSummary>> current = new HashMap<>();
   private final Set<RollupCandidate> missed = new LinkedHashSet<>();
 
-  /** Takes whether they may answer queries that do not name them. */
+  /** With {@code automatic} they also answer queries that do not name them. */
   StoredRollups(StatementCatalog catalog, boolean automatic) {
     this.catalog = catalog;
     this.automatic = automatic;
@@ -71,7 +71,7 @@ public final class StoredRollups implements RollupCatalog {
     return contents;
   }
 
-  /** None if its source has lost what it reads, which must not hinder other queries. */
+  /** None if the rollup no longer binds, which must not fail a query that can do without it. */
   private List<SummaryTable> summaries(String rollup) {
     try {
       return ((Rollup) catalog.asAdmin().models().findForQuery(rollup).orElseThrow()).summaries();
@@ -95,7 +95,7 @@ public final class StoredRollups implements RollupCatalog {
             });
   }
 
-  /** Nothing if it is not there, or if a source's types have changed since it was filled. */
+  /** A summary's stored rows, unless there are none or their types are out of date. */
   public static Optional<StoredTable> table(
       String rollup, SummaryTable summary, Snapshot snapshot) {
     return snapshot

@@ -63,7 +63,10 @@ public record AccountEditor(StoredRules rules, CatalogSnapshot definitions) {
     }
   }
 
-  /** The user's tables pass to the admins. Views and cubes cannot, since they would read more. */
+  /**
+   * The user's tables pass to the admins. Views and cubes cannot: they read with their owner's
+   * grants.
+   */
   public void dropUser(Name name, boolean withWhatTheyOwn) {
     StoredRules.User user = user(name);
     List<Securable> readers =
@@ -137,7 +140,7 @@ public record AccountEditor(StoredRules rules, CatalogSnapshot definitions) {
         "Unknown " + noun + " '" + name.text() + "'" + Names.suggestion(name.text(), known));
   }
 
-  /** A policy that is left naming nobody stays, or its table would open to all. */
+  /** A policy that no longer names anyone is kept; without it, its table would show all rows. */
   private void forget(String name) {
     rules.members().removeIf(member -> member.name().equals(name) || member.role().equals(name));
     rules.grants().removeIf(grant -> grant.to().equals(name));
@@ -158,7 +161,7 @@ public record AccountEditor(StoredRules rules, CatalogSnapshot definitions) {
     return true;
   }
 
-  /** Under a new id, so that every login from before ends. */
+  /** Stores an account under a new id, which ends all its logins. */
   private void put(String name, Scram password, boolean admin, boolean trusted, boolean locked) {
     rules.users().removeIf(each -> each.name().equals(name));
     rules

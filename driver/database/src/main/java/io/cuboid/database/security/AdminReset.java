@@ -12,7 +12,7 @@ public final class AdminReset {
   private AdminReset() {}
 
   /**
-   * Also unlocks the admin, and ends their logins. The audit hears of it first, or nothing changes.
+   * Also unlocks the admin, and ends their logins. If the audit cannot be written, nothing changes.
    */
   public static void run(Transaction transaction, AuditLog audit, String name, String password) {
     CatalogSnapshot definitions = new CatalogSnapshot(transaction.base());

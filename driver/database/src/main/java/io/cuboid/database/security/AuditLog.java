@@ -55,7 +55,7 @@ public final class AuditLog {
       if (event != Event.CHANGE && Files.exists(file) && Files.size(file) > MAX_BYTES) {
         Files.move(file, file(event, ".old"), REPLACE_EXISTING);
       }
-      // The break comes first, so that a line that a crash cut short spoils no other.
+      // The line break comes first, so that a line cut short by a crash cannot spoil the next.
       try (FileOutputStream out = new FileOutputStream(FileModes.createFile(file).toFile(), true)) {
         out.write(("\n" + StoredJson.write(entry)).getBytes(UTF_8));
         if (event == Event.CHANGE) {

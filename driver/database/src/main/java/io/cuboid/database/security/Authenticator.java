@@ -95,7 +95,8 @@ public final class Authenticator {
 
   /**
    * The login with which a connection goes on after it has made the first user or set its own
-   * password. That password is checked, or a reset just afterwards would leave the connection in.
+   * password. The password is checked again, so that an admin's reset in between still ends the
+   * login.
    */
   public Login after(AccessChange change, CatalogSnapshot definitions, Login login) {
     if (change instanceof AccessChange.CreateUser create) {

@@ -104,7 +104,9 @@ final class Format1Rules {
     return rules;
   }
 
-  /** Each new object took the ownership of its folded name. Tables do not tell which came last. */
+  /**
+   * The owner stored for a folded name is that of its newest object, which is unknown among tables.
+   */
   private Optional<Securable> lastMade(Securable stored) {
     List<Securable> all = objects(stored);
     return all.size() > 1 && all.stream().anyMatch(each -> each.is(ObjectKind.TABLE, definitions))
@@ -112,7 +114,9 @@ final class Format1Rules {
         : Optional.of(all.get(all.size() - 1));
   }
 
-  /** In the order in which they were made, but for tables. Never none. */
+  /**
+   * The objects of a folded name, at least one. All but tables come in the order of their creation.
+   */
   private List<Securable> objects(Securable stored) {
     if (stored.isReport() || stored.schema().equals(SchemaNames.MAIN)) {
       List<String> names = stored.isReport() ? definitions.names(ObjectKind.REPORT) : relations();

@@ -84,8 +84,8 @@ public final class GrantCascade {
   }
 
   /**
-   * The old name keeps its restrictions and policies, since a view would otherwise show all of
-   * whatever takes that name next.
+   * The old name keeps its restrictions and policies too, since a view on that name would otherwise
+   * expose the next table to take it.
    */
   private void move(Securable from, Securable to, UnaryOperator<String> column) {
     rules
@@ -142,8 +142,8 @@ public final class GrantCascade {
   }
 
   /**
-   * A later object of the same name starts with no rules, but for the restrictions and policies of
-   * a name that a definition still reads.
+   * Removes the rules of dropped objects, except the restrictions and policies on a name that a
+   * view or a cube still reads.
    */
   private void dropOrphanedRules(CatalogSnapshot remaining) {
     Predicate<Securable> gone =

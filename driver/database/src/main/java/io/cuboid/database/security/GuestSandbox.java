@@ -14,7 +14,7 @@ import java.util.Set;
  * would act as the server's. Paths in queries are left to {@link FileAccess}.
  */
 record GuestSandbox(Rights rights, SourcePool sources) {
-  /** The options of a wide table that name no place. */
+  /** The options of a wide table that name no host or path. */
   private static final Set<String> LOCAL_OPTIONS = Set.of("poll_seconds", "max_lag_seconds");
 
   void require(Command command) {

@@ -30,7 +30,7 @@ public record Scram(String encodedSalt, int iterations, String storedKey, String
     return of(password, salt, ITERATIONS);
   }
 
-  /** One that nothing matches, and that looks like a user's each time that it is asked for. */
+  /** For a name that is no user's: no password matches it, and its salt is always the same. */
   static Scram decoy(String secret, String user) {
     byte[] salt =
         Arrays.copyOf(hmac(("salt " + secret).getBytes(UTF_8), Names.key(user)), SALT_BYTES);

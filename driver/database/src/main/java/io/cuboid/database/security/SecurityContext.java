@@ -22,7 +22,7 @@ public final class SecurityContext {
   private volatile boolean concealed;
   private volatile boolean policyReadTables;
 
-  /** An object on which the statement relies on a user's rights. */
+  /** An object that the statement uses under one user's rights. */
   private record Use(String user, Securable object) {}
 
   public SecurityContext(Rights rights) {
@@ -91,7 +91,7 @@ public final class SecurityContext {
     return policy.name() + " USING " + policy.condition().strip().replaceAll("\\s*\\R\\s*", " ");
   }
 
-  /** Keeps what to say if the query names a column that was hidden from it. */
+  /** Keeps the error to give if the query names a column that was hidden from it. */
   public void recordHiddenColumn(String column, String refusal) {
     refusalsByColumn.put(Names.key(column), refusal);
   }

@@ -128,7 +128,7 @@ final class QueryExecution implements AutoCloseable, QueryRegistry.Running {
     admission.release();
   }
 
-  /** The rows, which end this when they run out, fail or are closed. */
+  /** Wraps the rows, so that this execution ends when they run out, fail or are closed. */
   Result.Rows until(Result.Rows opened, Supplier<List<String>> lateWarnings) {
     synchronized (this) {
       rows = opened;
@@ -137,7 +137,7 @@ final class QueryExecution implements AutoCloseable, QueryRegistry.Running {
     return new Tracked(opened, lateWarnings);
   }
 
-  /** Stops the statement from outside. One that is yet to return ends itself when it notices. */
+  /** Stops the statement from another thread. If it has no rows yet, its own thread closes it. */
   @Override
   public void abort(String reason) {
     cancellation.cancel(reason);
