@@ -2,7 +2,7 @@ package io.cuboid.tck.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.cuboid.database.execution.PlanningCounters;
+import io.cuboid.database.planning.PlanningCounters;
 import io.cuboid.database.session.Session;
 import io.cuboid.database.session.Settings;
 import io.cuboid.server.Server;
@@ -139,6 +139,38 @@ class PreparedReuseTest {
 
     Sql.inProcess(folder, "DROP TABLE t CASCADE");
     Sql.assertFails("42P01", "Unknown table 't'", () -> local.prepareStatement(sql));
+  }
+
+  @Test
+  void aCubeAndItsRollupAreBoundOnceBetweenCommits() throws SQLException {
+    Sql.inProcess(
+        folder, "INSERT INTO t VALUES (1, 10), (2, 20)", "CREATE ROLLUP r ON c GROUP BY k");
+    long before = counters.modelsBound().sum();
+    PreparedStatement query =
+        local.prepareStatement("SELECT sum(total) FROM c WHERE k BETWEEN ? AND ?");
+
+    assertThat(Sql.rows(with(query, 1, 1).executeQuery())).containsExactly("10");
+    assertThat(Sql.rows(with(query, 1, 2).executeQuery())).containsExactly("30");
+    assertThat(counters.modelsBound().sum()).isEqualTo(before + 2);
+
+    Sql.inProcess(folder, "INSERT INTO t VALUES (2, 5)");
+    assertThat(Sql.rows(query.executeQuery())).containsExactly("35");
+  }
+
+  @Test
+  void aRunSeesSessionValuesAsTheyAreThen() throws SQLException {
+    Sql.inProcess(
+        folder,
+        "INSERT INTO t VALUES (1, 10), (2, 20)",
+        "CREATE CUBE mine AS FACT f (FROM (SELECT * FROM t WHERE k || '' = SESSION_VALUE('k')) s DIMENSIONS (k AS k) MEASURES (sum(n) AS total))");
+    PreparedStatement query =
+        local.prepareStatement(
+            "SELECT SESSION_VALUE('k'), sum(total) FROM mine WHERE k BETWEEN ? AND ?");
+
+    for (int k = 1; k <= 2; k++) {
+      local.setClientInfo("k", "" + k);
+      assertThat(Sql.rows(with(query, 0, 5).executeQuery())).containsExactly(k + " | " + 10 * k);
+    }
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.cuboid.database.execution;
 import io.cuboid.columnar.Store;
 import io.cuboid.database.catalog.SourcePool;
 import io.cuboid.database.planning.PlanCache;
+import io.cuboid.database.planning.PlanningCounters;
 import io.cuboid.database.planning.RollupUsage;
 import io.cuboid.database.security.AuditLog;
 import io.cuboid.wide.WideTables;

@@ -1,5 +1,6 @@
 package io.cuboid.database.execution;
 
+import io.cuboid.database.planning.PlanningCounters;
 import io.cuboid.planner.Planner;
 import io.cuboid.planner.PreparedQuery;
 import io.cuboid.planner.parser.Query;

@@ -1,9 +1,11 @@
 package io.cuboid.database.planning;
 
 import io.cuboid.database.catalog.ObjectId;
+import io.cuboid.database.catalog.SchemaNames;
 import io.cuboid.database.security.Rights;
 import io.cuboid.database.security.Securable;
 import io.cuboid.planner.Planner;
+import io.cuboid.planner.binder.Binder;
 import io.cuboid.planner.catalog.Model;
 import io.cuboid.planner.cube.CubeBinder;
 import io.cuboid.planner.rollup.Rollup;
@@ -15,18 +17,27 @@ import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.error.SqlState;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
-/** The cubes and rollups as one statement sees them, each bound once. */
+/**
+ * The cubes and rollups as one statement sees them, each bound once. One that was bound with an
+ * admin's rights from stored tables alone also serves later statements on the same snapshot.
+ */
 public final class BoundModels {
   private final StatementCatalog catalog;
-  private final Map<ObjectId, Model> bound = new HashMap<>();
+  private final StatementCatalog.Environment environment;
+  private final Map<ObjectId, Bound> bound = new HashMap<>();
   private final Set<ObjectId> open = new HashSet<>();
 
-  BoundModels(StatementCatalog catalog) {
+  /** A model, and the names that binding it looked up in {@code main}. */
+  record Bound(Model model, List<String> reads) {}
+
+  BoundModels(StatementCatalog catalog, StatementCatalog.Environment environment) {
+    this.environment = environment;
     this.catalog = catalog;
   }
 
@@ -80,22 +91,38 @@ public final class BoundModels {
   }
 
   private Model model(ObjectId object) {
-    Model model = bound.get(object);
-    if (model == null) {
-      boolean circular = open.contains(object);
-      try {
-        model =
-            bind(
-                new Name(object.name(), 0, 0),
-                catalog.definitions().definition(object.kind(), object.name()).orElseThrow(),
-                catalog.rights().ofOwner(Securable.inMain(object.name())),
-                e -> catalog.guard().discreet(namingModel(object, e)));
-      } catch (CuboidException e) {
-        throw circular ? e : namingModel(object, e);
-      }
-      bound.put(object, model);
+    Binder.Options options = catalog.planner().options();
+    Object key = List.of(object, options.caller(), options.maxGroupingSets());
+    Bound known = bound.get(object);
+    if (known == null && catalog.rights().isAdmin()) {
+      known = environment.plans().findModel(key, catalog.definitions());
     }
-    return model;
+    if (known != null) {
+      // Records the names as read by this statement too.
+      known.reads.forEach(name -> catalog.view(SchemaNames.MAIN, name));
+    } else {
+      int earlier = catalog.reads().size();
+      known = new Bound(bindStored(object), catalog.reads().since(earlier));
+      if (catalog.security().isAllAdmin() && !catalog.reads().isVolatile()) {
+        environment.plans().keepModel(key, catalog.definitions(), known);
+      }
+    }
+    bound.put(object, known);
+    return known.model;
+  }
+
+  private Model bindStored(ObjectId object) {
+    environment.counters().modelsBound().increment();
+    boolean circular = open.contains(object);
+    try {
+      return bind(
+          new Name(object.name(), 0, 0),
+          catalog.definitions().definition(object.kind(), object.name()).orElseThrow(),
+          catalog.rights().ofOwner(Securable.inMain(object.name())),
+          e -> catalog.guard().discreet(namingModel(object, e)));
+    } catch (CuboidException e) {
+      throw circular ? e : namingModel(object, e);
+    }
   }
 
   private static CuboidException namingModel(ObjectId object, CuboidException e) {

@@ -26,12 +26,15 @@ import org.jspecify.annotations.Nullable;
  * <p>Every entry is right for the newest snapshot. All that a session adds to planning is in the
  * key, a volatile plan is never kept, and a commit drops the entries whose {@link ReadSet} it has
  * changed. An entry names its tables without holding them, so it keeps no snapshot's files open.
+ *
+ * <p>It also keeps bound cubes and rollups. Those do hold their tables, so any commit drops them.
  */
 public final class PlanCache {
   private static final int MAX_ENTRIES = 500;
   private static final int MAX_CHARACTERS = 10_000;
 
   private final Map<Key, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<Object, BoundModels.Bound> models = new HashMap<>();
   private @Nullable CatalogSnapshot newest;
 
   /** A plan that no source has been offered yet. */
@@ -61,7 +64,7 @@ public final class PlanCache {
   private record Entry(
       Plan plan,
       List<String> warnings,
-      Set<String> relations,
+      List<String> relations,
       boolean concealed,
       Set<RollupCandidate> missedRollups) {}
 
@@ -100,7 +103,7 @@ public final class PlanCache {
           new Entry(
               plan,
               planned.warnings,
-              reads.relations(),
+              reads.since(0),
               catalog.security().isConcealed(),
               catalog.rollups().missed()));
     }
@@ -121,7 +124,7 @@ public final class PlanCache {
           .entrySet()
           .removeIf(
               each -> {
-                Set<String> read = each.getValue().relations;
+                List<String> read = each.getValue().relations;
                 return !(sameZone
                     && read.stream().allMatch(isSame)
                     && oldRules.agreeWith(
@@ -130,6 +133,7 @@ public final class PlanCache {
                         read.stream().map(Securable::inMain)));
               });
     }
+    models.clear();
     newest = after;
   }
 
@@ -143,6 +147,19 @@ public final class PlanCache {
       if (entries.size() > MAX_ENTRIES) {
         entries.remove(entries.keySet().iterator().next());
       }
+    }
+  }
+
+  synchronized BoundModels.@Nullable Bound findModel(Object key, CatalogSnapshot definitions) {
+    return definitions == newest ? models.get(key) : null;
+  }
+
+  synchronized void keepModel(Object key, CatalogSnapshot definitions, BoundModels.Bound model) {
+    if (definitions == newest) {
+      if (models.size() == MAX_ENTRIES) {
+        models.clear();
+      }
+      models.put(key, model);
     }
   }
 

@@ -8,8 +8,8 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneId;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * What the planning of one statement has read, which tells the {@link PlanCache} how long the plan
@@ -17,7 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * without a commit, such as the clock, a file, a source, a system table or a random value.
  */
 public final class ReadSet {
-  private final Set<String> relations = ConcurrentHashMap.newKeySet();
+  private final List<String> relations = new ArrayList<>();
   private volatile boolean isVolatile;
 
   /** A clock that stands still, and that makes the plan volatile when it is read. */
@@ -35,7 +35,7 @@ public final class ReadSet {
   }
 
   /** A name counts even if nothing has it, since creating it would change the plan. */
-  void add(String relation) {
+  synchronized void add(String relation) {
     relations.add(Names.key(relation));
   }
 
@@ -57,7 +57,12 @@ public final class ReadSet {
     return isVolatile;
   }
 
-  Set<String> relations() {
-    return Set.copyOf(relations);
+  synchronized int size() {
+    return relations.size();
+  }
+
+  /** The names read since the set had some {@link #size}, each once and in order. */
+  synchronized List<String> since(int size) {
+    return relations.subList(size, relations.size()).stream().distinct().toList();
   }
 }

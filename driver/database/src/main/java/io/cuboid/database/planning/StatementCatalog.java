@@ -43,6 +43,10 @@ public final class StatementCatalog implements Catalog, PlanningData {
   public interface Environment {
     SourcePool sources();
 
+    PlanCache plans();
+
+    PlanningCounters counters();
+
     ReadSet reads();
 
     Planner planner(StatementCatalog catalog);
@@ -61,7 +65,7 @@ public final class StatementCatalog implements Catalog, PlanningData {
     final Map<String, Source> schemas = new ConcurrentHashMap<>();
     final TableMacros macros = new TableMacros();
     final InheritedRestrictions restrictions = new InheritedRestrictions();
-    final BoundModels models = new BoundModels(StatementCatalog.this);
+    final BoundModels models = new BoundModels(StatementCatalog.this, environment);
     final StoredRollups rollups = new StoredRollups(StatementCatalog.this, usesRollups);
     @Nullable StatementCatalog asAdmin;
   }

@@ -43,6 +43,11 @@ public final class SecurityContext {
     return policyReadTables;
   }
 
+  /** Whether all text so far has been read with an admin's rights, which leave no trace here. */
+  public boolean isAllAdmin() {
+    return rights.isAdmin() && uses.isEmpty();
+  }
+
   /** Fails if the newest rules have taken away anything on an object that the statement used. */
   public void requireRightsKept(Rights newest) {
     for (Use use : uses) {

@@ -4,6 +4,8 @@ import io.cuboid.database.catalog.CatalogSnapshot;
 import io.cuboid.database.catalog.SchemaNames;
 import io.cuboid.database.catalog.SourcePool;
 import io.cuboid.database.execution.StatementContext;
+import io.cuboid.database.planning.PlanCache;
+import io.cuboid.database.planning.PlanningCounters;
 import io.cuboid.database.planning.ReadSet;
 import io.cuboid.database.planning.StatementCatalog;
 import io.cuboid.database.security.Authenticator;
@@ -84,6 +86,16 @@ final class ContextFactory implements StatementCatalog.Environment {
   @Override
   public SourcePool sources() {
     return database.services().sources();
+  }
+
+  @Override
+  public PlanCache plans() {
+    return database.services().plans();
+  }
+
+  @Override
+  public PlanningCounters counters() {
+    return database.services().counters();
   }
 
   @Override

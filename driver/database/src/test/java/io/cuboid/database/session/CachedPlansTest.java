@@ -37,6 +37,7 @@ class CachedPlansTest {
   @TempDir Path folder;
   private Session boss;
   private Session ann;
+  private int unusedSetting = 5_000;
 
   @BeforeEach
   void open() {
@@ -129,7 +130,6 @@ class CachedPlansTest {
     assertThat(answer(boss, "CALL suggest_rollups('c')")).contains("CREATE ROLLUP");
   }
 
-  /** A comment makes a text that no cache has seen, whose answer is the oracle. */
   @ParameterizedTest
   @ValueSource(ints = {1, 3})
   void answersEqualThoseOfAnUncachedRun(int seed) {
@@ -193,7 +193,7 @@ class CachedPlansTest {
       assertThat(answer(boss, commit)).as(commit).doesNotStartWith("42601");
       for (Session session : List.of(boss, ann)) {
         for (String query : queries) {
-          String expected = answer(session, query + " -- " + step);
+          String expected = uncached(session, query);
           long optimized = optimized();
           assertThat(answer(session, query))
               .as("%s as %s after %s", query, session.user(), history)
@@ -217,6 +217,14 @@ class CachedPlansTest {
     }
     assertThat(withRows).isGreaterThan(500);
     assertThat(reused).isGreaterThan(withRows / 3);
+  }
+
+  /** Settings are part of every cache's key, and these have never been used. */
+  private String uncached(Session session, String query) {
+    try (Session fresh = session.fork()) {
+      run(fresh, "SET max_grouping_sets = " + ++unusedSetting);
+      return answer(fresh, query);
+    }
   }
 
   private boolean isPlanned(Session session, String query) {
