@@ -22,7 +22,7 @@ public final class SecurityContext {
   private volatile boolean concealed;
   private volatile boolean policyReadTables;
 
-  /** An object on which the statement relies on a user's rights. */
+  /** An object that the statement uses under one user's rights. */
   private record Use(String user, Securable object) {}
 
   public SecurityContext(Rights rights) {
@@ -41,6 +41,11 @@ public final class SecurityContext {
   /** Whether the plan holds values that a policy has read with an admin's rights. */
   public boolean policyReadTables() {
     return policyReadTables;
+  }
+
+  /** Whether all text so far has been read with an admin's rights, which leave no trace here. */
+  public boolean isAllAdmin() {
+    return rights.isAdmin() && uses.isEmpty();
   }
 
   /** Fails if the newest rules have taken away anything on an object that the statement used. */
@@ -79,22 +84,19 @@ public final class SecurityContext {
     if (policies.stream().anyMatch(policy -> rights.rules().condition(policy).hasQuery())) {
       policyReadTables = true;
     }
+    String conditions =
+        policies.stream().map(SecurityContext::describe).collect(Collectors.joining(" or "));
     policiesUsed.add(
         "Row policy on %s: %s"
             .formatted(
-                object,
-                policies.isEmpty()
-                    ? "none names this user, so no rows"
-                    : policies.stream()
-                        .map(
-                            policy ->
-                                policy.name()
-                                    + " USING "
-                                    + policy.condition().strip().replaceAll("\\s*\\R\\s*", " "))
-                        .collect(Collectors.joining(" or "))));
+                object, policies.isEmpty() ? "none names this user, so no rows" : conditions));
   }
 
-  /** Keeps what to say if the query names a column that was hidden from it. */
+  private static String describe(StoredRules.Policy policy) {
+    return policy.name() + " USING " + policy.condition().strip().replaceAll("\\s*\\R\\s*", " ");
+  }
+
+  /** Keeps the error to give if the query names a column that was hidden from it. */
   public void recordHiddenColumn(String column, String refusal) {
     refusalsByColumn.put(Names.key(column), refusal);
   }
