@@ -77,6 +77,9 @@ final class OperatorFactory {
     } else if (plan instanceof Plan.UnionAll union) {
       return new UnionOperator(union.inputs().stream().map(this::of).toList());
     } else if (plan instanceof Plan.Sort sort) {
+      if (wanted != Plan.Limit.ALL && !sort.keys().isEmpty()) {
+        fetches.startWithBest(sort.input(), sort.keys().get(0));
+      }
       return SortOperator.of(sort, of(sort.input()), wanted);
     } else if (plan instanceof Plan.Join join) {
       return new JoinOperator(

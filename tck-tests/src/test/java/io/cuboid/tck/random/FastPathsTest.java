@@ -101,6 +101,20 @@ class FastPathsTest {
         "SELECT id, huge FROM @t WHERE flag = '0' ORDER BY huge NULLS LAST, id DESC LIMIT 40",
         "SELECT id FROM @t ORDER BY -price NULLS LAST, id LIMIT 40",
         "SELECT id FROM @t ORDER BY id LIMIT 3",
+        "SELECT * FROM @t ORDER BY id DESC LIMIT 3",
+        "SELECT * FROM @t WHERE note LIKE '%77%' ORDER BY note DESC, id LIMIT 9",
+        "SELECT * FROM @t ORDER BY ratio DESC NULLS LAST, id LIMIT 9",
+        "SELECT * FROM @t ORDER BY ratio NULLS FIRST, id DESC LIMIT 9",
+        "SELECT * FROM @t ORDER BY wide DESC, id LIMIT 9",
+        "SELECT * FROM @t ORDER BY code DESC, job NULLS FIRST, id LIMIT 90",
+        "SELECT job FROM @t ORDER BY job DESC NULLS LAST LIMIT 9",
+        "SELECT id, d FROM @t JOIN digits ON d = code ORDER BY id DESC LIMIT 9",
+        "SELECT id, d FROM @t FULL JOIN digits ON d = id - 159990 ORDER BY id NULLS FIRST, d LIMIT 5",
+        // Ranges of a sort that are merged at once, and windows in buckets.
+        "SELECT id FROM @t ORDER BY job NULLS LAST, note NULLS FIRST, id OFFSET 150000",
+        "SELECT count(*), sum(id) FROM (SELECT id FROM @t QUALIFY dense_rank() OVER (PARTITION BY code ORDER BY trio DESC NULLS LAST) < 3) u",
+        "SELECT count(*), sum(id) FROM (SELECT id FROM @t QUALIFY row_number() OVER (PARTITION BY job, flag ORDER BY id DESC) = 2) u",
+        "SELECT sum(s), count(m), min(m) FROM (SELECT sum(price) OVER w s, max(note) OVER w m FROM @t WINDOW w AS (PARTITION BY job ORDER BY code)) u",
         // Remainders by a constant.
         "SELECT sum(price % 7), sum(id % -0.3), sum(huge % 1000), count(id % 0) FROM @t",
         // So many groups that the workers share their tables.

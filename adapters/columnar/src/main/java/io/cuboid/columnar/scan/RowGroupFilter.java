@@ -1,6 +1,5 @@
 package io.cuboid.columnar.scan;
 
-import io.cuboid.columnar.segment.ColumnChunk;
 import io.cuboid.columnar.segment.ColumnReader;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.scan.ScanContext;
@@ -19,10 +18,6 @@ final class RowGroupFilter {
   private final Map<Integer, CodeFilter> codeFilters = new LinkedHashMap<>();
   private final List<ValueFilter> valueFilters = new ArrayList<>();
   private final BitSliceMatcher slices = new BitSliceMatcher();
-  private final List<ColumnReader> columns;
-
-  /** By column, the range that a {@link ScanHint} allows. */
-  private final Map<Integer, ValueRange> hinted = new LinkedHashMap<>();
 
   // What is left to do for the current row group.
   private final BitSet settledColumns = new BitSet();
@@ -31,7 +26,7 @@ final class RowGroupFilter {
   private final List<ValueFilter> onValues = new ArrayList<>();
 
   RowGroupFilter(List<Expr> conditions, List<ColumnReader> columns, ScanContext context) {
-    this.columns = columns;
+
     Map<Integer, List<Expr>> byColumn = new LinkedHashMap<>();
     List<Expr> run = new ArrayList<>();
     for (Expr condition : conditions) {
@@ -68,20 +63,9 @@ final class RowGroupFilter {
     }
   }
 
-  /** From now on, drops the rows outside a range where that is cheap: in plain chunks. */
-  void applyHint(int column, ValueRange range) {
-    hinted.put(column, range);
-  }
-
   /** Keeps, in place, those of the narrowed rows that pass the remaining conditions. */
   int keep(int[] rows, int count) {
     int left = count;
-    for (Map.Entry<Integer, ValueRange> hint : hinted.entrySet()) {
-      ColumnReader column = columns.get(hint.getKey());
-      if (left > 0 && column.chunk() instanceof ColumnChunk.Plain) {
-        left = hint.getValue().keep(column, rows, left);
-      }
-    }
     for (CodeFilter filter : onCodes) {
       left = left == 0 ? 0 : filter.keep(rows, left);
     }
@@ -97,12 +81,6 @@ final class RowGroupFilter {
     onSlices.clear();
     onCodes.clear();
     onValues.clear();
-    for (Map.Entry<Integer, ValueRange> hint : hinted.entrySet()) {
-      if (columns.get(hint.getKey()).chunk() instanceof ColumnChunk.Plain chunk
-          && hint.getValue().coverage(chunk) == ChunkMatch.NONE) {
-        return false;
-      }
-    }
     for (Map.Entry<Integer, CodeFilter> entry : codeFilters.entrySet()) {
       CodeFilter filter = entry.getValue();
       if (filter.prepare()) {

@@ -27,6 +27,7 @@ final class ScanCursor implements Cursor {
   private final int[] rows;
   private final BitSet nullsOnly = new BitSet();
   private @Nullable BlockReader access;
+  private @Nullable TopNFilter topN;
 
   ScanCursor(TableScan scan, List<TableScan.Part> parts, ScanContext context) {
     this.scan = scan;
@@ -62,7 +63,7 @@ final class ScanCursor implements Cursor {
     sizer.start(rows.length);
     selection.selectAll(part.group().rows());
     selection.remove(part.file().deleted(), RowIds.position(part.firstRowId()));
-    if (keyFilters.stream().allMatch(JoinKeyFilter::start)) {
+    if ((topN == null || topN.mayPassAny()) && keyFilters.stream().allMatch(JoinKeyFilter::start)) {
       filter.narrow(selection);
     } else {
       selection.clear();
@@ -73,10 +74,16 @@ final class ScanCursor implements Cursor {
   public @Nullable Batch next() {
     for (int candidates; (candidates = sizer.take(rows)) > 0; ) {
       context.cancellation().check();
+      if (topN != null && topN.isCheap()) {
+        candidates = topN.keep(rows, candidates);
+      }
       for (JoinKeyFilter keys : keyFilters) {
         candidates = keys.keep(rows, candidates);
       }
       int passed = filter.keep(rows, candidates);
+      if (topN != null && !topN.isCheap()) {
+        passed = topN.keep(rows, passed);
+      }
       if (passed > 0) {
         List<Vector> vectors = new ArrayList<>(scan.outputs().size());
         for (int output = 0; output < scan.outputs().size(); output++) {
@@ -93,14 +100,14 @@ final class ScanCursor implements Cursor {
   /** Row groups of one segment share the work that is done for each value of a dictionary. */
   @Override
   public boolean prefersNeighbours() {
-    return true;
+    return scan.start() == null;
   }
 
   @Override
   public void applyHint(ScanHint hint) {
     int column = scan.outputs().get(hint.column());
-    if (hint instanceof ScanHint.Within within) {
-      filter.applyHint(column, new ValueRange(within.least(), within.most(), within.orNull()));
+    if (hint instanceof ScanHint.UpTo upTo) {
+      topN = new TopNFilter(columns.get(column), upTo.bound(), rows.length);
     } else if (hint instanceof ScanHint.NullsOnly) {
       nullsOnly.set(hint.column());
     }

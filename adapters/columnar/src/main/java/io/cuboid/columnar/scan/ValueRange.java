@@ -10,12 +10,9 @@ import io.cuboid.spi.type.Values;
 import io.cuboid.spi.vector.LongVector;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The values of the LONG layout from {@code least} to {@code most}, ends included, and NULL too if
- * {@code orNull}.
- */
-record ValueRange(long least, long most, boolean orNull) {
-  private static final ValueRange NO_VALUE = new ValueRange(1, 0, false);
+/** The values of the LONG layout from {@code least} to {@code most}, ends included. */
+record ValueRange(long least, long most) {
+  private static final ValueRange NO_VALUE = new ValueRange(1, 0);
 
   /** The range that a condition on one column is equivalent to, or null if there is none. */
   static @Nullable ValueRange of(Expr condition) {
@@ -30,7 +27,7 @@ record ValueRange(long least, long most, boolean orNull) {
         least = Math.max(least, range.least);
         most = Math.min(most, range.most);
       }
-      return new ValueRange(least, most, false);
+      return new ValueRange(least, most);
     }
     if (condition instanceof Expr.Compare compare) {
       if (compare.left() instanceof Expr.ColumnRef && compare.right() instanceof Expr.Literal to) {
@@ -50,17 +47,13 @@ record ValueRange(long least, long most, boolean orNull) {
     }
     long constant = Values.toLong(value, literal.type());
     return switch (comparison) {
-      case EQUAL, NOT_DISTINCT -> new ValueRange(constant, constant, false);
-      case LESS_OR_EQUAL -> new ValueRange(Long.MIN_VALUE, constant, false);
-      case GREATER_OR_EQUAL -> new ValueRange(constant, Long.MAX_VALUE, false);
+      case EQUAL, NOT_DISTINCT -> new ValueRange(constant, constant);
+      case LESS_OR_EQUAL -> new ValueRange(Long.MIN_VALUE, constant);
+      case GREATER_OR_EQUAL -> new ValueRange(constant, Long.MAX_VALUE);
       case LESS ->
-          constant == Long.MIN_VALUE
-              ? NO_VALUE
-              : new ValueRange(Long.MIN_VALUE, constant - 1, false);
+          constant == Long.MIN_VALUE ? NO_VALUE : new ValueRange(Long.MIN_VALUE, constant - 1);
       case GREATER ->
-          constant == Long.MAX_VALUE
-              ? NO_VALUE
-              : new ValueRange(constant + 1, Long.MAX_VALUE, false);
+          constant == Long.MAX_VALUE ? NO_VALUE : new ValueRange(constant + 1, Long.MAX_VALUE);
       case NOT_EQUAL -> null;
     };
   }
@@ -84,11 +77,11 @@ record ValueRange(long least, long most, boolean orNull) {
       }
       return kept;
     }
-    int ifNull = orNull ? 1 : 0;
+
     for (int i = 0; i < count; i++) {
       int isNull = (int) (nulls[i >>> 6] >>> i) & 1;
       rows[kept] = rows[i];
-      kept += (isNull & ifNull) | (~isNull & atMost(values[i] - from, width));
+      kept += ~isNull & atMost(values[i] - from, width);
     }
     return kept;
   }
@@ -103,9 +96,9 @@ record ValueRange(long least, long most, boolean orNull) {
     PackedIntegers values = chunk.values();
     boolean hasNulls = chunk.nulls().max() != 0;
     if (Math.max(least, values.min()) > Math.min(most, values.max())) {
-      return hasNulls && orNull ? ChunkMatch.SOME : ChunkMatch.NONE;
+      return ChunkMatch.NONE;
     }
-    return least <= values.min() && values.max() <= most && (orNull || !hasNulls)
+    return least <= values.min() && values.max() <= most && !hasNulls
         ? ChunkMatch.ALL
         : ChunkMatch.SOME;
   }

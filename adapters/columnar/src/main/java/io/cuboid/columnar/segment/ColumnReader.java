@@ -4,6 +4,7 @@ import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.BytesVector;
 import io.cuboid.spi.vector.DictionaryVector;
+import io.cuboid.spi.vector.DoubleVector;
 import io.cuboid.spi.vector.FlatVector;
 import io.cuboid.spi.vector.LongVector;
 import io.cuboid.spi.vector.Vector;
@@ -98,6 +99,27 @@ public final class ColumnReader implements AutoCloseable {
     }
     zeros = zeros.length < count ? new int[count] : zeros;
     return new DictionaryVector(zeros, dictionary(), count);
+  }
+
+  /**
+   * From the footer, two values between which all of the chunk's lie, and then a NULL if it may
+   * have any. Null if they are not known.
+   */
+  public @Nullable FlatVector extremes() {
+    ColumnChunk.Plain values = position().access().segment().footer().valuesOf(chunk(), slot);
+    long min = values.values().min();
+    long max = values.values().max();
+    long[] nulls = values.nulls().max() == 0 ? null : new long[] {0b100};
+    int size = nulls == null ? 2 : 3;
+    if (type.layout() == Layout.LONG) {
+      return new LongVector(type, new long[] {min, max, 0}, nulls, size);
+    }
+    double least = Double.longBitsToDouble(ColumnChunk.Plain.flipNegative(min));
+    double greatest = Double.longBitsToDouble(ColumnChunk.Plain.flipNegative(max));
+    // A NaN with its sign set is stored as the least value, but sorts as the greatest.
+    return type.layout() == Layout.DOUBLE && !Double.isNaN(least)
+        ? new DoubleVector(type, new double[] {least, greatest, 0}, nulls, size)
+        : null;
   }
 
   /** An upper bound, from the footer, on the bytes of any text in the chunk; 0 for other types. */

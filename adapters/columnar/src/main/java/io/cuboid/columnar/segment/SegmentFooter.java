@@ -12,6 +12,16 @@ public record SegmentFooter(List<Dictionary> dictionaries, List<RowGroup> rowGro
         .flatMap(ColumnChunk::blocks);
   }
 
+  /** Where a chunk's values are: in itself, or in the dictionary of its slot. */
+  ColumnChunk.Plain valuesOf(ColumnChunk chunk, int slot) {
+    return chunk instanceof ColumnChunk.Plain plain ? plain : dictionaries.get(slot).entries();
+  }
+
+  /** Integers whose bounds hold for a column's values in a row group. */
+  public PackedIntegers bounds(RowGroup group, int slot) {
+    return valuesOf(group.chunk(slot), slot).values();
+  }
+
   /** A column's distinct values, in the order in which they first occur. */
   public record Dictionary(int size, ColumnChunk.Plain entries) {}
 

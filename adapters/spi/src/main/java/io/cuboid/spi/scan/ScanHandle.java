@@ -18,4 +18,12 @@ public interface ScanHandle {
   default Optional<ScanHandle> withKeyFilter(int column, KeySet keys) {
     return Optional.empty();
   }
+
+  /**
+   * The same scan for a top-N: it is free to give its splits in another order, starting with those
+   * that have a column's least or greatest values.
+   */
+  default ScanHandle startingWith(int column, boolean greatest) {
+    return this;
+  }
 }

@@ -1,5 +1,7 @@
 package io.cuboid.spi.scan;
 
+import io.cuboid.spi.vector.Vector;
+
 /**
  * What an operator tells its scan at run time about one column, which may spare the {@link Cursor}
  * some work.
@@ -18,15 +20,24 @@ public sealed interface ScanHint {
     }
   }
 
-  /**
-   * Rows may be left out unless their value, in the LONG layout, is from {@code least} to {@code
-   * most}, or is NULL while {@code orNull} is set. It replaces an earlier hint of this kind, and
-   * {@code least} is never above {@code most}.
-   */
-  record Within(int column, long least, long most, boolean orNull) implements ScanHint {
+  /** Rows may be left out unless their value passes a top-N's bound. */
+  record UpTo(int column, Bound bound) implements ScanHint {
     @Override
     public ScanHint forColumn(int other) {
-      return new Within(other, least, most, orNull);
+      return new UpTo(other, bound);
     }
+  }
+
+  /**
+   * Passes the values up to some point, in ascending or descending order, so that none between two
+   * values passes unless one of those does. It tightens as the query runs, and is for the thread
+   * that was given it.
+   */
+  interface Bound {
+    /** Until it is set, every value passes. */
+    boolean isSet();
+
+    /** Writes the positions of the values that pass, and returns their number. */
+    int select(Vector values, int[] passing);
   }
 }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class FetchOperator implements Operator {
   private final Plan.Fetch plan;
   private final ScanListener watcher;
-  private final List<UnaryOperator<ScanHandle>> sets = new ArrayList<>();
+  private final List<UnaryOperator<ScanHandle>> refinements = new ArrayList<>();
   private Plan accepted;
   private ScanHandle handle;
   private int keysSent;
@@ -62,9 +62,14 @@ public final class FetchOperator implements Operator {
     if (started != null || plan.handle().withKeyFilter(column, keys).isEmpty()) {
       return false;
     }
-    sets.add(wider -> wider.withKeyFilter(column, keys).orElse(wider));
+    refinements.add(wider -> wider.withKeyFilter(column, keys).orElse(wider));
     keysSent += (int) keys.size();
     return true;
+  }
+
+  /** Asks the source to start with a column's least or greatest values. */
+  synchronized void startWith(int column, boolean greatest) {
+    refinements.add(scan -> scan.startingWith(column, greatest));
   }
 
   synchronized int keysSent() {
@@ -74,8 +79,8 @@ public final class FetchOperator implements Operator {
   private OperatorOutput read(OperatorContext context) {
     context.check();
     ScanHandle narrowest = handle;
-    for (UnaryOperator<ScanHandle> set : sets) {
-      narrowest = set.apply(narrowest);
+    for (UnaryOperator<ScanHandle> refinement : refinements) {
+      narrowest = refinement.apply(narrowest);
     }
     int batchRows = Batch.rowsThatFit(Batch.fixedBytes(accepted.types()), context.batchRows());
     Splits opened =

@@ -1,6 +1,8 @@
 package io.cuboid.engine.fetch;
 
 import io.cuboid.engine.pipeline.OperatorContext;
+import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.SortKey;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.source.ScanListener;
 import io.cuboid.spi.source.Source;
@@ -41,6 +43,22 @@ public final class FetchOperators {
           .map(this::of)
           .distinct()
           .forEach(fetch -> fetch.start(context.stoppableChild()));
+    }
+  }
+
+  /**
+   * Has the scan that gives a top-N its first key start with the rows that are likeliest to win.
+   */
+  public void startWithBest(Plan plan, SortKey key) {
+    if (!(key.value() instanceof Expr.ColumnRef column)) {
+      return;
+    }
+    if (plan instanceof Plan.Fetch fetch) {
+      of(fetch).startWith(column.index(), key.descending());
+    } else if (plan instanceof Plan.Project project) {
+      startWithBest(project.input(), key.map(unused -> project.expressions().get(column.index())));
+    } else if (plan instanceof Plan.Join join && column.index() < join.left().columns().size()) {
+      startWithBest(join.left(), key);
     }
   }
 

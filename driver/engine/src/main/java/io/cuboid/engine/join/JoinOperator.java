@@ -9,6 +9,7 @@ import io.cuboid.engine.pipeline.OperatorOutput;
 import io.cuboid.engine.pipeline.PipelineWorkers;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.scan.ScanHint;
 import io.cuboid.spi.vector.Batch;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -76,6 +77,7 @@ public record JoinOperator(
         leftRows.workers(),
         () ->
             new ProbeCursor(
+                layout,
                 new JoinProbe(layout, table, context),
                 leftRows.cursor(),
                 () ->
@@ -86,12 +88,18 @@ public record JoinOperator(
 
   /** The split that ends last also emits the unmatched right rows, so no thread has to wait. */
   private static final class ProbeCursor implements Cursor {
+    private final JoinLayout layout;
     private final JoinProbe probe;
     private final Cursor input;
     private final Supplier<OperatorOutput.Reader> onSplitEnd;
     private OperatorOutput.@Nullable Reader tail;
 
-    ProbeCursor(JoinProbe probe, Cursor input, Supplier<OperatorOutput.Reader> onSplitEnd) {
+    ProbeCursor(
+        JoinLayout layout,
+        JoinProbe probe,
+        Cursor input,
+        Supplier<OperatorOutput.Reader> onSplitEnd) {
+      this.layout = layout;
       this.probe = probe;
       this.input = input;
       this.onSplitEnd = onSplitEnd;
@@ -118,6 +126,21 @@ public record JoinOperator(
         }
       }
       return tail.next();
+    }
+
+    @Override
+    public boolean prefersNeighbours() {
+      return input.prefersNeighbours();
+    }
+
+    /** A left row that is left out must not make a right row seem unmatched. */
+    @Override
+    public void applyHint(ScanHint hint) {
+      if (hint instanceof ScanHint.UpTo
+          && hint.column() < layout.left().width()
+          && !layout.givesUnmatchedRight()) {
+        input.applyHint(hint);
+      }
     }
 
     @Override

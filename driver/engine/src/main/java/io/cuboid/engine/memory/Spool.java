@@ -75,6 +75,10 @@ public final class Spool implements AutoCloseable {
     return bytes;
   }
 
+  public boolean isInMemory() {
+    return pages.stream().allMatch(page -> page.kept != null);
+  }
+
   public int pageCount() {
     return pages.size();
   }

@@ -1,9 +1,8 @@
 package io.cuboid.engine.sort;
 
 import io.cuboid.engine.column.Batches;
-import io.cuboid.engine.memory.Spool;
-import io.cuboid.engine.pipeline.BatchReaders;
 import io.cuboid.engine.pipeline.OperatorOutput;
+import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.BatchBuilder;
 import java.util.List;
@@ -29,8 +28,8 @@ final class RunMerger implements OperatorOutput.Reader {
     int row;
     long prefix;
 
-    Head(Spool run) {
-      pages = BatchReaders.pages(run);
+    Head(OperatorOutput.Reader pages) {
+      this.pages = pages;
     }
 
     void turnPage() {
@@ -51,10 +50,11 @@ final class RunMerger implements OperatorOutput.Reader {
     }
   }
 
-  RunMerger(List<Spool> runs, List<SortColumn> keys, int batchRows) {
+  RunMerger(
+      List<OperatorOutput.Reader> runs, List<Type> types, List<SortColumn> keys, int batchRows) {
     this.keys = keys;
     this.batchRows = batchRows;
-    output = new BatchBuilder(runs.get(0).types(), 0);
+    output = new BatchBuilder(types, 0);
     heads = runs.stream().map(Head::new).toArray(Head[]::new);
     for (Head head : heads) {
       head.turnPage();

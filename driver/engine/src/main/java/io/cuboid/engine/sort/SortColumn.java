@@ -3,7 +3,6 @@ package io.cuboid.engine.sort;
 import io.cuboid.engine.column.ProjectionBuilder;
 import io.cuboid.engine.column.Vectors;
 import io.cuboid.spi.expr.SortKey;
-import io.cuboid.spi.scan.ScanHint;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Bitmaps;
 import io.cuboid.spi.vector.BytesVector;
@@ -17,7 +16,6 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * One key of a sort. Each value is normalized into one or more longs, called words, whose signed
@@ -63,20 +61,6 @@ public record SortColumn(int column, boolean descending, boolean nullsFirst) {
           : Boolean.compare(leftNull, rightNull);
     }
     return descending ? Vectors.compare(b, j, a, i) : Vectors.compare(a, i, b, j);
-  }
-
-  /**
-   * A hint that keeps the rows which this key does not sort after the first row of {@code last}.
-   */
-  Optional<ScanHint> upTo(Batch last) {
-    if (!(last.column(column).flatten() instanceof LongVector values) || values.isNull(0)) {
-      return Optional.empty();
-    }
-    long bound = values.values()[0];
-    return Optional.of(
-        descending
-            ? new ScanHint.Within(column, bound, Long.MAX_VALUE, nullsFirst)
-            : new ScanHint.Within(column, Long.MIN_VALUE, bound, nullsFirst));
   }
 
   /**

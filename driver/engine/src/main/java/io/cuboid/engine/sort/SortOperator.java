@@ -8,6 +8,7 @@ import io.cuboid.engine.pipeline.BatchReaders;
 import io.cuboid.engine.pipeline.Operator;
 import io.cuboid.engine.pipeline.OperatorContext;
 import io.cuboid.engine.pipeline.OperatorOutput;
+import io.cuboid.engine.pipeline.OrderedReader;
 import io.cuboid.engine.pipeline.PipelineWorkers;
 import io.cuboid.engine.stream.ProjectOperator;
 import io.cuboid.spi.plan.Plan;
@@ -18,7 +19,8 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * Its input in order, as one split. Workers make sorted runs, and the reader merges them.
+ * Its input in order, as one split. Workers make sorted runs, and then merge them: by ranges of
+ * keys on all threads if they are in memory, and otherwise as the rows are read.
  *
  * @param limit how many of the first rows are wanted; those after them may be missing
  */
@@ -46,13 +48,22 @@ public record SortOperator(Operator input, List<Type> types, List<SortColumn> ke
   @Override
   public OperatorOutput open(OperatorContext context) {
     List<Spool> made = Collections.synchronizedList(new ArrayList<>());
+    TopNBound bound = new TopNBound(keys);
     PipelineWorkers.drain(
         input.open(context),
         context,
-        worker -> new SortedRunBuilder(context, types, keys, limit, made::add));
+        worker -> new SortedRunBuilder(context, types, keys, limit, bound, made::add));
     List<Spool> runs = made;
     if (runs.isEmpty()) {
       return OperatorOutput.empty();
+    }
+    if (runs.size() > 1
+        && context.threads() > 1
+        && !keys.isEmpty()
+        && runs.stream().allMatch(Spool::isInMemory)) {
+      OperatorContext merging = context.stoppableChild();
+      return OperatorOutput.of(
+          OrderedReader.ofFirst(new KeyRanges(runs, keys, merging).merged(), merging));
     }
     int fanIn = reserveFanIn(runs, context.reserve());
     while (runs.size() > fanIn) {
@@ -82,7 +93,8 @@ public record SortOperator(Operator input, List<Type> types, List<SortColumn> ke
   private OperatorOutput.Reader merge(List<Spool> runs, OperatorContext context) {
     return runs.size() == 1
         ? BatchReaders.pages(runs.get(0))
-        : new RunMerger(runs, keys, context.batchRows());
+        : new RunMerger(
+            runs.stream().map(BatchReaders::pages).toList(), types, keys, context.batchRows());
   }
 
   private Spool mergeToDisk(List<Spool> runs, OperatorContext context) {

@@ -6,18 +6,18 @@ import io.cuboid.engine.pipeline.BatchReaders;
 import io.cuboid.engine.pipeline.OperatorContext;
 import io.cuboid.engine.pipeline.OperatorOutput;
 import io.cuboid.engine.pipeline.PipelineWorkers;
+import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.scan.ScanHint;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.BatchBuilder;
 import java.util.List;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One worker's part of a sort: it turns rows into sorted runs. For a top-N it keeps just the first
- * N rows. The last of those is a bound, past which later rows are dropped, by their scan if it
- * takes the hint.
+ * N rows. The last of those tightens a bound that the workers share, past which later rows are
+ * dropped, by their scan if it takes the hint.
  */
 final class SortedRunBuilder implements PipelineWorkers.Sink {
   /**
@@ -32,18 +32,17 @@ final class SortedRunBuilder implements PipelineWorkers.Sink {
   private final long limit;
   private final Consumer<Spool> runs;
   private final MemoryReservation memory;
-  private final long[] prefixes;
+  private final TopNBound bound;
+  private final TopNBound.Tester tester;
   private final int[] survivors;
   private BatchBuilder buffer;
-  private @Nullable Batch bound;
-  private long boundPrefix;
-  private Consumer<ScanHint> input = unused -> {};
 
   SortedRunBuilder(
       OperatorContext context,
       List<Type> types,
       List<SortColumn> keys,
       long limit,
+      TopNBound bound,
       Consumer<Spool> runs) {
     this.context = context;
     this.types = types;
@@ -51,24 +50,27 @@ final class SortedRunBuilder implements PipelineWorkers.Sink {
     this.limit = limit;
     this.runs = runs;
     memory = context.reserve();
-    prefixes = new long[context.batchRows()];
+    this.bound = bound;
+    tester = bound.new Tester();
     survivors = new int[context.batchRows()];
     buffer = new BatchBuilder(types, 0);
   }
 
   @Override
-  public void begin(Consumer<ScanHint> adviseInput) {
-    input = adviseInput;
+  public void begin(Consumer<ScanHint> input) {
+    if (limit != Plan.Limit.ALL && !keys.isEmpty()) {
+      input.accept(new ScanHint.UpTo(keys.get(0).column(), tester));
+    }
   }
 
   @Override
   public void accept(Batch batch) {
-    int count = bound == null ? batch.size() : findRowsBefore(bound, batch);
+    int count = tester.isSet() ? tester.selectRows(batch, survivors) : batch.size();
     if (count == 0) {
       return;
     }
     buffer.appendAll(count == batch.size() ? batch : batch.select(survivors, count));
-    if (buffer.size() / 2 >= limit) {
+    if (buffer.size() / (tester.isSet() || keys.isEmpty() ? 2 : 1) >= limit) {
       Batch rows = buffer.build();
       Batch best = rows.select(sort(rows), (int) limit);
       buffer.clear();
@@ -90,30 +92,11 @@ final class SortedRunBuilder implements PipelineWorkers.Sink {
     }
   }
 
-  private int findRowsBefore(Batch last, Batch batch) {
-    if (keys.isEmpty()) {
-      return 0;
-    }
-    keys.get(0).prefixes(batch, prefixes);
-    long most = boundPrefix;
-    int count = 0;
-    for (int row = 0; row < batch.size(); row++) {
-      if (prefixes[row] <= most
-          && (prefixes[row] < most || SortColumn.compare(keys, batch, row, last, 0) < 0)) {
-        survivors[count++] = row;
-      }
-    }
-    return count;
-  }
-
   /** The positions of some rows in order. If they fill a top-N, this also tightens its bound. */
   private int[] sort(Batch rows) {
     int[] order = RadixSorter.order(rows, keys, context.cancellation());
     if (order.length >= limit && !keys.isEmpty()) {
-      bound = rows.select(new int[] {order[(int) limit - 1]}, 1);
-      keys.get(0).prefixes(bound, prefixes);
-      boundPrefix = prefixes[0];
-      keys.get(0).upTo(bound).ifPresent(input);
+      bound.tighten(rows, order[(int) limit - 1]);
     }
     return order;
   }
