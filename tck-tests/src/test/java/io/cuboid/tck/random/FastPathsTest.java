@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -109,7 +110,7 @@ class FastPathsTest {
         "SELECT * FROM @t ORDER BY code DESC, job NULLS FIRST, id LIMIT 90",
         "SELECT job FROM @t ORDER BY job DESC NULLS LAST LIMIT 9",
         "SELECT id, d FROM @t JOIN digits ON d = code ORDER BY id DESC LIMIT 9",
-        "SELECT id, d FROM @t FULL JOIN digits ON d = id - 159990 ORDER BY id NULLS FIRST, d LIMIT 5",
+
         // Ranges of a sort that are merged at once, and windows in buckets.
         "SELECT id FROM @t ORDER BY job NULLS LAST, note NULLS FIRST, id OFFSET 150000",
         "SELECT count(*), sum(id) FROM (SELECT id FROM @t QUALIFY dense_rank() OVER (PARTITION BY code ORDER BY trio DESC NULLS LAST) < 3) u",
@@ -120,6 +121,18 @@ class FastPathsTest {
         // So many groups that the workers share their tables.
         "SELECT count(*), sum(n * k), sum(s), sum(j) FROM (SELECT id % 150000 k, count(*) n,"
             + " sum(huge) s, count(DISTINCT job) j FROM @t GROUP BY 1) u");
+  }
+
+  /** DuckDB is asked in two steps, since its own bound makes matched rows seem unmatched. */
+  @Test
+  void theBoundOfATopNStopsAtAFullJoin() throws SQLException {
+    String joined = "SELECT id, d FROM t FULL JOIN digits ON d = id - 159990";
+    String first = " ORDER BY id NULLS FIRST, d LIMIT 5";
+    Rows expected =
+        Rows.of(
+            oracle.duckDb(),
+            "WITH j AS MATERIALIZED (" + joined + ") SELECT id + 0 AS id, d FROM j" + first);
+    assertThat(oracle.difference(joined + first, expected)).isEmpty();
   }
 
   @ParameterizedTest
