@@ -206,10 +206,12 @@ class RunningQueryTest {
 
   @Test
   void whatCannotSpillIsRefused() {
-    AggregateCall median = FUNCTIONS.bindAggregate("median", List.of(NUMBER));
+    AggregateCall joined =
+        FUNCTIONS.bindAggregate(
+            "string_agg", List.of(new Expr.Literal("x".repeat(900), Type.VARCHAR)));
     Plan plan =
         new Plan.Aggregate(
-            source.numbers(4, ENDLESS, given), List.of(), List.of(median), List.of("m"));
+            source.numbers(4, 8000, given), List.of(), List.of(joined), List.of("j"));
     assertFails(plan, SqlState.OUT_OF_MEMORY, "memory_limit");
   }
 

@@ -63,6 +63,7 @@ class BoundedMemoryTest {
       List.of(
           "SELECT a.id + b.id FROM t a, t b ORDER BY 1",
           "SELECT count(*) FROM t a, t b GROUP BY a.id, b.id",
+          "SELECT median(a.id + b.id) FROM t a, t b",
           "SELECT count(*) FROM t a, t b, t c WHERE a.id + b.id + c.id < 0",
           "SELECT max(m) FROM (SELECT mode(s) OVER (ORDER BY id) AS m FROM t)");
 
@@ -155,9 +156,30 @@ class BoundedMemoryTest {
     }
   }
 
+  /** In memory, each of these would take more than the 16 MB granted to what cannot spill. */
   @Test
-  void aGroupThatCannotSpillFailsItsQueryAlone() throws SQLException {
-    assertFails(() -> Rows.of(connection, "SELECT median(a.id + b.id) FROM t a, t b"), "53200");
+  void oneGroupsValuesSpill() throws SQLException {
+    String rows = " FROM (SELECT a.id * 20 + b.id AS n, a.k, a.s FROM t a, t b WHERE b.id < 20) u";
+    List<String> queries =
+        List.of(
+            "SELECT median(n), quantile_cont(n, -0.3)" + rows,
+            "SELECT least(k, 0), mode(s ORDER BY n), quantile_disc(s, 0.7)" + rows + " GROUP BY 1",
+            "SELECT md5(string_agg(right(s, 2), 'é' ORDER BY n DESC)), first(s ORDER BY -n)" + rows,
+            "SELECT DISTINCT median(n) OVER ()" + rows);
+    try (Connection roomy = DriverManager.getConnection("jdbc:cuboid:");
+        Statement statement = roomy.createStatement()) {
+      statement.execute(CREATE);
+      for (String sql : queries) {
+        assertThat(Rows.of(connection, sql).differenceFrom(Rows.of(roomy, sql), false))
+            .as(sql)
+            .isEmpty();
+      }
+    }
+  }
+
+  @Test
+  void aValueLargerThanMemoryFailsItsQueryAlone() throws SQLException {
+    assertFails(() -> Rows.of(connection, "SELECT string_agg(repeat(s, 100)) FROM t"), "53200");
     try (Statement statement = connection.createStatement();
         ResultSet rows = statement.executeQuery("SELECT median(id) FROM t")) {
       assertThat(rows.next()).isTrue();

@@ -34,6 +34,19 @@ public final class BatchBuilder {
     size += batch.size();
   }
 
+  /** Appends the first {@code count} of {@code rows}. */
+  public void appendRows(Batch batch, int[] rows, int count) {
+    for (int index = 0; index < columns.size(); index++) {
+      Vector column = batch.column(index);
+      if (column instanceof FlatVector flat) {
+        columns.get(index).appendRows(flat, rows, 0, count);
+      } else {
+        columns.get(index).appendAll(column.select(rows, count));
+      }
+    }
+    size += count;
+  }
+
   public int size() {
     return size;
   }

@@ -6,14 +6,23 @@ import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.type.Values;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Grows a flat vector row by row. The typed methods must suit the type's layout. */
 public final class VectorBuilder {
   private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 16;
+
+  /** Text of up to this length is copied as two longs, which is quicker than a call. */
+  private static final int SHORT_BYTES = 2 * Long.BYTES;
+
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
   private final Type type;
   private final Layout layout;
@@ -129,7 +138,11 @@ public final class VectorBuilder {
 
   /** Appends every row of a vector of the same layout. */
   public void appendAll(Vector vector) {
-    FlatVector flat = vector.flatten();
+    if (vector instanceof DictionaryVector coded) {
+      appendRows(coded.dictionary(), coded.codes(), 0, coded.size());
+      return;
+    }
+    FlatVector flat = (FlatVector) vector;
     int rows = flat.size();
     reserve(rows);
     if (flat instanceof LongVector from) {
@@ -156,6 +169,32 @@ public final class VectorBuilder {
     size += rows;
   }
 
+  /** Appends the rows that a range of {@code rows} names, from a vector of the same layout. */
+  public void appendRows(FlatVector vector, int[] rows, int from, int to) {
+    reserve(to - from);
+    if (vector instanceof LongVector source) {
+      gather(source.values(), rows, from, to, longs, size);
+    } else if (vector instanceof BytesVector source) {
+      gatherBytes(source, rows, from, to);
+    } else if (vector instanceof DoubleVector source) {
+      double[] values = source.values();
+      for (int i = from; i < to; i++) {
+        doubles[size + i - from] = values[rows[i]];
+      }
+    } else if (vector instanceof WideVector source) {
+      gather(source.highs(), rows, from, to, highs, size);
+      gather(source.lows(), rows, from, to, longs, size);
+    }
+    if (vector.nulls() != null) {
+      for (int i = from; i < to; i++) {
+        if (Bitmaps.get(vector.nulls(), rows[i])) {
+          markNull(size + i - from);
+        }
+      }
+    }
+    size += to - from;
+  }
+
   /** The rows so far, without a copy. They stay valid through later appends, until a clear. */
   public FlatVector build() {
     return switch (layout) {
@@ -172,14 +211,49 @@ public final class VectorBuilder {
     nulls = null;
   }
 
+  private static void gather(long[] values, int[] rows, int from, int to, long[] into, int start) {
+    for (int i = from; i < to; i++) {
+      into[start + i - from] = values[rows[i]];
+    }
+  }
+
+  private void gatherBytes(BytesVector source, int[] rows, int from, int to) {
+    long end = offsets[size];
+    for (int i = from; i < to; i++) {
+      end += source.length(rows[i]);
+      offsets[size + 1 + i - from] = (int) end;
+    }
+    reserveBytes(end - offsets[size]);
+    byte[] bytes = source.data();
+    int[] starts = source.offsets();
+    byte[] into = data;
+    for (int i = from, row = size; i < to; i++, row++) {
+      int start = starts[rows[i]];
+      int at = offsets[row];
+      int length = offsets[row + 1] - at;
+      if (length <= SHORT_BYTES
+          && start <= bytes.length - SHORT_BYTES
+          && at <= into.length - SHORT_BYTES) {
+        WORDS.set(into, at, (long) WORDS.get(bytes, start));
+        WORDS.set(into, at + Long.BYTES, (long) WORDS.get(bytes, start + Long.BYTES));
+      } else {
+        System.arraycopy(bytes, start, into, at, length);
+      }
+    }
+  }
+
   private void copyBytes(byte[] bytes, int offset, int length) {
+    reserveBytes(length);
+    System.arraycopy(bytes, offset, data, offsets[size], length);
+  }
+
+  private void reserveBytes(long length) {
     int start = offsets[size];
     if (length > data.length - start) {
       // A large array grows by half, since a fragmented heap may have no room to double it.
       int step = data.length > 2 * Batch.MAX_BYTES ? data.length / 2 : data.length;
-      data = Arrays.copyOf(data, grown((long) data.length + step, (long) start + length));
+      data = Arrays.copyOf(data, grown((long) data.length + step, start + length));
     }
-    System.arraycopy(bytes, offset, data, start, length);
   }
 
   private void markNull(int row) {

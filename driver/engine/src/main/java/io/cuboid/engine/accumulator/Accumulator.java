@@ -31,6 +31,9 @@ public interface Accumulator {
 
   void merge(int[] groups, Batch states);
 
+  /** Moves the rows that it keeps for large groups to disk, if it keeps rows at all. */
+  default void spillValues(SpilledValues spilled) {}
+
   /** The states of a range of groups, as flat vectors in arrays of their own. */
   Batch states(int from, int to);
 

@@ -1,6 +1,7 @@
 package io.cuboid.engine.accumulator;
 
 import io.cuboid.engine.column.Batches;
+import io.cuboid.engine.memory.MemoryReservation;
 import io.cuboid.engine.sort.SortColumn;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.expr.AggregateCall;
@@ -10,6 +11,7 @@ import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.FlatVector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * How one aggregate call is computed: a state to accumulate, and a step that turns it into the
@@ -19,6 +21,15 @@ public record Aggregator(AggregateState state, Finisher finisher) {
   /** Turns states into results. Safe for any number of threads. */
   public interface Finisher {
     FlatVector finish(Batch states, Cancellation cancellation);
+  }
+
+  /** A holistic aggregate's finisher, and its way with a group whose rows are on disk. */
+  record Holistic(Finisher inMemory, Function<SpilledGroup, FlatVector> onDisk)
+      implements Finisher {
+    @Override
+    public FlatVector finish(Batch states, Cancellation cancellation) {
+      return inMemory.finish(states, cancellation);
+    }
   }
 
   /** For an aggregate whose result is the first column of its state. */
@@ -42,8 +53,29 @@ public record Aggregator(AggregateState state, Finisher finisher) {
             CollectingAccumulator.FOR_SORTING, inputs, state.guards(), state.distinct());
     return new Aggregator(
         collected,
-        (states, cancellation) ->
-            replay(CollectedRows.read(states, collected.inputTypes()), keys, cancellation));
+        new Holistic(
+            (states, cancellation) ->
+                replay(CollectedRows.read(states, collected.inputTypes()), keys, cancellation),
+            group -> finish(group.sorted(keys).firstColumns(state.inputs().size()))));
+  }
+
+  /** The result for one group, from all its rows. */
+  FlatVector finish(SpilledGroup group) {
+    if (finisher instanceof Holistic holistic) {
+      return holistic.onDisk.apply(group);
+    }
+    if (finisher instanceof Quantile quantile) {
+      return quantile.finish(group);
+    }
+    MemoryReservation memory = group.context().reserve();
+    Accumulator accumulator = state.newAccumulator();
+    accumulator.grow(1);
+    group.forEachBatch(
+        rows -> {
+          accumulator.add(new int[rows.size()], rows);
+          memory.require(2 * accumulator.retainedBytes(), "an aggregate's state for one group");
+        });
+    return finisher.finish(accumulator.states(0, 1), group.context().cancellation());
   }
 
   private FlatVector replay(

@@ -22,18 +22,43 @@ record CollectedRows(Batch rows, int[] starts) {
     BatchBuilder rows = new BatchBuilder(types, 0);
     int[] starts = new int[states.size() + 1];
     for (int group = 0; group < states.size(); group++) {
-      for (int at = blobs.offsets()[group]; at < blobs.offsets()[group + 1]; rows.endRow()) {
-        for (int column = 0; column < types.size(); column++) {
-          at = readValue(blobs.data(), at, rows.column(column));
-        }
+      int at = blobs.offsets()[group];
+      while (at < blobs.offsets()[group + 1]) {
+        at = readRow(blobs.data(), at, rows, types.size());
       }
       starts[group + 1] = rows.size();
     }
     return new CollectedRows(rows.build(), starts);
   }
 
+  /** Appends the row at a position, and returns the position after it. */
+  static int readRow(byte[] data, int position, BatchBuilder into, int columns) {
+    int at = position;
+    for (int column = 0; column < columns; column++) {
+      at = readValue(data, at, into.column(column));
+    }
+    into.endRow();
+    return at;
+  }
+
+  /** The position after the row at a position. */
+  static int skipRow(byte[] data, int position, List<Type> types) {
+    int at = position;
+    for (Type type : types) {
+      if (data[at++] == 0) {
+        at +=
+            switch (type.layout()) {
+              case LONG, DOUBLE -> Long.BYTES;
+              case WIDE -> 2 * Long.BYTES;
+              case BYTES -> Integer.BYTES + (int) CollectingAccumulator.INTS.get(data, at);
+            };
+      }
+    }
+    return at;
+  }
+
   /** Appends the value at a position, and returns the position after it. */
-  static int readValue(byte[] data, int position, VectorBuilder into) {
+  private static int readValue(byte[] data, int position, VectorBuilder into) {
     int at = position + 1;
     if (data[position] != 0) {
       into.appendNull();

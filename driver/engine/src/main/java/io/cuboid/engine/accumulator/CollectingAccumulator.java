@@ -19,7 +19,8 @@ import java.util.List;
 /**
  * Keeps every row of each group, for holistic aggregates such as the median. The state is one byte
  * string, which {@link CollectedRows} decodes. Each value is a byte that is 1 for NULL and then,
- * unless it is NULL, its longs or its length and bytes.
+ * unless it is NULL, its longs or its length and bytes. In place of some rows there may be a {@link
+ * #REFERENCE} and their number in {@link SpilledValues}.
  */
 final class CollectingAccumulator implements Accumulator {
   /**
@@ -29,7 +30,7 @@ final class CollectingAccumulator implements Accumulator {
   record Factory(int workingSpace) implements Accumulator.Factory {
     @Override
     public Accumulator create(List<Type> inputs) {
-      return new CollectingAccumulator(workingSpace);
+      return new CollectingAccumulator(inputs, workingSpace);
     }
   }
 
@@ -41,17 +42,23 @@ final class CollectingAccumulator implements Accumulator {
   static final VarHandle INTS =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.nativeOrder());
 
-  private static final int MOST_BYTES = 1 << 30;
+  static final byte REFERENCE = 2;
+  static final int REFERENCE_BYTES = 1 + Integer.BYTES;
+  static final int WORD_BYTES = 1 + Long.BYTES;
+
+  private static final int MOST_BYTES = Integer.MAX_VALUE - 16;
   private static final int ARRAY_HEADER_BYTES = 24;
   private static final byte[] EMPTY = {};
 
+  private final List<Type> types;
   private final int workingSpace;
   private byte[][] buffers = {};
   private int[] lengths = {};
   private long allocated;
   private long used;
 
-  private CollectingAccumulator(int workingSpace) {
+  private CollectingAccumulator(List<Type> types, int workingSpace) {
+    this.types = types;
     this.workingSpace = workingSpace;
   }
 
@@ -65,11 +72,40 @@ final class CollectingAccumulator implements Accumulator {
 
   @Override
   public void add(int[] groups, Batch rows) {
+    if (types.size() == 1
+        && Vectors.values(rows.column(0)) instanceof DoubleVector doubles
+        && doubles.nulls() == null) {
+      addDoubles(groups, doubles.values(), Vectors.positions(rows.column(0)), rows.size());
+      return;
+    }
     FlatVector[] values = rows.columns().stream().map(Vectors::values).toArray(FlatVector[]::new);
     int[][] positions = rows.columns().stream().map(Vectors::positions).toArray(int[][]::new);
     for (int row = 0; row < rows.size(); row++) {
       for (int column = 0; column < values.length; column++) {
         write(groups[row], values[column], positions[column][row]);
+      }
+    }
+  }
+
+  private void addDoubles(int[] groups, double[] values, int[] positions, int size) {
+    for (int row = 0; row < size; row++) {
+      int at = extend(groups[row], WORD_BYTES) + 1;
+      LONGS.set(buffers[groups[row]], at, Double.doubleToLongBits(values[positions[row]]));
+    }
+  }
+
+  @Override
+  public void spillValues(SpilledValues spilled) {
+    long large = Math.max(REFERENCE_BYTES, spilled.largeGroupBytes());
+    for (int group = 0; group < buffers.length; group++) {
+      if (lengths[group] > large) {
+        byte[] reference = new byte[REFERENCE_BYTES];
+        reference[0] = REFERENCE;
+        INTS.set(reference, 1, spilled.spill(buffers[group], lengths[group], types));
+        allocated += reference.length - buffers[group].length;
+        used += reference.length - lengths[group];
+        buffers[group] = reference;
+        lengths[group] = reference.length;
       }
     }
   }
@@ -107,10 +143,10 @@ final class CollectingAccumulator implements Accumulator {
       int at = extend(group, 1);
       buffers[group][at] = 1;
     } else if (values instanceof LongVector from) {
-      int at = extend(group, 1 + Long.BYTES) + 1;
+      int at = extend(group, WORD_BYTES) + 1;
       LONGS.set(buffers[group], at, from.values()[row]);
     } else if (values instanceof DoubleVector from) {
-      int at = extend(group, 1 + Long.BYTES) + 1;
+      int at = extend(group, WORD_BYTES) + 1;
       LONGS.set(buffers[group], at, Double.doubleToLongBits(from.values()[row]));
     } else if (values instanceof WideVector from) {
       int at = extend(group, 1 + 2 * Long.BYTES) + 1;
@@ -131,7 +167,8 @@ final class CollectingAccumulator implements Accumulator {
     int end = checkedLength((long) start + bytes);
     byte[] buffer = buffers[group];
     if (end > buffer.length) {
-      buffers[group] = Arrays.copyOf(buffer, Math.max(end, buffer.length + buffer.length / 2));
+      int grown = (int) Math.min(MOST_BYTES, buffer.length * 3L / 2);
+      buffers[group] = Arrays.copyOf(buffer, Math.max(end, grown));
       allocated +=
           buffers[group].length - buffer.length + (buffer == EMPTY ? ARRAY_HEADER_BYTES : 0);
     }
@@ -143,7 +180,7 @@ final class CollectingAccumulator implements Accumulator {
   private static int checkedLength(long bytes) {
     if (bytes > MOST_BYTES) {
       throw SqlState.OUT_OF_MEMORY.error(
-          "Out of memory: an aggregate that needs all of a group's values is limited to 1 GB of them");
+          "Out of memory: an aggregate that needs all of a group's values can hold only 2 GB of them at once");
     }
     return (int) bytes;
   }

@@ -26,11 +26,8 @@ final class CountAccumulator implements Accumulator {
 
   @Override
   public void add(int[] groups, Batch rows) {
-    add(groups, rows.size(), counts);
-  }
-
-  static void add(int[] groups, int size, long[] totals) {
-    for (int row = 0; row < size; row++) {
+    long[] totals = counts;
+    for (int row = 0, size = rows.size(); row < size; row++) {
       totals[groups[row]]++;
     }
   }

@@ -14,8 +14,8 @@ import java.util.Arrays;
 final class DoubleSumAccumulator implements Accumulator {
   private static final Factory FACTORY = inputs -> new DoubleSumAccumulator();
 
-  private double[] sums = {};
-  private long[] counts = {};
+  /** For each group its sum and then its count, which so share a line of the cache. */
+  private double[] cells = {};
 
   static Aggregator sum(AggregateCall call) {
     return new Aggregator(
@@ -29,17 +29,31 @@ final class DoubleSumAccumulator implements Accumulator {
 
   @Override
   public void grow(int groups) {
-    sums = Arrays.copyOf(sums, groups);
-    counts = Arrays.copyOf(counts, groups);
+    cells = Arrays.copyOf(cells, 2 * groups);
   }
 
   @Override
   public void add(int[] groups, Batch rows) {
-    double[] values = Vectors.doubles(rows.column(0));
+    double[] values = ((DoubleVector) Vectors.values(rows.column(0))).values();
+    int[] positions = Vectors.positions(rows.column(0));
+    double[] totals = cells;
     for (int row = 0, size = rows.size(); row < size; row++) {
-      sums[groups[row]] += values[row];
-      counts[groups[row]]++;
+      int at = 2 * groups[row];
+      totals[at] += values[positions[row]];
+      totals[at + 1]++;
     }
+  }
+
+  @Override
+  public void addToFirst(int[] zeros, Batch rows) {
+    double[] values = ((DoubleVector) Vectors.values(rows.column(0))).values();
+    int[] positions = Vectors.positions(rows.column(0));
+    double sum = cells[0];
+    for (int row = 0, size = rows.size(); row < size; row++) {
+      sum += values[positions[row]];
+    }
+    cells[0] = sum;
+    cells[1] += rows.size();
   }
 
   @Override
@@ -47,21 +61,27 @@ final class DoubleSumAccumulator implements Accumulator {
     double[] values = Vectors.doubles(states.column(0));
     long[] rows = Vectors.longs(states.column(1));
     for (int row = 0; row < states.size(); row++) {
-      sums[groups[row]] += values[row];
-      counts[groups[row]] += rows[row];
+      cells[2 * groups[row]] += values[row];
+      cells[2 * groups[row] + 1] += (double) rows[row];
     }
   }
 
   @Override
   public Batch states(int from, int to) {
+    double[] sums = new double[to - from];
+    long[] counts = new long[sums.length];
+    for (int i = 0; i < sums.length; i++) {
+      sums[i] = cells[2 * (from + i)];
+      counts[i] = (long) cells[2 * (from + i) + 1];
+    }
     return Batches.of(
-        new DoubleVector(Type.DOUBLE, Arrays.copyOfRange(sums, from, to), null, to - from),
-        new LongVector(Type.BIGINT, Arrays.copyOfRange(counts, from, to), null, to - from));
+        new DoubleVector(Type.DOUBLE, sums, null, sums.length),
+        new LongVector(Type.BIGINT, counts, null, sums.length));
   }
 
   @Override
   public long retainedBytes() {
-    return 16L * sums.length;
+    return 8L * cells.length;
   }
 
   private static FlatVector finish(Batch states, boolean average) {

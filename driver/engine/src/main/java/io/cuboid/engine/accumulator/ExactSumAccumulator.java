@@ -30,19 +30,10 @@ final class ExactSumAccumulator implements Accumulator {
   private static final long EXACT_IN_DOUBLE = 1L << 53;
   private static final int EXACT_POWERS_OF_TEN = 22;
 
-  /** Half a long's range, which leaves ample room for the rounding of the bound, a double. */
-  private static final double SAFE_SUM_BOUND = 0x1p62;
-
-  private long[] sums = {};
-  private long[] counts = {};
+  /** For each group its sum and then its count, which so share a line of the cache. */
+  private long[] cells = {};
 
   private long @Nullable [] wraps;
-
-  /**
-   * An upper bound on every sum's absolute value. While it is small, adding needs no overflow
-   * check.
-   */
-  private double sumBound;
 
   static Aggregator sum(AggregateCall call) {
     return new Aggregator(
@@ -57,32 +48,36 @@ final class ExactSumAccumulator implements Accumulator {
 
   @Override
   public void grow(int groups) {
-    sums = Arrays.copyOf(sums, groups);
-    counts = Arrays.copyOf(counts, groups);
+    cells = Arrays.copyOf(cells, 2 * groups);
     wraps = wraps == null ? null : Arrays.copyOf(wraps, groups);
   }
 
   @Override
   public void add(int[] groups, Batch rows) {
-    FlatVector column = rows.column(0).flatten();
+    Vector column = isWide(rows) ? rows.column(0).flatten() : rows.column(0);
+    int size = rows.size();
     if (column instanceof WideVector wide && !fitsLongs(wide)) {
-      for (int row = 0; row < rows.size(); row++) {
+      for (int row = 0; row < size; row++) {
         addWide(groups[row], wide.highs()[row], wide.lows()[row], 1);
       }
       return;
     }
     long[] values =
-        column instanceof WideVector wide ? wide.lows() : ((LongVector) column).values();
-    int size = rows.size();
-    sumBound += (double) size * magnitude(values, size);
-    if (sumBound < SAFE_SUM_BOUND) {
-      addUnchecked(groups, values, size, sums);
-      CountAccumulator.add(groups, size, counts);
+        column instanceof WideVector wide
+            ? wide.lows()
+            : ((LongVector) Vectors.values(column)).values();
+    int[] positions = Vectors.positions(column);
+    if (wraps == null && tryAdd(groups, values, positions, size, cells)) {
       return;
     }
     for (int row = 0; row < size; row++) {
-      addWide(groups[row], values[row] >> 63, values[row], 1);
+      long value = values[positions[row]];
+      addWide(groups[row], value >> 63, value, 1);
     }
+  }
+
+  private static boolean isWide(Batch rows) {
+    return rows.column(0).type().layout() == Layout.WIDE;
   }
 
   private static boolean fitsLongs(WideVector wide) {
@@ -95,38 +90,44 @@ final class ExactSumAccumulator implements Accumulator {
     return excess == 0;
   }
 
-  /** An upper bound on the absolute value of the first {@code size} values. */
-  private static double magnitude(long[] values, int size) {
-    long bits = 0;
+  /** Adds without a branch for each row. If a sum wrapped, takes it all back and returns false. */
+  private static boolean tryAdd(
+      int[] groups, long[] values, int[] positions, int size, long[] cells) {
+    long wrapped = 0;
     for (int row = 0; row < size; row++) {
-      bits |= values[row] ^ (values[row] >> 63);
+      int at = 2 * groups[row];
+      long value = values[positions[row]];
+      long before = cells[at];
+      long after = before + value;
+      wrapped |= (before ^ after) & (value ^ after);
+      cells[at] = after;
+      cells[at + 1]++;
     }
-    return (double) bits + 1;
-  }
-
-  private static void addUnchecked(int[] groups, long[] values, int size, long[] totals) {
-    for (int row = 0; row < size; row++) {
-      totals[groups[row]] += values[row];
+    for (int row = 0; wrapped < 0 && row < size; row++) {
+      cells[2 * groups[row]] -= values[positions[row]];
+      cells[2 * groups[row] + 1]--;
     }
+    return wrapped >= 0;
   }
 
   @Override
   public void addToFirst(int[] zeros, Batch rows) {
-    if (rows.column(0).type().layout() == Layout.WIDE) {
+    if (isWide(rows)) {
       add(zeros, rows);
       return;
     }
-    // Summed as 32-bit halves, a batch cannot overflow, and without a test the JIT can vectorize
-    // the loop.
-    long[] values = Vectors.longs(rows.column(0));
+    // The upper halves cannot overflow, and the wrapped total then gives the sum of the lower ones.
+    long[] values = ((LongVector) Vectors.values(rows.column(0))).values();
+    int[] positions = Vectors.positions(rows.column(0));
     long uppers = 0;
-    long lowers = 0;
+    long total = 0;
     for (int row = 0, size = rows.size(); row < size; row++) {
-      uppers += values[row] >> 32;
-      lowers += values[row] & 0xFFFF_FFFFL;
+      long value = values[positions[row]];
+      uppers += value >> 32;
+      total += value;
     }
     addWide(0, uppers >> 32, uppers << 32, rows.size());
-    addWide(0, 0, lowers, 0);
+    addWide(0, 0, total - (uppers << 32), 0);
   }
 
   @Override
@@ -143,26 +144,27 @@ final class ExactSumAccumulator implements Accumulator {
     int size = to - from;
     long[] highs = new long[size];
     long[] lows = new long[size];
+    long[] counts = new long[size];
     for (int i = 0; i < size; i++) {
-      lows[i] = sums[from + i];
+      lows[i] = cells[2 * (from + i)];
+      counts[i] = cells[2 * (from + i) + 1];
       highs[i] = wraps == null ? lows[i] >> 63 : checkedSum(wraps[from + i], lows[i] >> 63);
     }
     return Batches.of(
         new WideVector(UNSCALED, highs, lows, null, size),
-        new LongVector(Type.BIGINT, Arrays.copyOfRange(counts, from, to), null, size));
+        new LongVector(Type.BIGINT, counts, null, size));
   }
 
   @Override
   public long retainedBytes() {
-    return 16L * sums.length + (wraps == null ? 0 : 8L * wraps.length);
+    return 8L * cells.length + (wraps == null ? 0 : 8L * wraps.length);
   }
 
   private void addWide(int group, long high, long low, long count) {
-    long before = sums[group];
+    long before = cells[2 * group];
     long after = before + low;
-    sumBound += Math.abs((double) low);
-    sums[group] = after;
-    counts[group] += count;
+    cells[2 * group] = after;
+    cells[2 * group + 1] += count;
     if (high != low >> 63) {
       addWraps(group, checkedSum(high, low >>> 63));
     }
@@ -173,7 +175,7 @@ final class ExactSumAccumulator implements Accumulator {
 
   private void addWraps(int group, long count) {
     if (wraps == null) {
-      wraps = new long[sums.length];
+      wraps = new long[cells.length / 2];
     }
     wraps[group] = checkedSum(wraps[group], count);
   }

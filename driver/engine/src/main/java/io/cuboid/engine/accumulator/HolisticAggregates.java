@@ -1,15 +1,20 @@
 package io.cuboid.engine.accumulator;
 
+import io.cuboid.engine.column.Batches;
 import io.cuboid.engine.column.Vectors;
+import io.cuboid.engine.memory.MemoryReservation;
 import io.cuboid.engine.sort.SortColumn;
 import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.type.Type;
+import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.BytesVector;
 import io.cuboid.spi.vector.FlatVector;
+import io.cuboid.spi.vector.Vector;
 import io.cuboid.spi.vector.VectorBuilder;
 import java.nio.ByteBuffer;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Aggregates, other than quantiles, that are computed from all of a group's rows at the end. */
 final class HolisticAggregates {
@@ -19,7 +24,10 @@ final class HolisticAggregates {
     AggregateState state = AggregateState.of(CollectingAccumulator.FOR_SORTING, call);
     return new Aggregator(
             state,
-            (states, cancellation) -> concatenate(CollectedRows.read(states, state.inputTypes())))
+            new Aggregator.Holistic(
+                (states, cancellation) ->
+                    concatenate(CollectedRows.read(states, state.inputTypes())),
+                HolisticAggregates::concatenate))
         .inOrderOf(call);
   }
 
@@ -27,8 +35,10 @@ final class HolisticAggregates {
     AggregateState state = AggregateState.of(CollectingAccumulator.FOR_SORTING, call);
     return new Aggregator(
             state,
-            (states, cancellation) ->
-                modes(CollectedRows.read(states, state.inputTypes()), cancellation))
+            new Aggregator.Holistic(
+                (states, cancellation) ->
+                    modes(CollectedRows.read(states, state.inputTypes()), cancellation),
+                HolisticAggregates::modeOf))
         .inOrderOf(call);
   }
 
@@ -52,6 +62,72 @@ final class HolisticAggregates {
     }
     return new BytesVector(
         Type.VARCHAR, out.array(), offsets, ValuePerGroup.nulls(present, 0, groups), groups);
+  }
+
+  /** Only the result is in memory, as the texts of a vector that lie end to end. */
+  private static FlatVector concatenate(SpilledGroup group) {
+    MemoryReservation memory = group.context().reserve();
+    VectorBuilder pieces = new VectorBuilder(Type.VARCHAR, 0);
+    group.forEachBatch(
+        rows -> {
+          if (pieces.size() > 0) {
+            pieces.appendRow(rows.column(1), 0);
+          }
+          int[] starts = {0, rows.size()};
+          pieces.appendAll(concatenate(new CollectedRows(Batches.flatten(rows), starts)));
+          memory.require(2 * pieces.retainedBytes(), "the result of string_agg for one group");
+        });
+    BytesVector all = (BytesVector) pieces.build();
+    int[] offsets = {0, all.offsets()[all.size()]};
+    return new BytesVector(Type.VARCHAR, all.data(), offsets, null, 1);
+  }
+
+  private static FlatVector modeOf(SpilledGroup group) {
+    LongestRun longest = new LongestRun(group.types().get(0));
+    group.sorted(List.of(new SortColumn(0, false, false))).forEachBatch(longest::add);
+    return longest.best;
+  }
+
+  /** Finds the mode among sorted values that come with their positions before the sort. */
+  private static final class LongestRun {
+    private FlatVector best;
+    private long bestCount;
+    private long bestPosition;
+
+    /** The first value of a run that has reached the end of a batch, and so may go on. */
+    private @Nullable FlatVector last;
+
+    private long count;
+    private long position;
+
+    LongestRun(Type type) {
+      best = Vector.repeat(type, null, 1).flatten();
+    }
+
+    void add(Batch rows) {
+      FlatVector values = rows.column(0).flatten();
+      long[] positions = Vectors.longs(rows.column(1));
+      for (int from = 0, to; from < rows.size(); from = to) {
+        to = from + 1;
+        while (to < rows.size() && Vectors.compare(values, from, values, to) == 0) {
+          to++;
+        }
+        if (from > 0 || last == null || Vectors.compare(last, 0, values, 0) != 0) {
+          count = 0;
+          position = positions[from];
+          last = null;
+        }
+        count += to - from;
+        if (count > bestCount || (count == bestCount && position < bestPosition)) {
+          best = last != null ? last : values.select(new int[] {from}, 1);
+          bestCount = count;
+          bestPosition = position;
+        }
+        if (to == rows.size() && last == null) {
+          last = values.select(new int[] {from}, 1);
+        }
+      }
+    }
   }
 
   /** Of values that are equally frequent, the one that came first wins. */

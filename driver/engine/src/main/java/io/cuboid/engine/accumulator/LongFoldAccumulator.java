@@ -73,17 +73,40 @@ final class LongFoldAccumulator implements Accumulator {
       merge(groups, rows);
       return;
     }
-    // Flipping every bit reverses the order, so one loop serves MIN and MAX, and it seldom stores.
+    // Flipping every bit reverses the order, so one loop serves MIN and MAX.
     long flip = operation == Operation.MIN ? 0 : -1;
-    long[] values = Vectors.longs(rows.column(0));
+    long[] values = ((LongVector) Vectors.values(rows.column(0))).values();
+    int[] positions = Vectors.positions(rows.column(0));
     long[] best = results;
+    boolean[] any = seen;
     for (int row = 0, size = rows.size(); row < size; row++) {
       int group = groups[row];
-      if ((values[row] ^ flip) <= (best[group] ^ flip)) {
-        best[group] = values[row];
-        seen[group] = true;
-      }
+      best[group] = lesser(best[group] ^ flip, values[positions[row]] ^ flip) ^ flip;
+      any[group] = true;
     }
+  }
+
+  /** Branch-free, since among few values it cannot be predicted which row is the least so far. */
+  private static long lesser(long a, long b) {
+    long difference = a - b;
+    return b + (difference & ((difference ^ ((a ^ b) & (difference ^ a))) >> 63));
+  }
+
+  @Override
+  public void addToFirst(int[] zeros, Batch rows) {
+    if (operation != Operation.MIN && operation != Operation.MAX) {
+      merge(zeros, rows);
+      return;
+    }
+    long flip = operation == Operation.MIN ? 0 : -1;
+    long[] values = ((LongVector) Vectors.values(rows.column(0))).values();
+    int[] positions = Vectors.positions(rows.column(0));
+    long least = results[0] ^ flip;
+    for (int row = 0, size = rows.size(); row < size; row++) {
+      least = Math.min(least, values[positions[row]] ^ flip);
+    }
+    results[0] = least ^ flip;
+    seen[0] |= rows.size() > 0;
   }
 
   @Override

@@ -1,8 +1,11 @@
 package io.cuboid.engine.accumulator;
 
+import io.cuboid.engine.pipeline.OperatorContext;
+import io.cuboid.engine.pipeline.OperatorOutput;
 import io.cuboid.engine.signature.FunctionSignature;
 import io.cuboid.engine.sort.SortColumn;
 import io.cuboid.spi.error.Cancellation;
+import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Layout;
@@ -18,7 +21,7 @@ import io.cuboid.spi.vector.WideVector;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.Objects;
 
 /** The median and other quantiles of a group's values. A negative fraction counts from the top. */
 public final class Quantile implements Aggregator.Finisher {
@@ -28,7 +31,6 @@ public final class Quantile implements Aggregator.Finisher {
   }
 
   private static final BigDecimal HALF = new BigDecimal("0.5");
-  private static final int COLLECTED_WORD_BYTES = 1 + Long.BYTES;
 
   private final Type type;
   private final BigDecimal fraction;
@@ -83,10 +85,8 @@ public final class Quantile implements Aggregator.Finisher {
       BytesVector blobs = (BytesVector) states.column(0).flatten();
       for (int group = 0; group < states.size(); group++) {
         long[] words = words(blobs, group);
-        append(
-            words.length,
-            (rank, into) -> appendWord(select(words, rank, cancellation), into),
-            results);
+        WordSelection selection = new WordSelection(words, cancellation);
+        append(words.length, (rank, into) -> appendWord(selection.select(rank), into), results);
       }
       return results.build();
     }
@@ -99,6 +99,47 @@ public final class Quantile implements Aggregator.Finisher {
       append(count, (rank, into) -> into.appendRow(values, order[start + rank]), results);
     }
     return results.build();
+  }
+
+  /** The quantile of one group, through an external sort. */
+  FlatVector finish(SpilledGroup group) {
+    if (group.size() > Integer.MAX_VALUE) {
+      throw SqlState.LIMIT_EXCEEDED.error(
+          "A quantile is limited to 2,147,483,647 values for each group, not " + group.size());
+    }
+    SpilledGroup sorted = group.sorted(List.of(new SortColumn(0, false, false)));
+    VectorBuilder result = new VectorBuilder(type, 1);
+    append((int) group.size(), new SortedStream(sorted.readers().get(), group.context()), result);
+    return result.build();
+  }
+
+  /** Sorted rows that are read once. A rank may be at most one below any that was asked for. */
+  private static final class SortedStream implements SortedValues {
+    private final OperatorOutput.Reader rows;
+    private final OperatorContext context;
+    private Batch batch = new Batch(List.of(), 0);
+    private Batch rowBefore = batch;
+    private long first;
+
+    SortedStream(OperatorOutput.Reader rows, OperatorContext context) {
+      this.rows = rows;
+      this.context = context;
+    }
+
+    @Override
+    public void append(int rank, VectorBuilder into) {
+      while (rank >= first + batch.size()) {
+        context.check();
+        rowBefore = batch.slice(Math.max(0, batch.size() - 1), batch.size());
+        first += batch.size();
+        batch = Objects.requireNonNull(rows.next());
+      }
+      if (rank < first) {
+        into.appendRow(rowBefore.column(0), 0);
+      } else {
+        into.appendRow(batch.column(0), (int) (rank - first));
+      }
+    }
   }
 
   /** Appends the quantile of {@code count} values. */
@@ -155,11 +196,12 @@ public final class Quantile implements Aggregator.Finisher {
 
   /** A group's values as longs that sort in the same order. */
   private long[] words(BytesVector blobs, int group) {
-    long[] words = new long[blobs.length(group) / COLLECTED_WORD_BYTES];
+    long[] words = new long[blobs.length(group) / CollectingAccumulator.WORD_BYTES];
     boolean floating = type.isFloating();
     for (int i = 0; i < words.length; i++) {
       long word =
-          CollectedRows.longAt(blobs.data(), blobs.offsets()[group] + i * COLLECTED_WORD_BYTES + 1);
+          CollectedRows.longAt(
+              blobs.data(), blobs.offsets()[group] + i * CollectingAccumulator.WORD_BYTES + 1);
       words[i] = floating ? flipIfNegative(word) : word;
     }
     return words;
@@ -175,33 +217,5 @@ public final class Quantile implements Aggregator.Finisher {
 
   private static long flipIfNegative(long doubleBits) {
     return doubleBits ^ (doubleBits >> 63 >>> 1);
-  }
-
-  /** The value of a rank, by quickselect, which rearranges the array. */
-  private static long select(long[] words, int rank, Cancellation cancellation) {
-    int low = 0;
-    int high = words.length - 1;
-    while (low < high) {
-      cancellation.check();
-      long pivot = words[ThreadLocalRandom.current().nextInt(low, high + 1)];
-      int left = low;
-      int right = high;
-      while (left <= right) {
-        while (words[left] < pivot) {
-          left++;
-        }
-        while (words[right] > pivot) {
-          right--;
-        }
-        if (left <= right) {
-          long swapped = words[left];
-          words[left++] = words[right];
-          words[right--] = swapped;
-        }
-      }
-      low = rank > right ? left : low;
-      high = rank < left ? right : high;
-    }
-    return words[rank];
   }
 }

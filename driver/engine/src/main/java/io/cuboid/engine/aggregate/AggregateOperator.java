@@ -7,6 +7,11 @@ import io.cuboid.engine.pipeline.OperatorContext;
 import io.cuboid.engine.pipeline.OperatorOutput;
 import io.cuboid.engine.signature.FunctionDefinitions;
 import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.vector.Batch;
+import java.util.Collections;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One row for each group: its keys, then its aggregates.
@@ -18,17 +23,49 @@ public record AggregateOperator(
     implements Operator {
   @Override
   public OperatorOutput open(OperatorContext context) {
-    AggregationPlan aggregation = new AggregationPlan(plan, functions);
-    AggregationPlan.Groupings groupings = aggregation.read(input, wanted, context);
+    AggregationPlan aggregation = new AggregationPlan(plan, functions, context);
+    AggregationPlan.Groupings groupings = aggregation.read(input, wanted);
     for (int branch = 0; branch < groupings.branches().size(); branch++) {
-      aggregation.addDistinct(
-          branch, groupings.branches().get(branch).finish(), groupings.main(), context);
+      aggregation.addDistinct(branch, groupings.branches().get(branch).finish(), groupings.main());
     }
     GroupLayout layout = aggregation.layout(aggregation.keyTypes());
-    OperatorOutput.Step finish =
-        groups ->
-            Batches.beside(
-                layout.keys(groups), aggregation.results(groups, layout, context.cancellation()));
-    return groupings.main().finish().map(() -> finish);
+    return groupings.main().finish().wrap(groups -> new Results(groups, aggregation, layout));
+  }
+
+  /** Turns groups with complete states into rows of results. */
+  private static final class Results implements Cursor {
+    private final Cursor groups;
+    private final AggregationPlan aggregation;
+    private final GroupLayout layout;
+    private Iterator<Batch> pieces = Collections.emptyIterator();
+
+    Results(Cursor groups, AggregationPlan aggregation, GroupLayout layout) {
+      this.groups = groups;
+      this.aggregation = aggregation;
+      this.layout = layout;
+    }
+
+    @Override
+    public void start(int split) {
+      groups.start(split);
+    }
+
+    @Override
+    public @Nullable Batch next() {
+      if (!pieces.hasNext()) {
+        Batch batch = groups.next();
+        if (batch == null) {
+          return null;
+        }
+        pieces = aggregation.pieces(batch, layout).iterator();
+      }
+      Batch piece = pieces.next();
+      return Batches.beside(layout.keys(piece), aggregation.results(piece, layout));
+    }
+
+    @Override
+    public void close() {
+      groups.close();
+    }
   }
 }

@@ -3,6 +3,7 @@ package io.cuboid.engine.aggregate;
 import io.cuboid.engine.accumulator.AccumulatorInput;
 import io.cuboid.engine.accumulator.AggregateState;
 import io.cuboid.engine.accumulator.Aggregator;
+import io.cuboid.engine.accumulator.SpilledValues;
 import io.cuboid.engine.column.Batches;
 import io.cuboid.engine.column.ProjectionBuilder;
 import io.cuboid.engine.pipeline.Operator;
@@ -11,8 +12,8 @@ import io.cuboid.engine.pipeline.OperatorOutput;
 import io.cuboid.engine.pipeline.PipelineWorkers;
 import io.cuboid.engine.signature.FunctionDefinitions;
 import io.cuboid.engine.stream.ProjectOperator;
-import io.cuboid.spi.error.Cancellation;
 import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.expr.FunctionMetadata;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.scan.ScanHint;
 import io.cuboid.spi.type.Type;
@@ -52,6 +53,9 @@ final class AggregationPlan {
    */
   record Groupings(HashAggregation main, List<HashAggregation> branches) {}
 
+  private final OperatorContext context;
+  private final SpilledValues spilledValues;
+  private final boolean keepsOrder;
   private final List<Expr> keys;
   private final List<Aggregator> aggregators;
   private final List<AggregateState> states;
@@ -59,7 +63,12 @@ final class AggregationPlan {
   private final Map<Integer, AccumulatorInput> plainMappings = new TreeMap<>();
   private final List<DistinctBranch> branches;
 
-  AggregationPlan(Plan.Aggregate plan, FunctionDefinitions<Aggregator> functions) {
+  AggregationPlan(
+      Plan.Aggregate plan, FunctionDefinitions<Aggregator> functions, OperatorContext context) {
+    this.context = context;
+    spilledValues = new SpilledValues(context);
+    keepsOrder =
+        plan.calls().stream().anyMatch(call -> call.has(FunctionMetadata.Property.ORDER_SENSITIVE));
     keys = plan.keys();
     aggregators = plan.calls().stream().map(functions::implement).toList();
     states = aggregators.stream().map(Aggregator::state).distinct().toList();
@@ -90,6 +99,10 @@ final class AggregationPlan {
     return branches;
   }
 
+  HashAggregation newAggregation(GroupLayout layout) {
+    return new HashAggregation(context, layout, spilledValues, keepsOrder);
+  }
+
   GroupLayout layout(List<Type> keyTypes) {
     return new GroupLayout(keyTypes, states);
   }
@@ -103,14 +116,16 @@ final class AggregationPlan {
    * Aggregates the input by all the keys. A group without aggregates is complete at its first row,
    * so reading then stops at {@code wanted} groups.
    */
-  Groupings read(Operator input, long wanted, OperatorContext context) {
-    HashAggregation main = new HashAggregation(context, layout(keyTypes()));
+  Groupings read(Operator input, long wanted) {
+    HashAggregation main = newAggregation(layout(keyTypes()));
     List<HashAggregation> distinct =
-        branches.stream().map(b -> new HashAggregation(context, layout(keyTypes(), b))).toList();
+        branches.stream().map(b -> newAggregation(layout(keyTypes(), b))).toList();
     List<int[]> distinctColumns = branches.stream().map(this::keysAndValues).toList();
     // A DISTINCT branch keeps NULL arguments, so every group reaches the main table through it.
     boolean feedsMain = !plainMappings.isEmpty() || branches.isEmpty();
     List<Expr> projection = Stream.concat(keys.stream(), arguments.expressions().stream()).toList();
+    GroupInput plain = new GroupInput.Rows(plainMappings);
+    GroupInput keysOnly = new GroupInput.Rows(Map.of());
     AtomicBoolean enough = new AtomicBoolean();
     PipelineWorkers.drain(
         new ProjectOperator(input, projection).open(context),
@@ -127,16 +142,16 @@ final class AggregationPlan {
               @Override
               public void accept(Batch rows) {
                 if (feedsMain) {
-                  main.worker(number).add(rows, plainMappings);
+                  main.worker(number).add(rows, plain);
                 }
-                if (states.isEmpty() && main.worker(number).groupsInMemory() >= wanted) {
+                if (states.isEmpty() && main.worker(number).groupsSeen() >= wanted) {
                   enough.set(true);
                 }
                 for (int i = 0; i < distinct.size(); i++) {
                   distinct
                       .get(i)
                       .worker(number)
-                      .add(Batches.pick(rows, distinctColumns.get(i)), Map.of());
+                      .add(Batches.pick(rows, distinctColumns.get(i)), keysOnly);
                 }
               }
             });
@@ -146,19 +161,26 @@ final class AggregationPlan {
   /**
    * Adds a branch's groups, which are distinct keys and arguments, to its states in the main table.
    */
-  void addDistinct(
-      int branch, OperatorOutput values, HashAggregation main, OperatorContext context) {
-    Map<Integer, AccumulatorInput> mappings = branches.get(branch).mappings;
-    PipelineWorkers.drain(
-        values, context, number -> rows -> main.worker(number).add(rows, mappings));
+  void addDistinct(int branch, OperatorOutput values, HashAggregation main) {
+    GroupInput input = new GroupInput.Rows(branches.get(branch).mappings);
+    PipelineWorkers.drain(values, context, number -> rows -> main.worker(number).add(rows, input));
+  }
+
+  /** Cuts a batch so that each group with values on disk is alone, since its result may be long. */
+  List<Batch> pieces(Batch groups, GroupLayout layout) {
+    BitSet spilled = new BitSet();
+    for (int index = 0; index < states.size(); index++) {
+      spilled.or(spilledValues.spilledGroups(states.get(index), layout.state(groups, index)));
+    }
+    return SpilledValues.isolate(spilled, groups);
   }
 
   /** The calls' results for groups whose states are complete. */
-  Batch results(Batch groups, GroupLayout layout, Cancellation cancellation) {
+  Batch results(Batch groups, GroupLayout layout) {
     List<Vector> results = new ArrayList<>();
     for (Aggregator aggregator : aggregators) {
       Batch state = layout.state(groups, states.indexOf(aggregator.state()));
-      results.add(aggregator.finisher().finish(state, cancellation));
+      results.add(spilledValues.finish(aggregator, state));
     }
     return new Batch(results, groups.size());
   }

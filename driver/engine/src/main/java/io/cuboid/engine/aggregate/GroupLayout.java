@@ -27,6 +27,10 @@ final class GroupLayout {
     }
   }
 
+  GroupLayout withKeys(List<Type> keys) {
+    return new GroupLayout(keys, states);
+  }
+
   List<Type> types() {
     return types;
   }

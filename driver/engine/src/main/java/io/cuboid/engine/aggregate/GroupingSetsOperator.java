@@ -53,20 +53,22 @@ public record GroupingSetsOperator(
 
   private final class Derivation {
     private final OperatorContext context;
-    private final AggregationPlan aggregation = new AggregationPlan(plan.finest(), functions);
-    private final List<Type> keyTypes = aggregation.keyTypes();
+    private final AggregationPlan aggregation;
+    private final List<Type> keyTypes;
     private final List<FinishedSet> summaries = new ArrayList<>();
     private final Spool output;
 
     Derivation(OperatorContext context) {
       this.context = context;
+      aggregation = new AggregationPlan(plan.finest(), functions, context);
+      keyTypes = aggregation.keyTypes();
       output = context.spool(plan.types());
     }
 
     OperatorOutput run() {
       BitSet all = new BitSet();
       all.set(0, keyTypes.size());
-      summaries.add(summarize(all, aggregation.read(input, Plan.Limit.ALL, context)));
+      summaries.add(summarize(all, aggregation.read(input, Plan.Limit.ALL)));
       IntStream.range(0, plan.sets().size())
           .boxed()
           .sorted(Comparator.comparingInt(set -> -keysOf(set).cardinality()))
@@ -97,12 +99,12 @@ public record GroupingSetsOperator(
     }
 
     private AggregationPlan.Groupings regroup(FinishedSet parent, BitSet keys) {
-      HashAggregation main = new HashAggregation(context, aggregation.layout(typesOf(keys)));
+      HashAggregation main = aggregation.newAggregation(aggregation.layout(typesOf(keys)));
       merge(parent.groups, parent.keys, keys, main);
       List<HashAggregation> branches = new ArrayList<>();
       for (AggregationPlan.DistinctBranch branch : aggregation.branches()) {
         HashAggregation values =
-            new HashAggregation(context, aggregation.layout(typesOf(keys), branch));
+            aggregation.newAggregation(aggregation.layout(typesOf(keys), branch));
         merge(parent.distinct.get(branches.size()), parent.keys, keys, values);
         branches.add(values);
       }
@@ -119,7 +121,9 @@ public record GroupingSetsOperator(
       PipelineWorkers.drain(
           BatchReaders.output(rows, context),
           context,
-          number -> batch -> grouping.worker(number).merge(Batches.pick(batch, columns)));
+          number ->
+              batch ->
+                  grouping.worker(number).add(Batches.pick(batch, columns), GroupInput.STATES));
     }
 
     private FinishedSet summarize(BitSet keys, AggregationPlan.Groupings groupings) {
@@ -143,20 +147,26 @@ public record GroupingSetsOperator(
       PipelineWorkers.drain(
           complete(summary, layout),
           context,
-          number -> groups -> output.keep(resultRows(set, summary.keys, groups, layout)));
+          number -> groups -> keepResults(set, summary.keys, groups, layout));
     }
 
     private OperatorOutput complete(FinishedSet summary, GroupLayout layout) {
       if (summary.distinct.isEmpty()) {
         return BatchReaders.output(summary.groups, context);
       }
-      HashAggregation grouping = new HashAggregation(context, layout);
+      HashAggregation grouping = aggregation.newAggregation(layout);
       merge(summary.groups, summary.keys, summary.keys, grouping);
       for (int branch = 0; branch < summary.distinct.size(); branch++) {
         aggregation.addDistinct(
-            branch, BatchReaders.output(summary.distinct.get(branch), context), grouping, context);
+            branch, BatchReaders.output(summary.distinct.get(branch), context), grouping);
       }
       return grouping.finish();
+    }
+
+    private void keepResults(int set, BitSet keys, Batch groups, GroupLayout layout) {
+      for (Batch piece : aggregation.pieces(groups, layout)) {
+        output.keep(resultRows(set, keys, piece, layout));
+      }
     }
 
     private Batch resultRows(int set, BitSet keys, Batch groups, GroupLayout layout) {
@@ -167,7 +177,7 @@ public record GroupingSetsOperator(
                 ? groups.column(present++)
                 : Vector.repeat(keyTypes.get(key), null, groups.size()));
       }
-      columns.addAll(aggregation.results(groups, layout, context.cancellation()).columns());
+      columns.addAll(aggregation.results(groups, layout).columns());
       columns.add(Vector.repeat(Type.INTEGER, (long) set, groups.size()));
       return new Batch(columns, groups.size());
     }

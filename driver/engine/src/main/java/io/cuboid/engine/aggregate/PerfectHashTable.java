@@ -62,6 +62,15 @@ final class PerfectHashTable {
     return lookUp(keys.size(), groups) || resolveMisses(keys, groups);
   }
 
+  /** The size of the largest hash table in which it looks up codes. */
+  int mostValues() {
+    int most = 0;
+    for (GroupKeyEncoder encoder : encoders) {
+      most = Math.max(most, encoder.size());
+    }
+    return most;
+  }
+
   long retainedBytes() {
     long bytes = 4L * slots.length;
     for (GroupKeyEncoder encoder : encoders) {

@@ -1,160 +1,160 @@
 package io.cuboid.engine.aggregate;
 
-import io.cuboid.engine.accumulator.AccumulatorInput;
-import io.cuboid.engine.hash.HashPartitions;
+import io.cuboid.engine.accumulator.SpilledValues;
 import io.cuboid.engine.memory.MemoryReservation;
 import io.cuboid.engine.memory.Spool;
 import io.cuboid.engine.pipeline.OperatorContext;
+import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
-import io.cuboid.spi.vector.BatchBuilder;
 import io.cuboid.spi.vector.Vector;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The groups of an aggregation that has too many for the processor's cache, in one table (a shard)
- * for each hash partition, which all workers share. Rows are buffered until their shard has several
- * for each of its groups, so that its table is loaded into the cache once for many rows. When
- * memory is refused, a shard spills its groups to its partition on disk.
+ * The groups of an aggregation that has too many for the processor's cache or for memory, in one
+ * table (a shard) for each hash partition, which all workers share. Rows wait until their shard has
+ * several for each of its groups, so that its table is loaded into the cache once for many rows.
+ *
+ * <p>A shard that is refused memory moves its groups to disk. Its later rows follow them there as
+ * they are, since a table that holds few of the groups would seldom combine two.
  */
 final class ShardedGroupTable {
+  static final int SHARD_BITS = 7;
+  static final int SHARDS = 1 << SHARD_BITS;
+
   private static final int WAITING_ROWS_PER_GROUP = 3;
+
+  /** Rows on disk that have yet to be added to a table. */
+  record Spilled(GroupInput input, Spool rows) {}
+
+  /** All that a shard has: either a table or rows on disk, in their order. */
+  record Contents(GroupTable table, List<Spilled> spilled) {}
 
   private final OperatorContext context;
   private final GroupLayout layout;
-  private final HashPartitions partitions;
+  private final SpilledValues values;
   private final MemoryReservation memory;
   private final List<Shard> shards;
   private final AtomicLong groups = new AtomicLong();
 
-  ShardedGroupTable(OperatorContext context, GroupLayout layout, HashPartitions partitions) {
+  ShardedGroupTable(OperatorContext context, GroupLayout layout, SpilledValues values) {
     this.context = context;
     this.layout = layout;
-    this.partitions = partitions;
+    this.values = values;
     memory = context.reserve();
-    shards = partitions.spools().stream().map(Shard::new).toList();
+    shards = Stream.generate(Shard::new).limit(SHARDS).toList();
   }
 
-  /**
-   * How buffered rows enter a table: added as input rows, or merged as partial states. Rows share a
-   * buffer only if their steps are equal.
-   */
-  sealed interface Step {
-    void apply(GroupTable table, Batch rows);
+  /** Gives a page to a shard for good. */
+  void add(int shard, RowPage page) {
+    shards.get(shard).add(page);
   }
 
-  record Adding(Map<Integer, AccumulatorInput> mappings) implements Step {
-    @Override
-    public void apply(GroupTable table, Batch rows) {
-      table.add(rows, mappings);
-    }
+  /** Gives a page to a shard, and returns an empty one like it. */
+  RowPage exchange(int shard, RowPage page) {
+    List<Type> types = page.rows().columns().stream().map(Vector::type).toList();
+    int rows = page.size();
+    RowPage spare = shards.get(shard).add(page);
+    return spare != null ? spare : new RowPage(page.input(), types, rows);
   }
 
-  record Merging() implements Step {
-    @Override
-    public void apply(GroupTable table, Batch partial) {
-      table.merge(partial);
-    }
-  }
-
-  /**
-   * Partitions rows that start with the keys among the shards, where {@code step} will add them.
-   */
-  void add(Batch rows, Step step) {
-    partitions.partition(rows, (part, shard) -> shards.get(shard).add(part, step));
-  }
-
-  long groupsInMemory() {
+  /** A lower bound on the number of different groups. */
+  long groupsSeen() {
     return groups.get();
   }
 
-  /**
-   * Takes a shard's table if none of it has spilled and the reader has the memory; otherwise spills
-   * the rest.
-   */
-  GroupTable take(int shard, MemoryReservation reader) {
+  /** Empties a shard. Its table spills unless the reader has the memory for it. */
+  Contents take(int shard, MemoryReservation reader) {
     return shards.get(shard).take(reader);
   }
 
   private final class Shard {
-    private final Spool overflow;
+    private final List<RowPage> waiting = new ArrayList<>();
+    private final Deque<RowPage> spares = new ArrayDeque<>();
+    private final List<Spilled> spilled = new ArrayList<>();
     private GroupTable table = new GroupTable(layout);
-    private Step step = new Merging();
-
-    /**
-     * Its arrays are reused, since new ones would live long enough for the garbage collector to
-     * copy them.
-     */
-    private @Nullable BatchBuilder waiting;
-
+    private long waitingRows;
+    private long pageBytes;
     private long reserved;
 
-    Shard(Spool overflow) {
-      this.overflow = overflow;
-    }
-
-    synchronized void add(Batch rows, Step next) {
-      if (waiting == null || !next.equals(step)) {
-        catchUp();
-        step = next;
-        waiting = new BatchBuilder(rows.columns().stream().map(Vector::type).toList(), 0);
+    /** Returns an empty page for the same kind of input, if it has one. */
+    synchronized @Nullable RowPage add(RowPage page) {
+      context.check();
+      if (!spilled.isEmpty()) {
+        write(page.rows(), page.input());
+        page.clear();
+        return page;
       }
-      waiting.appendAll(rows);
-      if (waiting.size() > (long) WAITING_ROWS_PER_GROUP * table.size()) {
+      waiting.add(page);
+      waitingRows += page.size();
+      pageBytes += page.retainedBytes();
+      if (waitingRows > (long) WAITING_ROWS_PER_GROUP * table.size()) {
         catchUp();
       }
+      RowPage spare = spares.poll();
+      pageBytes -= spare == null ? 0 : spare.retainedBytes();
       // Only one shard for each thread grows at a time, so the others need no room to double.
-      if (!tryResize(table.retainedBytes() + waiting.retainedBytes())) {
+      if (!tryResize(table.retainedBytes() + pageBytes)) {
         catchUp();
-        waiting = null;
-        if (!tryResize(table.retainedBytes())) {
+        spare = spare != null ? spare : spares.poll();
+        dropSpares();
+        if (!tryResize(table.retainedBytes())
+            && !(table.spillValues(values) && tryResize(table.retainedBytes()))) {
           spill();
         }
       }
+      return spare != null && spare.input().equals(page.input()) ? spare : null;
     }
 
-    synchronized GroupTable take(MemoryReservation reader) {
+    synchronized Contents take(MemoryReservation reader) {
       catchUp();
+      dropSpares();
       tryResize(0);
-      if (overflow.rows() > 0 || !reader.tryResize(table.retainedBytes())) {
+      if (table.size() > 0 && !reader.tryResize(table.retainedBytes())) {
         spill();
       }
-      return detach();
+      return new Contents(detach(), spilled);
     }
 
     private void catchUp() {
-      if (waiting == null) {
-        return;
-      }
       int before = table.size();
-      Batch rows = waiting.build();
-      forEach(rows.size(), rows::slice, batch -> step.apply(table, batch));
-      groups.addAndGet(table.size() - before);
+      for (RowPage page : waiting) {
+        context.check();
+        table.addHashed(page.rows(), page.hashes(), page.input());
+        page.clear();
+        spares.push(page);
+      }
       waiting.clear();
+      waitingRows = 0;
+      groups.addAndGet(table.size() - before);
+    }
+
+    private void dropSpares() {
+      spares.clear();
+      pageBytes = 0;
     }
 
     private void spill() {
-      GroupTable full = detach();
-      forEach(full.size(), full::groups, page -> overflow.add(page, false));
+      detach().forEachBatch(context.batchRows(), states -> write(states, GroupInput.STATES));
     }
 
-    private void forEach(
-        int rows, BiFunction<Integer, Integer, Batch> ranges, Consumer<Batch> taker) {
-      for (int from = 0; from < rows; from += context.batchRows()) {
-        context.check();
-        taker.accept(ranges.apply(from, Math.min(rows, from + context.batchRows())));
+    private void write(Batch rows, GroupInput input) {
+      context.check();
+      if (spilled.isEmpty() || !spilled.get(spilled.size() - 1).input.equals(input)) {
+        List<Type> types = rows.columns().stream().map(Vector::type).toList();
+        spilled.add(new Spilled(input, context.spool(types)));
       }
+      spilled.get(spilled.size() - 1).rows.add(rows, false);
     }
 
     private GroupTable detach() {
       GroupTable full = table;
       table = new GroupTable(layout);
-      waiting = null;
-      groups.addAndGet(-full.size());
       tryResize(0);
       return full;
     }

@@ -3,11 +3,14 @@ package io.cuboid.engine.column;
 import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
+import io.cuboid.spi.vector.Bitmaps;
 import io.cuboid.spi.vector.BytesVector;
 import io.cuboid.spi.vector.DictionaryVector;
 import io.cuboid.spi.vector.FlatVector;
+import io.cuboid.spi.vector.LongVector;
 import io.cuboid.spi.vector.Vector;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Rearranges and measures batches. */
@@ -35,6 +38,33 @@ public final class Batches {
     List<Vector> columns = new ArrayList<>(left.columns());
     columns.addAll(right.columns());
     return new Batch(columns, left.size());
+  }
+
+  /** A copy of the rows from {@code from} up to {@code to}, made in bulk where columns allow. */
+  public static Batch range(Batch batch, int from, int to) {
+    Vector[] columns = new Vector[batch.columns().size()];
+    Arrays.setAll(columns, index -> range(batch.column(index), from, to));
+    return new Batch(List.of(columns), to - from);
+  }
+
+  private static Vector range(Vector column, int from, int to) {
+    int size = to - from;
+    if (column instanceof LongVector longs && longs.nulls() == null) {
+      return new LongVector(longs.type(), Arrays.copyOfRange(longs.values(), from, to), null, size);
+    }
+    int[] rows = new int[size];
+    Arrays.setAll(rows, row -> from + row);
+    if (!(column instanceof BytesVector text)) {
+      return column.select(rows, size);
+    }
+    int[] offsets = Arrays.copyOfRange(text.offsets(), from, to + 1);
+    int first = offsets[0];
+    byte[] data = Arrays.copyOfRange(text.data(), first, offsets[size]);
+    for (int row = 0; row <= size; row++) {
+      offsets[row] -= first;
+    }
+    return new BytesVector(
+        text.type(), data, offsets, Bitmaps.select(text.nulls(), rows, size), size);
   }
 
   public static Batch of(Vector... columns) {

@@ -48,7 +48,7 @@ public final class HashPartitions {
   public void partition(Batch rows, ObjIntConsumer<Batch> taker) {
     int count = rows.size();
     long[] hashes = new long[count];
-    Hashing.hash(Batches.pick(rows, keys), level, hashes);
+    new KeyHasher(level).hash(Batches.pick(rows, keys), hashes);
     int shift = Long.SIZE - bits;
     int[] next = new int[spools.size() + 1];
     for (long hash : hashes) {

@@ -1,10 +1,12 @@
 package io.cuboid.engine.hash;
 
+import io.cuboid.engine.column.Batches;
 import io.cuboid.engine.column.Vectors;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.BatchBuilder;
 import io.cuboid.spi.vector.Bitmaps;
+import io.cuboid.spi.vector.BytesVector;
 import io.cuboid.spi.vector.FlatVector;
 import io.cuboid.spi.vector.LongVector;
 import io.cuboid.spi.vector.Vector;
@@ -22,6 +24,9 @@ public final class KeyHashTable {
   /** The number of a row that is not in the table. */
   public static final int ABSENT = -1;
 
+  /** How many of its own keys a table reads at a time, so that they stay in the cache. */
+  public static final int KEYS_PER_STEP = 2048;
+
   private static final long HASH_BITS = 0xFFFF_FFFF_0000_0000L;
   private static final int SLOTS_THAT_STAY_IN_CACHE = 1 << 16;
 
@@ -32,6 +37,9 @@ public final class KeyHashTable {
   private final Lookup writer = new Lookup();
   private Batch keys;
   private long[] slots = new long[16];
+
+  /** How many keys, from the first, have a slot. */
+  private int indexed;
 
   public KeyHashTable(List<Type> types) {
     builder = new BatchBuilder(types, 0);
@@ -54,12 +62,50 @@ public final class KeyHashTable {
   /** Writes each row's number into {@code numbers}, giving the next free ones to new keys. */
   public void insert(Batch rows, int[] numbers) {
     makeRoom(size() + rows.size());
+    indexNewKeys();
+    writer.hash(rows);
     writer.run(rows, numbers, true);
   }
 
+  /** The same for rows that the caller has hashed, as it must then all the rows of this table. */
+  public void insert(Batch rows, int[] hashes, int[] numbers) {
+    makeRoom(size() + rows.size());
+    writer.takeHashes(hashes, rows.size());
+    writer.run(rows, numbers, true);
+  }
+
+  /**
+   * Numbers the first {@code count} of {@code rows}, which are known to be new and all different.
+   * They are hashed only if the table is ever searched.
+   */
+  public void addNew(Batch batch, int[] rows, int count) {
+    builder.appendRows(batch, rows, count);
+    keys = builder.build();
+  }
+
   /** A way for one thread to search a table that no longer changes. */
-  public Lookup lookup() {
+  public synchronized Lookup lookup() {
+    makeRoom(size());
+    indexNewKeys();
     return new Lookup();
+  }
+
+  private void indexNewKeys() {
+    while (indexed < size()) {
+      int count = Math.min(size() - indexed, KEYS_PER_STEP);
+      writer.hash(Batches.range(keys, indexed, indexed + count));
+      for (int i = 0; i < count; i++) {
+        place((writer.hashes[i] & HASH_BITS) | ++indexed, slots);
+      }
+    }
+  }
+
+  private static void place(long slot, long[] table) {
+    int at = (int) (slot >>> shift(table.length));
+    while (table[at] != 0) {
+      at = (at + 1) & (table.length - 1);
+    }
+    table[at] = slot;
   }
 
   private void makeRoom(int count) {
@@ -71,14 +117,9 @@ public final class KeyHashTable {
       return;
     }
     long[] larger = new long[length];
-    int shift = shift(length);
     for (long slot : slots) {
       if (slot != 0) {
-        int at = (int) (slot >>> shift);
-        while (larger[at] != 0) {
-          at = (at + 1) & (length - 1);
-        }
-        larger[at] = slot;
+        place(slot, larger);
       }
     }
     slots = larger;
@@ -90,6 +131,7 @@ public final class KeyHashTable {
 
   /** One thread's buffers. */
   public final class Lookup {
+    private final KeyHasher hasher = new KeyHasher(seed);
     private long[] hashes = {};
     private int[] places = {};
     private int[] pending = {};
@@ -101,11 +143,23 @@ public final class KeyHashTable {
 
     /** Writes each row's number, or {@link #ABSENT}. */
     public void find(Batch rows, int[] numbers) {
+      hash(rows);
       run(rows, numbers, false);
     }
 
-    private void run(Batch rows, int[] numbers, boolean inserts) {
-      int count = rows.size();
+    private void hash(Batch rows) {
+      reserve(rows.size());
+      hasher.hash(rows, hashes);
+    }
+
+    private void takeHashes(int[] given, int count) {
+      reserve(count);
+      for (int row = 0; row < count; row++) {
+        hashes[row] = (long) given[row] << Integer.SIZE;
+      }
+    }
+
+    private void reserve(int count) {
       if (hashes.length < count) {
         hashes = new long[count];
         places = new int[count];
@@ -113,7 +167,10 @@ public final class KeyHashTable {
         added = new int[count];
         differs = new boolean[count];
       }
-      Hashing.hash(rows, seed, hashes);
+    }
+
+    private void run(Batch rows, int[] numbers, boolean inserts) {
+      int count = rows.size();
       int shift = shift(slots.length);
       for (int row = 0; row < count; row++) {
         places[row] = (int) (hashes[row] >>> shift);
@@ -172,8 +229,13 @@ public final class KeyHashTable {
         }
       }
       if (additions > 0) {
-        builder.appendAll(additions == rows.size() ? rows : rows.select(added, additions));
+        if (additions == rows.size()) {
+          builder.appendAll(rows);
+        } else {
+          builder.appendRows(rows, added, additions);
+        }
         keys = builder.build();
+        indexed = keys.size();
       }
       return candidates;
     }
@@ -215,12 +277,18 @@ public final class KeyHashTable {
         int number = numbers[pending[i]];
         boolean isNull = Bitmaps.get(nulls, at);
         if (isNull != Bitmaps.get(storedNulls, number)
-            || (!isNull && Vectors.compare(values, at, stored, number) != 0)) {
+            || (!isNull && !equal(values, at, stored, number))) {
           differs[i] = true;
           any = true;
         }
       }
       return any;
+    }
+
+    private static boolean equal(FlatVector values, int row, FlatVector stored, int number) {
+      return values instanceof BytesVector text
+          ? KeyHasher.equal(text, row, (BytesVector) stored, number)
+          : Vectors.compare(values, row, stored, number) == 0;
     }
   }
 }

@@ -5,7 +5,9 @@ import io.cuboid.engine.memory.Spool;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Readers of rows that are already materialized, in memory or in a spool. */
@@ -52,6 +54,24 @@ public final class BatchReaders {
         position +=
             Batches.rowsThatFit(rows, order, start, start + Math.min(batchRows, to - start));
         return rows.select(Arrays.copyOfRange(order, start, position), position - start);
+      }
+    };
+  }
+
+  /** The rows of several parts one after another. Each is opened when the one before has ended. */
+  public static <T> OperatorOutput.Reader concat(
+      Iterator<T> parts, Function<T, OperatorOutput.Reader> open) {
+    return new OperatorOutput.Reader() {
+      private OperatorOutput.Reader current = () -> null;
+
+      @Override
+      public @Nullable Batch next() {
+        Batch batch = current.next();
+        while (batch == null && parts.hasNext()) {
+          current = open.apply(parts.next());
+          batch = current.next();
+        }
+        return batch;
       }
     };
   }

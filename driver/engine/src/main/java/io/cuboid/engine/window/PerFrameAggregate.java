@@ -3,9 +3,11 @@ package io.cuboid.engine.window;
 import io.cuboid.engine.accumulator.Accumulator;
 import io.cuboid.engine.accumulator.AccumulatorInput;
 import io.cuboid.engine.accumulator.Aggregator;
+import io.cuboid.engine.accumulator.SpilledValues;
 import io.cuboid.engine.column.Batches;
 import io.cuboid.engine.hash.KeyHashTable;
 import io.cuboid.engine.memory.MemoryReservation;
+import io.cuboid.engine.pipeline.OperatorContext;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.DictionaryVector;
@@ -16,10 +18,11 @@ import io.cuboid.spi.vector.VectorBuilder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An aggregate whose states cannot be merged cheaply, computed from the rows of each different
- * frame. A frame's values must fit in memory.
+ * frame. The values of a large frame spill.
  */
 final class PerFrameAggregate implements WindowFunction.Pass {
   /** Frames are accumulated together until they have this many rows in all. */
@@ -36,6 +39,11 @@ final class PerFrameAggregate implements WindowFunction.Pass {
   private Accumulator accumulator;
   private KeyHashTable seen;
   private long resultBytes;
+
+  /** Holds the file of the current frames' values, once memory has run short. */
+  private @Nullable OperatorContext spillContext;
+
+  private @Nullable SpilledValues spilled;
 
   /** The last page's frames and their results, of which the last may go on into the next page. */
   private WindowFrames lastFrames = new WindowFrames(new long[0], new long[0]);
@@ -102,9 +110,15 @@ final class PerFrameAggregate implements WindowFunction.Pass {
       gatherer.add(frame - from, frames.starts()[frame], frames.ends()[frame]);
     }
     gatherer.flush();
-    return aggregator
-        .finisher()
-        .finish(accumulator.states(0, to - from), input.context().cancellation());
+    Batch states = accumulator.states(0, to - from);
+    if (spillContext == null || spilled == null) {
+      return aggregator.finisher().finish(states, input.context().cancellation());
+    }
+    FlatVector results = spilled.finish(aggregator, states);
+    spillContext.close();
+    spillContext = null;
+    spilled = null;
+    return results;
   }
 
   private void add(int[] frames, Batch values) {
@@ -113,7 +127,18 @@ final class PerFrameAggregate implements WindowFunction.Pass {
     } else {
       mapping.add(values, frames, false, accumulator);
     }
-    memory.require(2 * (accumulator.retainedBytes() + seen.retainedBytes() + resultBytes), FRAME);
+    if (!memory.tryResize(neededBytes())) {
+      if (spilled == null) {
+        spillContext = input.context().child();
+        spilled = new SpilledValues(spillContext);
+      }
+      accumulator.spillValues(spilled);
+      memory.require(neededBytes(), FRAME);
+    }
+  }
+
+  private long neededBytes() {
+    return 2 * (accumulator.retainedBytes() + seen.retainedBytes() + resultBytes);
   }
 
   private void addUnseen(int[] frames, Batch values) {
