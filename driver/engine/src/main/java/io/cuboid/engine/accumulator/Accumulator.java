@@ -15,7 +15,7 @@ import java.util.List;
 public interface Accumulator {
   /** Makes accumulators. Calls with equal factories and inputs share one. */
   interface Factory {
-    Accumulator create(List<Type> inputs);
+    Accumulator create(List<Type> inputs, GroupCells cells);
   }
 
   /** Grows to {@code groups} groups in all. The new ones have seen no row. */

@@ -53,7 +53,12 @@ public record AggregateState(
   }
 
   public Accumulator newAccumulator() {
-    return factory.create(inputTypes());
+    return newAccumulator(new GroupCells());
+  }
+
+  /** An accumulator that shares its cells with the others of a table. */
+  public Accumulator newAccumulator(GroupCells cells) {
+    return factory.create(inputTypes(), cells);
   }
 
   public List<Type> types() {

@@ -22,7 +22,7 @@ import org.roaringbitmap.RoaringBitmap;
  * the portable format, or NULL.
  */
 final class BitmapUnionAccumulator implements Accumulator {
-  private static final Factory FACTORY = inputs -> new BitmapUnionAccumulator();
+  private static final Factory FACTORY = (inputs, cells) -> new BitmapUnionAccumulator();
   private static final int EMPTY_BITMAP_BYTES = 120;
 
   /** The bytes of heap that a Roaring container takes beyond its size in the portable format. */

@@ -29,7 +29,7 @@ final class CollectingAccumulator implements Accumulator {
    */
   record Factory(int workingSpace) implements Accumulator.Factory {
     @Override
-    public Accumulator create(List<Type> inputs) {
+    public Accumulator create(List<Type> inputs, GroupCells cells) {
       return new CollectingAccumulator(inputs, workingSpace);
     }
   }
@@ -48,6 +48,7 @@ final class CollectingAccumulator implements Accumulator {
 
   private static final int MOST_BYTES = Integer.MAX_VALUE - 16;
   private static final int ARRAY_HEADER_BYTES = 24;
+  private static final int GROUPS_THAT_STAY_IN_CACHE = 1 << 10;
   private static final byte[] EMPTY = {};
 
   private final List<Type> types;
@@ -56,6 +57,9 @@ final class CollectingAccumulator implements Accumulator {
   private int[] lengths = {};
   private long allocated;
   private long used;
+
+  @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping the loads in prefetch.
+  private long touched;
 
   private CollectingAccumulator(List<Type> types, int workingSpace) {
     this.types = types;
@@ -72,6 +76,9 @@ final class CollectingAccumulator implements Accumulator {
 
   @Override
   public void add(int[] groups, Batch rows) {
+    if (buffers.length > GROUPS_THAT_STAY_IN_CACHE) {
+      prefetch(groups, rows.size());
+    }
     if (types.size() == 1
         && Vectors.values(rows.column(0)) instanceof DoubleVector doubles
         && doubles.nulls() == null) {
@@ -85,6 +92,16 @@ final class CollectingAccumulator implements Accumulator {
         write(groups[row], values[column], positions[column][row]);
       }
     }
+  }
+
+  /** Loads the end of each row's group into the cache, in a loop whose misses overlap. */
+  private void prefetch(int[] groups, int size) {
+    long sum = 0;
+    for (int row = 0; row < size; row++) {
+      int length = lengths[groups[row]];
+      sum += length == 0 ? 0 : buffers[groups[row]][length - 1];
+    }
+    touched = sum;
   }
 
   private void addDoubles(int[] groups, double[] values, int[] positions, int size) {

@@ -6,14 +6,19 @@ import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.LongVector;
-import java.util.Arrays;
 import java.util.List;
 
 /** The number of rows. */
 final class CountAccumulator implements Accumulator {
-  private static final Factory FACTORY = inputs -> new CountAccumulator();
+  private static final Factory FACTORY = (inputs, cells) -> new CountAccumulator(cells);
 
-  private long[] counts = {};
+  private final GroupCells cells;
+  private final int offset;
+
+  private CountAccumulator(GroupCells cells) {
+    this.cells = cells;
+    offset = cells.allot(1);
+  }
 
   static Aggregator of(AggregateCall call) {
     return Aggregator.direct(AggregateState.of(FACTORY, List.of(), call.arguments(), call));
@@ -21,38 +26,41 @@ final class CountAccumulator implements Accumulator {
 
   @Override
   public void grow(int groups) {
-    counts = Arrays.copyOf(counts, groups);
+    cells.grow(groups);
   }
 
   @Override
   public void add(int[] groups, Batch rows) {
-    long[] totals = counts;
+    long[] words = cells.words();
+    int width = cells.width();
+
     for (int row = 0, size = rows.size(); row < size; row++) {
-      totals[groups[row]]++;
+      words[width * groups[row] + offset]++;
     }
   }
 
   @Override
   public void addToFirst(int[] zeros, Batch rows) {
-    counts[0] += rows.size();
+    cells.words()[offset] += rows.size();
   }
 
   @Override
   public void merge(int[] groups, Batch states) {
     long[] values = Vectors.longs(states.column(0));
+    long[] words = cells.words();
+    int width = cells.width();
     for (int row = 0; row < states.size(); row++) {
-      counts[groups[row]] += values[row];
+      words[width * groups[row] + offset] += values[row];
     }
   }
 
   @Override
   public Batch states(int from, int to) {
-    return Batches.of(
-        new LongVector(Type.BIGINT, Arrays.copyOfRange(counts, from, to), null, to - from));
+    return Batches.of(new LongVector(Type.BIGINT, cells.column(offset, from, to), null, to - from));
   }
 
   @Override
   public long retainedBytes() {
-    return 8L * counts.length;
+    return 8L * cells.capacity();
   }
 }

@@ -10,12 +10,17 @@ import io.cuboid.spi.vector.FlatVector;
 import io.cuboid.spi.vector.LongVector;
 import java.util.Arrays;
 
-/** The sum and the count of floating-point numbers. */
+/** The sum and the count of floating-point numbers, as the sum's bits and then the count. */
 final class DoubleSumAccumulator implements Accumulator {
-  private static final Factory FACTORY = inputs -> new DoubleSumAccumulator();
+  private static final Factory FACTORY = (inputs, cells) -> new DoubleSumAccumulator(cells);
 
-  /** For each group its sum and then its count, which so share a line of the cache. */
-  private double[] cells = {};
+  private final GroupCells cells;
+  private final int offset;
+
+  private DoubleSumAccumulator(GroupCells cells) {
+    this.cells = cells;
+    offset = cells.allot(2);
+  }
 
   static Aggregator sum(AggregateCall call) {
     return new Aggregator(
@@ -29,18 +34,16 @@ final class DoubleSumAccumulator implements Accumulator {
 
   @Override
   public void grow(int groups) {
-    cells = Arrays.copyOf(cells, 2 * groups);
+    cells.grow(groups);
   }
 
   @Override
   public void add(int[] groups, Batch rows) {
-    double[] values = ((DoubleVector) Vectors.values(rows.column(0))).values();
-    int[] positions = Vectors.positions(rows.column(0));
-    double[] totals = cells;
+    double[] values = Vectors.doubles(rows.column(0));
+    long[] words = cells.words();
+    int width = cells.width();
     for (int row = 0, size = rows.size(); row < size; row++) {
-      int at = 2 * groups[row];
-      totals[at] += values[positions[row]];
-      totals[at + 1]++;
+      addAt(words, width * groups[row] + offset, values[row], 1);
     }
   }
 
@@ -48,12 +51,13 @@ final class DoubleSumAccumulator implements Accumulator {
   public void addToFirst(int[] zeros, Batch rows) {
     double[] values = ((DoubleVector) Vectors.values(rows.column(0))).values();
     int[] positions = Vectors.positions(rows.column(0));
-    double sum = cells[0];
+    long[] words = cells.words();
+    double sum = Double.longBitsToDouble(words[offset]);
     for (int row = 0, size = rows.size(); row < size; row++) {
       sum += values[positions[row]];
     }
-    cells[0] = sum;
-    cells[1] += rows.size();
+    words[offset] = Double.doubleToRawLongBits(sum);
+    words[offset + 1] += rows.size();
   }
 
   @Override
@@ -61,27 +65,28 @@ final class DoubleSumAccumulator implements Accumulator {
     double[] values = Vectors.doubles(states.column(0));
     long[] rows = Vectors.longs(states.column(1));
     for (int row = 0; row < states.size(); row++) {
-      cells[2 * groups[row]] += values[row];
-      cells[2 * groups[row] + 1] += (double) rows[row];
+      addAt(cells.words(), cells.width() * groups[row] + offset, values[row], rows[row]);
     }
   }
 
   @Override
   public Batch states(int from, int to) {
-    double[] sums = new double[to - from];
-    long[] counts = new long[sums.length];
-    for (int i = 0; i < sums.length; i++) {
-      sums[i] = cells[2 * (from + i)];
-      counts[i] = (long) cells[2 * (from + i) + 1];
-    }
+    long[] bits = cells.column(offset, from, to);
+    double[] sums = new double[bits.length];
+    Arrays.setAll(sums, group -> Double.longBitsToDouble(bits[group]));
     return Batches.of(
         new DoubleVector(Type.DOUBLE, sums, null, sums.length),
-        new LongVector(Type.BIGINT, counts, null, sums.length));
+        new LongVector(Type.BIGINT, cells.column(offset + 1, from, to), null, sums.length));
   }
 
   @Override
   public long retainedBytes() {
-    return 8L * cells.length;
+    return 16L * cells.capacity();
+  }
+
+  private static void addAt(long[] words, int at, double sum, long count) {
+    words[at] = Double.doubleToRawLongBits(Double.longBitsToDouble(words[at]) + sum);
+    words[at + 1] += count;
   }
 
   private static FlatVector finish(Batch states, boolean average) {

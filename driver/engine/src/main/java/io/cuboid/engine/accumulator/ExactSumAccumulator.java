@@ -24,16 +24,32 @@ import org.jspecify.annotations.Nullable;
  * wrap.
  */
 final class ExactSumAccumulator implements Accumulator {
-  private static final Factory FACTORY = inputs -> new ExactSumAccumulator();
+  private static final Factory FACTORY = (inputs, cells) -> new ExactSumAccumulator(cells);
   private static final Type UNSCALED = Type.decimal(Type.MAX_DIGITS, 0);
   private static final BigInteger TOO_LARGE = BigInteger.TEN.pow(Type.MAX_DIGITS);
   private static final long EXACT_IN_DOUBLE = 1L << 53;
   private static final int EXACT_POWERS_OF_TEN = 22;
 
-  /** For each group its sum and then its count, which so share a line of the cache. */
-  private long[] cells = {};
+  /** Half a long's range, which leaves ample room for the rounding of the bound, a double. */
+  private static final double SAFE_SUM_BOUND = 0x1p62;
+
+  private final GroupCells cells;
+
+  /** Of the sum, which the count follows. */
+  private final int offset;
 
   private long @Nullable [] wraps;
+
+  /**
+   * An upper bound on every sum's absolute value. While it is small, adding needs no overflow
+   * check.
+   */
+  private double sumBound;
+
+  private ExactSumAccumulator(GroupCells cells) {
+    this.cells = cells;
+    offset = cells.allot(2);
+  }
 
   static Aggregator sum(AggregateCall call) {
     return new Aggregator(
@@ -48,13 +64,13 @@ final class ExactSumAccumulator implements Accumulator {
 
   @Override
   public void grow(int groups) {
-    cells = Arrays.copyOf(cells, 2 * groups);
+    cells.grow(groups);
     wraps = wraps == null ? null : Arrays.copyOf(wraps, groups);
   }
 
   @Override
   public void add(int[] groups, Batch rows) {
-    Vector column = isWide(rows) ? rows.column(0).flatten() : rows.column(0);
+    FlatVector column = rows.column(0).flatten();
     int size = rows.size();
     if (column instanceof WideVector wide && !fitsLongs(wide)) {
       for (int row = 0; row < size; row++) {
@@ -63,21 +79,15 @@ final class ExactSumAccumulator implements Accumulator {
       return;
     }
     long[] values =
-        column instanceof WideVector wide
-            ? wide.lows()
-            : ((LongVector) Vectors.values(column)).values();
-    int[] positions = Vectors.positions(column);
-    if (wraps == null && tryAdd(groups, values, positions, size, cells)) {
+        column instanceof WideVector wide ? wide.lows() : ((LongVector) column).values();
+    sumBound += (double) size * magnitude(values, size);
+    if (sumBound < SAFE_SUM_BOUND) {
+      addUnchecked(groups, values, size);
       return;
     }
     for (int row = 0; row < size; row++) {
-      long value = values[positions[row]];
-      addWide(groups[row], value >> 63, value, 1);
+      addWide(groups[row], values[row] >> 63, values[row], 1);
     }
-  }
-
-  private static boolean isWide(Batch rows) {
-    return rows.column(0).type().layout() == Layout.WIDE;
   }
 
   private static boolean fitsLongs(WideVector wide) {
@@ -90,29 +100,28 @@ final class ExactSumAccumulator implements Accumulator {
     return excess == 0;
   }
 
-  /** Adds without a branch for each row. If a sum wrapped, takes it all back and returns false. */
-  private static boolean tryAdd(
-      int[] groups, long[] values, int[] positions, int size, long[] cells) {
-    long wrapped = 0;
+  /** An upper bound on the absolute value of the first {@code size} values. */
+  private static double magnitude(long[] values, int size) {
+    long bits = 0;
     for (int row = 0; row < size; row++) {
-      int at = 2 * groups[row];
-      long value = values[positions[row]];
-      long before = cells[at];
-      long after = before + value;
-      wrapped |= (before ^ after) & (value ^ after);
-      cells[at] = after;
-      cells[at + 1]++;
+      bits |= values[row] ^ (values[row] >> 63);
     }
-    for (int row = 0; wrapped < 0 && row < size; row++) {
-      cells[2 * groups[row]] -= values[positions[row]];
-      cells[2 * groups[row] + 1]--;
+    return (double) bits + 1;
+  }
+
+  private void addUnchecked(int[] groups, long[] values, int size) {
+    long[] words = cells.words();
+    int width = cells.width();
+    for (int row = 0; row < size; row++) {
+      int at = width * groups[row] + offset;
+      words[at] += values[row];
+      words[at + 1]++;
     }
-    return wrapped >= 0;
   }
 
   @Override
   public void addToFirst(int[] zeros, Batch rows) {
-    if (isWide(rows)) {
+    if (rows.column(0).type().layout() == Layout.WIDE) {
       add(zeros, rows);
       return;
     }
@@ -143,28 +152,28 @@ final class ExactSumAccumulator implements Accumulator {
   public Batch states(int from, int to) {
     int size = to - from;
     long[] highs = new long[size];
-    long[] lows = new long[size];
-    long[] counts = new long[size];
+    long[] lows = cells.column(offset, from, to);
     for (int i = 0; i < size; i++) {
-      lows[i] = cells[2 * (from + i)];
-      counts[i] = cells[2 * (from + i) + 1];
       highs[i] = wraps == null ? lows[i] >> 63 : checkedSum(wraps[from + i], lows[i] >> 63);
     }
     return Batches.of(
         new WideVector(UNSCALED, highs, lows, null, size),
-        new LongVector(Type.BIGINT, counts, null, size));
+        new LongVector(Type.BIGINT, cells.column(offset + 1, from, to), null, size));
   }
 
   @Override
   public long retainedBytes() {
-    return 8L * cells.length + (wraps == null ? 0 : 8L * wraps.length);
+    return 16L * cells.capacity() + (wraps == null ? 0 : 8L * wraps.length);
   }
 
   private void addWide(int group, long high, long low, long count) {
-    long before = cells[2 * group];
+    long[] words = cells.words();
+    int at = cells.width() * group + offset;
+    long before = words[at];
     long after = before + low;
-    cells[2 * group] = after;
-    cells[2 * group + 1] += count;
+    sumBound += Math.abs((double) low);
+    words[at] = after;
+    words[at + 1] += count;
     if (high != low >> 63) {
       addWraps(group, checkedSum(high, low >>> 63));
     }
@@ -175,7 +184,7 @@ final class ExactSumAccumulator implements Accumulator {
 
   private void addWraps(int group, long count) {
     if (wraps == null) {
-      wraps = new long[cells.length / 2];
+      wraps = new long[cells.capacity()];
     }
     wraps[group] = checkedSum(wraps[group], count);
   }

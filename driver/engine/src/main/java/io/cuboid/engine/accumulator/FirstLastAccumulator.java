@@ -16,8 +16,10 @@ import java.util.List;
  * FIRST, LAST and ANY_VALUE: keeps the value of the first or the last row, and the number of rows.
  */
 final class FirstLastAccumulator implements Accumulator {
-  private static final Factory FIRST = inputs -> new FirstLastAccumulator(inputs.get(0), false);
-  private static final Factory LAST = inputs -> new FirstLastAccumulator(inputs.get(0), true);
+  private static final Factory FIRST =
+      (inputs, cells) -> new FirstLastAccumulator(inputs.get(0), false);
+  private static final Factory LAST =
+      (inputs, cells) -> new FirstLastAccumulator(inputs.get(0), true);
 
   private final ValuePerGroup picked;
   private final boolean last;

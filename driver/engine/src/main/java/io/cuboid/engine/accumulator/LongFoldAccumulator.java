@@ -6,7 +6,7 @@ import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.LongVector;
-import java.util.Arrays;
+import io.cuboid.spi.vector.Vector;
 import java.util.List;
 
 /**
@@ -29,8 +29,8 @@ final class LongFoldAccumulator implements Accumulator {
     }
 
     @Override
-    public Accumulator create(List<Type> inputs) {
-      return new LongFoldAccumulator(this, inputs.get(0));
+    public Accumulator create(List<Type> inputs, GroupCells cells) {
+      return new LongFoldAccumulator(this, inputs.get(0), cells);
     }
 
     Aggregator of(AggregateCall call) {
@@ -51,20 +51,26 @@ final class LongFoldAccumulator implements Accumulator {
 
   private final Operation operation;
   private final Type type;
-  private long[] results = {};
-  private boolean[] seen = {};
+  private final GroupCells cells;
 
-  private LongFoldAccumulator(Operation operation, Type type) {
+  /** Of the result, which a word follows that is 1 once there has been a value. */
+  private final int offset;
+
+  private int capacity;
+
+  private LongFoldAccumulator(Operation operation, Type type, GroupCells cells) {
+    this.cells = cells;
+    offset = cells.allot(2);
     this.operation = operation;
     this.type = type;
   }
 
   @Override
   public void grow(int groups) {
-    int before = results.length;
-    results = Arrays.copyOf(results, groups);
-    Arrays.fill(results, before, groups, operation.identity);
-    seen = Arrays.copyOf(seen, groups);
+    cells.grow(groups);
+    for (; capacity < groups; capacity++) {
+      cells.words()[cells.width() * capacity + offset] = operation.identity;
+    }
   }
 
   @Override
@@ -73,23 +79,18 @@ final class LongFoldAccumulator implements Accumulator {
       merge(groups, rows);
       return;
     }
-    // Flipping every bit reverses the order, so one loop serves MIN and MAX.
+    // Flipping every bit reverses the order, so one loop serves MIN and MAX, and it seldom stores.
     long flip = operation == Operation.MIN ? 0 : -1;
-    long[] values = ((LongVector) Vectors.values(rows.column(0))).values();
-    int[] positions = Vectors.positions(rows.column(0));
-    long[] best = results;
-    boolean[] any = seen;
+    long[] values = Vectors.longs(rows.column(0));
+    long[] words = cells.words();
+    int width = cells.width();
     for (int row = 0, size = rows.size(); row < size; row++) {
-      int group = groups[row];
-      best[group] = lesser(best[group] ^ flip, values[positions[row]] ^ flip) ^ flip;
-      any[group] = true;
+      int at = width * groups[row] + offset;
+      if ((values[row] ^ flip) <= (words[at] ^ flip)) {
+        words[at] = values[row];
+        words[at + 1] = 1;
+      }
     }
-  }
-
-  /** Branch-free, since among few values it cannot be predicted which row is the least so far. */
-  private static long lesser(long a, long b) {
-    long difference = a - b;
-    return b + (difference & ((difference ^ ((a ^ b) & (difference ^ a))) >> 63));
   }
 
   @Override
@@ -101,12 +102,12 @@ final class LongFoldAccumulator implements Accumulator {
     long flip = operation == Operation.MIN ? 0 : -1;
     long[] values = ((LongVector) Vectors.values(rows.column(0))).values();
     int[] positions = Vectors.positions(rows.column(0));
-    long least = results[0] ^ flip;
+    long least = cells.words()[offset] ^ flip;
     for (int row = 0, size = rows.size(); row < size; row++) {
       least = Math.min(least, values[positions[row]] ^ flip);
     }
-    results[0] = least ^ flip;
-    seen[0] |= rows.size() > 0;
+    cells.words()[offset] = least ^ flip;
+    cells.words()[offset + 1] |= Math.min(1, rows.size());
   }
 
   @Override
@@ -114,24 +115,25 @@ final class LongFoldAccumulator implements Accumulator {
     LongVector values = (LongVector) states.column(0).flatten();
     for (int row = 0; row < states.size(); row++) {
       if (!values.isNull(row)) {
-        results[groups[row]] = operation.apply(results[groups[row]], values.values()[row]);
-        seen[groups[row]] = true;
+        long[] words = cells.words();
+        int at = cells.width() * groups[row] + offset;
+        words[at] = operation.apply(words[at], values.values()[row]);
+        words[at + 1] = 1;
       }
     }
   }
 
   @Override
   public Batch states(int from, int to) {
+    int size = to - from;
+    Vector seen = new LongVector(Type.BIGINT, cells.column(offset + 1, from, to), null, size);
     return Batches.of(
         new LongVector(
-            type,
-            Arrays.copyOfRange(results, from, to),
-            ValuePerGroup.nulls(seen, from, to),
-            to - from));
+            type, cells.column(offset, from, to), ExactSumAccumulator.nullWhereZero(seen), size));
   }
 
   @Override
   public long retainedBytes() {
-    return 9L * results.length;
+    return 16L * capacity;
   }
 }

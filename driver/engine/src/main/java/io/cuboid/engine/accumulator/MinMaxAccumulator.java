@@ -14,8 +14,8 @@ import java.util.List;
  * greatest. The state is that row.
  */
 final class MinMaxAccumulator implements Accumulator {
-  private static final Factory LEAST = inputs -> new MinMaxAccumulator(inputs, -1);
-  private static final Factory GREATEST = inputs -> new MinMaxAccumulator(inputs, 1);
+  private static final Factory LEAST = (inputs, cells) -> new MinMaxAccumulator(inputs, -1);
+  private static final Factory GREATEST = (inputs, cells) -> new MinMaxAccumulator(inputs, 1);
 
   private final List<ValuePerGroup> columns;
   private final int direction;

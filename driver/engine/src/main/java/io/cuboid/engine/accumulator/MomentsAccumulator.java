@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * are the same when there is one input. Updating deviations, not raw squares, keeps the precision.
  */
 final class MomentsAccumulator implements Accumulator {
-  private static final Factory FACTORY = inputs -> new MomentsAccumulator();
+  private static final Factory FACTORY = (inputs, cells) -> new MomentsAccumulator();
 
   private static final int COUNT = 0;
   private static final int MEAN_Y = 1;

@@ -32,7 +32,7 @@ final class UserAccumulator<S> implements Accumulator {
 
   private record UserFactory<S>(AggregateFunction<S> function) implements Factory {
     @Override
-    public Accumulator create(List<Type> inputs) {
+    public Accumulator create(List<Type> inputs, GroupCells cells) {
       return new UserAccumulator<>(function);
     }
   }

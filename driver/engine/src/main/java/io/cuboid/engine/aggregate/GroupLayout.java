@@ -2,6 +2,7 @@ package io.cuboid.engine.aggregate;
 
 import io.cuboid.engine.accumulator.Accumulator;
 import io.cuboid.engine.accumulator.AggregateState;
+import io.cuboid.engine.accumulator.GroupCells;
 import io.cuboid.engine.column.Batches;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
@@ -43,8 +44,8 @@ final class GroupLayout {
     return types.subList(0, keyCount());
   }
 
-  List<Accumulator> newAccumulators() {
-    return states.stream().map(AggregateState::newAccumulator).toList();
+  List<Accumulator> newAccumulators(GroupCells cells) {
+    return states.stream().map(state -> state.newAccumulator(cells)).toList();
   }
 
   Batch keys(Batch groups) {

@@ -2,6 +2,7 @@ package io.cuboid.engine.aggregate;
 
 import io.cuboid.engine.accumulator.Accumulator;
 import io.cuboid.engine.accumulator.AccumulatorInput;
+import io.cuboid.engine.accumulator.GroupCells;
 import io.cuboid.engine.accumulator.SpilledValues;
 import io.cuboid.engine.column.Batches;
 import io.cuboid.engine.hash.KeyHashTable;
@@ -26,6 +27,7 @@ final class GroupTable {
   private final PerfectHashTable byCodes;
   private final DenseKeyTable byRanges;
   private final List<Accumulator> accumulators;
+  private final GroupCells cells = new GroupCells();
   private int[] groups = {};
   private int capacity;
 
@@ -34,7 +36,7 @@ final class GroupTable {
     keys = new KeyHashTable(layout.keyTypes());
     byCodes = new PerfectHashTable(keys);
     byRanges = new DenseKeyTable(keys);
-    accumulators = layout.newAccumulators();
+    accumulators = layout.newAccumulators(cells);
     makeRoom();
   }
 
@@ -142,6 +144,7 @@ final class GroupTable {
 
   private void accumulate(Batch rows, GroupInput input) {
     makeRoom();
+    cells.prefetch(groups, rows.size());
     if (input instanceof GroupInput.Rows given) {
       Batch arguments = Batches.columns(rows, layout.keyCount(), rows.columns().size());
       for (Map.Entry<Integer, AccumulatorInput> state : given.mappings().entrySet()) {

@@ -28,7 +28,7 @@ public final class KeyHashTable {
   public static final int KEYS_PER_STEP = 2048;
 
   private static final long HASH_BITS = 0xFFFF_FFFF_0000_0000L;
-  private static final int SLOTS_THAT_STAY_IN_CACHE = 1 << 16;
+  private static final int SLOTS_THAT_STAY_IN_CACHE = 1 << 12;
 
   private final BatchBuilder builder;
 
@@ -135,7 +135,7 @@ public final class KeyHashTable {
     private long[] hashes = {};
     private int[] places = {};
     private int[] pending = {};
-    private int[] added = {};
+    private int[] scratch = {};
     private boolean[] differs = {};
 
     @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping the loads in prefetch.
@@ -164,7 +164,7 @@ public final class KeyHashTable {
         hashes = new long[count];
         places = new int[count];
         pending = new int[count];
-        added = new int[count];
+        scratch = new int[count];
         differs = new boolean[count];
       }
     }
@@ -222,7 +222,7 @@ public final class KeyHashTable {
           pending[candidates++] = row;
         } else if (inserts) {
           numbers[row] = size + additions;
-          added[additions++] = row;
+          scratch[additions++] = row;
           table[at] = hash | (size + additions);
         } else {
           numbers[row] = ABSENT;
@@ -232,7 +232,7 @@ public final class KeyHashTable {
         if (additions == rows.size()) {
           builder.appendAll(rows);
         } else {
-          builder.appendRows(rows, added, additions);
+          builder.appendRows(rows, scratch, additions);
         }
         keys = builder.build();
         indexed = keys.size();
@@ -270,6 +270,12 @@ public final class KeyHashTable {
         if (difference == 0) {
           return false;
         }
+      }
+      if (stored instanceof BytesVector text && text.size() > SLOTS_THAT_STAY_IN_CACHE) {
+        for (int i = 0; i < count; i++) {
+          scratch[i] = numbers[pending[i]];
+        }
+        hasher.prefetch(text, scratch, count);
       }
       boolean any = false;
       for (int i = 0; i < count; i++) {

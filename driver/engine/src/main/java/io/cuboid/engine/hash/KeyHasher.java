@@ -34,6 +34,9 @@ public final class KeyHasher {
   private final long textSeed;
   private final List<DictionaryHashes> dictionaries = new ArrayList<>();
 
+  @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping the loads in prefetch.
+  private long touched;
+
   /** Different seeds give unrelated hashes. */
   public KeyHasher(long seed) {
     start = mix(seed, NULL);
@@ -55,12 +58,27 @@ public final class KeyHasher {
         if (known != null) {
           mixWords(known, positions, rows, hashes);
         } else {
+          if (column != values) {
+            prefetch(text, positions, rows);
+          }
           mixTexts(text, positions, rows, hashes);
         }
       } else {
         mixNumbers(values, positions, rows, hashes);
       }
     }
+  }
+
+  /** Loads both ends of some texts into the cache, in a loop whose misses overlap. */
+  void prefetch(BytesVector text, int[] rows, int count) {
+    byte[] data = text.data();
+    int[] offsets = text.offsets();
+    int last = data.length - 1;
+    long sum = 0;
+    for (int i = 0; last >= 0 && i < count; i++) {
+      sum += data[Math.min(last, offsets[rows[i]])] + data[Math.min(last, offsets[rows[i] + 1])];
+    }
+    touched = sum;
   }
 
   /** Whether two texts, neither of them NULL, have the same bytes. */

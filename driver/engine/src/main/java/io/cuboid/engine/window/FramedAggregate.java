@@ -14,10 +14,15 @@ import java.util.function.Function;
 final class FramedAggregate extends WindowFunction {
   private final WindowCall window;
   private final Aggregator aggregator;
+  private final boolean moves;
 
-  FramedAggregate(WindowCall window, Aggregator aggregator) {
+  FramedAggregate(WindowCall window, Aggregator aggregator, boolean ordered) {
     this.window = window;
     this.aggregator = aggregator;
+    // Without an order all rows are peers, so a RANGE frame is the whole partition.
+    moves =
+        (!window.start().unbounded() || !window.end().unbounded())
+            && (ordered || window.unit() == WindowCall.Unit.ROWS);
   }
 
   @Override
@@ -29,15 +34,12 @@ final class FramedAggregate extends WindowFunction {
       AccumulatorInput mapping = AccumulatorInput.of(state, columns);
       return input -> new SegmentTree(aggregator, mapping, input);
     }
-    boolean moves = !window.start().unbounded() || !window.end().unbounded();
-    if (moves
-        && !merges
-        && !state.distinct()
-        && aggregator.finisher() instanceof Quantile quantile) {
+    boolean slides = moves && !merges;
+    if (slides && !state.distinct() && aggregator.finisher() instanceof Quantile quantile) {
       int column = columns.add(state.inputs().get(0));
       return input -> new SlidingAggregate.MovingQuantile(input, column, type, quantile);
     }
-    if (moves && !merges && window.call().function().equals("count")) {
+    if (slides && window.call().function().equals("count")) {
       int column = columns.add(state.guards().get(0));
       return input -> new SlidingAggregate.DistinctCount(input, column);
     }

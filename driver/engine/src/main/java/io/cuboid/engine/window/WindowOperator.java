@@ -74,7 +74,8 @@ public final class WindowOperator implements Operator {
       WindowFunction function =
           functions.names().contains(window.call().function())
               ? functions.implement(unqualified(window.call()))
-              : new FramedAggregate(window, aggregates.implement(withoutNulls(window)));
+              : new FramedAggregate(
+                  window, aggregates.implement(withoutNulls(window)), !plan.order().isEmpty());
       Function<WindowFunction.Input, WindowFunction.Pass> passes = function.prepare(columns);
       Function<Spool, Function<WindowPage, WindowFrames>> frames =
           WindowFrames.finder(window, plan.order(), columns);
