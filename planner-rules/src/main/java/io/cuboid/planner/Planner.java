@@ -80,6 +80,6 @@ public record Planner(Binder binder, PlanningData data) {
 
   /** Optimizes a plan that reads no cube, and lets no rollup answer for it. */
   public Plan optimize(Plan plan) {
-    return Optimizer.optimize(plan, Plans.names(plan), binder.folding());
+    return Optimizer.optimize(plan, Plans.names(plan), binder.folding(), functions());
   }
 }

@@ -69,7 +69,8 @@ public final class PreparedQuery {
     if (objection.isPresent()) {
       throw planner.catalog().guard().discreet(SqlState.BAD_DATA.error(objection.get()));
     }
-    return Optimizer.optimize(overTables, Plans.names(instance), planner.binder().folding());
+    return Optimizer.optimize(
+        overTables, Plans.names(instance), planner.binder().folding(), planner.functions());
   }
 
   /** The limit goes beneath projections, where it can make a top-N of a sort. */

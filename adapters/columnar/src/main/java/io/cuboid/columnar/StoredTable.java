@@ -93,6 +93,11 @@ public final class StoredTable implements SourceTable {
         : OptionalLong.of(Math.min(summary(field).estimatedDistinctValues(), rows()));
   }
 
+  @Override
+  public Optional<Bounds> estimatedBounds(int field) {
+    return slots.get(field) == ColumnReader.ROW_ID ? Optional.empty() : summary(field).bounds();
+  }
+
   /** The table with one more BIGINT column, of the ids that {@link Transaction#delete} takes. */
   public StoredTable withRowIds(String columnName) {
     List<TableEntry.ColumnEntry> more = new ArrayList<>(entry.columns());

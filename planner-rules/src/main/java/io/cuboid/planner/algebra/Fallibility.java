@@ -3,6 +3,7 @@ package io.cuboid.planner.algebra;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.expr.FunctionMetadata.Property;
 import io.cuboid.spi.type.Coercion;
+import io.cuboid.spi.type.Type;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,8 +21,24 @@ public final class Fallibility {
         .allMatch(
             node ->
                 node instanceof Expr.Call call
-                    ? call.has(Property.NEVER_FAILS) && !mayEscapeBadly(call)
+                    ? (call.has(Property.NEVER_FAILS) && !mayEscapeBadly(call)) || hasRoom(call)
                     : !(node instanceof Expr.Cast cast) || widens(cast));
+  }
+
+  /**
+   * Whether arithmetic cannot overflow. A DECIMAL result has the digits that its operands need,
+   * unless those are more than any type has.
+   */
+  private static boolean hasRoom(Expr.Call call) {
+    return switch (call.function()) {
+      case "+", "-", "*" ->
+          call.type().kind() == Type.Kind.DECIMAL && call.type().precision() < Type.MAX_DIGITS;
+      case "/" ->
+          call.operands().get(1) instanceof Expr.Literal divisor
+              && divisor.value() instanceof Number number
+              && Math.abs(number.doubleValue()) >= 1;
+      default -> false;
+    };
   }
 
   /** A LIKE fails if its ESCAPE is several characters, or ends its pattern. */

@@ -25,6 +25,13 @@ public final class OptimizationFence {
     return node instanceof Plan.Filter filter && filter.condition().equals(MARK);
   }
 
+  /** Whether a plan has a fence anywhere. */
+  public static boolean isIn(Plan plan) {
+    return plan.walk()
+        .flatMap(node -> Plans.expressions(node).stream())
+        .anyMatch(value -> value.conjuncts().contains(MARK));
+  }
+
   /** Whether a plan may leave out rows of the tables that it reads. */
   public static boolean isNeededBy(Plan rows) {
     return rows.walk()

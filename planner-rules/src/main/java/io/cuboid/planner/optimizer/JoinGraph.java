@@ -4,9 +4,9 @@ import io.cuboid.planner.algebra.Plans;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,8 +17,6 @@ import java.util.stream.IntStream;
  * Inner joins taken apart: their inputs side by side, and the conditions over all those columns.
  */
 final class JoinGraph {
-  private static final double NON_EQUI_SELECTIVITY = 0.3;
-
   private final List<Plan> inputs = new ArrayList<>();
   private final List<Integer> offsets = new ArrayList<>();
   private final List<Integer> owners = new ArrayList<>();
@@ -99,7 +97,7 @@ final class JoinGraph {
       if (isEquality(condition)) {
         equalities.computeIfAbsent(inputsOf(condition), pair -> new ArrayList<>()).add(condition);
       } else {
-        edges.add(new Edge(inputsOf(condition), NON_EQUI_SELECTIVITY));
+        edges.add(new Edge(inputsOf(condition), Selectivity.INEQUALITY));
       }
     }
     equalities.forEach(
@@ -112,26 +110,32 @@ final class JoinGraph {
         && condition.operands().stream().allMatch(side -> inputsOf(side).cardinality() == 1);
   }
 
-  /** The columns of a key of several are rarely independent: there are no more keys than rows. */
   private double distinctKeys(List<Expr> equalities, Statistics statistics) {
-    double[] each =
-        equalities.stream().mapToDouble(equality -> distinctValues(equality, statistics)).toArray();
-    double fewerRows =
-        equalities.get(0).operands().stream()
-            .mapToDouble(side -> valuesOf(side, statistics).tableRows())
-            .min()
-            .orElseThrow();
-    return Math.max(
-        Arrays.stream(each).max().orElseThrow(),
-        Math.min(fewerRows, Arrays.stream(each).reduce(1, (a, b) -> a * b)));
+    return JoinKey.distinctValues(
+        equalities.stream().map(equality -> key(equality, statistics)).toList(),
+        equalities.stream().mapToDouble(each -> distinctValues(each, statistics)).toArray());
+  }
+
+  /** An equality, with the earlier of its inputs on the left. */
+  private JoinKey key(Expr equality, Statistics statistics) {
+    List<Expr> sides =
+        equality.operands().stream().sorted(Comparator.comparingInt(this::inputOf)).toList();
+    return new JoinKey(
+        valuesOf(sides.get(0), statistics),
+        statistics.rows(inputs.get(inputOf(sides.get(0)))),
+        valuesOf(sides.get(1), statistics),
+        statistics.rows(inputs.get(inputOf(sides.get(1)))));
+  }
+
+  private int inputOf(Expr side) {
+    return inputsOf(side).nextSetBit(0);
   }
 
   /** Without statistics, a key is taken to be that of the smallest table to which it is tied. */
   private double distinctValues(Expr equality, Statistics statistics) {
-    List<Statistics.DistinctValues> sides =
-        equality.operands().stream().map(side -> valuesOf(side, statistics)).toList();
-    if (sides.stream().allMatch(Statistics.DistinctValues::known)) {
-      return Math.max(sides.get(0).count(), sides.get(1).count());
+    JoinKey key = key(equality, statistics);
+    if (key.isKnown()) {
+      return key.distinctValues();
     }
     return conditions.stream()
         .filter(
@@ -143,8 +147,8 @@ final class JoinGraph {
         .orElseThrow();
   }
 
-  private Statistics.DistinctValues valuesOf(Expr side, Statistics statistics) {
-    int input = inputsOf(side).nextSetBit(0);
-    return statistics.distinctValues(inputs.get(input), Plans.shift(side, -offsets.get(input)));
+  private ColumnValues valuesOf(Expr side, Statistics statistics) {
+    int input = inputOf(side);
+    return statistics.values(inputs.get(input), Plans.shift(side, -offsets.get(input)));
   }
 }

@@ -1,8 +1,11 @@
 package io.cuboid.planner.optimizer;
 
 import io.cuboid.planner.algebra.ConstantFolder;
+import io.cuboid.planner.algebra.OptimizationFence;
+import io.cuboid.planner.algebra.RowPolicyBarrier;
 import io.cuboid.planner.algebra.SharedPlans;
 import io.cuboid.planner.algebra.Simplifier;
+import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
 import java.util.List;
 
@@ -11,9 +14,17 @@ public final class Optimizer {
   private Optimizer() {}
 
   /** The optimized plan, whose columns have these names. */
-  public static Plan optimize(Plan plan, List<String> names, ConstantFolder folder) {
-    Statistics statistics = new StatisticsEstimator();
-    Rule rules = rules(new Simplifier(folder), statistics);
+  public static Plan optimize(
+      Plan plan, List<String> names, ConstantFolder folder, FunctionRegistry functions) {
+    // A plan that followed a column's bounds would give away the values of hidden rows.
+    boolean hidesRows = RowPolicyBarrier.isIn(plan) || OptimizationFence.isIn(plan);
+    Statistics statistics = new StatisticsEstimator(!hidesRows);
+    Rule rules =
+        new Sequence(
+            List.of(
+                rules(new Simplifier(folder), statistics),
+                new AggregateBeforeJoins(statistics, functions),
+                new MergeProjections()));
     Plan optimized =
         SharedPlans.occurIn(plan)
             ? new ShareSubplans(rules, statistics).apply(plan)
@@ -26,7 +37,8 @@ public final class Optimizer {
         List.of(
             new PushDownFilters(simplifier),
             new ResolveFences(),
-            new PushDownSemiJoins(),
+            new RemoveEmptyInputs(),
+            new PushDownSemiJoins(statistics),
             new ReorderJoins(statistics),
             new PruneColumns(),
             new MergeProjections(),

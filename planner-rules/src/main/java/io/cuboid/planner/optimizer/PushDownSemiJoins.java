@@ -10,9 +10,12 @@ import java.util.List;
 
 /**
  * Moves a semi join on equalities below an inner join, to the side that has its keys. {@code key IN
- * (query)} then filters one table before that table is joined.
+ * (query)} then filters one table before that table is joined. One that would keep most rows stays
+ * above, where the joins leave it fewer.
  */
-final class PushDownSemiJoins implements Rule.BottomUp {
+record PushDownSemiJoins(Statistics statistics) implements Rule.BottomUp {
+  private static final double MOST_KEPT = 0.5;
+
   @Override
   public Plan rewrite(Plan node) {
     if (!(node instanceof Plan.Join semi
@@ -29,23 +32,21 @@ final class PushDownSemiJoins implements Rule.BottomUp {
     int width = Plans.width(inner);
     BitSet keys = semi.condition().references().get(0, width);
     List<Expr> on = List.of(inner.condition());
-    if (keys.length() <= leftWidth) {
-      Expr condition =
-          semi.condition().renumber(index -> index < width ? index : index - width + leftWidth);
-      return Plans.join(
-          Kind.INNER,
-          rewrite(Plans.join(Kind.SEMI, inner.left(), semi.right(), List.of(condition))),
-          inner.right(),
-          on);
+    boolean left = keys.length() <= leftWidth;
+    if (!left && keys.nextSetBit(0) < leftWidth) {
+      return node;
     }
-    if (keys.nextSetBit(0) >= leftWidth) {
-      Expr condition = Plans.shift(semi.condition(), -leftWidth);
-      return Plans.join(
-          Kind.INNER,
-          inner.left(),
-          rewrite(Plans.join(Kind.SEMI, inner.right(), semi.right(), List.of(condition))),
-          on);
+    Plan side = left ? inner.left() : inner.right();
+    Expr condition =
+        left
+            ? semi.condition().renumber(index -> index < width ? index : index - width + leftWidth)
+            : Plans.shift(semi.condition(), -leftWidth);
+    Plan filtered = Plans.join(Kind.SEMI, side, semi.right(), List.of(condition));
+    if (statistics.rows(filtered) > MOST_KEPT * statistics.rows(side)) {
+      return node;
     }
-    return node;
+    return left
+        ? Plans.join(Kind.INNER, rewrite(filtered), inner.right(), on)
+        : Plans.join(Kind.INNER, inner.left(), rewrite(filtered), on);
   }
 }

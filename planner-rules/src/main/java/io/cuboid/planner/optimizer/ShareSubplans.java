@@ -90,10 +90,7 @@ final class ShareSubplans implements Rule {
   public Plan apply(Plan plan) {
     tables.clear();
     fragments.clear();
-    hasFences =
-        plan.walk()
-            .flatMap(node -> Plans.expressions(node).stream())
-            .anyMatch(value -> value.conjuncts().contains(OptimizationFence.MARK));
+    hasFences = OptimizationFence.isIn(plan);
     fragments.add(
         new Fragment(null, List.of(), asTables(SharedPlans.normalize(plan, table -> false))));
     Map<Integer, List<SharedTable>> byDepth = new TreeMap<>(Comparator.reverseOrder());

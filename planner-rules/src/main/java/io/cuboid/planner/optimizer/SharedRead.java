@@ -147,9 +147,7 @@ record SharedRead(Plan.Scan scan, List<Expr> conditions, Demand demand) {
         own = own instanceof Expr.Cast cast ? cast.operand() : own;
         filters.add(
             new JoinFilter(
-                own,
-                left ? join.right() : join.left(),
-                statistics.distinctValues(side, own).count()));
+                own, left ? join.right() : join.left(), statistics.values(side, own).count()));
       }
     }
     return new Demand(

@@ -9,6 +9,7 @@ import io.cuboid.spi.source.PushdownResult;
 import io.cuboid.spi.source.SourceTable;
 import io.cuboid.spi.type.Column;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -101,12 +102,19 @@ final class SharedTable implements Table {
 
   @Override
   public OptionalLong estimatedDistinctValues(int field) {
-    Statistics.DistinctValues values =
-        statistics.distinctValues(
-            optimized(), new Expr.ColumnRef(field, columns.get(field).type()));
+    ColumnValues values = values(field);
     return values.known()
         ? OptionalLong.of((long) Math.min(values.count(), statistics.rows(optimized())))
         : OptionalLong.empty();
+  }
+
+  @Override
+  public Optional<Bounds> estimatedBounds(int field) {
+    return Optional.ofNullable(values(field).bounds());
+  }
+
+  private ColumnValues values(int field) {
+    return statistics.values(optimized(), new Expr.ColumnRef(field, columns.get(field).type()));
   }
 
   private Plan optimized() {

@@ -116,7 +116,7 @@ final class SharingCost {
     if (aggregate != null) {
       double groups =
           aggregate.keys().stream()
-              .mapToDouble(key -> statistics.distinctValues(aggregate.input(), key).count())
+              .mapToDouble(key -> statistics.values(aggregate.input(), key).count())
               .reduce(1, (a, b) -> a * b);
       rows = Math.min(rows, groups);
     }
@@ -128,8 +128,8 @@ final class SharingCost {
     Estimate right = of(join.right());
     double keys = 1;
     for (Plan.Join.Key key : join.keys()) {
-      keys = Math.max(keys, statistics.distinctValues(join.left(), key.left()).count());
-      keys = Math.max(keys, statistics.distinctValues(join.right(), key.right()).count());
+      keys = Math.max(keys, statistics.values(join.left(), key.left()).count());
+      keys = Math.max(keys, statistics.values(join.right(), key.right()).count());
     }
     double rows = join.kind().showsRight() ? left.rows() * right.rows() / keys : left.rows();
     rows =

@@ -5,21 +5,32 @@ import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.plan.Table;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 
-/**
- * Derives statistics from what the tables tell, and from fixed selectivities. One serves one query.
- */
+/** Derives statistics from what the tables tell. One serves one query. */
 final class StatisticsEstimator implements Statistics {
   /** A table that does not know its size is taken to be large, and so is streamed. */
   private static final double UNKNOWN_ROWS = 1_000_000;
 
-  private static final double EQUALITY_SELECTIVITY = 0.1;
-  private static final double OTHER_SELECTIVITY = 0.3;
+  /** The rows that a SEMI or ANTI join keeps if nothing is known, and an ANTI join at least. */
+  private static final double UNKNOWN_MATCHES = 0.3;
 
+  private final boolean usesBounds;
   private final IdentityHashMap<Plan, Double> rows = new IdentityHashMap<>();
   private final IdentityHashMap<Table, Double> tableRows = new IdentityHashMap<>();
+  private final IdentityHashMap<Table, Map<Integer, ColumnValues>> tableColumns = new IdentityHashMap<>();
+
+  StatisticsEstimator() {
+    this(true);
+  }
+
+  StatisticsEstimator(boolean usesBounds) {
+    this.usesBounds = usesBounds;
+  }
 
   @Override
   public double rows(Plan plan) {
@@ -48,99 +59,163 @@ final class StatisticsEstimator implements Statistics {
       return tableRows.computeIfAbsent(
           scan.table(),
           table -> table.estimatedRows().stream().asDoubleStream().findAny().orElse(UNKNOWN_ROWS));
-    }
-    if (plan instanceof Plan.Rows written) {
+    } else if (plan instanceof Plan.Rows written) {
       return written.rows().size();
-    }
-    if (plan instanceof Plan.Filter filter) {
+    } else if (plan instanceof Plan.Filter filter) {
       return rows(filter.input()) * selectivity(filter.input(), filter.condition());
-    }
-    if (plan instanceof Plan.Aggregate aggregate) {
-      double groups =
-          aggregate.keys().stream()
-              .mapToDouble(key -> distinctValues(aggregate.input(), key).count())
-              .reduce(1, (a, b) -> a * b);
-      return Math.min(groups, rows(aggregate.input()));
-    }
-    if (plan instanceof Plan.Limit limit) {
+    } else if (plan instanceof Plan.Aggregate aggregate) {
+      return groups(aggregate.input(), aggregate.keys());
+    } else if (plan instanceof Plan.GroupingSets sets) {
+      List<Expr> keys = sets.finest().keys();
+      return sets.sets().stream()
+          .mapToDouble(set -> groups(sets.input(), set.stream().map(keys::get).toList()))
+          .sum();
+    } else if (plan instanceof Plan.Limit limit) {
       return Math.min((double) limit.count(), rows(limit.input()));
-    }
-    if (plan instanceof Plan.Join join) {
-      return switch (join.kind()) {
-        case SEMI, ANTI -> rows(join.left()) * OTHER_SELECTIVITY;
-        case LEFT -> rows(join.left());
-        case RIGHT -> rows(join.right());
-        case INNER, FULL -> Math.max(rows(join.left()), rows(join.right()));
-      };
+    } else if (plan instanceof Plan.Join join) {
+      return joined(join.keys().isEmpty() ? (Plan.Join) new ExtractJoinKeys().rewrite(join) : join);
     }
     return plan.inputs().stream().mapToDouble(this::rows).sum();
   }
 
   private double selectivity(Plan input, Expr condition) {
-    if (condition instanceof Expr.And and) {
-      return and.operands().stream()
-          .mapToDouble(operand -> selectivity(input, operand))
-          .reduce(1, (a, b) -> a * b);
-    }
-    if (condition instanceof Expr.Or or) {
-      return Math.min(
-          1, or.operands().stream().mapToDouble(operand -> selectivity(input, operand)).sum());
-    }
-    if (condition instanceof Expr.Not not) {
-      return Math.max(EQUALITY_SELECTIVITY, 1 - selectivity(input, not.operand()));
-    }
-    if (condition instanceof Expr.In in) {
-      return Math.min(1, in.values().size() * equalitySelectivity(input, in.operand()));
-    }
-    if (condition instanceof Expr.Compare compare) {
-      return switch (compare.comparison()) {
-        case EQUAL, NOT_DISTINCT -> equalitySelectivity(input, compare.left());
-        case NOT_EQUAL -> 1 - EQUALITY_SELECTIVITY;
-        default -> OTHER_SELECTIVITY;
-      };
-    }
-    return EQUALITY_SELECTIVITY;
+    return new Selectivity(value -> values(input, value)).of(condition);
   }
 
-  private double equalitySelectivity(Plan input, Expr value) {
-    DistinctValues values = distinctValues(input, value);
-    return values.known() ? 1 / values.count() : EQUALITY_SELECTIVITY;
+  private double joined(Plan.Join join) {
+    double left = rows(join.left());
+    double right = rows(join.right());
+    List<JoinKey> keys =
+        join.keys().stream()
+            .map(
+                key ->
+                    new JoinKey(
+                        values(join.left(), key.left()),
+                        left,
+                        values(join.right(), key.right()),
+                        right))
+            .toList();
+    double distinct =
+        JoinKey.distinctValues(keys, keys.stream().mapToDouble(JoinKey::distinctValues).toArray());
+    if (!join.kind().showsRight()) {
+      if (keys.isEmpty() || !keys.stream().allMatch(JoinKey::isKnown)) {
+        return left * UNKNOWN_MATCHES;
+      }
+      List<Expr> rightKeys = join.keys().stream().map(Plan.Join.Key::right).toList();
+      double matched = Math.min(1, groups(join.right(), rightKeys) / distinct);
+      return left
+          * (join.kind() == Plan.Join.Kind.SEMI ? matched : Math.max(UNKNOWN_MATCHES, 1 - matched));
+    }
+    // The values of several columns are bounded by the rows, which are what is being estimated.
+    Selectivity residual =
+        new Selectivity(
+            value ->
+                value.references().cardinality() == 1
+                    ? values(join, value)
+                    : ColumnValues.unknown(left * right));
+    double pairs = left * right / distinct * residual.of(join.condition());
+    return Math.max(
+        pairs, Math.max(join.kind().padsRight() ? left : 0, join.kind().padsLeft() ? right : 0));
   }
 
   @Override
-  public DistinctValues distinctValues(Plan plan, Expr value) {
-    BitSet columns = value.references();
-    if (columns.cardinality() != 1) {
-      return unknown(plan);
-    }
-    int column = columns.nextSetBit(0);
-    if (plan instanceof Plan.Scan scan) {
-      OptionalLong distinct = scan.table().estimatedDistinctValues(scan.fields().get(column));
-      return distinct.isPresent()
-          ? new DistinctValues((double) Math.max(1, distinct.getAsLong()), true, rows(scan))
-          : unknown(scan);
-    }
-    if (plan instanceof Plan.Project project) {
-      return distinctValues(project.input(), project.expressions().get(column));
-    }
-    if (plan instanceof Plan.Aggregate aggregate) {
-      return column < aggregate.keys().size()
-          ? distinctValues(aggregate.input(), aggregate.keys().get(column))
-          : unknown(plan);
-    }
-    if (plan instanceof Plan.Join join) {
-      int leftWidth = Plans.width(join.left());
-      return column < leftWidth
-          ? distinctValues(join.left(), value)
-          : distinctValues(join.right(), Plans.shift(value, -leftWidth));
-    }
-    if (plan instanceof Plan.Filter || plan instanceof Plan.Sort || plan instanceof Plan.Limit) {
-      return distinctValues(plan.inputs().get(0), value);
-    }
-    return unknown(plan);
+  public double groups(Plan plan, List<Expr> keys) {
+    return groups(plan, Plans.read(keys));
   }
 
-  private DistinctValues unknown(Plan plan) {
-    return new DistinctValues(rows(plan), false, rows(plan));
+  /** Counts the columns of each table together, so that a name adds no groups to its id. */
+  private double groups(Plan plan, BitSet columns) {
+    if (columns.isEmpty()) {
+      return 1;
+    }
+    double groups = rows(plan);
+    if (plan instanceof Plan.Scan scan) {
+      groups =
+          columns.stream().mapToDouble(at -> values(scan, at).count()).reduce(1, (a, b) -> a * b);
+    } else if (plan instanceof Plan.Project project) {
+      groups = groups(project.input(), pick(project.expressions(), columns));
+    } else if (plan instanceof Plan.Aggregate aggregate
+        && columns.length() <= aggregate.keys().size()) {
+      groups = groups(aggregate.input(), pick(aggregate.keys(), columns));
+    } else if (plan instanceof Plan.Filter filter) {
+      List<Expr> onKeys =
+          filter.condition().conjuncts().stream()
+              .filter(condition -> condition.references().stream().allMatch(columns::get))
+              .toList();
+      groups = groups(filter.input(), columns) * selectivity(filter.input(), Expr.allOf(onKeys));
+    } else if (plan instanceof Plan.Join join) {
+      int width = Plans.width(join.left());
+      groups =
+          groups(join.left(), columns.get(0, width))
+              * groups(join.right(), columns.get(width, Math.max(width, columns.length())));
+    } else if (plan instanceof Plan.UnionAll) {
+      groups = plan.inputs().stream().mapToDouble(input -> groups(input, columns)).sum();
+    } else if (passesOn(plan, columns.length() - 1)) {
+      groups = groups(plan.inputs().get(0), columns);
+    }
+    return Math.max(1, Math.min(groups, rows(plan)));
+  }
+
+  private static List<Expr> pick(List<Expr> all, BitSet positions) {
+    return positions.stream().mapToObj(all::get).toList();
+  }
+
+  @Override
+  public ColumnValues values(Plan plan, Expr value) {
+    BitSet columns = value.references();
+    if (columns.cardinality() != 1) {
+      return ColumnValues.unknown(rows(plan));
+    }
+    ColumnValues values = values(plan, columns.nextSetBit(0));
+    return Selectivity.isColumn(value) ? values : values.withoutBounds();
+  }
+
+  private ColumnValues values(Plan plan, int column) {
+    if (plan instanceof Plan.Scan scan) {
+      return stored(scan, scan.fields().get(column));
+    } else if (plan instanceof Plan.Project project) {
+      return values(project.input(), project.expressions().get(column));
+    } else if (plan instanceof Plan.Join join) {
+      int width = Plans.width(join.left());
+      return column < width ? values(join.left(), column) : values(join.right(), column - width);
+    } else if (plan instanceof Plan.UnionAll) {
+      return plan.inputs().stream()
+          .map(input -> values(input, column))
+          .reduce(ColumnValues::union)
+          .orElseThrow();
+    } else if (passesOn(plan, column)) {
+      return values(plan.inputs().get(0), column);
+    }
+    return Plans.aggregation(plan)
+        .filter(aggregate -> column < aggregate.keys().size())
+        .map(aggregate -> values(aggregate.input(), aggregate.keys().get(column)))
+        .orElseGet(() -> ColumnValues.unknown(rows(plan)));
+  }
+
+  /** Whether a column is the one at the same position of the node's only input. */
+  private static boolean passesOn(Plan plan, int column) {
+    return plan instanceof Plan.Filter
+        || plan instanceof Plan.Sort
+        || plan instanceof Plan.Limit
+        || (plan instanceof Plan.Window window && column < Plans.width(window.input()));
+  }
+
+  private ColumnValues stored(Plan.Scan scan, int field) {
+    Table table = scan.table();
+    Map<Integer, ColumnValues> columns = tableColumns.computeIfAbsent(table, t -> new HashMap<>());
+    ColumnValues values = columns.get(field);
+    if (values == null) {
+      OptionalLong distinct = table.estimatedDistinctValues(field);
+      values =
+          distinct.isPresent()
+              ? new ColumnValues(
+                  (double) Math.max(1, distinct.getAsLong()),
+                  true,
+                  rows(scan),
+                  usesBounds ? table.estimatedBounds(field).orElse(null) : null)
+              : ColumnValues.unknown(rows(scan));
+      columns.put(field, values);
+    }
+    return values;
   }
 }

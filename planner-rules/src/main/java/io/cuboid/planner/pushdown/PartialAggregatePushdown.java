@@ -22,37 +22,58 @@ import java.util.stream.Stream;
  * @param needed the values that the nodes above the partial aggregation read
  * @param calls the partial aggregates; both are over the columns of the current node
  */
-record PartialAggregatePushdown(List<Expr> needed, List<AggregateCall> calls) {
+public record PartialAggregatePushdown(List<Expr> needed, List<AggregateCall> calls) {
+  /** Places a partial aggregation in a plan, giving a column for each needed value and call. */
+  public interface Placement {
+    Optional<Plan> place(PartialAggregatePushdown partial, Plan plan);
+  }
+
+  /** The first of two stages, over the aggregation's input. */
+  public static PartialAggregatePushdown of(TwoStageAggregation stages) {
+    return new PartialAggregatePushdown(stages.partialKeys(), stages.partials());
+  }
+
   /**
    * The rows that {@link TwoStageAggregation#finish} takes, if a source computes the partial
    * results.
    */
   static Optional<Plan> below(Plan input, TwoStageAggregation stages) {
-    return new PartialAggregatePushdown(stages.partialKeys(), stages.partials()).into(input);
+    return of(stages).into(input);
   }
 
   /** A plan with one column for each needed value, and then one for each call. */
   private Optional<Plan> into(Plan plan) {
-    if (!ProjectedFetch.isSmall(needed)
-        || !calls.stream().allMatch(call -> ProjectedFetch.isSmall(call.expressions().toList()))) {
+    if (!isSmall()) {
       return Optional.empty();
     }
     Optional<ProjectedFetch> projected = ProjectedFetch.of(plan);
     if (projected.isPresent()) {
-      return map(projected.get()::inline).into(projected.get());
-    } else if (plan instanceof Plan.Project project
-        && project.expressions().stream().allMatch(Expr::isDeterministic)) {
-      return map(value -> value.substitute(project.expressions()::get)).into(project.input());
+      return map(projected.get()::inline).intoSource(projected.get());
+    } else if (plan instanceof Plan.Project project) {
+      return throughProject(project, PartialAggregatePushdown::into);
     } else if (plan instanceof Plan.Filter filter && filter.condition().isDeterministic()) {
       return throughFilter(filter);
-    } else if (plan instanceof Plan.Join join && join.condition().isDeterministic()) {
-      return throughJoin(join, true).or(() -> throughJoin(join, false));
+    } else if (plan instanceof Plan.Join join) {
+      Placement inSource = PartialAggregatePushdown::into;
+      return throughJoin(join, true, inSource).or(() -> throughJoin(join, false, inSource));
     }
     return Optional.empty();
   }
 
+  private boolean isSmall() {
+    return ProjectedFetch.isSmall(needed)
+        && calls.stream().allMatch(call -> ProjectedFetch.isSmall(call.expressions().toList()));
+  }
+
+  /** Goes below a projection, where {@code next} takes over. */
+  public Optional<Plan> throughProject(Plan.Project project, Placement next) {
+    return isSmall() && project.expressions().stream().allMatch(Expr::isDeterministic)
+        ? next.place(map(value -> value.substitute(project.expressions()::get)), project.input())
+        : Optional.empty();
+  }
+
   /** Groups by the needed values themselves or, if the source cannot, by the columns they read. */
-  private Optional<Plan> into(ProjectedFetch projected) {
+  private Optional<Plan> intoSource(ProjectedFetch projected) {
     List<Expr> values =
         needed.stream().filter(value -> !value.references().isEmpty()).distinct().toList();
     List<Expr> columns = parts(values.stream(), Expr.ColumnRef.class::isInstance);
@@ -87,7 +108,8 @@ record PartialAggregatePushdown(List<Expr> needed, List<AggregateCall> calls) {
         .map(rows -> output(rows, value -> over(kept, value), kept.size()));
   }
 
-  private Optional<Plan> throughJoin(Plan.Join join, boolean onLeft) {
+  /** Goes to one side of a join, where {@code next} takes over. */
+  public Optional<Plan> throughJoin(Plan.Join join, boolean onLeft, Placement next) {
     int leftWidth = join.left().columns().size();
     Predicate<Expr> ofSide =
         value -> {
@@ -97,7 +119,9 @@ record PartialAggregatePushdown(List<Expr> needed, List<AggregateCall> calls) {
     // A NULL-padded row does not come from the source, so no partial result would count it.
     boolean padded =
         onLeft ? join.kind().padsLeft() : join.kind().padsRight() || !join.kind().showsRight();
-    if (padded || !calls.stream().flatMap(AggregateCall::expressions).allMatch(ofSide)) {
+    if (padded
+        || !join.condition().isDeterministic()
+        || !calls.stream().flatMap(AggregateCall::expressions).allMatch(ofSide)) {
       return Optional.empty();
     }
     int start = onLeft ? 0 : leftWidth;
@@ -129,9 +153,9 @@ record PartialAggregatePushdown(List<Expr> needed, List<AggregateCall> calls) {
           new Plan.Join.Key(
               onLeft ? own : key.left(), onLeft ? key.right() : own, key.nullsMatch()));
     }
-    return new PartialAggregatePushdown(kept, calls)
-        .map(value -> value.renumber(at -> at - start))
-        .into(onLeft ? join.left() : join.right())
+    PartialAggregatePushdown below =
+        new PartialAggregatePushdown(kept, calls).map(value -> value.renumber(at -> at - start));
+    return next.place(below, onLeft ? join.left() : join.right())
         .map(
             side ->
                 new Plan.Join(

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * An aggregation in two stages: partial results over finer groups, and a merge of those. The merge
  * reads the input's columns with the partial results after them.
  */
-final class TwoStageAggregation {
+public final class TwoStageAggregation {
   private final Plan.Aggregate aggregate;
   private final List<AggregateCall> partials;
   private final List<AggregateCall> merges;
@@ -33,7 +33,8 @@ final class TwoStageAggregation {
   }
 
   /** The stages, unless some aggregate, such as a median, needs all of its rows at once. */
-  static Optional<TwoStageAggregation> of(Plan.Aggregate aggregate, FunctionRegistry functions) {
+  public static Optional<TwoStageAggregation> of(
+      Plan.Aggregate aggregate, FunctionRegistry functions) {
     List<AggregateCall> partials = new ArrayList<>();
     int width = Plans.width(aggregate.input());
     return AggregateDecomposition.of(
@@ -64,7 +65,7 @@ final class TwoStageAggregation {
    * @param rows one column for each of {@link #partialKeys()}, and then one for each partial result
    * @param grouping what to make of the merging aggregation; it may add columns at the end
    */
-  Plan finish(Plan rows, Function<Plan.Aggregate, Plan> grouping) {
+  public Plan finish(Plan rows, Function<Plan.Aggregate, Plan> grouping) {
     List<Expr> partialKeys = partialKeys();
     List<Expr> columns = Expr.columnsOf(rows.types());
     int keys = aggregate.keys().size();

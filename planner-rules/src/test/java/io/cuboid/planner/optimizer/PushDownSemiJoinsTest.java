@@ -17,26 +17,31 @@ import io.cuboid.spi.plan.Plan;
 import org.junit.jupiter.api.Test;
 
 class PushDownSemiJoinsTest {
-  private final Rule rule = new PushDownSemiJoins();
+  private final Rule rule = new PushDownSemiJoins(new StatisticsEstimator());
   private final Plan inner = join(INNER, BIG, MID, on(2, 3));
 
   @Test
   void itGoesToTheSideThatHasTheKey() {
     assertRewrites(
         rule,
-        join(SEMI, inner, SMALL, on(4, 6)),
+        join(SEMI, inner, SMALL, on(3, 6)),
         """
         Loop join INNER on (b_amount = m_id)
           Scan big (b_id, b_kind, b_amount)
-          Loop join SEMI on (m_kind = s_id)
+          Loop join SEMI on (m_id = s_id)
             Scan mid (m_id, m_kind, m_amount)
             Scan small (s_id, s_kind, s_amount)
         """);
   }
 
   @Test
+  void oneThatKeepsMostRowsStaysAbove() {
+    assertKeeps(rule, join(SEMI, inner, SMALL, on(4, 6)));
+  }
+
+  @Test
   void keysOfBothSidesAndKeysThatCanFailKeepItAbove() {
-    assertKeeps(rule, join(SEMI, inner, SMALL, on(1, 6), on(4, 7)));
-    assertKeeps(rule, join(SEMI, inner, SMALL, equal(f(column(4)), column(6))));
+    assertKeeps(rule, join(SEMI, inner, SMALL, on(0, 6), on(3, 7)));
+    assertKeeps(rule, join(SEMI, inner, SMALL, equal(f(column(3)), column(6))));
   }
 }

@@ -18,6 +18,7 @@ import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.type.Column;
 import io.cuboid.spi.type.Type;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Builds small plans over tables that have statistics but no rows, and compares them as text. */
@@ -58,6 +59,11 @@ final class TestPlans {
     public OptionalLong estimatedDistinctValues(int field) {
       return field == 2 ? OptionalLong.empty() : OptionalLong.of(field == 0 ? rows : 100);
     }
+
+    @Override
+    public Optional<Bounds> estimatedBounds(int field) {
+      return field == 2 ? Optional.empty() : Optional.of(new Bounds(1L, field == 0 ? rows : 100));
+    }
   }
 
   private static Plan table(String name, long rows) {
@@ -75,6 +81,10 @@ final class TestPlans {
   /** That a column has a value. */
   static Expr is(int column, int value) {
     return equal(column(column), Literals.integer(value));
+  }
+
+  static Expr compare(int column, Comparison comparison, int value) {
+    return new Expr.Compare(comparison, column(column), Literals.integer(value));
   }
 
   /** That two columns are equal. */

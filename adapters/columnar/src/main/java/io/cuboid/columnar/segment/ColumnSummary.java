@@ -1,13 +1,17 @@
 package io.cuboid.columnar.segment;
 
+import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.type.Type;
+import io.cuboid.spi.type.Values;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
 /** What the footers of some segments say about one column. */
 public final class ColumnSummary {
+  private final Type type;
   private final Layout layout;
   private final SortedSet<String> encodings = new TreeSet<>();
   private long bytes;
@@ -16,12 +20,13 @@ public final class ColumnSummary {
   private long min = Long.MAX_VALUE;
   private long max = Long.MIN_VALUE;
 
-  private ColumnSummary(Layout layout) {
-    this.layout = layout;
+  private ColumnSummary(Type type) {
+    this.type = type;
+    layout = type.layout();
   }
 
   public static ColumnSummary of(List<Segment> segments, int slot, Type type) {
-    ColumnSummary summary = new ColumnSummary(type.layout());
+    ColumnSummary summary = new ColumnSummary(type);
     for (Segment segment : segments) {
       SegmentFooter footer = segment.footer();
       if (slot < footer.dictionaries().size()) {
@@ -51,7 +56,30 @@ public final class ColumnSummary {
     return (long) distinctValues;
   }
 
+  /** The least and the greatest number, date or time, deleted or not. */
+  public Optional<Table.Bounds> bounds() {
+    return min <= max && (layout == Layout.LONG || layout == Layout.DOUBLE)
+        ? Optional.of(new Table.Bounds(value(min), value(max)))
+        : Optional.empty();
+  }
+
+  private Object value(long stored) {
+    return layout == Layout.LONG
+        ? Values.fromLong(stored, type)
+        : Double.longBitsToDouble(ColumnChunk.Plain.flipNegative(stored));
+  }
+
+  private void widenBounds(ColumnChunk.Plain plain) {
+    if (plain.nulls().min() == 0) {
+      min = Math.min(min, plain.values().min());
+      max = Math.max(max, plain.values().max());
+    }
+  }
+
   private void add(SegmentFooter.Dictionary dictionary) {
+    if (dictionary.size() > 0) {
+      widenBounds(dictionary.entries());
+    }
     bytes += dictionary.entries().bytes();
     holdsValues |= dictionary.size() > 0 && dictionary.entries().nulls().min() == 0;
     distinctValues = Math.max(distinctValues, dictionary.size());
@@ -62,8 +90,7 @@ public final class ColumnSummary {
     if (chunk instanceof ColumnChunk.Plain plain) {
       encodings.add(layout == Layout.BYTES ? "compressed text" : "frame of reference");
       holdsValues |= plain.nulls().min() == 0;
-      min = Math.min(min, plain.values().min());
-      max = Math.max(max, plain.values().max());
+      widenBounds(plain);
       double span = layout == Layout.LONG ? (double) max - (double) min + 1 : Double.MAX_VALUE;
       distinctValues = Math.max(distinctValues, span);
     } else if (chunk instanceof ColumnChunk.Coded coded) {

@@ -34,4 +34,12 @@ public interface Table {
   default OptionalLong estimatedDistinctValues(int field) {
     return OptionalLong.empty();
   }
+
+  /** About the least and the greatest value of a column of numbers, dates or times. */
+  default Optional<Bounds> estimatedBounds(int field) {
+    return Optional.empty();
+  }
+
+  /** Two values, as {@link io.cuboid.spi.type.Values} describes them. */
+  record Bounds(Object least, Object most) {}
 }

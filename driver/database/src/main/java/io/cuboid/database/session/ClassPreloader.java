@@ -81,7 +81,8 @@ final class ClassPreloader {
         Optimizer.optimize(
             new Plan.Sort(groups, List.of(new SortKey(key, false, false))),
             Plans.names(groups),
-            new ConstantFolder(engine.evaluator()));
+            new ConstantFolder(engine.evaluator()),
+            engine.functions());
     ExecutionOptions options =
         new ExecutionOptions(1, ExecutionOptions.DEFAULT_BATCH_ROWS, new Cancellation());
     try (RunningQuery query = engine.run(plan, options)) {

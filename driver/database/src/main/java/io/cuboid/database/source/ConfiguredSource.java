@@ -153,5 +153,10 @@ public final class ConfiguredSource implements Source {
     public OptionalLong estimatedDistinctValues(int field) {
       return table.estimatedDistinctValues(field);
     }
+
+    @Override
+    public Optional<Bounds> estimatedBounds(int field) {
+      return table.estimatedBounds(field);
+    }
   }
 }

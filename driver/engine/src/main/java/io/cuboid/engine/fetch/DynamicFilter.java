@@ -15,10 +15,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,8 +36,9 @@ public record DynamicFilter(
   private static final int MAX_ROWS_OF_SET = 1 << 23;
 
   public static List<DynamicFilter> toLeft(Plan.Join join, FetchOperators fetches) {
-    boolean dropsUnmatched = !join.kind().padsRight() && join.kind() != Plan.Join.Kind.ANTI;
-    return dropsUnmatched ? into(join.left(), Plan.Join.Key::left, join, fetches) : List.of();
+    return dropsUnmatchedLeft(join)
+        ? into(join.left(), Plan.Join.Key::left, join, fetches)
+        : List.of();
   }
 
   /**
@@ -55,8 +56,7 @@ public record DynamicFilter(
     List<DynamicFilter> dynamicFilters = new ArrayList<>();
     for (int at = 0; at < join.keys().size(); at++) {
       Plan.Join.Key key = join.keys().get(at);
-      Origin found = origin(side, value.apply(key)).orElse(null);
-      if (found != null) {
+      for (Origin found : origins(side, value.apply(key), false).toList()) {
         dynamicFilters.add(
             new DynamicFilter(at, key.nullsMatch(), found.fetch, found.column, fetches));
       }
@@ -130,37 +130,57 @@ public record DynamicFilter(
   private record Origin(Plan.Fetch fetch, int column) {}
 
   /**
-   * Traces a value down to a fetched column, only through nodes where dropping one row changes no
-   * other.
+   * Traces a value down to the fetched columns that it comes from or is joined to, only through
+   * nodes where dropping the rows with one value changes no row with another.
+   *
+   * @param grouped whether a node above computes from all the rows of a value. They must then go
+   *     together or not at all, and each branch of a union may decline the filter by itself.
    */
-  private static Optional<Origin> origin(Plan plan, Expr value) {
+  private static Stream<Origin> origins(Plan plan, Expr value, boolean grouped) {
     if (value instanceof Expr.Cast cast && isWidening(cast)) {
-      return origin(plan, cast.operand());
+      return origins(plan, cast.operand(), grouped);
     }
     if (!(value instanceof Expr.ColumnRef column)) {
-      return Optional.empty();
+      return Stream.empty();
     }
     int at = column.index();
     if (plan instanceof Plan.Fetch fetch) {
       boolean open =
           !fetch.scan().hints().noPushdown()
               && fetch.accepted().walk().noneMatch(Plan.Limit.class::isInstance);
-      return open ? Optional.of(new Origin(fetch, at)) : Optional.empty();
-    } else if (plan instanceof Plan.Filter filter) {
-      return origin(filter.input(), value);
+      return open ? Stream.of(new Origin(fetch, at)) : Stream.empty();
+    } else if (plan instanceof Plan.Filter || (plan instanceof Plan.UnionAll && !grouped)) {
+      return plan.inputs().stream().flatMap(input -> origins(input, value, grouped));
     } else if (plan instanceof Plan.Project project) {
-      return origin(project.input(), project.expressions().get(at));
+      return origins(project.input(), project.expressions().get(at), grouped);
     } else if (plan instanceof Plan.Aggregate aggregate && at < aggregate.keys().size()) {
-      return origin(aggregate.input(), aggregate.keys().get(at));
-    } else if (plan instanceof Plan.Join join) {
-      int leftWidth = join.left().columns().size();
-      if (at < leftWidth ? !join.kind().padsLeft() : !join.kind().padsRight()) {
-        return at < leftWidth
-            ? origin(join.left(), value)
-            : origin(join.right(), value.renumber(index -> index - leftWidth));
-      }
+      return origins(aggregate.input(), aggregate.keys().get(at), true);
+    } else if (plan instanceof Plan.Window window && window.partition().contains(value)) {
+      return origins(window.input(), value, true);
     }
-    return Optional.empty();
+    return plan instanceof Plan.Join join ? inJoin(join, column, grouped) : Stream.empty();
+  }
+
+  private static Stream<Origin> inJoin(Plan.Join join, Expr.ColumnRef column, boolean grouped) {
+    int leftWidth = join.left().columns().size();
+    boolean left = column.index() < leftWidth;
+    if (left ? join.kind().padsLeft() : join.kind().padsRight()) {
+      return Stream.empty();
+    }
+    if (!left) {
+      // The right side's keys will filter the left in their turn.
+      return origins(join.right(), column.renumber(index -> index - leftWidth), grouped);
+    }
+    Stream<Origin> partners =
+        join.keys().stream()
+            .filter(key -> dropsUnmatchedLeft(join) && key.left().equals(column))
+            .limit(1)
+            .flatMap(key -> origins(join.right(), key.right(), grouped));
+    return Stream.concat(origins(join.left(), column, grouped), partners);
+  }
+
+  private static boolean dropsUnmatchedLeft(Plan.Join join) {
+    return !join.kind().padsRight() && join.kind() != Plan.Join.Kind.ANTI;
   }
 
   private static boolean isWidening(Expr.Cast cast) {
