@@ -74,6 +74,40 @@ class JoinKeysTest {
     }
   }
 
+  /**
+   * So many keys that no list is sent, all threads build the table, and some halves of hashes
+   * collide.
+   */
+  @Test
+  void manyKeysOfText() throws SQLException {
+    try (Oracle oracle = new Oracle(DriverManager.getConnection("jdbc:cuboid:?threads=3"))) {
+      oracle.execute(
+          "CREATE TABLE digits AS SELECT * FROM (VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9)) v (d)");
+      oracle.execute(
+          """
+        CREATE TABLE big AS
+        SELECT id, CASE WHEN id % 97 > 0 THEN 'clé ' || CAST(id % 290000 AS VARCHAR) END AS k,
+          'à' || CAST(id % 30000 AS VARCHAR) AS coded, CAST(id AS BIGINT) * id * 1000003 AS far
+        FROM (SELECT a.d + 10 * b.d + 100 * c.d + 1000 * d.d + 10000 * e.d + 100000 * f.d AS id
+          FROM digits a, digits b, digits c, digits d, digits e, digits f WHERE f.d < 3) ids
+        """);
+      oracle.execute("CREATE TABLE small AS SELECT * FROM big WHERE id % 25 = 0 OR id = 97");
+      String join = "SELECT count(*), sum(b.id), sum(s.id) FROM big b JOIN small s ON ";
+      oracle.assertSame(join + "b.k = s.k");
+      oracle.assertSame(join + "b.k IS NOT DISTINCT FROM s.k");
+      oracle.assertSame(join + "b.coded = s.coded");
+      oracle.assertSame(
+          "SELECT count(s.id), sum(s.id) FROM big b LEFT JOIN big s ON b.far = s.far");
+      oracle.assertSame("SELECT count(s.id) FROM big b LEFT JOIN big s ON b.far + 1 = s.far");
+      oracle.assertSame(
+          "SELECT count(*), sum(s.id) FROM big b JOIN big s ON b.k = s.k AND b.id % 2 = s.id % 2");
+      assertThat(Sql.rows(oracle.cuboid(), "EXPLAIN ANALYZE " + join + "b.k = s.k"))
+          .anyMatch(
+              line ->
+                  line.matches(".*Scan main.big.*\\[\\d{5} rows.*narrowed to \\d{5} join keys.*"));
+    }
+  }
+
   private static String rows(Random random, int firstId, int count, int variety, long step) {
     return IntStream.range(firstId, firstId + count)
         .mapToObj(

@@ -8,9 +8,19 @@ import java.util.List;
 
 /**
  * Takes a selection's rows in batches of at most {@link Batch#MAX_BYTES}. Only where the footer
- * leaves room for more than that does it look at the rows' lengths.
+ * leaves room for more than that does it look at the rows' lengths. The few rows that a selective
+ * filter leaves are gathered into larger batches, since each batch costs every operator above a
+ * call.
  */
 final class BatchSizer {
+  /** The most batches of candidates to gather from, so that a LIMIT still ends a scan early. */
+  private static final int MOST_GATHERED = 32;
+
+  /** Keeps, in place, the rows that pass, and returns their number. */
+  interface Filter {
+    int keep(int[] rows, int count);
+  }
+
   private final SelectionBitmap selection;
   private final List<ColumnReader> columns;
   private final long fixedBytes;
@@ -26,6 +36,10 @@ final class BatchSizer {
   private int next;
   private int end;
 
+  // Rows that passed the filter, but did not fit the last batch.
+  private int[] surplus = {};
+  private int surplusCount;
+
   BatchSizer(SelectionBitmap selection, List<ColumnReader> columns) {
     this.selection = selection;
     this.columns = columns;
@@ -36,6 +50,7 @@ final class BatchSizer {
   void start(int batchRows) {
     next = 0;
     end = 0;
+    surplusCount = 0;
     measured.clear();
     otherBytes = fixedBytes;
     for (ColumnReader column : columns) {
@@ -52,9 +67,43 @@ final class BatchSizer {
     }
   }
 
-  /** Moves the next batch's rows into {@code rows}, in order, and returns their number. */
-  int take(int[] rows) {
-    if (measured.isEmpty() && otherBytes * rows.length <= Batch.MAX_BYTES) {
+  /**
+   * Moves the next batch of passing rows into {@code rows}, in order, and returns their number: 0
+   * at the end.
+   */
+  int fill(int[] rows, Filter filter) {
+    int count = surplusCount;
+    System.arraycopy(surplus, 0, rows, 0, count);
+    surplusCount = 0;
+    for (int taken; count == 0 && (taken = take(rows)) > 0; ) {
+      count = filter.keep(rows, taken);
+    }
+    return count > 0 && anyRowsFit(rows.length) ? gather(rows, count, filter) : count;
+  }
+
+  private int gather(int[] rows, int first, Filter filter) {
+    surplus = surplus.length < rows.length ? new int[rows.length] : surplus;
+    int count = first;
+    for (int step = 1, taken;
+        step < MOST_GATHERED && count <= rows.length / 3 && (taken = selection.take(surplus)) > 0;
+        step++) {
+      int passed = filter.keep(surplus, taken);
+      if (count + passed > rows.length) {
+        surplusCount = passed;
+        break;
+      }
+      System.arraycopy(surplus, 0, rows, count, passed);
+      count += passed;
+    }
+    return count;
+  }
+
+  private boolean anyRowsFit(int count) {
+    return measured.isEmpty() && otherBytes * count <= Batch.MAX_BYTES;
+  }
+
+  private int take(int[] rows) {
+    if (anyRowsFit(rows.length)) {
       return selection.take(rows);
     }
     if (next == end) {

@@ -13,7 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A condition on one dictionary-coded column, evaluated once for each entry of the dictionary. */
-final class CodeFilter {
+final class CodeFilter implements RowFilter {
   private final ColumnReader column;
   private final CompiledExpr condition;
   private final int[] codeBuffer;
@@ -68,12 +68,14 @@ final class CodeFilter {
   /**
    * The fraction of the dictionary's entries that pass, as an estimate of the filter's selectivity.
    */
-  double share() {
+  @Override
+  public double share() {
     return (double) passingBelow[passes.length] / passes.length;
   }
 
   /** Keeps, in place, the rows that pass, and returns their number. */
-  int keep(int[] rows, int count) {
+  @Override
+  public int keep(int[] rows, int count) {
     codes().gather(rows, count, codeBuffer);
     int[] codes = codeBuffer;
     byte[] passing = passes;

@@ -11,21 +11,28 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Applies a scan's conditions to each row group, each in the cheapest way that its column's chunk
- * allows: on the chunk's bounds, on bit slices, on codes, and last on decoded values.
+ * Applies a scan's conditions and dynamic filters to each row group, each in the cheapest way that
+ * its column's chunk allows: on the chunk's bounds, on bit slices, on codes, and last on decoded
+ * values.
  */
 final class RowGroupFilter {
   private final Map<Integer, CodeFilter> codeFilters = new LinkedHashMap<>();
   private final List<ValueFilter> valueFilters = new ArrayList<>();
+  private final List<JoinKeyFilter> keyFilters;
   private final BitSliceMatcher slices = new BitSliceMatcher();
 
   // What is left to do for the current row group.
   private final BitSet settledColumns = new BitSet();
   private final List<CodeFilter> onSlices = new ArrayList<>();
-  private final List<CodeFilter> onCodes = new ArrayList<>();
+  private final List<RowFilter> bySelectivity = new ArrayList<>();
   private final List<ValueFilter> onValues = new ArrayList<>();
 
-  RowGroupFilter(List<Expr> conditions, List<ColumnReader> columns, ScanContext context) {
+  RowGroupFilter(
+      List<Expr> conditions,
+      List<JoinKeyFilter> keyFilters,
+      List<ColumnReader> columns,
+      ScanContext context) {
+    this.keyFilters = keyFilters;
 
     Map<Integer, List<Expr>> byColumn = new LinkedHashMap<>();
     List<Expr> run = new ArrayList<>();
@@ -66,7 +73,7 @@ final class RowGroupFilter {
   /** Keeps, in place, those of the narrowed rows that pass the remaining conditions. */
   int keep(int[] rows, int count) {
     int left = count;
-    for (CodeFilter filter : onCodes) {
+    for (RowFilter filter : bySelectivity) {
       left = left == 0 ? 0 : filter.keep(rows, left);
     }
     for (ValueFilter filter : onValues) {
@@ -79,8 +86,12 @@ final class RowGroupFilter {
   private boolean chooseFilters() {
     settledColumns.clear();
     onSlices.clear();
-    onCodes.clear();
+    bySelectivity.clear();
     onValues.clear();
+    if (!keyFilters.stream().allMatch(JoinKeyFilter::start)) {
+      return false;
+    }
+    bySelectivity.addAll(keyFilters);
     for (Map.Entry<Integer, CodeFilter> entry : codeFilters.entrySet()) {
       CodeFilter filter = entry.getValue();
       if (filter.prepare()) {
@@ -89,11 +100,15 @@ final class RowGroupFilter {
         if (coverage == ChunkMatch.NONE) {
           return false;
         } else if (coverage == ChunkMatch.SOME) {
-          (filter.codes().packed().isSliced() ? onSlices : onCodes).add(filter);
+          if (filter.codes().packed().isSliced()) {
+            onSlices.add(filter);
+          } else {
+            bySelectivity.add(filter);
+          }
         }
       }
     }
-    onCodes.sort(Comparator.comparingDouble(CodeFilter::share));
+    bySelectivity.sort(Comparator.comparingDouble(RowFilter::share));
     for (ValueFilter filter : valueFilters) {
       if (filter.soleColumn() < 0 || !settledColumns.get(filter.soleColumn())) {
         ChunkMatch coverage = filter.coverage();

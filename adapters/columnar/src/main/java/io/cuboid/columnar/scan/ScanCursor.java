@@ -20,7 +20,7 @@ final class ScanCursor implements Cursor {
   private final List<TableScan.Part> parts;
   private final ScanContext context;
   private final List<ColumnReader> columns;
-  private final List<JoinKeyFilter> keyFilters;
+
   private final RowGroupFilter filter;
   private final SelectionBitmap selection = new SelectionBitmap();
   private final BatchSizer sizer;
@@ -41,11 +41,11 @@ final class ScanCursor implements Cursor {
                         scan.contents().slots().get(field),
                         scan.scan().table().columns().get(field).type()))
             .toList();
-    keyFilters =
+    List<JoinKeyFilter> keyFilters =
         scan.keys().stream()
             .map(keys -> new JoinKeyFilter(columns.get(keys.column()), keys.values()))
             .toList();
-    filter = new RowGroupFilter(scan.conditions(), columns, context);
+    filter = new RowGroupFilter(scan.conditions(), keyFilters, columns, context);
     sizer = new BatchSizer(selection, columns);
     rows = new int[context.batchRows()];
   }
@@ -63,7 +63,7 @@ final class ScanCursor implements Cursor {
     sizer.start(rows.length);
     selection.selectAll(part.group().rows());
     selection.remove(part.file().deleted(), RowIds.position(part.firstRowId()));
-    if ((topN == null || topN.mayPassAny()) && keyFilters.stream().allMatch(JoinKeyFilter::start)) {
+    if (topN == null || topN.mayPassAny()) {
       filter.narrow(selection);
     } else {
       selection.clear();
@@ -72,29 +72,28 @@ final class ScanCursor implements Cursor {
 
   @Override
   public @Nullable Batch next() {
-    for (int candidates; (candidates = sizer.take(rows)) > 0; ) {
-      context.cancellation().check();
-      if (topN != null && topN.isCheap()) {
-        candidates = topN.keep(rows, candidates);
-      }
-      for (JoinKeyFilter keys : keyFilters) {
-        candidates = keys.keep(rows, candidates);
-      }
-      int passed = filter.keep(rows, candidates);
-      if (topN != null && !topN.isCheap()) {
-        passed = topN.keep(rows, passed);
-      }
-      if (passed > 0) {
-        List<Vector> vectors = new ArrayList<>(scan.outputs().size());
-        for (int output = 0; output < scan.outputs().size(); output++) {
-          ColumnReader column = columns.get(scan.outputs().get(output));
-          vectors.add(
-              nullsOnly.get(output) ? column.readNulls(rows, passed) : column.read(rows, passed));
-        }
-        return new Batch(vectors, passed);
-      }
+    int passed = sizer.fill(rows, this::keep);
+    if (passed == 0) {
+      return null;
     }
-    return null;
+    List<Vector> vectors = new ArrayList<>(scan.outputs().size());
+    for (int output = 0; output < scan.outputs().size(); output++) {
+      ColumnReader column = columns.get(scan.outputs().get(output));
+      vectors.add(
+          nullsOnly.get(output) ? column.readNulls(rows, passed) : column.read(rows, passed));
+    }
+    return new Batch(vectors, passed);
+  }
+
+  /** Keeps, in place, the rows that pass every filter, and returns their number. */
+  private int keep(int[] candidates, int count) {
+    context.cancellation().check();
+    if (topN == null) {
+      return filter.keep(candidates, count);
+    }
+    return topN.isCheap()
+        ? filter.keep(candidates, topN.keep(candidates, count))
+        : topN.keep(candidates, filter.keep(candidates, count));
   }
 
   /** Row groups of one segment share the work that is done for each value of a dictionary. */

@@ -1,24 +1,30 @@
 package io.cuboid.spi.scan;
 
 import io.cuboid.spi.vector.Bitmaps;
-import java.util.Arrays;
+import io.cuboid.spi.vector.BytesVector;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 
 /**
- * The keys of a dynamic filter: values of the LONG layout for which a join has a match. It is an
- * exact bitmap while they lie close together. Past that it is hashed, and has a few false
- * positives.
+ * The keys of a dynamic filter: the values for which a join has a match, in the LONG layout or as
+ * the {@link #hash} of a text. It is an exact bitmap while they lie close together. Past that it is
+ * hashed, and has a few false positives.
  */
 public final class KeySet {
   private static final int BITS_ALWAYS_ALLOWED = 1 << 23;
   private static final int MOST_BITS = 1 << 28;
   private static final int BITS_PER_KEY = 32;
   private static final long ODD = 0x9E3779B97F4A7C15L;
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private final long least;
   private final long most;
   private final long[] bits;
   private final long factor;
   private final int shift;
+  private int size;
 
   /** An empty set with room for {@code keys} keys within the bounds, ends included. */
   public KeySet(long least, long most, long keys) {
@@ -38,12 +44,35 @@ public final class KeySet {
 
   /** Adds a key within the bounds. Once the set is handed on, nobody adds to it. */
   public void add(long key) {
-    Bitmaps.set(bits, place(key));
+    int place = place(key);
+    size += (int) (~bits[place >>> 6] >>> place) & 1;
+    Bitmaps.set(bits, place);
+  }
+
+  /** The key that stands for a text. */
+  public static long hash(BytesVector text, int row) {
+    byte[] data = text.data();
+    int at = text.offsets()[row];
+    int end = text.offsets()[row + 1];
+    long hash = (long) end - at;
+    for (; end - at >= Long.BYTES; at += Long.BYTES) {
+      hash = (hash ^ (long) WORDS.get(data, at)) * ODD;
+      hash ^= hash >>> 32;
+    }
+    for (; at < end; at++) {
+      hash = Long.rotateLeft(hash, Byte.SIZE) ^ (data[at] & 0xFF);
+    }
+    return hash ^ (hash >>> 29);
   }
 
   /** About how many different keys it holds. */
   public long size() {
-    return Arrays.stream(bits).map(Long::bitCount).sum();
+    return size;
+  }
+
+  /** The share of the values within its bounds that pass. */
+  public double density() {
+    return size / (shift == 0 ? most - least + 1.0 : (double) Long.SIZE * bits.length);
   }
 
   public boolean mayHold(long value) {
@@ -72,6 +101,9 @@ public final class KeySet {
    * their number. The value of {@code rows[i]} is {@code values[i]}.
    */
   public int keep(long[] values, int[] rows, int count) {
+    if (shift == 0) {
+      return keepExactly(values, rows, count);
+    }
     int kept = 0;
     for (int i = 0; i < count; i++) {
       long value = values[i];
@@ -81,6 +113,22 @@ public final class KeySet {
         rows[kept] = rows[i];
         kept += (int) (bits[place >>> 6] >>> place) & 1;
       }
+    }
+    return kept;
+  }
+
+  private int keepExactly(long[] values, int[] rows, int count) {
+    long[] members = bits;
+    long first = least;
+    long width = most - least;
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      long offset = values[i] - first;
+      // Branch-free too: a value outside the bounds reads the first word, and counts for nothing.
+      int inside = (int) (~(offset | (width - offset)) >> 63);
+      int place = (int) offset & inside;
+      rows[kept] = rows[i];
+      kept += (int) (members[place >>> 6] >>> place) & inside & 1;
     }
     return kept;
   }

@@ -13,7 +13,7 @@ public interface ScanHandle {
 
   /**
    * The same scan under a dynamic filter: it is free to leave out the rows whose value in a column
-   * of the LONG layout is NULL or not among the keys. Empty if that would save no work.
+   * of the LONG or BYTES layout is NULL or not among the keys. Empty if that would save no work.
    */
   default Optional<ScanHandle> withKeyFilter(int column, KeySet keys) {
     return Optional.empty();

@@ -12,12 +12,11 @@ import io.cuboid.spi.vector.BytesVector;
 import io.cuboid.spi.vector.LongVector;
 import io.cuboid.spi.vector.Vector;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,12 +65,22 @@ public record DynamicFilter(
 
   /** Sends the key values of the side that was read first, if they are few enough to help. */
   public void send(Spool rows, int keyColumn, OperatorContext context) {
-    KeySet keys =
-        fetch.types().get(column).layout() == Layout.LONG ? keySet(rows, keyColumn, context) : null;
-    if (keys == null
-        || (keys.size() <= knownValues() / 2 && !fetches.of(fetch).narrow(column, keys))) {
-      sendList(rows, keyColumn);
+    Layout layout = fetch.types().get(column).layout();
+    if (layout == Layout.LONG) {
+      if (!sendSet(keySet(rows, keyColumn, context))) {
+        sendList(rows, keyColumn);
+      }
+    } else if (!sendList(rows, keyColumn)
+        && layout == Layout.BYTES
+        && rows.rows() <= knownValues() / 2) {
+      sendSet(keySet(rows, keyColumn, context));
     }
+  }
+
+  /** Returns whether that settles it: the source took the keys, or they are too many to help. */
+  private boolean sendSet(@Nullable KeySet keys) {
+    return keys != null
+        && (keys.size() > knownValues() / 2 || fetches.of(fetch).narrow(column, keys));
   }
 
   private @Nullable KeySet keySet(Spool rows, int keyColumn, OperatorContext context) {
@@ -79,32 +88,50 @@ public record DynamicFilter(
         || !context.reserve().tryResize(rows.rows() * Integer.BYTES)) {
       return null;
     }
-    LongSummaryStatistics found = new LongSummaryStatistics();
-    forEachKey(rows, keyColumn, found, context);
-    if (found.getCount() == 0 || (nullsMatch && found.getCount() < rows.rows())) {
-      return null;
-    }
-    KeySet keys = new KeySet(found.getMin(), found.getMax(), found.getCount());
-    forEachKey(rows, keyColumn, keys::add, context);
-    return keys;
-  }
-
-  private static void forEachKey(
-      Spool rows, int keyColumn, LongConsumer action, OperatorContext context) {
+    long least = Long.MAX_VALUE;
+    long most = Long.MIN_VALUE;
+    long count = 0;
     for (int page = 0; page < rows.pageCount(); page++) {
       context.check();
-      LongVector keys = (LongVector) rows.page(page).column(keyColumn);
+      LongVector keys = words(rows.page(page).column(keyColumn));
       for (int row = 0; row < keys.size(); row++) {
         if (!keys.isNull(row)) {
-          action.accept(keys.values()[row]);
+          least = Math.min(least, keys.values()[row]);
+          most = Math.max(most, keys.values()[row]);
+          count++;
         }
       }
     }
+    if (count == 0 || (nullsMatch && count < rows.rows())) {
+      return null;
+    }
+    KeySet set = new KeySet(least, most, count);
+    for (int page = 0; page < rows.pageCount(); page++) {
+      context.check();
+      LongVector keys = words(rows.page(page).column(keyColumn));
+      for (int row = 0; row < keys.size(); row++) {
+        if (!keys.isNull(row)) {
+          set.add(keys.values()[row]);
+        }
+      }
+    }
+    return set;
   }
 
-  private void sendList(Spool rows, int keyColumn) {
+  /** Flat keys as a {@link KeySet} holds them. */
+  private static LongVector words(Vector keys) {
+    if (!(keys instanceof BytesVector text)) {
+      return (LongVector) keys;
+    }
+    long[] hashes = new long[text.size()];
+    Arrays.setAll(hashes, row -> KeySet.hash(text, row));
+    return new LongVector(Type.BIGINT, hashes, text.nulls(), hashes.length);
+  }
+
+  /** Returns whether the keys were few enough to offer as a list. */
+  private boolean sendList(Spool rows, int keyColumn) {
     if (rows.rows() > MAX_ROWS) {
-      return;
+      return false;
     }
     Type type = fetch.types().get(column);
     long limit = Math.min(MAX_KEYS, knownValues() / 2);
@@ -118,13 +145,14 @@ public record DynamicFilter(
           textBytes += keys instanceof BytesVector text ? text.length(row) : 0;
         }
         if (values.size() > limit || textBytes > Batch.MAX_BYTES || (value == null && nullsMatch)) {
-          return;
+          return false;
         }
       }
     }
     if (!values.isEmpty()) {
       fetches.of(fetch).narrow(column, List.copyOf(values));
     }
+    return true;
   }
 
   private record Origin(Plan.Fetch fetch, int column) {}

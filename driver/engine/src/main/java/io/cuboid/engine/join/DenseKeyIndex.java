@@ -6,8 +6,9 @@ import io.cuboid.spi.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Numbers dense integer join keys by their rank in a bitmap of their range. That takes no hashing,
- * and keys which arrive in order are found in order.
+ * Numbers dense integer join keys by their distance from the least or, if that would leave many
+ * gaps, by their rank in a bitmap of their range. That takes no hashing, and keys which arrive in
+ * order are found in order.
  */
 final class DenseKeyIndex {
   /**
@@ -18,10 +19,18 @@ final class DenseKeyIndex {
 
   private static final int BITS_ALWAYS_ALLOWED = 1 << 20;
 
+  /** Up to this range of keys, for each row or in all, every value in it gets an index entry. */
+  private static final int MOST_PLACES_PER_ROW = 4;
+
+  private static final int PLACES_ALWAYS_ALLOWED = 1 << 12;
+
   private final long least;
   private final int span;
 
-  /** The bit after the span is never set, and stands for all values outside it. */
+  /**
+   * The bit after the span is never set, and stands for all values outside it. Empty if keys go by
+   * distance.
+   */
   private final long[] bits;
 
   private final int[] keysBefore;
@@ -30,6 +39,12 @@ final class DenseKeyIndex {
   private DenseKeyIndex(LongVector keys, long least, int span) {
     this.least = least;
     this.span = span;
+    if (span <= Math.max(PLACES_ALWAYS_ALLOWED, (long) MOST_PLACES_PER_ROW * keys.size())) {
+      bits = new long[0];
+      keysBefore = new int[0];
+      count = span;
+      return;
+    }
     bits = Bitmaps.allocate(span + 1);
     for (int row = 0; row < keys.size(); row++) {
       if (!keys.isNull(row)) {
@@ -73,18 +88,38 @@ final class DenseKeyIndex {
 
   void places(Vector keys, int[] places) {
     LongVector longs = (LongVector) keys.flatten();
-    long[] values = longs.values();
-    for (int row = 0, size = keys.size(); row < size; row++) {
-      long offset = values[row] - least;
-      int bit = offset >= 0 && offset < span ? (int) offset : span;
-      long word = bits[bit >>> 6];
-      int rank = keysBefore[bit >>> 6] + Long.bitCount(word & ((1L << bit) - 1));
-      // Branch-free, since the processor cannot predict which rows match.
-      places[row] = count + ((rank - count) & -((int) (word >>> bit) & 1));
+    if (bits.length == 0) {
+      distances(longs.values(), keys.size(), places);
+    } else {
+      ranks(longs.values(), keys.size(), places);
     }
     long[] nulls = longs.nulls();
     for (int row = 0; nulls != null && row < keys.size(); row++) {
       places[row] = Bitmaps.get(nulls, row) ? count + 1 : places[row];
     }
+  }
+
+  // These two are branch-free, since the processor cannot predict which rows match.
+
+  private void distances(long[] values, int size, int[] places) {
+    for (int row = 0; row < size; row++) {
+      places[row] = distance(values[row]);
+    }
+  }
+
+  private void ranks(long[] values, int size, int[] places) {
+    for (int row = 0; row < size; row++) {
+      int bit = distance(values[row]);
+      long word = bits[bit >>> 6];
+      int rank = keysBefore[bit >>> 6] + Long.bitCount(word & ((1L << bit) - 1));
+      places[row] = count + ((rank - count) & -((int) (word >>> bit) & 1));
+    }
+  }
+
+  /** A value's distance from the least key, or the span if it lies outside. */
+  private int distance(long value) {
+    long offset = value - least;
+    int outside = (int) ((offset | (span - offset)) >> 63);
+    return ((int) offset & ~outside) | (span & outside);
   }
 }

@@ -3,8 +3,9 @@ package io.cuboid.engine.join;
 import io.cuboid.engine.column.Batches;
 import io.cuboid.engine.column.RowSizeBound;
 import io.cuboid.engine.memory.Spool;
+import io.cuboid.engine.pipeline.OperatorContext;
 import io.cuboid.engine.pipeline.OperatorOutput;
-import io.cuboid.spi.error.Cancellation;
+import io.cuboid.engine.pipeline.PipelineWorkers;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.BatchBuilder;
 import io.cuboid.spi.vector.DictionaryVector;
@@ -28,27 +29,35 @@ final class JoinHashTable {
   /** Threads only ever write true, so they need no lock. */
   private final boolean[] matched;
 
-  /** Loads the pages from {@code from} up to {@code to}. */
-  JoinHashTable(JoinLayout layout, Spool right, int from, int to, Cancellation cancellation) {
+  /** Loads the pages from {@code from} up to {@code to}, on up to {@code workers} threads. */
+  JoinHashTable(
+      JoinLayout layout, Spool right, int from, int to, int workers, OperatorContext context) {
     this.layout = layout;
-    BatchBuilder builder =
-        new BatchBuilder(right.types(), (int) (right.firstRow(to) - right.firstRow(from)));
-    for (int page = from; page < to; page++) {
-      cancellation.check();
-      builder.appendAll(right.page(page));
-    }
-    rows = builder.build();
+    int size = (int) (right.firstRow(to) - right.firstRow(from));
+    BatchBuilder builder = new BatchBuilder(right.types(), size);
+    // Each task copies some of the columns. There is one if it must decode the pages.
+    int tasks = right.isInMemory() ? Math.max(1, Math.min(workers, right.types().size())) : 1;
+    PipelineWorkers.run(
+        tasks,
+        context,
+        task -> {
+          for (int page = from; page < to; page++) {
+            context.check();
+            Batch batch = right.page(page);
+            for (int column = task; column < right.types().size(); column += tasks) {
+              builder.column(column).appendAll(batch.column(column));
+            }
+          }
+        });
+    rows = new Batch(builder.build().columns(), size);
     maxRowBytes = new RowSizeBound(layout.right().width()).of(rows);
     index =
         new JoinKeyIndex(
-            Batches.pick(rows, layout.right().keys()), layout.plan().keys(), cancellation);
+            Batches.pick(rows, layout.right().keys()), layout.plan().keys(), workers, context);
     matched = new boolean[layout.givesUnmatchedRight() ? rows.size() : 0];
   }
 
-  /**
-   * The most bytes that a table takes: growing text may triple for a moment, and keys are held
-   * twice.
-   */
+  /** The most bytes that a table takes: growing text may triple for a moment. */
   static long neededBytes(long rowCount, long rowBytes) {
     return 3 * rowBytes + INDEX_BYTES_PER_ROW * rowCount;
   }

@@ -1,14 +1,12 @@
 package io.cuboid.engine.join;
 
 import io.cuboid.engine.column.Batches;
-import io.cuboid.engine.hash.KeyHashTable;
-import io.cuboid.spi.error.Cancellation;
+import io.cuboid.engine.pipeline.OperatorContext;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Bitmaps;
 import io.cuboid.spi.vector.DictionaryVector;
 import io.cuboid.spi.vector.FlatVector;
-import io.cuboid.spi.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
@@ -27,30 +25,37 @@ final class JoinKeyIndex {
   }
 
   private final int[] next;
-  private final int[] firstByPlace;
   private final Supplier<Finder> finders;
   private boolean unique = true;
 
   /** Indexes rows of flat keys. A row with a NULL that may not match is in no chain. */
-  JoinKeyIndex(Batch keys, List<Plan.Join.Key> rules, Cancellation cancellation) {
+  JoinKeyIndex(Batch keys, List<Plan.Join.Key> rules, int workers, OperatorContext context) {
+    long[] unmatchable = unmatchable(keys, rules);
     // Until the chains are linked, this holds the index entry of each row's key.
     next = new int[keys.size()];
     DenseKeyIndex denseKeys =
         keys.columns().size() == 1 ? DenseKeyIndex.ifDense(keys.column(0)) : null;
     if (keys.columns().isEmpty()) {
-      firstByPlace = new int[1];
-      finders =
-          () -> (rows, firstRows) -> Arrays.fill(firstRows, 0, rows.size(), firstByPlace()[0]);
+      int first = link(1, unmatchable, context)[0];
+      finders = () -> (rows, firstRows) -> Arrays.fill(firstRows, 0, rows.size(), first);
     } else if (denseKeys != null) {
-      firstByPlace = new int[denseKeys.placeCount()];
       denseKeys.places(keys.column(0), next);
-      finders = () -> (rows, firstRows) -> findByRank(denseKeys, rows, firstRows);
+      int[] firstByPlace = link(denseKeys.placeCount(), unmatchable, context);
+      finders =
+          () ->
+              (rows, firstRows) -> {
+                denseKeys.places(rows.column(0), firstRows);
+                for (int row = 0, size = rows.size(); row < size; row++) {
+                  firstRows[row] = firstByPlace[firstRows[row]];
+                }
+              };
     } else {
-      KeyHashTable table = hash(keys, next, cancellation);
-      firstByPlace = new int[table.size()];
-      finders = () -> hashFinder(table.lookup());
+      HashKeyIndex table = new HashKeyIndex(keys, unmatchable, next, workers, context);
+      int[] firstByPlace = link(keys.size(), unmatchable, context);
+      // Where keys are unique, the row that stands for them is the first.
+      finders =
+          unique ? () -> table.new Lookup()::find : () -> chained(table.new Lookup(), firstByPlace);
     }
-    link(keys, rules, cancellation);
   }
 
   /** The row after each in its chain. */
@@ -67,57 +72,42 @@ final class JoinKeyIndex {
     return new DictionaryFinder(finders.get());
   }
 
-  private int[] firstByPlace() {
-    return firstByPlace;
-  }
-
-  private static KeyHashTable hash(Batch keys, int[] places, Cancellation cancellation) {
-    KeyHashTable table = new KeyHashTable(keys.columns().stream().map(Vector::type).toList());
-    int[] numbers = new int[Math.min(keys.size(), ROWS_PER_STEP)];
-    for (int from = 0; from < keys.size(); from += ROWS_PER_STEP) {
-      cancellation.check();
-      int to = Math.min(keys.size(), from + ROWS_PER_STEP);
-      table.insert(keys.slice(from, to), numbers);
-      System.arraycopy(numbers, 0, places, from, to - from);
-    }
-    return table;
-  }
-
-  private void link(Batch keys, List<Plan.Join.Key> rules, Cancellation cancellation) {
-    long[] unmatchable = null;
+  private static long @Nullable [] unmatchable(Batch keys, List<Plan.Join.Key> rules) {
+    long[] rows = null;
     for (int key = 0; key < rules.size(); key++) {
       if (!rules.get(key).nullsMatch()) {
-        unmatchable = Bitmaps.union(unmatchable, keys.column(key).flatten().nulls(), keys.size());
+        rows = Bitmaps.union(rows, keys.column(key).flatten().nulls(), keys.size());
       }
     }
+    return rows;
+  }
+
+  /** Links the rows of each index entry in their order, and returns the first of each. */
+  private int[] link(int places, long @Nullable [] unmatchable, OperatorContext context) {
+    int[] firstByPlace = new int[places];
     Arrays.fill(firstByPlace, NONE);
-    for (int row = keys.size() - 1; row >= 0; row--) {
+    int allNext = NONE;
+    for (int row = next.length - 1; row >= 0; row--) {
       if (row % ROWS_PER_STEP == 0) {
-        cancellation.check();
+        context.check();
       }
       int place = next[row];
       next[row] = NONE;
       if (!Bitmaps.get(unmatchable, row)) {
         next[row] = firstByPlace[place];
-        unique &= next[row] == NONE;
+        allNext &= next[row];
         firstByPlace[place] = row;
       }
     }
+    unique = allNext == NONE;
+    return firstByPlace;
   }
 
-  private void findByRank(DenseKeyIndex denseKeys, Batch keys, int[] firstRows) {
-    denseKeys.places(keys.column(0), firstRows);
-    for (int row = 0, size = keys.size(); row < size; row++) {
-      firstRows[row] = firstByPlace[firstRows[row]];
-    }
-  }
-
-  private Finder hashFinder(KeyHashTable.Lookup lookup) {
+  private static Finder chained(HashKeyIndex.Lookup lookup, int[] firstByPlace) {
     return (keys, firstRows) -> {
       lookup.find(keys, firstRows);
       for (int row = 0, size = keys.size(); row < size; row++) {
-        firstRows[row] =
-            firstRows[row] == KeyHashTable.ABSENT ? NONE : firstByPlace[firstRows[row]];
+        firstRows[row] = firstRows[row] == NONE ? NONE : firstByPlace[firstRows[row]];
       }
     };
   }

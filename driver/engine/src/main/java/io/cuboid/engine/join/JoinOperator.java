@@ -56,18 +56,20 @@ public record JoinOperator(
     if (rightRows.rows() == 0 && !layout.givesUnmatchedLeft()) {
       return OperatorOutput.empty();
     }
-    dynamicFilters.forEach(
-        filter -> filter.send(rightRows, layout.right().keys()[filter.key()], context));
+    Runnable sendFilters =
+        () ->
+            dynamicFilters.forEach(
+                filter -> filter.send(rightRows, layout.right().keys()[filter.key()], context));
     long needed = JoinHashTable.neededBytes(rightRows.rows(), rightRows.bytes());
     if (rightRows.rows() > 0 && !context.reserve().tryResize(needed)) {
+      sendFilters.run();
       PartitionedJoin join = new PartitionedJoin(layout, context, needed);
       join.addRight(BatchReaders.output(rightRows, context));
       rightRows.close();
       reading.close();
       return join.with(leftInput.get());
     }
-    JoinHashTable table =
-        new JoinHashTable(layout, rightRows, 0, rightRows.pageCount(), context.cancellation());
+    JoinHashTable table = build(layout, rightRows, sendFilters, context);
     rightRows.close();
     reading.close();
     OperatorOutput leftRows = leftInput.get();
@@ -84,6 +86,22 @@ public record JoinOperator(
                     unfinished.decrementAndGet() == 0
                         ? table.unmatched(context.batchRows())
                         : () -> null));
+  }
+
+  /**
+   * Builds the table, and meanwhile does other work with its rows. Few rows are not worth waking a
+   * thread.
+   */
+  private static JoinHashTable build(
+      JoinLayout layout, Spool rows, Runnable meanwhile, OperatorContext context) {
+    int workers = (int) Math.min(context.threads(), 1 + rows.rows() / (8L * context.batchRows()));
+    JoinHashTable[] table = new JoinHashTable[1];
+    List<Runnable> tasks =
+        List.of(
+            () -> table[0] = new JoinHashTable(layout, rows, 0, rows.pageCount(), workers, context),
+            meanwhile);
+    PipelineWorkers.forEach(tasks.size(), workers, context, task -> tasks.get(task).run());
+    return table[0];
   }
 
   /** The split that ends last also emits the unmatched right rows, so no thread has to wait. */

@@ -154,8 +154,7 @@ final class PartitionedJoin {
         matchMemory.require(
             leftRows.rows() / Byte.SIZE, "a bit for each row of a join that shares one key");
       }
-      return new Piece(
-          new JoinHashTable(layout, rightRows, from, loadedPages, context.cancellation()), isLast);
+      return new Piece(new JoinHashTable(layout, rightRows, from, loadedPages, 1, context), isLast);
     }
 
     /** All the left rows, joined with some of the right ones. */

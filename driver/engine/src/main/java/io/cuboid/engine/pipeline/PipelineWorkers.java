@@ -4,6 +4,7 @@ import io.cuboid.spi.scan.Cursor;
 import io.cuboid.spi.scan.ScanHint;
 import io.cuboid.spi.vector.Batch;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -85,6 +86,20 @@ public final class PipelineWorkers {
     workers.guard(() -> task.accept(0));
     workers.await();
     workers.throwIfFailed();
+  }
+
+  /** Runs numbered tasks, in about their order, on up to {@code workers} threads. */
+  public static void forEach(int tasks, int workers, OperatorContext context, IntConsumer task) {
+    AtomicInteger next = new AtomicInteger();
+    run(
+        Math.min(tasks, workers),
+        context,
+        worker -> {
+          for (int number; (number = next.getAndIncrement()) < tasks; ) {
+            context.check();
+            task.accept(number);
+          }
+        });
   }
 
   void start(Runnable task) {
