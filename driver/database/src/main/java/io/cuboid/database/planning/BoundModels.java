@@ -54,7 +54,7 @@ public final class BoundModels {
   }
 
   /** The result may have broken facts, which fail only the queries that use them. */
-  public synchronized Optional<Model> findForQuery(String name) {
+  synchronized Optional<Model> findForQuery(String name) {
     return catalog
         .definitions()
         .relation(name)

@@ -71,7 +71,7 @@ public record ReadGuard(StatementCatalog catalog, Rights author, SecurityContext
   }
 
   /** Whoever has any right on a table may see its columns. */
-  public void admitDescribing(QualifiedName name) {
+  void admitDescribing(QualifiedName name) {
     Securable object = object(name);
     if (!SchemaNames.isSystem(object.schema()) && !author.sees(object)) {
       throw author.unknownOrDenied(name, "read");
