@@ -44,6 +44,17 @@ public final class SharedPlans {
         : plan.mapInputs(SharedPlans::inlineAll);
   }
 
+  /** The plan with all inlined that has the same rows each time. */
+  public static Plan inlineRepeatable(Plan plan) {
+    return keepVolatile(normalize(plan, table -> false));
+  }
+
+  private static Plan keepVolatile(Plan plan) {
+    return plan instanceof Plan.Shared shared && !isVolatile(shared.input())
+        ? keepVolatile(shared.input())
+        : plan.mapInputs(SharedPlans::keepVolatile);
+  }
+
   /**
    * Gives the volatile nodes of shared queries a {@link Plan.Shared} of their own, so that every
    * other one may be inlined. Then inlines those that only scan, filter and project.

@@ -42,7 +42,8 @@ final class Assumptions {
 
   void add(TableResolver.Lookup lookup, TableResolver.Resolved found, SqlParserPos position) {
     lookups.computeIfAbsent(lookup, unused -> new Found(signature(found), position));
-    readsUntypedColumn |= found instanceof TableResolver.Rows rows && rows(rows) != rows.plan();
+    readsUntypedColumn |=
+        found instanceof TableResolver.Rows rows && !rows(rows).types().equals(rows.plan().types());
   }
 
   boolean hold(TableResolver tables, CallResolver calls, Binder.Options options) {

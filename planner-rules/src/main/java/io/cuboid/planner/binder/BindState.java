@@ -93,7 +93,7 @@ final class BindState {
     Expr resolved =
         resolving(operands, position, () -> calls.scalar(function, BoundExpr.resolved(operands)));
     boolean deferred =
-        calls.variesByExecution(function, operands.size())
+        calls.readsExecution(function, operands.size())
             || operands.stream().anyMatch(BoundExpr::isDeferred);
     return BoundExpr.over(
         operands,

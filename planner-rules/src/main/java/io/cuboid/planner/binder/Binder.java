@@ -126,7 +126,8 @@ public final class Binder {
         TimeZoneAlignment.align(
             bind.apply(calls), calls.zone(), zone -> bind.apply(calls.in(zone)));
     return new Draft(
-        SharedPlans.inlineAll(plan), Plans.isDeterministic(plan) && !calls.hasReadClock());
+        SharedPlans.inlineRepeatable(plan),
+        Plans.isDeterministic(plan) && !calls.variesByExecution());
   }
 
   /**

@@ -69,7 +69,7 @@ public final class CallResolver {
   private final Clock clock;
   private final List<Expr.Literal> arguments;
   private final Caller caller;
-  private boolean readClock;
+  private boolean varies;
 
   CallResolver(
       FunctionRegistry functions,
@@ -104,13 +104,13 @@ public final class CallResolver {
   }
 
   /** Whether anything bound so far depends on when it runs, or for whom. */
-  boolean hasReadClock() {
-    return readClock;
+  boolean variesByExecution() {
+    return varies;
   }
 
   /** Notes a query that was made for this moment, as one from an olap request is. */
-  void noteClockRead() {
-    readClock = true;
+  void markVarying() {
+    varies = true;
   }
 
   Expr argument(int index) {
@@ -118,7 +118,7 @@ public final class CallResolver {
   }
 
   /** Whether a function reads the clock or the session, and so may not be folded for good. */
-  boolean variesByExecution(String function, int operands) {
+  boolean readsExecution(String function, int operands) {
     return CLOCK.containsKey(function)
         || (function.equals(EPOCH) && operands == 0)
         || Caller.FUNCTIONS.contains(function)
@@ -200,11 +200,11 @@ public final class CallResolver {
   private Expr function(String function, List<Expr> operands) {
     Optional<Expr> ofCaller = caller.answer(function, operands);
     if (ofCaller.isPresent()) {
-      readClock = true;
+      varies = true;
       return ofCaller.get();
     }
     Type moment = CLOCK.get(function);
-    readClock |= operands.isEmpty() && (moment != null || function.equals(EPOCH));
+    varies |= operands.isEmpty() && (moment != null || function.equals(EPOCH));
     if (moment != null && operands.isEmpty()) {
       LocalDateTime now = LocalDateTime.now(clock).truncatedTo(ChronoUnit.MICROS);
       Object value =

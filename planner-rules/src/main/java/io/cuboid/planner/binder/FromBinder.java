@@ -175,7 +175,7 @@ record FromBinder(BindState state) {
       BindContext use,
       SqlParserPos position) {
     if (lookup.arguments() != null) {
-      state.calls().noteClockRead();
+      state.calls().markVarying();
     }
     Query query = view.query();
     String name = lookup.name();

@@ -14,8 +14,11 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 final class SharedSubplans {
   private final QuerySize size;
   private final Map<List<Object>, QuerySize.Part<Relation>> bound = new HashMap<>();
-  private final Map<Object, Integer> ids = new HashMap<>();
+  private final Map<Object, Identity> identities = new HashMap<>();
   private final Set<Integer> mentionedTwice = new HashSet<>();
+
+  /** The name is that of the first mention, since others may write it in another case. */
+  private record Identity(int id, String name) {}
 
   SharedSubplans(QuerySize size) {
     this.size = size;
@@ -47,13 +50,15 @@ final class SharedSubplans {
       bound.put(key, known);
     }
     // Mentions under different hints are bound apart, but are still the same query.
-    Integer id = ids.putIfAbsent(definition, ids.size());
-    if (id != null) {
-      mentionedTwice.add(id);
+    Identity identity = identities.get(definition);
+    if (identity == null) {
+      identity = new Identity(identities.size(), name);
+      identities.put(definition, identity);
+    } else {
+      mentionedTwice.add(identity.id);
     }
     Relation rows = known.result();
-    return new Relation(
-        new Plan.Shared(id == null ? ids.size() - 1 : id, name, rows.plan()), rows.names());
+    return new Relation(new Plan.Shared(identity.id, identity.name, rows.plan()), rows.names());
   }
 
   Set<Integer> mentionedTwice() {

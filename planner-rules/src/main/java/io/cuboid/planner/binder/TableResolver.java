@@ -200,7 +200,8 @@ final class TableResolver {
       throw SqlState.INVALID_STATEMENT.error(
           name + " takes its arguments by position, without names");
     }
-    // With its arguments as its schema, a call within another is not taken for a cycle.
+    // A view that is met again inside itself is refused. The arguments stand in for the schema
+    // in that check, so that one olap call may read another.
     return new View(arguments.toString(), macro.get(), catalog);
   }
 

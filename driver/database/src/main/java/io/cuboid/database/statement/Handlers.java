@@ -84,7 +84,9 @@ public final class Handlers {
       return arguments -> maintenance.refreshSource(refresh);
     } else if (command instanceof Command.Backup backup) {
       return arguments -> maintenance.backUp(backup);
+    } else if (command instanceof WideCommand wide) {
+      return arguments -> maintenance.controlWideTable(wide);
     }
-    return arguments -> maintenance.controlWideTable((WideCommand) command);
+    throw new IllegalStateException("No handler for " + command.getClass().getSimpleName());
   }
 }

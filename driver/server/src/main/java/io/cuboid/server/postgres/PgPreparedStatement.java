@@ -2,6 +2,7 @@ package io.cuboid.server.postgres;
 
 import io.cuboid.server.postgres.statement.PgStatement;
 import io.cuboid.server.postgres.type.PgParameter;
+import io.cuboid.server.postgres.type.PgType;
 import io.cuboid.server.postgres.type.RowFormat;
 import io.cuboid.server.postgres.wire.MessageWriter;
 import io.cuboid.spi.error.SqlState;
@@ -36,7 +37,12 @@ final class PgPreparedStatement {
 
   void markDescribed(RowFormat format, MessageWriter out) {
     described = format.columns();
-    format.describe(out);
+    format.describe(out, hasFixedScales());
+  }
+
+  /** The digits of a decimal argument decide the scale of what is computed from it, in each run. */
+  boolean hasFixedScales() {
+    return parameters.stream().noneMatch(parameter -> parameter.oid() == PgType.NUMERIC.oid());
   }
 
   void describe(MessageWriter out) {

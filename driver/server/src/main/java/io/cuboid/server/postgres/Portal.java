@@ -128,7 +128,7 @@ final class Portal implements AutoCloseable {
   private RowFormat format(Result.Rows rows) {
     if (format == null) {
       RowFormat expected = RowFormat.of(prepared.described().orElse(rows.columns()), formatCodes);
-      if (!expected.canCarry(rows.columns())) {
+      if (!expected.canCarry(rows.columns(), prepared.hasFixedScales())) {
         throw SqlState.NOT_SUPPORTED.error(
             "The statement's columns have changed since they were described; prepare it again");
       }

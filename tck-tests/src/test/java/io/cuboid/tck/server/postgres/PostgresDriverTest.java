@@ -55,6 +55,21 @@ class PostgresDriverTest {
     server.close();
   }
 
+  @Test
+  void aKeptStatementDoesNotRoundToTheScaleOfAnEarlierArgument() throws SQLException {
+    try (Connection keeping = server.connect("prepareThreshold=1");
+        PreparedStatement statement = keeping.prepareStatement("SELECT n * ? FROM t WHERE n = 2")) {
+      for (String factor : List.of("1.5", "1.5", "1.23456", "0.5")) {
+        statement.setBigDecimal(1, new BigDecimal(factor));
+        try (ResultSet rows = statement.executeQuery()) {
+          assertThat(rows.next()).isTrue();
+          assertThat(rows.getObject(1))
+              .isEqualTo(new BigDecimal(factor).multiply(BigDecimal.valueOf(2)));
+        }
+      }
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"prepareThreshold=0", "prepareThreshold=-1"})
   void valuesComeBackAsTheyWent(String form) throws SQLException {

@@ -52,7 +52,11 @@ public final class ShowStatements {
     if (command instanceof Command.DescribeQuery describe) {
       return describing(() -> catalog.planner().prepare(describe.query()).columns());
     }
-    return new SimpleQueryHandler(texts("name"), () -> catalog.schemaNames().stream().map(Row::of));
+    if (command instanceof Command.ShowSchemas) {
+      return new SimpleQueryHandler(
+          texts("name"), () -> catalog.schemaNames().stream().map(Row::of));
+    }
+    throw new IllegalStateException("No handler for " + command.getClass().getSimpleName());
   }
 
   /** Damage is an error, so that a script stops at it. */

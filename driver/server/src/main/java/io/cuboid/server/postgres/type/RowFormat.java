@@ -50,31 +50,38 @@ public record RowFormat(List<Column> columns, List<Boolean> binary) {
         : Collections.nCopies(values, codes.contains(1));
   }
 
-  /** Whether a client that expects these columns reads the others' values rightly. */
-  public boolean canCarry(List<Column> others) {
+  /**
+   * Whether a client that expects these columns reads the others' values rightly.
+   *
+   * @param withScales whether it was told the scales of decimals, to which it then rounds
+   */
+  public boolean canCarry(List<Column> others, boolean withScales) {
     return others.size() == columns.size()
         && IntStream.range(0, others.size())
-            .allMatch(index -> canCarry(columns.get(index), others.get(index)));
+            .allMatch(index -> canCarry(columns.get(index), others.get(index), withScales));
   }
 
-  private static boolean canCarry(Column told, Column actual) {
+  private static boolean canCarry(Column told, Column actual, boolean withScales) {
     PgType wanted = PgType.of(told.type());
     PgType given = PgType.of(actual.type());
     return told.name().equals(actual.name())
+        && !(withScales && wanted == PgType.NUMERIC && actual.type().scale() > told.type().scale())
         && (wanted == given
             || told.type().equals(Type.NULL)
             || actual.type().equals(Type.NULL)
             || (EXACT.contains(given) && EXACT.indexOf(wanted) > EXACT.indexOf(given)));
   }
 
-  public void describe(MessageWriter out) {
+  public void describe(MessageWriter out, boolean withScales) {
     out.begin('T').int16(columns.size());
     for (int index = 0; index < columns.size(); index++) {
       Column column = columns.get(index);
       PgType type = PgType.of(column.type());
       // A column of a result names no table, and no column of one.
       out.text(column.name()).int32(0).int16(0);
-      out.int32(type.oid()).int16(type.length()).int32(PgType.modifier(column.type()));
+      out.int32(type.oid())
+          .int16(type.length())
+          .int32(withScales ? PgType.modifier(column.type()) : -1);
       out.int16(binary.get(index) ? 1 : 0);
     }
     out.end();
