@@ -4,6 +4,7 @@ import io.cuboid.database.session.Settings;
 import io.cuboid.jdbc.catalog.MetadataRows;
 import io.cuboid.jdbc.catalog.ProductInfo;
 import io.cuboid.jdbc.remote.ServerAddress;
+import io.cuboid.jdbc.session.DriverSession;
 import io.cuboid.spi.error.SqlState;
 import java.sql.Connection;
 import java.sql.DriverPropertyInfo;
@@ -112,7 +113,8 @@ final class AvaticaDriver extends UnregisteredDriver {
       return SqlExceptions.guard(
           () -> {
             JdbcUrl url = JdbcUrl.parse(text);
-            return new CuboidConnection(driver, factory, url.shown(), url.open(asText(info)));
+            DriverSession session = AvaticaPreloader.during(() -> url.open(asText(info)));
+            return new CuboidConnection(driver, factory, url.shown(), session);
           });
     }
 
