@@ -5,6 +5,7 @@ import io.cuboid.columnar.scan.TableScan;
 import io.cuboid.columnar.segment.ColumnReader;
 import io.cuboid.columnar.segment.ColumnSummary;
 import io.cuboid.columnar.segment.Segment;
+import io.cuboid.columnar.segment.StoreFormat;
 import io.cuboid.spi.source.Source;
 import io.cuboid.spi.source.SourceTable;
 import io.cuboid.spi.type.Column;
@@ -144,9 +145,12 @@ public final class StoredTable implements SourceTable {
     return parts(MergePolicy.due(entry.segments()));
   }
 
-  /** The runs of segments that are small, or hold deleted rows or dropped columns. */
+  /**
+   * The runs of segments that are small, of an older format, or hold deleted rows or dropped
+   * columns.
+   */
   public List<StoredTable> partsToOptimize() {
-    return parts(MergePolicy.all(entry.segments(), whole()::holdsDroppedColumns));
+    return parts(MergePolicy.all(entry.segments(), whole()::isOutdated));
   }
 
   TableEntry entry() {
@@ -169,10 +173,12 @@ public final class StoredTable implements SourceTable {
     return new StoredTable(snapshot, entry.withSegments(run), files).whole();
   }
 
-  private boolean holdsDroppedColumns(SegmentEntry segment) {
+  private boolean isOutdated(SegmentEntry segment) {
     List<Segment> file = List.of(files.get(segment).segment());
-    return IntStream.range(0, entry.slots())
-        .anyMatch(
-            slot -> !slots.contains(slot) && ColumnSummary.of(file, slot, Type.NULL).holdsValues());
+    return file.get(0).footer().version() < StoreFormat.VERSION
+        || IntStream.range(0, entry.slots())
+            .anyMatch(
+                slot ->
+                    !slots.contains(slot) && ColumnSummary.of(file, slot, Type.NULL).holdsValues());
   }
 }

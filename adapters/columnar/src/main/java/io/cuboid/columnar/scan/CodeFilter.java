@@ -39,7 +39,7 @@ final class CodeFilter implements RowFilter {
    * Prepares for the column's current chunk, and returns whether it can be filtered on its codes.
    */
   boolean prepare() {
-    if (!(column.chunk() instanceof ColumnChunk.Coded)) {
+    if (!(column.chunk() instanceof ColumnChunk.Coded) || column.hasLargeDictionary()) {
       return false;
     }
     if (dictionary != column.dictionary()) {

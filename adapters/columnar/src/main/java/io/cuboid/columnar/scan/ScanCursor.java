@@ -3,12 +3,15 @@ package io.cuboid.columnar.scan;
 import io.cuboid.columnar.segment.BlockReader;
 import io.cuboid.columnar.segment.ColumnReader;
 import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.scan.LengthUnit;
 import io.cuboid.spi.scan.ScanContext;
 import io.cuboid.spi.scan.ScanHint;
+import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Vector;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +29,10 @@ final class ScanCursor implements Cursor {
   private final BatchSizer sizer;
   private final int[] rows;
   private final BitSet nullsOnly = new BitSet();
+
+  /** By output, the unit in which only its length matters. */
+  private final @Nullable LengthUnit[] lengthsOnly;
+
   private @Nullable BlockReader access;
   private @Nullable TopNFilter topN;
 
@@ -33,13 +40,16 @@ final class ScanCursor implements Cursor {
     this.scan = scan;
     this.parts = parts;
     this.context = context;
+    lengthsOnly = new LengthUnit[scan.outputs().size()];
+    long dictionaryBytes = maxDictionaryBytes(scan);
     columns =
         scan.scan().fields().stream()
             .map(
                 field ->
                     new ColumnReader(
                         scan.contents().slots().get(field),
-                        scan.scan().table().columns().get(field).type()))
+                        scan.scan().table().columns().get(field).type(),
+                        dictionaryBytes))
             .toList();
     List<JoinKeyFilter> keyFilters =
         scan.keys().stream()
@@ -48,6 +58,18 @@ final class ScanCursor implements Cursor {
     filter = new RowGroupFilter(scan.conditions(), keyFilters, columns, context);
     sizer = new BatchSizer(selection, columns);
     rows = new int[context.batchRows()];
+  }
+
+  /** The large dictionaries that all threads of a scan hold decoded take an eighth of the heap. */
+  private static long maxDictionaryBytes(TableScan scan) {
+    long texts =
+        scan.scan().columns().stream()
+            .filter(column -> column.type().layout() == Layout.BYTES)
+            .count();
+    Runtime runtime = Runtime.getRuntime();
+    return scan.scan().hints().external()
+        ? 0
+        : runtime.maxMemory() / 8 / runtime.availableProcessors() / Math.max(1, texts);
   }
 
   @Override
@@ -78,9 +100,7 @@ final class ScanCursor implements Cursor {
     }
     List<Vector> vectors = new ArrayList<>(scan.outputs().size());
     for (int output = 0; output < scan.outputs().size(); output++) {
-      ColumnReader column = columns.get(scan.outputs().get(output));
-      vectors.add(
-          nullsOnly.get(output) ? column.readNulls(rows, passed) : column.read(rows, passed));
+      vectors.add(read(output, passed));
     }
     return new Batch(vectors, passed);
   }
@@ -96,6 +116,15 @@ final class ScanCursor implements Cursor {
         : topN.keep(candidates, filter.keep(candidates, count));
   }
 
+  private Vector read(int output, int count) {
+    ColumnReader column = columns.get(scan.outputs().get(output));
+    LengthUnit unit = lengthsOnly[output];
+    if (nullsOnly.get(output)) {
+      return column.readNulls(rows, count);
+    }
+    return unit == null ? column.read(rows, count) : column.readLengths(rows, count, unit);
+  }
+
   /** Row groups of one segment share the work that is done for each value of a dictionary. */
   @Override
   public boolean prefersNeighbours() {
@@ -109,6 +138,10 @@ final class ScanCursor implements Cursor {
       topN = new TopNFilter(columns.get(column), upTo.bound(), rows.length);
     } else if (hint instanceof ScanHint.NullsOnly) {
       nullsOnly.set(hint.column());
+    } else if (hint instanceof ScanHint.LengthOnly length
+        && Collections.frequency(scan.outputs(), column) == 1) {
+      // Outputs of one column share its buffers, so they must all read it alike.
+      lengthsOnly[hint.column()] = length.unit();
     }
   }
 

@@ -4,6 +4,7 @@ import io.cuboid.columnar.segment.ColumnChunk;
 import io.cuboid.columnar.segment.ColumnReader;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.function.CompiledExpr;
+import io.cuboid.spi.scan.LengthUnit;
 import io.cuboid.spi.scan.ScanContext;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Vector;
@@ -21,6 +22,11 @@ final class ValueFilter {
   private final CompiledExpr computation;
   private final int[] passing;
 
+  /** Present if the condition needs only the length of its sole column. */
+  private final @Nullable LengthUnit lengthUnit;
+
+  private @Nullable EntryFilter entries;
+
   ValueFilter(Expr condition, List<ColumnReader> columns, ScanContext context) {
     this.condition = condition;
     soleColumn = soleColumn(condition);
@@ -32,6 +38,7 @@ final class ValueFilter {
             column -> new Expr.ColumnRef(used.indexOf(column), columns.get(column).type()));
     computation = context.evaluator().compile(overInputs);
     passing = new int[context.batchRows()];
+    lengthUnit = soleColumn >= 0 ? LengthUnit.sufficientFor(List.of(condition), soleColumn) : null;
   }
 
   /** The column whose value alone decides a condition, or -1. */
@@ -55,9 +62,17 @@ final class ValueFilter {
     if (range != null && inputs.get(0).chunk() instanceof ColumnChunk.Plain) {
       return range.keep(inputs.get(0), rows, count);
     }
+    if (soleColumn >= 0 && lengthUnit == null && inputs.get(0).hasLargeDictionary()) {
+      entries =
+          entries == null ? new EntryFilter(computation, inputs.get(0), passing.length) : entries;
+      return entries.keep(rows, count);
+    }
     List<Vector> values = new ArrayList<>(inputs.size());
     for (ColumnReader input : inputs) {
-      values.add(input.read(rows, count));
+      values.add(
+          lengthUnit == null
+              ? input.read(rows, count)
+              : input.readLengths(rows, count, lengthUnit));
     }
     int kept = computation.select(new Batch(values, count), passing);
     for (int i = 0; i < kept; i++) {

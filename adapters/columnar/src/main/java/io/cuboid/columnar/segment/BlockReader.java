@@ -42,6 +42,11 @@ public final class BlockReader implements AutoCloseable {
     return segment;
   }
 
+  /** Whether what {@link #read} returns stays valid, whatever becomes of the scratch. */
+  boolean isMapped() {
+    return channel == null;
+  }
+
   /** A block's checked bytes, valid until the scratch is used again. */
   ByteBuffer read(Block block, Scratch scratch) {
     if (channel == null) {

@@ -1,6 +1,5 @@
 package io.cuboid.columnar.segment;
 
-import java.util.List;
 import java.util.stream.Stream;
 
 /** One column of one row group. */
@@ -25,15 +24,16 @@ public sealed interface ColumnChunk {
    * @param nulls 1 for each NULL row
    * @param values integers; doubles as integers of the same order; the low halves of wide decimals;
    *     the lengths of text and bytes
-   * @param highs the high halves of wide decimals, otherwise zeros
-   * @param pages text and bytes end to end, cut into pages that are each compressed
+   * @param highs the high halves of wide decimals; for {@link Encoding.Text}, how many more bytes
+   *     than characters each text has; otherwise zeros
    */
-  record Plain(PackedIntegers nulls, PackedIntegers values, PackedIntegers highs, List<Block> pages)
+  record Plain(PackedIntegers nulls, PackedIntegers values, PackedIntegers highs, Encoding encoding)
       implements ColumnChunk {
-    static final int PAGE_BYTES = 1 << 16;
-    static final Plain ALL_NULL =
-        new Plain(
-            PackedIntegers.bounds(1, 1), PackedIntegers.ZEROS, PackedIntegers.ZEROS, List.of());
+    static final Plain ALL_NULL = new Plain(PackedIntegers.bounds(1, 1), PackedIntegers.ZEROS);
+
+    Plain(PackedIntegers nulls, PackedIntegers values) {
+      this(nulls, values, PackedIntegers.ZEROS, Encoding.NONE);
+    }
 
     /** Turns a double's bits into an integer of the same order, and back. */
     static long flipNegative(long bits) {
@@ -43,7 +43,7 @@ public sealed interface ColumnChunk {
     @Override
     public Stream<Block> blocks() {
       return Stream.concat(
-          Stream.of(nulls, values, highs).flatMap(PackedIntegers::blocks), pages.stream());
+          Stream.of(nulls, values, highs).flatMap(PackedIntegers::blocks), encoding.blocks());
     }
   }
 }

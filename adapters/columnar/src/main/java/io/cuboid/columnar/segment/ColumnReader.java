@@ -1,5 +1,6 @@
 package io.cuboid.columnar.segment;
 
+import io.cuboid.spi.scan.LengthUnit;
 import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.BytesVector;
@@ -9,9 +10,7 @@ import io.cuboid.spi.vector.FlatVector;
 import io.cuboid.spi.vector.LongVector;
 import io.cuboid.spi.vector.Vector;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's reader of one column. It touches no block until rows are asked for. */
@@ -21,26 +20,27 @@ public final class ColumnReader implements AutoCloseable {
 
   private final int slot;
   private final Type type;
-  private final PackedReader codes = new PackedReader();
+  private final PackedReader codes = new PackedReader(true);
   private final PlainReader plain;
+  private final DictionaryReader dictionary;
   private @Nullable Position position;
-  private @Nullable FlatVector dictionary;
   private boolean plainInPlace;
   private int[] codeBuffer = {};
   private int[] zeros = {};
+  private int[] lengthBuffer = {};
 
   private record Position(BlockReader access, ColumnChunk chunk, int rows) {}
 
-  public ColumnReader(int slot, Type type) {
+  /** A large dictionary is decoded whole only if it takes at most {@code maxDictionaryBytes}. */
+  public ColumnReader(int slot, Type type, long maxDictionaryBytes) {
     this.slot = slot;
     this.type = type;
-    this.plain = new PlainReader(type);
+    this.plain = new PlainReader(type, true);
+    this.dictionary = new DictionaryReader(slot, type, maxDictionaryBytes);
   }
 
   public void moveTo(BlockReader access, SegmentFooter.RowGroup group, long firstRowId) {
-    if (position == null || position.access() != access) {
-      dictionary = null;
-    }
+    dictionary.moveTo(access, group.rows());
     ColumnChunk chunk = slot == ROW_ID ? rowIds(firstRowId, group.rows()) : group.chunk(slot);
     position = new Position(access, chunk, group.rows());
     plainInPlace = false;
@@ -62,12 +62,28 @@ public final class ColumnReader implements AutoCloseable {
     return codes;
   }
 
-  /** The dictionary of a coded chunk: the same instance throughout its segment. */
+  /**
+   * Whether the chunk is coded, with a dictionary that is too large to decode for just any query.
+   */
+  public boolean hasLargeDictionary() {
+    return chunk() instanceof ColumnChunk.Coded && dictionary.stored().isLarge();
+  }
+
+  /** The footer's description of a coded chunk's dictionary. */
+  public SegmentFooter.Dictionary storedDictionary() {
+    return dictionary.stored();
+  }
+
+  /**
+   * The dictionary of a coded chunk, unless it is large: the same instance throughout its segment.
+   */
   public FlatVector dictionary() {
-    if (dictionary == null) {
-      dictionary = position().access().dictionary(slot, this::loadDictionary);
-    }
-    return dictionary;
+    return dictionary.whole();
+  }
+
+  /** Some entries of a large dictionary. The vector is valid until the next read. */
+  public FlatVector readEntries(int[] entryCodes, int count) {
+    return dictionary.entries().read(entryCodes, count);
   }
 
   /**
@@ -82,17 +98,16 @@ public final class ColumnReader implements AutoCloseable {
       }
       return plain(chunk).read(rows, count);
     }
-    if (codeBuffer.length < count) {
-      codeBuffer = new int[count];
-    }
-    codes.gather(rows, count, codeBuffer);
-    return new DictionaryVector(codeBuffer, dictionary(), count);
+    return dictionary.read(readCodes(rows, count), count);
   }
 
   /** The same rows with their NULLs, but with arbitrary values, which need not be fetched. */
   public Vector readNulls(int[] rows, int count) {
     if (chunk() instanceof ColumnChunk.Plain chunk) {
       return plain(chunk).readNulls(rows, count);
+    }
+    if (hasLargeDictionary()) {
+      return dictionary.entries().readNulls(readCodes(rows, count), count);
     }
     if (dictionary().nulls() != null) {
       return read(rows, count);
@@ -122,15 +137,31 @@ public final class ColumnReader implements AutoCloseable {
         : null;
   }
 
+  /** The same rows of a VARCHAR column, or other text of their lengths, which needs no decoding. */
+  public Vector readLengths(int[] rows, int count, LengthUnit unit) {
+    if (chunk() instanceof ColumnChunk.Coded && !hasLargeDictionary()) {
+      return read(rows, count);
+    }
+    PlainReader text =
+        chunk() instanceof ColumnChunk.Plain chunk ? plain(chunk) : dictionary.entries();
+    int[] positions = text == plain ? rows : readCodes(rows, count);
+    lengthBuffer = lengthBuffer.length < count ? new int[count] : lengthBuffer;
+    if (unit == LengthUnit.BYTES) {
+      text.lengths(positions, count, lengthBuffer);
+    } else if (!text.characterLengths(positions, count, lengthBuffer)) {
+      return text.read(positions, count);
+    }
+    Vector standIns = StandInText.of(lengthBuffer, text.nullFlags(positions, count), count);
+    return standIns != null ? standIns : text.read(positions, count);
+  }
+
   /** An upper bound, from the footer, on the bytes of any text in the chunk; 0 for other types. */
   public long maxLength() {
     if (type.layout() != Layout.BYTES) {
       return 0;
     }
     ColumnChunk.Plain lengths =
-        chunk() instanceof ColumnChunk.Plain chunk
-            ? chunk
-            : position().access().segment().footer().dictionaries().get(slot).entries();
+        chunk() instanceof ColumnChunk.Plain chunk ? chunk : dictionary.stored().entries();
     return lengths.values().max();
   }
 
@@ -140,11 +171,21 @@ public final class ColumnReader implements AutoCloseable {
       plain(chunk).lengths(rows, count, into);
       return;
     }
+    if (hasLargeDictionary()) {
+      dictionary.entries().lengths(readCodes(rows, count), count, into);
+      return;
+    }
     BytesVector entries = (BytesVector) dictionary();
     codes.gather(rows, count, into);
     for (int i = 0; i < count; i++) {
       into[i] = entries.length(into[i]);
     }
+  }
+
+  private int[] readCodes(int[] rows, int count) {
+    codeBuffer = codeBuffer.length < count ? new int[count] : codeBuffer;
+    codes.gather(rows, count, codeBuffer);
+    return codeBuffer;
   }
 
   private PlainReader plain(ColumnChunk.Plain chunk) {
@@ -157,18 +198,7 @@ public final class ColumnReader implements AutoCloseable {
 
   private static ColumnChunk rowIds(long first, int rows) {
     return new ColumnChunk.Plain(
-        PackedIntegers.ZEROS,
-        PackedIntegers.bounds(first, first + rows - 1),
-        PackedIntegers.ZEROS,
-        List.of());
-  }
-
-  private FlatVector loadDictionary() {
-    BlockReader access = position().access();
-    SegmentFooter.Dictionary stored = access.segment().footer().dictionaries().get(slot);
-    int[] all = IntStream.range(0, stored.size()).toArray();
-    plain.moveTo(access, stored.entries(), stored.size());
-    return plain.read(all, all.length).select(all, all.length);
+        PackedIntegers.ZEROS, PackedIntegers.bounds(first, first + rows - 1));
   }
 
   private Position position() {
@@ -178,5 +208,6 @@ public final class ColumnReader implements AutoCloseable {
   @Override
   public void close() {
     plain.close();
+    dictionary.close();
   }
 }

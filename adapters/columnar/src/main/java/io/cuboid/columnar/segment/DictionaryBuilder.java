@@ -1,5 +1,8 @@
 package io.cuboid.columnar.segment;
 
+import static io.cuboid.columnar.segment.SegmentFooter.Dictionary.MAX_SMALL_ENTRIES;
+import static io.cuboid.columnar.segment.SegmentFooter.Dictionary.MAX_SMALL_TEXT_BYTES;
+
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Bitmaps;
 import io.cuboid.spi.vector.BytesVector;
@@ -17,11 +20,17 @@ import org.jspecify.annotations.Nullable;
  * appearance, so each row group can go to disk at once, and clustered values get narrow codes.
  */
 final class DictionaryBuilder {
-  private static final int MAX_ENTRIES = 1 << 16;
-  private static final int MAX_TEXT_BYTES = 4 << 20;
+
   private static final int ALWAYS_WORTHWHILE_ENTRIES = 256;
+
+  /** Fewer rows than this do not tell whether rare repeats will grow into frequent ones. */
+  private static final int ROWS_TO_FORECAST = 1 << 16;
+
+  /** The rows whose entries are brought into the cache together. */
+  private static final int PREFETCH_ROWS = 256;
+
   private static final long MIX = 0x9E37_79B9_7F4A_7C15L;
-  private static final int SLOTS_PER_KEY = 4;
+  private static final int SLOTS_PER_KEY = 2;
   private static final int FREE = -1;
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -38,6 +47,10 @@ final class DictionaryBuilder {
   private long rowsSeen;
   private long textBytes;
 
+  /** Keeps the loads of {@link #prefetch} from being optimized away. */
+  @SuppressWarnings("UnusedVariable")
+  private long prefetched;
+
   DictionaryBuilder(Type type) {
     entries = new VectorBuilder(type, 0);
     view = entries.build();
@@ -50,17 +63,21 @@ final class DictionaryBuilder {
   boolean encode(FlatVector values, long[] codes) {
 
     rowsSeen += values.size();
-    long limit = Math.min(MAX_ENTRIES, Math.max(ALWAYS_WORTHWHILE_ENTRIES, rowsSeen / 2));
+    long limit = maxEntries(values instanceof BytesVector);
     long[] rowKeys =
         values instanceof BytesVector bytes ? keys(bytes, codes) : ChunkWriter.integers(values);
     long[] nulls = values.nulls();
     BytesVector text = values instanceof BytesVector bytes ? bytes : null;
     for (int row = 0, size = values.size(); row < size; row++) {
+      if (row % PREFETCH_ROWS == 0 && entries.size() > MAX_SMALL_ENTRIES / 4) {
+        prefetch(rowKeys, row, Math.min(size, row + PREFETCH_ROWS));
+      }
       boolean isNull = Bitmaps.get(nulls, row);
       int code = isNull ? nullCode : find(rowKeys[row], text, row);
       if (code == FREE) {
         code = isNull ? addNull(values, row) : addValue(values, row, rowKeys[row]);
-        if (entries.size() > limit || textBytes > MAX_TEXT_BYTES) {
+        if (entries.size() > limit
+            && (entries.size() > ALWAYS_WORTHWHILE_ENTRIES || textBytes > MAX_SMALL_TEXT_BYTES)) {
           return false;
         }
       }
@@ -68,6 +85,42 @@ final class DictionaryBuilder {
     }
     usedEntries = entries.size();
     return true;
+  }
+
+  /**
+   * The most entries that the rows so far repay. Numbers gain too little from a large dictionary.
+   * Text gains once a quarter of its rows are repeats, and the share of repeats grows with the
+   * rows, so less is asked of it early in a segment.
+   */
+  private long maxEntries(boolean isText) {
+    if (!isText) {
+      return Math.min(MAX_SMALL_ENTRIES, rowsSeen / 2);
+    }
+    double repeats =
+        rowsSeen < ROWS_TO_FORECAST
+            ? 0.5
+            : Math.min(0.25, 0.5 * rowsSeen / SegmentWriter.FULL_ROWS);
+    return (long) (rowsSeen * (1 - repeats));
+  }
+
+  /** Reads what looking up some keys will. These cache misses overlap, as the look-ups' cannot. */
+  private void prefetch(long[] rowKeys, int from, int to) {
+    long sum = 0;
+    for (int row = from; row < to; row++) {
+      sum += slots[home(rowKeys[row])];
+    }
+    BytesVector text = view instanceof BytesVector bytes && textBytes > 0 ? bytes : null;
+    for (int row = from; row < to; row++) {
+      int code = Math.max(0, slots[home(rowKeys[row])]);
+      sum += keys[code] + (text == null ? 0 : text.offsets()[code]);
+    }
+    for (int row = from; text != null && row < to; row++) {
+      int code = Math.max(0, slots[home(rowKeys[row])]);
+      sum +=
+          text.data()[Math.max(0, text.offsets()[code] - 1)]
+              + text.data()[Math.max(0, text.offsets()[code + 1] - 1)];
+    }
+    prefetched = sum;
   }
 
   long retainedBytes() {
@@ -78,7 +131,9 @@ final class DictionaryBuilder {
 
   /** The entries that encoded row groups refer to. */
   FlatVector entries() {
-    return view.select(IntStream.range(0, usedEntries).toArray(), usedEntries);
+    return view instanceof BytesVector text
+        ? new BytesVector(text.type(), text.data(), text.offsets(), text.nulls(), usedEntries)
+        : view.select(IntStream.range(0, usedEntries).toArray(), usedEntries);
   }
 
   /** A hash key for each text: short text as its own bytes, and longer text as a negative hash. */

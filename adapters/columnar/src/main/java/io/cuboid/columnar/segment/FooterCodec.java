@@ -20,6 +20,9 @@ final class FooterCodec {
   private static final byte CODED = 0;
   private static final byte PLAIN = 1;
 
+  /** Stands for {@link Encoding.Text} where format 1 has the number of zlib pages. */
+  private static final int TEXT = -1;
+
   private FooterCodec() {}
 
   static byte[] encode(SegmentFooter footer) throws IOException {
@@ -44,7 +47,7 @@ final class FooterCodec {
       }
     }
     out.writeInt(out.size());
-    out.writeInt(StoreFormat.VERSION);
+    out.writeInt(footer.version());
     out.writeInt(StoreFormat.checksum(ByteBuffer.wrap(bytes.toByteArray())));
     out.writeLong(MAGIC);
     return bytes.toByteArray();
@@ -62,7 +65,8 @@ final class FooterCodec {
             != file.getInt(trailer + CHECKED_TRAILER_BYTES)) {
       throw StoreFormat.damaged(path, "its footer fails its checksum");
     }
-    StoreFormat.checkVersion(path, file.getInt(trailer + Integer.BYTES));
+    int version = file.getInt(trailer + Integer.BYTES);
+    StoreFormat.checkVersion(path, version);
 
     ByteBuffer in = file.slice(trailer - length, length);
     List<SegmentFooter.Dictionary> dictionaries =
@@ -70,6 +74,7 @@ final class FooterCodec {
     Supplier<ColumnChunk> chunk =
         () -> in.get() == CODED ? new ColumnChunk.Coded(packed(in)) : plain(in);
     return new SegmentFooter(
+        version,
         dictionaries,
         list(
             in.getInt(),
@@ -80,8 +85,20 @@ final class FooterCodec {
     write(out, chunk.nulls());
     write(out, chunk.values());
     write(out, chunk.highs());
-    out.writeInt(chunk.pages().size());
-    for (Block page : chunk.pages()) {
+    if (chunk.encoding() instanceof Encoding.Text text) {
+      out.writeInt(TEXT);
+      out.writeInt(text.bytes());
+      write(out, text.symbols());
+      write(out, text.starts());
+      write(out, text.pages());
+    } else {
+      write(out, chunk.encoding().blocks().toList());
+    }
+  }
+
+  private static void write(DataOutputStream out, List<Block> pages) throws IOException {
+    out.writeInt(pages.size());
+    for (Block page : pages) {
       write(out, page);
     }
   }
@@ -100,8 +117,17 @@ final class FooterCodec {
   }
 
   private static ColumnChunk.Plain plain(ByteBuffer in) {
-    return new ColumnChunk.Plain(
-        packed(in), packed(in), packed(in), list(in.getInt(), () -> block(in)));
+    return new ColumnChunk.Plain(packed(in), packed(in), packed(in), encoding(in));
+  }
+
+  private static Encoding encoding(ByteBuffer in) {
+    int kind = in.getInt();
+    return switch (kind) {
+      case 0 -> Encoding.NONE;
+      case TEXT ->
+          new Encoding.Text(in.getInt(), block(in), packed(in), list(in.getInt(), () -> block(in)));
+      default -> new Encoding.ZlibText(list(kind, () -> block(in)));
+    };
   }
 
   private static PackedIntegers packed(ByteBuffer in) {

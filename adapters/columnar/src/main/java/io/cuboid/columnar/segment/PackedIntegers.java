@@ -4,8 +4,8 @@ import java.util.stream.Stream;
 
 /**
  * One integer for each row, stored as its distance from {@code min} (frame-of-reference encoding).
- * When all are equal, nothing is stored. Narrow integers are stored in both forms, because each
- * suits one kind of access.
+ * When all are equal, nothing is stored. Narrow codes are stored in both forms, because each suits
+ * one kind of access.
  *
  * @param slices one bitmap for each bit, lowest first, so that a filter tests 64 rows at a time
  * @param aligned whole bytes for each row, so that one read fetches a row that passed
@@ -41,6 +41,6 @@ public record PackedIntegers(long min, long max, Block slices, Block aligned) {
   }
 
   public boolean isSliced() {
-    return bits() <= MAX_SLICED_BITS;
+    return bits() == 0 || slices.length() > 0;
   }
 }

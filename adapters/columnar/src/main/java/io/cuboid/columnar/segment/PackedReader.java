@@ -14,6 +14,7 @@ public final class PackedReader {
    */
   private static final int SPARSE = 4;
 
+  private final boolean ascending;
   private final Unpacker decoder = new Unpacker();
   private int[] narrow = {};
   private final BlockReader.Scratch scratch = new BlockReader.Scratch();
@@ -24,7 +25,10 @@ public final class PackedReader {
   private boolean slicesLoaded;
   private @Nullable ByteBuffer aligned;
 
-  PackedReader() {}
+  /** Unless {@code ascending}, rows may be asked for in any order and more than once. */
+  PackedReader(boolean ascending) {
+    this.ascending = ascending;
+  }
 
   void moveTo(BlockReader access, PackedIntegers packed, int rows) {
     this.access = access;
@@ -79,6 +83,15 @@ public final class PackedReader {
     if (packed.bits() > 0) {
       return Bitmaps.select(slices()[0], rows, count);
     }
+    return constantFlags(count);
+  }
+
+  /** The same for all rows. */
+  long @Nullable [] allFlags(int rows) {
+    return packed.bits() > 0 ? Arrays.copyOf(slices()[0], words) : constantFlags(rows);
+  }
+
+  private long @Nullable [] constantFlags(int count) {
     if (packed.min() == 0) {
       return null;
     }
@@ -87,14 +100,14 @@ public final class PackedReader {
     return all;
   }
 
-  /** Fetches distances from the minimum, of up to 32 bits, for rows that ascend. */
+  /** Fetches distances from the minimum, of up to 32 bits. */
   private void distances(int[] rows, int count, int[] into) {
     int bits = packed.bits();
     if (bits == 0 || count == 0) {
       Arrays.fill(into, 0, count, 0);
       return;
     }
-    int span = rows[count - 1] - rows[0] + 1;
+    int span = ascending ? rows[count - 1] - rows[0] + 1 : Integer.MAX_VALUE;
     if (span == count && bits < PackedIntegers.MIN_ALIGNED_BITS && rows[0] % Byte.SIZE == 0) {
       decoder.spreadRun(slices(), bits, rows[0], count, into);
       return;

@@ -6,40 +6,63 @@ import io.cuboid.spi.vector.BytesVector;
 import io.cuboid.spi.vector.DoubleVector;
 import io.cuboid.spi.vector.FlatVector;
 import io.cuboid.spi.vector.LongVector;
+import io.cuboid.spi.vector.VectorBuilder;
 import io.cuboid.spi.vector.WideVector;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes chosen rows of a plain chunk into a vector, which is valid until the next read. */
 final class PlainReader implements AutoCloseable {
+  /** All of a large dictionary is decoded this many entries at a time, which stay in the cache. */
+  private static final int STEP = 1 << 11;
+
   private final Type type;
-  private final PackedReader nulls = new PackedReader();
-  private final PackedReader values = new PackedReader();
-  private final PackedReader highs = new PackedReader();
+  private final PackedReader nulls;
+  private final PackedReader values;
+  private final PackedReader highs;
+  private @Nullable BlockReader access;
+  private Encoding encoding = Encoding.NONE;
+  private int size;
   private @Nullable TextReader text;
+  private @Nullable ZlibTextReader zlibText;
+  private boolean textInPlace;
   private long[] longs = {};
   private long[] highLongs = {};
   private double[] doubles = {};
+  private int[] ints = {};
+  private int[] offsets = {0};
+  private byte[] data = {};
 
-  PlainReader(Type type) {
+  /** Unless {@code ascending}, rows may be asked for in any order and more than once. */
+  PlainReader(Type type, boolean ascending) {
     this.type = type;
+    nulls = new PackedReader(ascending);
+    values = new PackedReader(ascending);
+    highs = new PackedReader(ascending);
   }
 
   void moveTo(BlockReader access, ColumnChunk.Plain chunk, int rows) {
+    this.access = access;
     nulls.moveTo(access, chunk.nulls(), rows);
     values.moveTo(access, chunk.values(), rows);
     highs.moveTo(access, chunk.highs(), rows);
-    if (type.layout() == Layout.BYTES) {
-      if (text == null) {
-        text = new TextReader();
-      }
-      text.moveTo(access, chunk.pages(), values);
-    }
+    encoding = chunk.encoding();
+    size = rows;
+    textInPlace = false;
   }
 
   FlatVector read(int[] rows, int count) {
-    long[] nullRows = nulls.gatherFlags(rows, count);
-    if (text != null) {
-      return text.read(type, rows, count, nullRows);
+    long[] nullRows = nullFlags(rows, count);
+    if (type.layout() == Layout.BYTES) {
+      offsets = offsets.length <= count ? new int[count + 1] : offsets;
+      int needed =
+          VectorBuilder.checkedLength((long) findEnds(rows, count, offsets, 0) + SymbolTable.SLACK);
+      if (data.length < needed) {
+        data = new byte[Math.max(needed, 2 * data.length)];
+      }
+      readText(rows, count, data, 0);
+      return new BytesVector(type, data, offsets, nullRows, count);
     }
     makeRoom(count);
     values.gather(rows, count, longs);
@@ -53,15 +76,85 @@ final class PlainReader implements AutoCloseable {
     return vector(nullRows, count);
   }
 
-  /** Fetches the lengths of text, and none of its bytes. */
+  /** Every row, in arrays of their own. */
+  FlatVector readAll() {
+    if (!(encoding instanceof Encoding.Text stored)) {
+      int[] all = IntStream.range(0, size).toArray();
+      return read(all, size).select(all, size);
+    }
+    int[] ends = new int[size + 1];
+    byte[] bytes = new byte[stored.bytes() + SymbolTable.SLACK];
+    int[] rows = new int[Math.min(STEP, size)];
+    for (int first = 0; first < size; first += STEP) {
+      int count = Math.min(STEP, size - first);
+      for (int i = 0; i < count; i++) {
+        rows[i] = first + i;
+      }
+      findEnds(rows, count, ends, first);
+      readText(rows, count, bytes, ends[first]);
+    }
+    return new BytesVector(type, bytes, ends, nulls.allFlags(size), size);
+  }
+
+  /** Fetches the lengths of text in bytes, and none of those. */
   void lengths(int[] rows, int count, int[] into) {
     values.gather(rows, count, into);
+  }
+
+  /** Fetches the lengths of text in characters, unless only its bytes can tell. */
+  boolean characterLengths(int[] rows, int count, int[] into) {
+    if (encoding instanceof Encoding.ZlibText) {
+      return false;
+    }
+    lengths(rows, count, into);
+    if (highs.packed().max() > 0) {
+      ints = ints.length < count ? new int[count] : ints;
+      highs.gather(rows, count, ints);
+      for (int i = 0; i < count; i++) {
+        into[i] -= ints[i];
+      }
+    }
+    return true;
+  }
+
+  long @Nullable [] nullFlags(int[] rows, int count) {
+    return nulls.gatherFlags(rows, count);
   }
 
   /** The rows' NULLs, over whatever values the buffers hold. */
   FlatVector readNulls(int[] rows, int count) {
     makeRoom(count);
-    return vector(nulls.gatherFlags(rows, count), count);
+    return vector(nullFlags(rows, count), count);
+  }
+
+  /** Continues the offsets after {@code ends[first]} with those of some rows. Returns the last. */
+  private int findEnds(int[] rows, int count, int[] ends, int first) {
+    ints = ints.length < count ? new int[count] : ints;
+    lengths(rows, count, ints);
+    long end = ends[first];
+    for (int i = 0; i < count; i++) {
+      end += ints[i];
+      ends[first + i + 1] = (int) end;
+    }
+    return VectorBuilder.checkedLength(end);
+  }
+
+  private void readText(int[] rows, int count, byte[] into, int start) {
+    BlockReader from = Objects.requireNonNull(access);
+    if (encoding instanceof Encoding.Text stored) {
+      text = text == null ? new TextReader() : text;
+      if (!textInPlace) {
+        text.moveTo(from, stored, size);
+      }
+      text.read(rows, count, into, start);
+    } else if (encoding instanceof Encoding.ZlibText stored) {
+      zlibText = zlibText == null ? new ZlibTextReader() : zlibText;
+      if (!textInPlace) {
+        zlibText.moveTo(from, stored.pages(), values);
+      }
+      zlibText.read(rows, count, into, start);
+    }
+    textInPlace = true;
   }
 
   private void makeRoom(int count) {
@@ -83,8 +176,8 @@ final class PlainReader implements AutoCloseable {
 
   @Override
   public void close() {
-    if (text != null) {
-      text.close();
+    if (zlibText != null) {
+      zlibText.close();
     }
   }
 }

@@ -101,13 +101,27 @@ public final class Segment {
 
   /** A column's dictionary, kept for as long as the heap has room. */
   FlatVector dictionary(int slot, Supplier<FlatVector> load) {
-    SoftReference<FlatVector> kept = dictionaries.get(slot);
-    FlatVector dictionary = kept == null ? null : kept.get();
+    FlatVector dictionary = kept(slot);
     if (dictionary == null) {
-      dictionary = load.get();
-      dictionaries.put(slot, new SoftReference<>(dictionary));
+      // Threads that need the same one wait for each other, and do not each fill the heap with it.
+      synchronized (footer().dictionaries().get(slot)) {
+        dictionary = kept(slot);
+        if (dictionary == null) {
+          dictionary = load.get();
+          dictionaries.put(slot, new SoftReference<>(dictionary));
+        }
+      }
     }
     return dictionary;
+  }
+
+  boolean holdsDictionary(int slot) {
+    return kept(slot) != null;
+  }
+
+  private @Nullable FlatVector kept(int slot) {
+    SoftReference<FlatVector> kept = dictionaries.get(slot);
+    return kept == null ? null : kept.get();
   }
 
   private static void checkLength(Path path, long actual, long expected) {

@@ -4,7 +4,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A segment's table of contents, with one dictionary, maybe empty, for each column. */
-public record SegmentFooter(List<Dictionary> dictionaries, List<RowGroup> rowGroups) {
+public record SegmentFooter(int version, List<Dictionary> dictionaries, List<RowGroup> rowGroups) {
+  long rows() {
+    return rowGroups.stream().mapToLong(RowGroup::rows).sum();
+  }
+
   Stream<Block> blocks() {
     return Stream.concat(
             dictionaries.stream().map(Dictionary::entries),
@@ -23,7 +27,24 @@ public record SegmentFooter(List<Dictionary> dictionaries, List<RowGroup> rowGro
   }
 
   /** A column's distinct values, in the order in which they first occur. */
-  public record Dictionary(int size, ColumnChunk.Plain entries) {}
+  public record Dictionary(int size, ColumnChunk.Plain entries) {
+    static final int MAX_SMALL_ENTRIES = 1 << 16;
+    static final int MAX_SMALL_TEXT_BYTES = 4 << 20;
+
+    /** Whether it is too large to decode for just any query. Only one of text can be. */
+    boolean isLarge() {
+      return size > MAX_SMALL_ENTRIES || textBytes() > MAX_SMALL_TEXT_BYTES;
+    }
+
+    /** The heap that a large one takes once decoded. */
+    long decodedBytes() {
+      return textBytes() + (long) Integer.BYTES * size;
+    }
+
+    private int textBytes() {
+      return entries.encoding() instanceof Encoding.Text text ? text.bytes() : 0;
+    }
+  }
 
   /** The unit of skipping and of parallel work, with one chunk for each column. */
   public record RowGroup(int rows, List<ColumnChunk> chunks) {

@@ -19,17 +19,19 @@ import java.util.TreeMap;
 
 /** Writes one segment file, a row group at a time. */
 public final class SegmentWriter implements AutoCloseable {
-  private static final int FULL_ROWS = 4_000_000;
+  static final int FULL_ROWS = 4_000_000;
   private static final int FULL_BYTES = 512 << 20;
 
   /**
    * The limit in bytes on the dictionaries of all columns together, with which a wide table would
    * fill the heap.
    */
-  private static final long DICTIONARY_BYTES = Runtime.getRuntime().maxMemory() / 8;
+  private static final long DICTIONARY_BYTES =
+      Math.min(FULL_BYTES, Runtime.getRuntime().maxMemory() / 8);
 
   private final FileChannel channel;
   private final OutputStream file;
+  private final BlockWriter blocks;
   private final ChunkWriter chunks;
 
   /** By column, the dictionaries that still take values, and those that are in the file. */
@@ -43,7 +45,8 @@ public final class SegmentWriter implements AutoCloseable {
   public SegmentWriter(FileChannel channel, List<Type> types) {
     this.channel = channel;
     file = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 18);
-    chunks = new ChunkWriter(file);
+    blocks = new BlockWriter(file);
+    chunks = new ChunkWriter(blocks);
     written = new SegmentFooter.Dictionary[types.size()];
     for (int field = 0; field < written.length; field++) {
       open.put(field, new DictionaryBuilder(types.get(field)));
@@ -55,7 +58,7 @@ public final class SegmentWriter implements AutoCloseable {
   }
 
   public boolean isFull() {
-    return rows >= FULL_ROWS || chunks.bytesWritten() >= FULL_BYTES;
+    return rows >= FULL_ROWS || blocks.bytesWritten() >= FULL_BYTES;
   }
 
   public void writeRowGroup(Batch group) throws IOException {
@@ -90,7 +93,8 @@ public final class SegmentWriter implements AutoCloseable {
     for (int field : List.copyOf(open.keySet())) {
       endDictionary(field);
     }
-    file.write(FooterCodec.encode(new SegmentFooter(List.of(written), rowGroups)));
+    file.write(
+        FooterCodec.encode(new SegmentFooter(StoreFormat.VERSION, List.of(written), rowGroups)));
     file.flush();
     channel.force(true);
     return channel.size();
@@ -106,14 +110,13 @@ public final class SegmentWriter implements AutoCloseable {
   /** Writes a column's dictionary, after which its chunks are plain. Returns the bytes freed. */
   private long endDictionary(int field) throws IOException {
     DictionaryBuilder dictionary = Objects.requireNonNull(open.remove(field));
-    FlatVector entries = dictionary.entries();
-    written[field] = new SegmentFooter.Dictionary(entries.size(), chunks.plain(entries));
+    written[field] = chunks.dictionary(dictionary.entries());
     return dictionary.retainedBytes();
   }
 
   @Override
   public void close() throws IOException {
-    chunks.close();
+
     channel.close();
   }
 }

@@ -1,122 +1,108 @@
 package io.cuboid.columnar.segment;
 
-import static io.cuboid.columnar.segment.ColumnChunk.Plain.PAGE_BYTES;
+import static io.cuboid.columnar.segment.Encoding.PAGE_BYTES;
 
-import io.cuboid.spi.type.Type;
-import io.cuboid.spi.vector.BytesVector;
-import java.util.Arrays;
-import java.util.List;
+import java.nio.ByteBuffer;
 import java.util.Objects;
-import java.util.stream.IntStream;
-import java.util.zip.DataFormatException;
-import java.util.zip.Inflater;
 import org.jspecify.annotations.Nullable;
 
-/** Fetches chosen rows of plain text, inflating only the pages that they lie in. */
-final class TextReader implements AutoCloseable {
-  private static final int NO_PAGE = -1;
-
+/**
+ * Fetches the bytes of chosen rows of {@link Encoding.Text}. It first copies the rows' codes
+ * together, and then decodes them in one loop that takes no notice of where a value ends.
+ */
+final class TextReader {
   private final BlockReader.Scratch scratch = new BlockReader.Scratch();
-  private final Inflater inflater = new Inflater();
+  private final PackedReader starts = new PackedReader(false);
+  private @Nullable BlockReader access;
+  private Encoding.@Nullable Text text;
+  private @Nullable SymbolTable symbols;
+  private long slope;
+
+  /** The pages that have been read, unless each replaces the last in the scratch. */
+  private @Nullable ByteBuffer[] pages = {};
+
+  private int lastPage;
+
+  /** For each run of neighbouring rows, its first row and the one after its last. */
+  private int[] runs = {};
+
+  private int[] positions = {};
+  private byte[] codes = {};
+
+  void moveTo(BlockReader access, Encoding.Text text, int rows) {
+    this.access = access;
+    this.text = text;
+    starts.moveTo(access, text.starts(), rows + 1);
+    slope = Encoding.Text.slope(text.pages(), rows);
+    pages = new ByteBuffer[text.pages().size()];
+    lastPage = 0;
+    symbols =
+        text.symbols().length() == 0 ? null : new SymbolTable(access.read(text.symbols(), scratch));
+  }
 
   /**
-   * Grows to the longest page, since each column of a wide table has little text in a row group.
+   * Writes the bytes of rows, which may come in any order, end to end from {@code start}. The array
+   * needs {@link SymbolTable#SLACK} more bytes after them.
    */
-  private byte[] page = new byte[PAGE_BYTES / 64];
-
-  private @Nullable BlockReader access;
-  private List<Block> pages = List.of();
-  private int inflatedPage = NO_PAGE;
-  private @Nullable PackedReader lengths;
-  private int knownRows;
-  private int[] starts = {};
-  private byte[] data = {};
-  private int[] offsets = {};
-
-  void moveTo(BlockReader access, List<Block> pages, PackedReader lengths) {
-    this.access = access;
-    this.pages = pages;
-    inflatedPage = NO_PAGE;
-    this.lengths = lengths;
-    knownRows = 0;
-  }
-
-  /** Finds where the rows start only as far as they are read, so a table's first page is quick. */
-  private void findStarts(int rows) {
-    int first = knownRows;
-    int count = rows - first;
-    if (count <= 0) {
+  void read(int[] rows, int count, byte[] into, int start) {
+    int bounds = findRuns(rows, count);
+    starts.gather(runs, bounds, positions);
+    long stored = 0;
+    for (int i = 0; i < bounds; i += 2) {
+      positions[i] += Encoding.Text.expectedStart(slope, runs[i]);
+      positions[i + 1] += Encoding.Text.expectedStart(slope, runs[i + 1]);
+      stored += positions[i + 1] - positions[i];
+    }
+    if (symbols == null) {
+      copyRuns(bounds, into, start);
       return;
     }
-    if (starts.length <= rows) {
-      starts = Arrays.copyOf(starts, Math.max(rows + 1, 2 * starts.length));
+    if (codes.length < stored) {
+      codes = new byte[Math.toIntExact(stored + Math.min(stored / 4, PAGE_BYTES))];
     }
-    int[] rowLengths = offsets(count);
-    Objects.requireNonNull(lengths)
-        .gather(IntStream.range(first, rows).toArray(), count, rowLengths);
+    copyRuns(bounds, codes, 0);
+    symbols.decode(codes, (int) stored, into, start);
+  }
+
+  private int findRuns(int[] rows, int count) {
+    if (runs.length < 2 * count) {
+      runs = new int[2 * count];
+      positions = new int[2 * count];
+    }
+    int bounds = 0;
     for (int i = 0; i < count; i++) {
-      starts[first + i + 1] = starts[first + i] + rowLengths[i];
-    }
-    knownRows = rows;
-  }
-
-  BytesVector read(Type type, int[] rows, int count, long @Nullable [] nulls) {
-    findStarts(count == 0 ? 0 : rows[count - 1] + 1);
-    int[] ends = offsets(count);
-    ends[0] = 0;
-    for (int i = 0; i < count; i++) {
-      ends[i + 1] = ends[i] + starts[rows[i] + 1] - starts[rows[i]];
-    }
-    if (data.length < ends[count]) {
-      data = new byte[Math.max(ends[count], 2 * data.length)];
-    }
-    // Neighbouring rows are copied as one run.
-    for (int first = 0, last = 0; first < count; first = ++last) {
-      while (last + 1 < count && rows[last + 1] == rows[last] + 1) {
-        last++;
+      if (bounds == 0 || rows[i] != runs[bounds - 1]) {
+        runs[bounds] = rows[i];
+        bounds += 2;
       }
-      copy(starts[rows[first]], starts[rows[last] + 1], ends[first]);
+      runs[bounds - 1] = rows[i] + 1;
     }
-    return new BytesVector(type, data, ends, nulls, count);
+    return bounds;
   }
 
-  private void copy(int start, int end, int target) {
-    for (int at = start; at < end; ) {
-      inflate(at / PAGE_BYTES);
-      int length = Math.min(end - at, PAGE_BYTES - at % PAGE_BYTES);
-      System.arraycopy(page, at % PAGE_BYTES, data, target + at - start, length);
-      at += length;
-    }
-  }
-
-  private void inflate(int number) {
-    if (number == inflatedPage) {
-      return;
-    }
-    BlockReader from = Objects.requireNonNull(access);
-    inflater.reset();
-    inflater.setInput(from.read(pages.get(number), scratch));
-    try {
-      int length = inflater.inflate(page);
-      while (length == page.length && length < PAGE_BYTES) {
-        page = Arrays.copyOf(page, 2 * length);
-        length += inflater.inflate(page, length, length);
+  private void copyRuns(int bounds, byte[] into, int start) {
+    int target = start;
+    for (int i = 0; i < bounds; i += 2) {
+      for (int at = positions[i], end = positions[i + 1]; at < end; ) {
+        int length = Math.min(end - at, PAGE_BYTES - at % PAGE_BYTES);
+        page(at / PAGE_BYTES).get(at % PAGE_BYTES, into, target, length);
+        at += length;
+        target += length;
       }
-    } catch (DataFormatException e) {
-      throw StoreFormat.damaged(from.segment().path(), "a page of text does not decompress");
     }
-    inflatedPage = number;
   }
 
-  private int[] offsets(int rows) {
-    if (offsets.length <= rows) {
-      offsets = new int[rows + 1];
+  private ByteBuffer page(int number) {
+    ByteBuffer page = pages[number];
+    if (page == null) {
+      BlockReader from = Objects.requireNonNull(access);
+      if (!from.isMapped()) {
+        pages[lastPage] = null;
+      }
+      page = from.read(Objects.requireNonNull(text).pages().get(number), scratch);
+      pages[number] = page;
+      lastPage = number;
     }
-    return offsets;
-  }
-
-  @Override
-  public void close() {
-    inflater.end();
+    return page;
   }
 }

@@ -20,6 +20,14 @@ public sealed interface ScanHint {
     }
   }
 
+  /** Only a text's length matters, so ASCII text of that length may stand in for it. */
+  record LengthOnly(int column, LengthUnit unit) implements ScanHint {
+    @Override
+    public ScanHint forColumn(int other) {
+      return new LengthOnly(other, unit);
+    }
+  }
+
   /** Rows may be left out unless their value passes a top-N's bound. */
   record UpTo(int column, Bound bound) implements ScanHint {
     @Override

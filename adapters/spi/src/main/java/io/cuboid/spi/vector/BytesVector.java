@@ -3,12 +3,32 @@ package io.cuboid.spi.vector;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cuboid.spi.type.Type;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Text or bytes. Row {@code i} runs from {@code offsets[i]} to {@code offsets[i + 1]}. */
 public record BytesVector(Type type, byte[] data, int[] offsets, long @Nullable [] nulls, int size)
     implements FlatVector {
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  /** How many more bytes than characters a range of UTF-8 has. */
+  public static int continuationBytes(byte[] data, int start, int end) {
+    int count = 0;
+    int at = start;
+    for (; at <= end - Long.BYTES; at += Long.BYTES) {
+      long word = (long) WORDS.get(data, at);
+      count += Long.bitCount(word & ~(word << 1) & 0x8080_8080_8080_8080L);
+    }
+    for (; at < end; at++) {
+      count += (data[at] & 0xC0) == 0x80 ? 1 : 0;
+    }
+    return count;
+  }
+
   public int length(int row) {
     return offsets[row + 1] - offsets[row];
   }

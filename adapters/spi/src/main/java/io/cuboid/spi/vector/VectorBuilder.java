@@ -289,7 +289,8 @@ public final class VectorBuilder {
     return Math.max(checkedLength(needed), (int) Math.min(wanted, MAX_ARRAY_LENGTH));
   }
 
-  static int checkedLength(long length) {
+  /** The length of one array of a vector, unless no array can be so long. */
+  public static int checkedLength(long length) {
     if (length > MAX_ARRAY_LENGTH) {
       throw SqlState.LIMIT_EXCEEDED.error("One column of a batch of rows is limited to 2 GB");
     }

@@ -9,11 +9,15 @@ import io.cuboid.engine.pipeline.OperatorOutput;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.function.CompiledExpr;
 import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.scan.LengthUnit;
 import io.cuboid.spi.scan.ScanHint;
 import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Vector;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +25,35 @@ import org.jspecify.annotations.Nullable;
 public record ProjectOperator(Operator input, List<Expr> expressions) implements Operator {
   @Override
   public OperatorOutput open(OperatorContext context) {
-    return input.open(context).wrap(rows -> new Projection(rows, context));
+    List<ScanHint> hints = lengthHints();
+    return input
+        .open(context)
+        .wrap(
+            rows -> {
+              hints.forEach(rows::applyHint);
+              return new Projection(rows, context);
+            });
+  }
+
+  /** The input's text columns of which only the length is used. */
+  private List<ScanHint> lengthHints() {
+
+    Map<Integer, List<Expr>> readers = new HashMap<>();
+    for (Expr expression : expressions) {
+      expression.references().stream()
+          .forEach(
+              column ->
+                  readers.computeIfAbsent(column, unused -> new ArrayList<>()).add(expression));
+    }
+    List<ScanHint> hints = new ArrayList<>();
+    readers.forEach(
+        (column, own) -> {
+          LengthUnit unit = LengthUnit.sufficientFor(own, column);
+          if (unit != null) {
+            hints.add(new ScanHint.LengthOnly(column, unit));
+          }
+        });
+    return hints;
   }
 
   /** Takes an input batch in several steps if its results would be too large for one. */
@@ -132,7 +164,7 @@ public record ProjectOperator(Operator input, List<Expr> expressions) implements
     @Override
     public void applyHint(ScanHint hint) {
       if (expressions.get(hint.column()) instanceof Expr.ColumnRef column
-          && !(hint instanceof ScanHint.NullsOnly && uses(column.index()) > 1)) {
+          && (hint instanceof ScanHint.UpTo || uses(column.index()) == 1)) {
         rows.applyHint(hint.forColumn(column.index()));
       }
     }
