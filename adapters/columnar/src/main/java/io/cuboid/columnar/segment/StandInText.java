@@ -16,6 +16,9 @@ final class StandInText {
   /** Each entry has as many zero bytes as its code, and after them comes NULL. */
   private static final BytesVector ENTRIES = entries();
 
+/** For columns without NULLs, which spares their readers the test. */
+private static final BytesVector WITHOUT_NULL = new BytesVector(Type.VARCHAR, ENTRIES.data(), ENTRIES.offsets(), null, LENGTHS);
+
   private StandInText() {}
 
   /** Turns lengths into codes, in place. Returns null if one is too long to have an entry. */
@@ -31,7 +34,7 @@ final class StandInText {
       int isNull = (int) (nulls[i >>> 6] >>> i) & 1;
       lengths[i] += isNull * (LENGTHS - lengths[i]);
     }
-    return new DictionaryVector(lengths, ENTRIES, count);
+    return new DictionaryVector(lengths, nulls == null ? WITHOUT_NULL : ENTRIES, count);
   }
 
   private static BytesVector entries() {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns expressions into trees of vectorized nodes. Safe for any number of threads. */
 public final class ExpressionCompiler implements Evaluator {
   /** The most results for dictionary values that one expression may cache, over all its nodes. */
-  private static final long MAX_KEPT_VALUES = 1 << 23;
+  static final long MAX_KEPT_VALUES = 1 << 23;
 
   private final ScalarFunctions functions;
 

@@ -1,5 +1,7 @@
 package io.cuboid.engine.scalar;
 
+import io.cuboid.engine.scalar.text.CaseMapping;
+import io.cuboid.engine.scalar.text.Delimiters;
 import static io.cuboid.spi.expr.FunctionMetadata.Property.NEVER_FAILS;
 import static io.cuboid.spi.expr.FunctionMetadata.Property.STRICT;
 
@@ -94,7 +96,7 @@ final class TextFunctions {
                 in ->
                     in.text(1).isEmpty()
                         ? 0
-                        : TextEdits.split(in.text(1), ",").indexOf(in.text(0)) + 1L));
+                        : Arrays.asList(in.text(1).split(",", -1)).indexOf(in.text(0)) + 1L));
     family
         .define("strcmp", "-1, 0 or 1, as the first sorts before, with or after the second.")
         .form(
@@ -141,7 +143,7 @@ final class TextFunctions {
         .form(
             "text VARCHAR, delimiter VARCHAR, n INTEGER",
             Type.VARCHAR,
-            Kernel.ofValue(in -> TextEdits.part(in.text(0), in.text(1), in.asLong(2))));
+            Kernel.eachRow(Delimiters::part));
     family
         .define(
             "substring_index",
@@ -149,7 +151,7 @@ final class TextFunctions {
         .form(
             "text VARCHAR, delimiter VARCHAR, n INTEGER",
             Type.VARCHAR,
-            Kernel.ofValue(in -> TextEdits.parts(in.text(0), in.text(1), in.asLong(2))));
+            Kernel.eachRow(Delimiters::parts));
   }
 
   private static void defineEdits(FunctionFamily family) {
@@ -165,11 +167,11 @@ final class TextFunctions {
     family
         .define("upper ucase", "The text in upper case.")
         .with(NEVER_FAILS, STRICT)
-        .form("text VARCHAR", Type.VARCHAR, changingCase(Character::toUpperCase));
+        .form("text VARCHAR", Type.VARCHAR, changingCase(CaseMapping.UPPER));
     family
         .define("lower lcase", "The text in lower case.")
         .with(NEVER_FAILS, STRICT)
-        .form("text VARCHAR", Type.VARCHAR, changingCase(Character::toLowerCase));
+        .form("text VARCHAR", Type.VARCHAR, changingCase(CaseMapping.LOWER));
     family
         .define("initcap", "Each word with a capital first letter and the rest in lower case.")
         .form("text VARCHAR", Type.VARCHAR, Kernel.ofValue(in -> TextEdits.capitalize(in.text(0))));
@@ -178,7 +180,7 @@ final class TextFunctions {
         .form(
             "text TEXT, from VARCHAR, to VARCHAR",
             Type.VARCHAR,
-            Kernel.ofValue(in -> TextEdits.replace(in.text(0), in.text(1), in.text(2))));
+            Kernel.eachRow(Delimiters::replace));
     family
         .define(
             "translate",
@@ -233,25 +235,16 @@ final class TextFunctions {
         .form("code INTEGER", Type.VARCHAR, Kernel.ofValue(TextFunctions::character));
   }
 
-  /** ASCII text goes byte by byte, and never becomes a string. */
-  private static Kernel changingCase(IntUnaryOperator change) {
-    byte[] ascii = new byte[128];
-    for (int character = 0; character < ascii.length; character++) {
-      ascii[character] = (byte) change.applyAsInt(character);
-    }
-    return Kernel.eachRow(
-        (in, out) -> {
-          KernelOperand text = in.operand(0);
-          int row = in.row();
-          if (Utf8.isAscii(text.data(), text.start(row), text.end(row))) {
-            out.appendMapped(row, text.data(), text.start(row), text.end(row), ascii);
-          } else {
-            out.set(row, Utf8.map(in.text(0), change));
-          }
-        });
-  }
+  private static Kernel changingCase(CaseMapping mapping) {
+return Kernel.eachRow((in, out) -> {
+KernelOperand text = in.operand(0);
+int row = in.row();
+byte[] changed = in.scratch(CaseMapping.maxLength(bytes(in, 0)));
+out.append(row, changed, 0, mapping.map(text.data(), text.start(row), text.end(row), changed));
+});
+}
 
-  private static int bytes(KernelArguments in, int index) {
+private static int bytes(KernelArguments in, int index) {
     return in.operand(index).end(in.row()) - in.operand(index).start(in.row());
   }
 

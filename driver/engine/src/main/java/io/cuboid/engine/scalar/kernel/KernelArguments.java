@@ -22,7 +22,8 @@ public final class KernelArguments {
   private String preparedText = "";
   private String preparedOptions = "";
   private @Nullable Object prepared;
-  private int row;
+  private byte[] scratch = {};
+private int row;
 
   public KernelArguments(
       String function, List<Type> types, Cancellation cancellation, ZoneId zone) {
@@ -90,7 +91,13 @@ public final class KernelArguments {
     return index < operands.length ? text(index) : absent;
   }
 
-  public byte[] bytes(int index) {
+  /** An array of at least so many bytes, for a kernel to use until it next asks for one. */
+public byte[] scratch(int length) {
+if (scratch.length < length) { scratch = new byte[Math.max(length, 2 * scratch.length)]; }
+return scratch;
+}
+
+public byte[] bytes(int index) {
     KernelOperand operand = operands[index];
     return Arrays.copyOfRange(operand.data(), operand.start(row), operand.end(row));
   }

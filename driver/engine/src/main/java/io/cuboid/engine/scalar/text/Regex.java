@@ -1,5 +1,6 @@
 package io.cuboid.engine.scalar.text;
 
+import io.cuboid.engine.scalar.kernel.KernelOperand;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
@@ -9,41 +10,15 @@ import io.cuboid.spi.error.SqlState;
 import java.util.Objects;
 import java.util.Optional;
 
-/** A regular expression in RE2's syntax, as in DuckDB. Matching never backtracks. */
+/** A regular expression in RE2's syntax, as in DuckDB. One thread owns it. */
 public final class Regex {
   private final Pattern pattern;
   private final boolean global;
-  private final Cancellation cancellation;
+  private final RegexMatcher matcher;
 
-  /**
-   * Even linear time is long for megabytes of text, so reading this text checks for cancellation.
-   */
-  private record CancellableText(String text, Cancellation cancellation) implements CharSequence {
-    @Override
-    public char charAt(int index) {
-      cancellation.check();
-      return text.charAt(index);
-    }
-
-    @Override
-    public int length() {
-      return text.length();
-    }
-
-    @Override
-    public CharSequence subSequence(int start, int end) {
-      return text.substring(start, end);
-    }
-
-    @Override
-    public String toString() {
-      return text;
-    }
-  }
-
-  /** The options are letters: {@code i}, {@code c}, {@code s}, {@code m} and {@code g}. */
+/** The options are letters: {@code i}, {@code c}, {@code s}, {@code m} and {@code g}. */
   public Regex(String source, String options, Cancellation cancellation) {
-    this.cancellation = cancellation;
+    
     int flags = 0;
     for (int option : options.codePoints().toArray()) {
       flags =
@@ -68,86 +43,79 @@ public final class Regex {
       throw SqlState.BAD_ARGUMENT.error(
           "Invalid regular expression '" + source + "': " + invalid.getDescription(), invalid);
     } catch (StackOverflowError tooDeep) {
-      throw RegexLimits.exceeded();
-    }
-  }
+      throw RegexLimits.exceeded(); }
+matcher = new RegexMatcher(pattern, cancellation);
+}
 
-  private Matcher matcher(String text) {
-    return pattern.matcher(new CancellableText(text, cancellation));
-  }
+public boolean occursIn(KernelOperand text, int row) { return on(text, row).find(text.start(row)); }
 
-  public boolean occursIn(String text) {
-    return matcher(text).find();
-  }
+public boolean matchesAll(KernelOperand text, int row) { return on(text, row).matchesAll(); }
 
-  public boolean matchesAll(String text) {
-    return matcher(text).matches();
-  }
+public long count(KernelOperand text, int row) {
+long count = 0;
+for (boolean found = occursIn(text, row); found; found = findNext(text, row)) { count++; }
+return count;
+}
 
-  public long count(String text) {
-    Matcher match = matcher(text);
-    long count = 0;
-    for (int from = 0; from <= text.length() && match.find(from); from = after(match, text)) {
-      count++;
-    }
-    return count;
-  }
+public long position(KernelOperand text, int row) {
+return occursIn(text, row) ? Utf8.length(text.data(), text.start(row), matcher.start(0)) + 1 : 0;
+}
 
-  public long position(String text) {
-    Matcher match = matcher(text);
-    return match.find() ? text.codePointCount(0, match.start()) + 1 : 0;
-  }
+/** Appends a group of the first match, or all of it for 0. Returns whether there is a match. */
+public boolean extract(KernelOperand text, int row, long group, KernelOutput out) {
+boolean found = occursIn(text, row);
+if (found) { appendGroup(text, row, group, out); }
+return found;
+}
 
-  /** A group of the first match, or all of it for 0. */
-  public Optional<String> group(String text, long group) {
-    Matcher match = matcher(text);
-    return match.find() ? Optional.ofNullable(match.group(checked(group))) : Optional.empty();
-  }
+public void replace(KernelOperand text, int row, KernelOperand replacement, KernelOutput out) {
+int copied = text.start(row);
+boolean first = true;
+for (boolean found = occursIn(text, row); found; found = global && findNext(text, row)) {
+// An empty match just where the last one ended does not count.
+if (first || matcher.end(0) > copied) {
+  out.append(row, text.data(), copied, matcher.start(0));
+  expand(text, row, replacement, out);
+  copied = matcher.end(0);
+}
+first = false;
+}
+out.append(row, text.data(), copied, text.end(row));
+}
 
-  public String replace(String text, String replacement) {
-    Matcher match = matcher(text);
-    StringBuilder result = new StringBuilder();
-    int copied = 0;
-    for (int from = 0; from <= text.length() && match.find(from); from = after(match, text)) {
-      // An empty match just where the last one ended does not count.
-      if (from == 0 || match.end() > copied) {
-        result.append(text, copied, match.start());
-        expand(replacement, match, result);
-        copied = match.end();
-      }
-      if (!global) {
-        break;
-      }
-    }
-    return result.append(text, copied, text.length()).toString();
-  }
+private RegexMatcher on(KernelOperand text, int row) {
+matcher.reset(text.data(), text.start(row), text.end(row));
+return matcher;
+}
 
-  /** Where to look for the next match, which is never between the halves of a character. */
-  private static int after(Matcher match, String text) {
-    int end = match.end();
-    if (end > match.start()) {
-      return end;
-    }
-    return end == text.length() ? end + 1 : text.offsetByCodePoints(end, 1);
-  }
+/** Looks on from the end of the last match, or from a character later if that was empty. */
+private boolean findNext(KernelOperand text, int row) {
+int end = matcher.end(0);
+if (end > matcher.start(0)) { return matcher.find(end); }
+return end < text.end(row) && matcher.find(Utf8.next(text.data(), end, text.end(row)));
+}
 
-  private void expand(String replacement, Matcher match, StringBuilder result) {
-    for (int at = 0; at < replacement.length(); at++) {
-      char next = at + 1 < replacement.length() ? replacement.charAt(at + 1) : 0;
-      if (replacement.charAt(at) != '\\') {
-        result.append(replacement.charAt(at));
-      } else if (next >= '0' && next <= '9') {
-        result.append(Objects.requireNonNullElse(match.group(checked(next - '0')), ""));
-        at++;
-      } else {
-        result.append('\\');
-        at += next == '\\' ? 1 : 0;
-      }
-      KernelOutput.checkLength(result.length());
-    }
+private void expand(KernelOperand text, int row, KernelOperand replacement, KernelOutput out) {
+byte[] data = replacement.data();
+int copied = replacement.start(row);
+int end = replacement.end(row);
+for (int at = copied; at + 1 < end; at++) {
+  boolean isGroup = data[at + 1] >= '0' && data[at + 1] <= '9';
+  if (data[at] == '\\' && (isGroup || data[at + 1] == '\\')) {
+    out.append(row, data, copied, isGroup ? at : at + 1);
+    if (isGroup) { appendGroup(text, row, data[at + 1] - '0', out); }
+    copied = ++at + 1;
   }
+}
+out.append(row, data, copied, end);
+}
 
-  private int checked(long group) {
+private void appendGroup(KernelOperand text, int row, long group, KernelOutput out) {
+int start = matcher.start(checked(group));
+if (start >= 0) { out.append(row, text.data(), start, matcher.end((int) group)); }
+}
+
+private int checked(long group) {
     if (group < 0 || group > pattern.groupCount()) {
       throw SqlState.BAD_ARGUMENT.error(
           "The regular expression '" + pattern.pattern() + "' has no group " + group);

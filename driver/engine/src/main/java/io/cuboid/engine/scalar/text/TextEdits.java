@@ -9,17 +9,7 @@ import java.util.List;
 public final class TextEdits {
   private TextEdits() {}
 
-  public static String replace(String text, String from, String to) {
-    if (from.isEmpty()) {
-      return text;
-    }
-    long length = text.length();
-    for (int at = text.indexOf(from); at >= 0; at = text.indexOf(from, at + from.length())) {
-      length += to.length() - from.length();
-    }
-    KernelOutput.checkLength(length);
-    return text.replace(from, to);
-  }
+  
 
   public static String repeat(String text, long count) {
     int times = (int) Math.max(0, Math.min(count, Integer.MAX_VALUE));
@@ -74,38 +64,6 @@ public final class TextEdits {
       inWord = Character.isLetterOrDigit(character);
     }
     return result.toString();
-  }
-
-  /** The parts between delimiters, or each character if the delimiter is empty. */
-  public static List<String> split(String text, String delimiter) {
-    if (delimiter.isEmpty()) {
-      return text.codePoints().mapToObj(Character::toString).toList();
-    }
-    List<String> parts = new ArrayList<>();
-    int start = 0;
-    for (int at = text.indexOf(delimiter); at >= 0; at = text.indexOf(delimiter, start)) {
-      parts.add(text.substring(start, at));
-      start = at + delimiter.length();
-    }
-    parts.add(text.substring(start));
-    return parts;
-  }
-
-  public static String part(String text, String delimiter, long n) {
-    List<String> parts = split(text, delimiter);
-    long index = n < 0 ? parts.size() + n : n - 1;
-    return index >= 0 && index < parts.size() ? parts.get((int) index) : "";
-  }
-
-  /** The first {@code count} parts with their delimiters, or the last if it is negative. */
-  public static String parts(String text, String delimiter, long count) {
-    List<String> parts = delimiter.isEmpty() ? List.of() : split(text, delimiter);
-    int size = parts.size();
-    return String.join(
-        delimiter,
-        count >= 0
-            ? parts.subList(0, (int) Math.min(count, size))
-            : parts.subList((int) Math.max(0, size + count), size));
   }
 
   private static String prefix(String text, long characters) {

@@ -1,5 +1,6 @@
 package io.cuboid.engine.scalar.text;
 
+import io.cuboid.spi.vector.BytesVector;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -8,29 +9,52 @@ import java.util.function.IntUnaryOperator;
 
 /** Positions in UTF-8, counted by code point. A range runs from {@code start} up to {@code end}. */
 public final class Utf8 {
-  private static final VarHandle WORDS =
+  static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
+  static final long EACH_BYTE = 0x0101_0101_0101_0101L;
+static final long TOP_BITS = EACH_BYTE << 7;
 
   private Utf8() {}
 
   public static int length(byte[] data, int start, int end) {
-    int count = 0;
-    for (int at = start; at < end; at++) {
-      count += continues(data[at]) ? 0 : 1;
-    }
-    return count;
-  }
+    return end - start - BytesVector.continuationBytes(data, start, end);
+}
+
+/** Where the character at a position ends. */
+static int next(byte[] data, int start, int end) {
+int at = start + 1;
+while (at < end && continues(data[at])) { at++; }
+return at;
+}
+
+/** The character that fills a range. */
+static int codePoint(byte[] data, int start, int end) {
+int character = data[start] & (end - start == 1 ? 0x7F : 0x7F >> (end - start));
+for (int at = start + 1; at < end; at++) { character = character << 6 | (data[at] & 0x3F); }
+return character;
+}
+
+/** Writes a character, and returns where it ends. */
+static int put(int character, byte[] into, int start) {
+if (character < 0x80) { into[start] = (byte) character; return start + 1; }
+int length = character < 0x800 ? 2 : character < 0x10000 ? 3 : 4;
+into[start] = (byte) (0xFF00 >> length | character >> (6 * (length - 1)));
+for (int i = 1; i < length; i++) { into[start + i] = (byte) (0x80 | (character >> (6 * (length - 1 - i)) & 0x3F)); }
+return start + length;
+}
 
   /** The byte position {@code count} code points after the start, kept within the range. */
   public static int forward(byte[] data, int start, int end, long count) {
-    int at = start;
-    for (long left = count; left > 0 && at < end; left--) {
-      do {
-        at++;
-      } while (at < end && continues(data[at]));
-    }
-    return at;
+    if (count >= end - start) { return end; }
+int at = start;
+long left = count;
+// Eight bytes at a time while they cannot hold the end; their last character may be cut.
+for (; left >= Long.BYTES && at <= end - Long.BYTES; at += Long.BYTES) {
+  left -= length(data, at, at + Long.BYTES);
+}
+while (at < end && continues(data[at])) { at++; }
+for (; left > 0 && at < end; left--) { at = next(data, at, end); }
+return at;
   }
 
   /** The byte position {@code count} code points before the end, kept within the range. */
@@ -62,7 +86,7 @@ public final class Utf8 {
           ((long) WORDS.get(data, at) ^ (first & 0xFF) * EACH_BYTE)
               | ((long) WORDS.get(data, at + length - 1) ^ (last & 0xFF) * EACH_BYTE);
       // The top bit of each zero byte, and perhaps of a few others.
-      long likely = (differs - EACH_BYTE) & ~differs & (EACH_BYTE << 7);
+      long likely = (differs - EACH_BYTE) & ~differs & TOP_BITS;
       for (; likely != 0; likely &= likely - 1) {
         int place = at + (Long.numberOfTrailingZeros(likely) >>> 3);
         if (place <= lastStart
@@ -81,22 +105,7 @@ public final class Utf8 {
     return -1;
   }
 
-  /** Text with each code point mapped by itself, so that its length in them stays the same. */
-  public static String map(String text, IntUnaryOperator change) {
-    StringBuilder mapped = new StringBuilder(text.length());
-    for (int at = 0; at < text.length(); at = text.offsetByCodePoints(at, 1)) {
-      mapped.appendCodePoint(change.applyAsInt(text.codePointAt(at)));
-    }
-    return mapped.toString();
-  }
-
-  public static boolean isAscii(byte[] data, int start, int end) {
-    int bits = 0;
-    for (int at = start; at < end; at++) {
-      bits |= data[at];
-    }
-    return bits >= 0;
-  }
+  
 
   private static boolean continues(byte unit) {
     return (unit & 0xC0) == 0x80;
