@@ -62,6 +62,68 @@ class EncodingTest {
   }
 
   @Test
+  void fewRowsOfEveryWidth() {
+    for (int bits = 3; bits < 60; bits += 7) {
+      long top = 1L << (bits - 1);
+      for (int rows = 2; rows < 6; rows++) {
+        roundTrip(Type.BIGINT, withNulls(rows, row -> row == 0 ? top : row - 1L));
+      }
+    }
+  }
+
+  @Test
+  void doublesWithFewDecimalsAreStoredAsIntegers() {
+    assertThat(
+            roundTrip(
+                Type.DOUBLE, withNulls(3000, row -> (random.nextInt(2_000_000) - 999_999) / 1e4)))
+        .isLessThan(3000 * 4);
+    for (double odd : new double[] {-0.0, Double.NaN, 1e300, 1e-300, 0.1 + 0.2, 9e14, 0.000_001}) {
+      roundTrip(Type.DOUBLE, withNulls(1000, row -> row == 7 ? odd : row / 100.0));
+    }
+  }
+
+  @Test
+  void integersWithACommonDivisor() {
+    assertThat(
+            roundTrip(
+                Type.BIGINT,
+                withNulls(3000, row -> 17 + (random.nextInt(60_000) - 30_000) * 1_000_000L)))
+        .isLessThan(3000 * 3);
+    roundTrip(Type.BIGINT, withNulls(1000, row -> (row - 500L) << 54));
+    roundTrip(Type.BIGINT, withNulls(1000, row -> Long.MAX_VALUE - ((long) row << 53)));
+  }
+
+  @Test
+  void runsOfEqualNumbers() {
+    int rows = 2 * ROW_GROUP + 77;
+    long[] ids = random.longs(rows).toArray();
+    List<Object> runs =
+        withNulls(
+            rows, row -> row % ROW_GROUP == 0 ? null : (Long) ids[row < ROW_GROUP ? row : row / 9]);
+    assertThat(roundTrip(Type.BIGINT, runs)).isLessThan(11 * ROW_GROUP);
+    roundTrip(Type.DOUBLE, withNulls(rows, row -> (double) ids[row < ROW_GROUP ? row : row / 9]));
+  }
+
+  @Test
+  void aLargeDictionaryStoresEachTextOnce() {
+    int rows = 3 * ROW_GROUP;
+    assertThat(
+            roundTrip(
+                Type.VARCHAR,
+                withNulls(rows, row -> "https://example.org/päge/" + random.nextInt(100_000))))
+        .isLessThan(5L * rows);
+    roundTrip(Type.VARCHAR, withNulls(400, row -> row % 90 + "long ".repeat(20_000)));
+  }
+
+  @Test
+  void documents() {
+    assertThat(
+            roundTrip(
+                Type.VARCHAR, withNulls(400, row -> row + "one sentence again. ".repeat(row * 5))))
+        .isLessThan(100_000);
+  }
+
+  @Test
   void wideDecimals() {
     roundTrip(
         Type.decimal(38, 4),
@@ -115,11 +177,13 @@ class EncodingTest {
         .toList();
   }
 
-  private void roundTrip(Type type, List<?> values) {
+  /** Returns the bytes that the table takes. */
+  private long roundTrip(Type type, List<?> values) {
     Tables.create(new Store(folder), "t", type, values);
     for (boolean external : new boolean[] {false, true}) {
       List<Object> read = Tables.read(new Store(folder).snapshot(), "t", external);
       assertThat(read.toArray()).isEqualTo(values.toArray());
     }
+    return new Store(folder).snapshot().storedTable("t").orElseThrow().bytes();
   }
 }

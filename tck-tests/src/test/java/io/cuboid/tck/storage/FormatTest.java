@@ -2,6 +2,7 @@ package io.cuboid.tck.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cuboid.columnar.segment.Segment;
 import io.cuboid.tck.database.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -75,6 +77,40 @@ class FormatTest {
       assertThat(old.lines(totals)).containsExactly("198 | 9.0 | 8");
       assertThat(old.lines("EXPLAIN " + totals)).anyMatch(line -> line.contains("daily"));
     }
+  }
+
+  @Test
+  void segmentsOfBothFormatsMixUntilOptimizeConvertsThem() throws IOException, SQLException {
+    Folder.copyFiles(VERSION_1, folder.resolve(".cuboid"));
+    try (Folder old = new Folder(folder)) {
+      List<String> rows = old.lines("SELECT * FROM encodings ORDER BY n");
+      old.execute("INSERT INTO encodings SELECT * FROM encodings");
+      List<String> twice = rows.stream().flatMap(row -> Stream.of(row, row)).toList();
+      assertThat(old.lines("SELECT * FROM encodings ORDER BY n")).isEqualTo(twice);
+
+      assertThat(old.lines("SELECT sum(length(text)) FROM encodings"))
+          .isEqualTo(old.lines("SELECT sum(length(upper(text))) FROM encodings"));
+      assertThat(segmentVersions()).contains(1, 2);
+
+      List<String> types = old.lines("SELECT * FROM types");
+      for (String table : old.lines("SELECT table_name FROM system.tables WHERE segments > 0")) {
+        old.execute("OPTIMIZE TABLE " + table);
+      }
+      assertThat(old.lines("SELECT * FROM encodings ORDER BY n")).isEqualTo(twice);
+      assertThat(old.lines("SELECT * FROM types")).isEqualTo(types);
+      old.execute("DROP ROLLUP daily");
+      assertThat(segmentVersions()).containsOnly(2);
+    }
+  }
+
+  private List<Integer> segmentVersions() throws IOException {
+    List<Integer> versions = new ArrayList<>();
+    for (Path file : Folder.files(folder.resolve(".cuboid"))) {
+      if (file.toString().endsWith(".segment")) {
+        versions.add(Segment.open(file, Files.size(file)).footer().version());
+      }
+    }
+    return versions;
   }
 
   @Test

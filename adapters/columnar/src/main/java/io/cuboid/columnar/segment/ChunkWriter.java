@@ -4,21 +4,20 @@ import static io.cuboid.columnar.segment.PackedIntegers.ZEROS;
 
 import io.cuboid.columnar.segment.PackedWriter.Values;
 import io.cuboid.spi.vector.BytesVector;
-import io.cuboid.spi.vector.DoubleVector;
 import io.cuboid.spi.vector.FlatVector;
-import io.cuboid.spi.vector.LongVector;
 import io.cuboid.spi.vector.WideVector;
 import java.io.IOException;
-import java.util.Arrays;
 
 /** Encodes vectors as chunks, and appends their blocks to a segment file. */
 final class ChunkWriter {
   private final PackedWriter packer;
   private final TextWriter texts;
+  private final NumberWriter numbers;
 
   ChunkWriter(BlockWriter blocks) {
     packer = new PackedWriter(blocks);
     texts = new TextWriter(blocks, packer);
+    numbers = new NumberWriter(packer);
   }
 
   ColumnChunk.Coded coded(long[] codes, int rows) throws IOException {
@@ -45,19 +44,7 @@ final class ChunkWriter {
       PackedIntegers highs = packer.pack(Values.of(wide.highs()), nulls, rows);
       return new ColumnChunk.Plain(flags, lows, highs, Encoding.NONE);
     }
-    return new ColumnChunk.Plain(flags, packer.pack(Values.of(integers(vector)), nulls, rows));
-  }
-
-  /** The values of a vector of longs or doubles, as integers that keep every bit. */
-  static long[] integers(FlatVector vector) {
-    if (vector instanceof DoubleVector doubles) {
-      long[] bits = new long[vector.size()];
-      Arrays.setAll(
-          bits,
-          row -> ColumnChunk.Plain.flipNegative(Double.doubleToRawLongBits(doubles.values()[row])));
-      return bits;
-    }
-    return ((LongVector) vector).values();
+    return numbers.write(vector, flags);
   }
 
   private PackedIntegers nullFlags(FlatVector vector) throws IOException {

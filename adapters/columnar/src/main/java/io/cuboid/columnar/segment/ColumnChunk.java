@@ -23,7 +23,7 @@ public sealed interface ColumnChunk {
    *
    * @param nulls 1 for each NULL row
    * @param values integers; doubles as integers of the same order; the low halves of wide decimals;
-   *     the lengths of text and bytes
+   *     the lengths of text and bytes. Only their bounds if the encoding holds the numbers
    * @param highs the high halves of wide decimals; for {@link Encoding.Text}, how many more bytes
    *     than characters each text has; otherwise zeros
    */

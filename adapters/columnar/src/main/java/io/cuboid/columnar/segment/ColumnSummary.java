@@ -88,7 +88,10 @@ public final class ColumnSummary {
   private void add(ColumnChunk chunk) {
     bytes += chunk.bytes();
     if (chunk instanceof ColumnChunk.Plain plain) {
-      encodings.add(layout == Layout.BYTES ? "compressed text" : "frame of reference");
+      encodings.add(
+          layout == Layout.BYTES
+              ? "compressed text"
+              : plain.encoding() instanceof Encoding.Runs ? "run length" : "frame of reference");
       holdsValues |= plain.nulls().min() == 0;
       widenBounds(plain);
       double span = layout == Layout.LONG ? (double) max - (double) min + 1 : Double.MAX_VALUE;

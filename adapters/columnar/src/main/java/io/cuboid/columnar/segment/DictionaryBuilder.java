@@ -65,7 +65,7 @@ final class DictionaryBuilder {
     rowsSeen += values.size();
     long limit = maxEntries(values instanceof BytesVector);
     long[] rowKeys =
-        values instanceof BytesVector bytes ? keys(bytes, codes) : ChunkWriter.integers(values);
+        values instanceof BytesVector bytes ? keys(bytes, codes) : NumberWriter.integers(values);
     long[] nulls = values.nulls();
     BytesVector text = values instanceof BytesVector bytes ? bytes : null;
     for (int row = 0, size = values.size(); row < size; row++) {
@@ -109,16 +109,13 @@ final class DictionaryBuilder {
     for (int row = from; row < to; row++) {
       sum += slots[home(rowKeys[row])];
     }
-    BytesVector text = view instanceof BytesVector bytes && textBytes > 0 ? bytes : null;
-    for (int row = from; row < to; row++) {
-      int code = Math.max(0, slots[home(rowKeys[row])]);
-      sum += keys[code] + (text == null ? 0 : text.offsets()[code]);
+    int[] candidates = new int[to - from];
+    for (int i = 0; i < candidates.length; i++) {
+      candidates[i] = Math.max(0, slots[home(rowKeys[from + i])]);
+      sum += keys[candidates[i]];
     }
-    for (int row = from; text != null && row < to; row++) {
-      int code = Math.max(0, slots[home(rowKeys[row])]);
-      sum +=
-          text.data()[Math.max(0, text.offsets()[code] - 1)]
-              + text.data()[Math.max(0, text.offsets()[code + 1] - 1)];
+    if (view instanceof BytesVector text) {
+      text.prefetch(candidates, candidates.length);
     }
     prefetched = sum;
   }

@@ -12,11 +12,39 @@ public sealed interface Encoding {
 
   Stream<Block> blocks();
 
-  /** Nothing: the chunk holds numbers, or text without any bytes. */
+  /** Nothing: the chunk holds numbers as they are, or text without any bytes. */
   record None() implements Encoding {
     @Override
     public Stream<Block> blocks() {
       return Stream.empty();
+    }
+  }
+
+  /**
+   * Numbers as smaller integers. An exact one is the chunk's minimum plus its integer times the
+   * factor, and a double is its integer divided by the factor.
+   */
+  record Scaled(long factor, PackedIntegers integers) implements Encoding {
+    static double toDouble(long integer, long factor) {
+      return (double) integer / (double) factor;
+    }
+
+    @Override
+    public Stream<Block> blocks() {
+      return integers.blocks();
+    }
+  }
+
+  /**
+   * Numbers of which neighbours are often equal.
+   *
+   * @param starts 1 for each row that starts a run
+   * @param values one for each of the {@code count} runs
+   */
+  record Runs(PackedIntegers starts, int count, PackedIntegers values) implements Encoding {
+    @Override
+    public Stream<Block> blocks() {
+      return Stream.concat(starts.blocks(), values.blocks());
     }
   }
 

@@ -20,8 +20,10 @@ final class FooterCodec {
   private static final byte CODED = 0;
   private static final byte PLAIN = 1;
 
-  /** Stands for {@link Encoding.Text} where format 1 has the number of zlib pages. */
+  // The kinds of Encoding, which stand where format 1 has the number of zlib pages.
   private static final int TEXT = -1;
+  private static final int SCALED = -2;
+  private static final int RUNS = -3;
 
   private FooterCodec() {}
 
@@ -91,6 +93,15 @@ final class FooterCodec {
       write(out, text.symbols());
       write(out, text.starts());
       write(out, text.pages());
+    } else if (chunk.encoding() instanceof Encoding.Scaled scaled) {
+      out.writeInt(SCALED);
+      out.writeLong(scaled.factor());
+      write(out, scaled.integers());
+    } else if (chunk.encoding() instanceof Encoding.Runs runs) {
+      out.writeInt(RUNS);
+      write(out, runs.starts());
+      out.writeInt(runs.count());
+      write(out, runs.values());
     } else {
       write(out, chunk.encoding().blocks().toList());
     }
@@ -126,6 +137,8 @@ final class FooterCodec {
       case 0 -> Encoding.NONE;
       case TEXT ->
           new Encoding.Text(in.getInt(), block(in), packed(in), list(in.getInt(), () -> block(in)));
+      case SCALED -> new Encoding.Scaled(in.getLong(), packed(in));
+      case RUNS -> new Encoding.Runs(packed(in), in.getInt(), packed(in));
       default -> new Encoding.ZlibText(list(kind, () -> block(in)));
     };
   }

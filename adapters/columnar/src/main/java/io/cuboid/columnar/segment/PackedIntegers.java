@@ -8,7 +8,7 @@ import java.util.stream.Stream;
  * one kind of access.
  *
  * @param slices one bitmap for each bit, lowest first, so that a filter tests 64 rows at a time
- * @param aligned whole bytes for each row, so that one read fetches a row that passed
+ * @param aligned each row's bits together, so that one read fetches a row that passed
  */
 public record PackedIntegers(long min, long max, Block slices, Block aligned) {
   static final int MAX_SLICED_BITS = 8;
@@ -30,6 +30,17 @@ public record PackedIntegers(long min, long max, Block slices, Block aligned) {
 
   static int bytesFor(int bits) {
     return (bits + 7) / 8;
+  }
+
+  /** The length of the aligned form with so many bits from one row to the next. */
+  static int alignedBytes(int stride, int rows) {
+    return (int) (((long) stride * rows + 7) / Byte.SIZE) + PADDING;
+  }
+
+  /** The bits from one row to the next in the aligned form: whole bytes, unless it is too short. */
+  int stride(int rows) {
+    int whole = Byte.SIZE * bytesFor(bits());
+    return aligned.length() < alignedBytes(whole, rows) ? bits() : whole;
   }
 
   public int bits() {

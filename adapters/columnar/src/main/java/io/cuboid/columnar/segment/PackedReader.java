@@ -22,6 +22,7 @@ public final class PackedReader {
   private @Nullable BlockReader access;
   private PackedIntegers packed = PackedIntegers.ZEROS;
   private int words;
+  private int stride;
   private boolean slicesLoaded;
   private @Nullable ByteBuffer aligned;
 
@@ -34,6 +35,7 @@ public final class PackedReader {
     this.access = access;
     this.packed = packed;
     words = Bitmaps.words(rows);
+    stride = packed.stride(rows);
     slicesLoaded = false;
     aligned = null;
   }
@@ -74,7 +76,7 @@ public final class PackedReader {
       distances(rows, count, narrow);
       widen(narrow, count, packed.min(), into);
     } else {
-      decoder.gatherWide(aligned(), bits, packed.min(), rows, count, into);
+      decoder.gatherWide(aligned(), stride, packed.min(), rows, count, into);
     }
   }
 
@@ -117,9 +119,9 @@ public final class PackedReader {
         || (slicesLoaded && (long) count * bits * SPARSE < span)) {
       decoder.gatherBits(slices(), bits, rows, count, into);
     } else if (span == count) {
-      decoder.readRun(aligned(), bits, rows[0], count, into);
+      decoder.readRun(aligned(), stride, rows[0], count, into);
     } else {
-      decoder.gather(aligned(), bits, rows, count, into);
+      decoder.gather(aligned(), stride, rows, count, into);
     }
   }
 

@@ -119,7 +119,14 @@ final class PackedWriter {
 
   private Block aligned(Values distances, int bits, int rows) throws IOException {
     int width = PackedIntegers.bytesFor(bits);
-    ByteBuffer out = blocks.start(rows * width + PackedIntegers.PADDING);
+    int whole = Byte.SIZE * width;
+    // Whole bytes are quicker to read, so they stay unless packing saves two bits a row or more.
+    if (bits <= Unpacker.MAX_PACKED_BITS
+        && bits < whole - 1
+        && PackedIntegers.alignedBytes(bits, rows) < PackedIntegers.alignedBytes(whole, rows)) {
+      return bitPacked(distances, bits, rows);
+    }
+    ByteBuffer out = blocks.start(PackedIntegers.alignedBytes(whole, rows));
     for (int first = 0; first < rows; first += STEP) {
       int count = Math.min(STEP, rows - first);
       distances.get(first, count, step);
@@ -128,6 +135,28 @@ final class PackedWriter {
       }
     }
     out.position(rows * width).putLong(0);
+    return blocks.end();
+  }
+
+  private Block bitPacked(Values distances, int bits, int rows) throws IOException {
+    int length = PackedIntegers.alignedBytes(bits, rows);
+    ByteBuffer out = blocks.start(length);
+    int position = 0;
+    long pending = 0;
+    int pendingBits = 0;
+    for (int first = 0; first < rows; first += STEP) {
+      int count = Math.min(STEP, rows - first);
+      distances.get(first, count, step);
+      for (int i = 0; i < count; i++) {
+        pending |= step[i] << pendingBits;
+        pendingBits += bits;
+        out.putLong(position, pending);
+        position += pendingBits >>> 3;
+        pending >>>= pendingBits & -Byte.SIZE;
+        pendingBits &= Byte.SIZE - 1;
+      }
+    }
+    out.position(length - PackedIntegers.PADDING).putLong(0);
     return blocks.end();
   }
 }

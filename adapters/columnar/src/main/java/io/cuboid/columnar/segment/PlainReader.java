@@ -26,6 +26,8 @@ final class PlainReader implements AutoCloseable {
   private int size;
   private @Nullable TextReader text;
   private @Nullable ZlibTextReader zlibText;
+  private @Nullable RunReader runs;
+  private long min;
   private boolean textInPlace;
   private long[] longs = {};
   private long[] highLongs = {};
@@ -45,7 +47,15 @@ final class PlainReader implements AutoCloseable {
   void moveTo(BlockReader access, ColumnChunk.Plain chunk, int rows) {
     this.access = access;
     nulls.moveTo(access, chunk.nulls(), rows);
-    values.moveTo(access, chunk.values(), rows);
+    min = chunk.values().min();
+    values.moveTo(
+        access,
+        chunk.encoding() instanceof Encoding.Scaled scaled ? scaled.integers() : chunk.values(),
+        rows);
+    if (chunk.encoding() instanceof Encoding.Runs stored) {
+      runs = runs == null ? new RunReader() : runs;
+      runs.moveTo(access, stored, rows);
+    }
     highs.moveTo(access, chunk.highs(), rows);
     encoding = chunk.encoding();
     size = rows;
@@ -65,8 +75,14 @@ final class PlainReader implements AutoCloseable {
       return new BytesVector(type, data, offsets, nullRows, count);
     }
     makeRoom(count);
-    values.gather(rows, count, longs);
-    if (type.layout() == Layout.WIDE) {
+    if (encoding instanceof Encoding.Runs) {
+      Objects.requireNonNull(runs).gather(rows, count, longs);
+    } else {
+      values.gather(rows, count, longs);
+    }
+    if (encoding instanceof Encoding.Scaled scaled) {
+      unscale(scaled.factor(), count);
+    } else if (type.layout() == Layout.WIDE) {
       highs.gather(rows, count, highLongs);
     } else if (type.layout() == Layout.DOUBLE) {
       for (int i = 0; i < count; i++) {
@@ -155,6 +171,21 @@ final class PlainReader implements AutoCloseable {
       zlibText.read(rows, count, into, start);
     }
     textInPlace = true;
+  }
+
+  private void unscale(long factor, int count) {
+    long[] integers = longs;
+    if (type.layout() == Layout.DOUBLE) {
+      double[] into = doubles;
+      for (int i = 0; i < count; i++) {
+        into[i] = Encoding.Scaled.toDouble(integers[i], factor);
+      }
+    } else {
+      long least = min;
+      for (int i = 0; i < count; i++) {
+        integers[i] = least + integers[i] * factor;
+      }
+    }
   }
 
   private void makeRoom(int count) {

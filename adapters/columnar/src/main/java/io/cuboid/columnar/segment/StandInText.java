@@ -16,8 +16,9 @@ final class StandInText {
   /** Each entry has as many zero bytes as its code, and after them comes NULL. */
   private static final BytesVector ENTRIES = entries();
 
-/** For columns without NULLs, which spares their readers the test. */
-private static final BytesVector WITHOUT_NULL = new BytesVector(Type.VARCHAR, ENTRIES.data(), ENTRIES.offsets(), null, LENGTHS);
+  /** For columns without NULLs, which spares their readers the test. */
+  private static final BytesVector WITHOUT_NULL =
+      new BytesVector(Type.VARCHAR, ENTRIES.data(), ENTRIES.offsets(), null, LENGTHS);
 
   private StandInText() {}
 

@@ -12,6 +12,9 @@ import java.util.stream.LongStream;
  * has one width, which makes it two or three times as fast as a loop for any width.
  */
 final class Unpacker {
+  /** One read of a long holds this many bits from any bit of its first byte. */
+  static final int MAX_PACKED_BITS = 56;
+
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -50,39 +53,38 @@ final class Unpacker {
   }
 
   /** Fetches neighbouring rows of up to 32 bits. */
-  void readRun(ByteBuffer block, int bits, int first, int count, int[] into) {
-    switch (PackedIntegers.bytesFor(bits)) {
-      case 1 -> {
+  void readRun(ByteBuffer block, int stride, int first, int count, int[] into) {
+    switch (stride) {
+      case 8 -> {
         bytes = bytes.length < count ? new byte[count] : bytes;
         block.get(first, bytes, 0, count);
         widen(bytes, count, into);
       }
-      case 2 -> {
+      case 16 -> {
         shorts = shorts.length < count ? new short[count] : shorts;
         block.asShortBuffer().get(first, shorts, 0, count);
         widen(shorts, count, into);
       }
-      case 3 -> readTriples(block, 3 * first, count, into);
-      default -> block.asIntBuffer().get(first, into, 0, count);
+      case 32 -> block.asIntBuffer().get(first, into, 0, count);
+      default -> readPacked(block, stride, first, count, into);
     }
   }
 
   /** Fetches any rows of up to 32 bits. */
-  void gather(ByteBuffer block, int bits, int[] rows, int count, int[] into) {
-    switch (PackedIntegers.bytesFor(bits)) {
-      case 1 -> gatherBytes(block, rows, count, into);
-      case 2 -> gatherShorts(block, rows, count, into);
-      case 3 -> gatherTriples(block, rows, count, into);
-      default -> gatherInts(block, rows, count, into);
+  void gather(ByteBuffer block, int stride, int[] rows, int count, int[] into) {
+    switch (stride) {
+      case 8 -> gatherBytes(block, rows, count, into);
+      case 16 -> gatherShorts(block, rows, count, into);
+      case 32 -> gatherInts(block, rows, count, into);
+      default -> gatherPacked(block, stride, rows, count, into);
     }
   }
 
   /** Fetches any rows of any width, and adds {@code min} to each. */
-  void gatherWide(ByteBuffer block, int bits, long min, int[] rows, int count, long[] into) {
-    int width = PackedIntegers.bytesFor(bits);
-    long mask = -1L >>> (Long.SIZE - bits);
+  void gatherWide(ByteBuffer block, int stride, long min, int[] rows, int count, long[] into) {
+    long mask = -1L >>> (Long.SIZE - stride);
     for (int i = 0; i < count; i++) {
-      into[i] = min + (block.getLong(rows[i] * width) & mask);
+      into[i] = min + (bitsAt(block, rows[i] * stride) & mask);
     }
   }
 
@@ -98,10 +100,61 @@ final class Unpacker {
     }
   }
 
-  private static void readTriples(ByteBuffer block, int start, int count, int[] into) {
-    for (int i = 0; i < count; i++) {
-      into[i] = block.getInt(start + 3 * i) & 0xFF_FFFF;
+  /** At least {@link #MAX_PACKED_BITS} bits from a position that counts bits. */
+  private static long bitsAt(ByteBuffer block, int bit) {
+    return block.getLong(bit >>> 3) >>> (bit & 7);
+  }
+
+  /** Takes as many rows from each read as it is sure to hold. */
+  private static void readPacked(ByteBuffer block, int stride, int first, int count, int[] into) {
+    int mask = (1 << stride) - 1;
+    int start = first * stride;
+    int done =
+        8 * stride <= MAX_PACKED_BITS
+            ? readEights(block, stride, start, count, into)
+            : 4 * stride <= MAX_PACKED_BITS
+                ? readFours(block, stride, start, count, into)
+                : 2 * stride <= MAX_PACKED_BITS ? readPairs(block, stride, start, count, into) : 0;
+    for (int i = done; i < count; i++) {
+      into[i] = (int) bitsAt(block, start + i * stride) & mask;
     }
+  }
+
+  private static int readEights(ByteBuffer block, int stride, int start, int count, int[] into) {
+    int mask = (1 << stride) - 1;
+    int end = count & -8;
+    for (int i = 0; i < end; i += 8) {
+      long word = bitsAt(block, start + i * stride);
+      for (int row = 0; row < 8; row++) {
+        into[i + row] = (int) word & mask;
+        word >>>= stride;
+      }
+    }
+    return end;
+  }
+
+  private static int readFours(ByteBuffer block, int stride, int start, int count, int[] into) {
+    int mask = (1 << stride) - 1;
+    int end = count & -4;
+    for (int i = 0; i < end; i += 4) {
+      long word = bitsAt(block, start + i * stride);
+      into[i] = (int) word & mask;
+      into[i + 1] = (int) (word >>> stride) & mask;
+      into[i + 2] = (int) (word >>> (2 * stride)) & mask;
+      into[i + 3] = (int) (word >>> (3 * stride)) & mask;
+    }
+    return end;
+  }
+
+  private static int readPairs(ByteBuffer block, int stride, int start, int count, int[] into) {
+    int mask = (1 << stride) - 1;
+    int end = count & -2;
+    for (int i = 0; i < end; i += 2) {
+      long word = bitsAt(block, start + i * stride);
+      into[i] = (int) word & mask;
+      into[i + 1] = (int) (word >>> stride) & mask;
+    }
+    return end;
   }
 
   private static void gatherBytes(ByteBuffer block, int[] rows, int count, int[] into) {
@@ -116,9 +169,11 @@ final class Unpacker {
     }
   }
 
-  private static void gatherTriples(ByteBuffer block, int[] rows, int count, int[] into) {
+  private static void gatherPacked(
+      ByteBuffer block, int stride, int[] rows, int count, int[] into) {
+    int mask = (1 << stride) - 1;
     for (int i = 0; i < count; i++) {
-      into[i] = block.getInt(3 * rows[i]) & 0xFF_FFFF;
+      into[i] = (int) bitsAt(block, rows[i] * stride) & mask;
     }
   }
 

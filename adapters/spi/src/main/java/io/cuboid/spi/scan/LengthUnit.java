@@ -26,8 +26,10 @@ public enum LengthUnit {
     if (expression instanceof Expr.ColumnRef reference && reference.index() == column) {
       units.clear();
     }
-    if (units.isEmpty()) { return; }
-Expr text = new Expr.ColumnRef(column, Type.VARCHAR);
+    if (units.isEmpty()) {
+      return;
+    }
+    Expr text = new Expr.ColumnRef(column, Type.VARCHAR);
     for (Expr operand : expression.operands()) {
       if (!operand.equals(text)) {
         narrow(units, operand, column);

@@ -15,6 +15,13 @@ public record BytesVector(Type type, byte[] data, int[] offsets, long @Nullable 
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
+  /** Less text than this stays in the processor's cache. */
+  private static final int CACHED_BYTES = 1 << 20;
+
+  /** Keeps the loads of {@link #prefetch} from being optimized away. */
+  @SuppressWarnings("UnusedVariable")
+  private static int prefetched;
+
   /** How many more bytes than characters a range of UTF-8 has. */
   public static int continuationBytes(byte[] data, int start, int end) {
     int count = 0;
@@ -40,6 +47,25 @@ public record BytesVector(Type type, byte[] data, int[] offsets, long @Nullable 
       longest = Math.max(longest, length(row));
     }
     return longest;
+  }
+
+  /**
+   * Brings scattered rows of a large vector into the cache. Misses in these short loops overlap,
+   * where those of a loop that works on each row come one after the other.
+   */
+  public void prefetch(int[] rows, int count) {
+    if (offsets[size] < CACHED_BYTES) {
+      return;
+    }
+    int sum = 0;
+    for (int i = 0; i < count; i++) {
+      sum += offsets[rows[i]];
+    }
+    int last = offsets[size] - 1;
+    for (int i = 0; i < count; i++) {
+      sum += data[Math.min(last, offsets[rows[i]])] + data[Math.min(last, offsets[rows[i] + 1])];
+    }
+    prefetched = sum;
   }
 
   public String text(int row) {

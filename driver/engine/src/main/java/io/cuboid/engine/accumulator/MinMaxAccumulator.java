@@ -5,9 +5,13 @@ import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
+import io.cuboid.spi.vector.Bitmaps;
+import io.cuboid.spi.vector.BytesVector;
+import io.cuboid.spi.vector.DictionaryVector;
 import io.cuboid.spi.vector.FlatVector;
 import io.cuboid.spi.vector.Vector;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * MIN, MAX and their {@code arg_} forms: keeps the first row whose last column is the least or the
@@ -19,6 +23,11 @@ final class MinMaxAccumulator implements Accumulator {
 
   private final List<ValuePerGroup> columns;
   private final int direction;
+
+  /** The dictionary of the latest ungrouped rows, and a bit for each of its codes that they had. */
+  private @Nullable FlatVector dictionary;
+
+  private long[] seenCodes = {};
 
   private MinMaxAccumulator(List<Type> types, int direction) {
     columns = types.stream().map(ValuePerGroup::new).toList();
@@ -56,6 +65,9 @@ final class MinMaxAccumulator implements Accumulator {
     int[] keyPositions = Vectors.positions(rows.column(last));
     FlatVector values = Vectors.values(rows.column(0));
     int[] valuePositions = Vectors.positions(rows.column(0));
+    if (rows.column(last) instanceof DictionaryVector && keys instanceof BytesVector text) {
+      text.prefetch(keyPositions, rows.size());
+    }
     for (int row = 0; row < rows.size(); row++) {
       int group = groups[row];
       int at = keyPositions[row];
@@ -65,6 +77,29 @@ final class MinMaxAccumulator implements Accumulator {
         columns.get(0).set(group, values, valuePositions[row]);
       }
     }
+  }
+
+  /** A code that has come before cannot be better than the best. */
+  @Override
+  public void addToFirst(int[] zeros, Batch rows) {
+    if (!(rows.column(columns.size() - 1) instanceof DictionaryVector keys)) {
+      add(zeros, rows);
+      return;
+    }
+    if (keys.dictionary() != dictionary) {
+      dictionary = keys.dictionary();
+      seenCodes = Bitmaps.allocate(dictionary.size());
+    }
+    int[] codes = keys.codes();
+    int[] unseen = new int[rows.size()];
+    int count = 0;
+    for (int row = 0; row < unseen.length; row++) {
+      int code = codes[row];
+      unseen[count] = row;
+      count += (int) (~seenCodes[code >>> 6] >>> code) & 1;
+      Bitmaps.set(seenCodes, code);
+    }
+    add(zeros, rows.select(unseen, count));
   }
 
   @Override
@@ -80,6 +115,6 @@ final class MinMaxAccumulator implements Accumulator {
 
   @Override
   public long retainedBytes() {
-    return columns.stream().mapToLong(ValuePerGroup::retainedBytes).sum();
+    return columns.stream().mapToLong(ValuePerGroup::retainedBytes).sum() + 8L * seenCodes.length;
   }
 }

@@ -1,11 +1,11 @@
 package io.cuboid.engine.expression;
 
-import io.cuboid.spi.vector.BytesVector;
 import io.cuboid.engine.scalar.kernel.KernelOutput;
 import io.cuboid.spi.error.CuboidException;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Bitmaps;
+import io.cuboid.spi.vector.BytesVector;
 import io.cuboid.spi.vector.DictionaryVector;
 import io.cuboid.spi.vector.FlatVector;
 import io.cuboid.spi.vector.Vector;
@@ -25,22 +25,25 @@ final class DictionaryNode extends ExprNode {
   static final int EAGER_VALUES = 65_536;
 
   /** A large dictionary of text gets a memo once a row has come for every so many of its values. */
-private static final int VALUES_PER_ROW_FOR_MEMO = 32;
+  private static final int VALUES_PER_ROW_FOR_MEMO = 32;
 
-/** It is evaluated whole, so that batches keep their codes, after this many rows for each value. */
-private static final int ROWS_PER_VALUE_FOR_WHOLE_TEXT = 4;
+  /**
+   * It is evaluated whole, so that batches keep their codes, after this many rows for each value.
+   */
+  private static final int ROWS_PER_VALUE_FOR_WHOLE_TEXT = 4;
 
-/** What the memos of one expression may take on each thread. */
-private static final long MEMO_BYTES = Runtime.getRuntime().maxMemory() / 32 / Runtime.getRuntime().availableProcessors();
+  /** What the memos of one expression may take on each thread. */
+  private static final long MEMO_BYTES =
+      Runtime.getRuntime().maxMemory() / 32 / Runtime.getRuntime().availableProcessors();
 
-private final int column;
+  private final int column;
   private final Supplier<ExprNode> compiler;
   private final long maxValues;
   private @Nullable ExprNode byRow;
   private @Nullable FlatVector dictionary;
   private @Nullable FlatVector results;
   private @Nullable DictionaryMemo memo;
-private boolean failed;
+  private boolean failed;
   private long rowsSeen;
 
   /** The nodes that {@code compiler} makes read the column as the only one of their batch. */
@@ -57,10 +60,14 @@ private boolean failed;
     if (input instanceof DictionaryVector coded) {
       FlatVector known = resultsFor(coded);
       if (known != null) {
-        return new DictionaryVector(coded.codes(), known, batch.size()); }
-DictionaryMemo remembered = memoFor(coded.dictionary());
-if (remembered != null) { return remembered.evaluate(coded.codes(), batch.size(), skipped); }
-} return byRow().evaluate(new Batch(List.of(input), batch.size()), skipped);
+        return new DictionaryVector(coded.codes(), known, batch.size());
+      }
+      DictionaryMemo remembered = memoFor(coded.dictionary());
+      if (remembered != null) {
+        return remembered.evaluate(coded.codes(), batch.size(), skipped);
+      }
+    }
+    return byRow().evaluate(new Batch(List.of(input), batch.size()), skipped);
   }
 
   @Override
@@ -80,26 +87,30 @@ if (remembered != null) { return remembered.evaluate(coded.codes(), batch.size()
   }
 
   private @Nullable DictionaryMemo memoFor(FlatVector values) {
-long maxBytes = MEMO_BYTES * maxValues / ExpressionCompiler.MAX_KEPT_VALUES;
-if (memo == null && values instanceof BytesVector && values.size() > EAGER_VALUES
- && rowsSeen * VALUES_PER_ROW_FOR_MEMO >= values.size() && (long) Integer.BYTES * values.size() < maxBytes) {
-  memo = new DictionaryMemo(byRow(), values);
-}
-return memo != null && memo.retainedBytes() <= maxBytes ? memo : null;
-}
+    long maxBytes = MEMO_BYTES * maxValues / ExpressionCompiler.MAX_KEPT_VALUES;
+    if (memo == null
+        && values instanceof BytesVector
+        && values.size() > EAGER_VALUES
+        && rowsSeen * VALUES_PER_ROW_FOR_MEMO >= values.size()
+        && (long) Integer.BYTES * values.size() < maxBytes) {
+      memo = new DictionaryMemo(byRow(), values);
+    }
+    return memo != null && memo.retainedBytes() <= maxBytes ? memo : null;
+  }
 
-private @Nullable FlatVector resultsFor(DictionaryVector coded) {
+  private @Nullable FlatVector resultsFor(DictionaryVector coded) {
     FlatVector values = coded.dictionary();
     if (values != dictionary) {
       dictionary = values;
       results = null;
-memo = null;
+      memo = null;
       failed = false;
       rowsSeen = 0;
     }
     rowsSeen += coded.size();
-    long repaid = values instanceof BytesVector ? rowsSeen / ROWS_PER_VALUE_FOR_WHOLE_TEXT : rowsSeen;
-boolean pays = values.size() <= Math.min(maxValues, Math.max(EAGER_VALUES, repaid));
+    long repaid =
+        values instanceof BytesVector ? rowsSeen / ROWS_PER_VALUE_FOR_WHOLE_TEXT : rowsSeen;
+    boolean pays = values.size() <= Math.min(maxValues, Math.max(EAGER_VALUES, repaid));
     if (results == null && !failed && pays) {
       try {
         // A node that is used only once never overwrites its output, as a dictionary requires.

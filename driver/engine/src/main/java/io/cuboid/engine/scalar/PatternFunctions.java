@@ -1,16 +1,14 @@
 package io.cuboid.engine.scalar;
 
-import io.cuboid.engine.scalar.text.CaseMapping;
 import static io.cuboid.spi.expr.FunctionMetadata.Property.NEVER_FAILS;
 import static io.cuboid.spi.expr.FunctionMetadata.Property.STRICT;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cuboid.engine.scalar.kernel.Kernel;
 import io.cuboid.engine.scalar.kernel.KernelArguments;
 import io.cuboid.engine.scalar.kernel.KernelOperand;
+import io.cuboid.engine.scalar.text.CaseMapping;
 import io.cuboid.engine.scalar.text.LikePattern;
 import io.cuboid.engine.scalar.text.Regex;
-import io.cuboid.engine.scalar.text.Utf8;
 import io.cuboid.spi.type.Type;
 import java.util.function.IntUnaryOperator;
 
@@ -37,28 +35,43 @@ final class PatternFunctions {
         .define(
             "regexp_matches regexp_like regexp rlike",
             "Whether a regular expression matches anywhere in the text.")
-        .form(REGEX, Type.BOOLEAN, Kernel.ofBoolean(in -> regex(in, 2).occursIn(in.operand(0), in.row())));
+        .form(
+            REGEX,
+            Type.BOOLEAN,
+            Kernel.ofBoolean(in -> regex(in, 2).occursIn(in.operand(0), in.row())));
     family
         .define("regexp_full_match", "Whether a regular expression matches the whole text.")
-        .form(REGEX, Type.BOOLEAN, Kernel.ofBoolean(in -> regex(in, 2).matchesAll(in.operand(0), in.row())));
+        .form(
+            REGEX,
+            Type.BOOLEAN,
+            Kernel.ofBoolean(in -> regex(in, 2).matchesAll(in.operand(0), in.row())));
     family
         .define("regexp_count", "How many times a regular expression matches.")
         .form(REGEX, Type.BIGINT, Kernel.ofLong(in -> regex(in, 2).count(in.operand(0), in.row())));
     family
         .define("regexp_instr", "Where the first match begins, or 0.")
-        .form(REGEX, Type.BIGINT, Kernel.ofLong(in -> regex(in, 2).position(in.operand(0), in.row())));
+        .form(
+            REGEX,
+            Type.BIGINT,
+            Kernel.ofLong(in -> regex(in, 2).position(in.operand(0), in.row())));
     family
         .define("regexp_substr", "The first match, or NULL.")
         .form(
             REGEX,
             Type.VARCHAR,
-            Kernel.eachRow((in, out) -> { if (!regex(in, 2).extract(in.operand(0), in.row(), 0, out)) { out.setNull(in.row()); } }));
+            Kernel.eachRow(
+                (in, out) -> {
+                  if (!regex(in, 2).extract(in.operand(0), in.row(), 0, out)) {
+                    out.setNull(in.row());
+                  }
+                }));
     family
         .define("regexp_extract", "The first match, or one of its groups, or else empty text.")
         .form(
             "text VARCHAR, pattern VARCHAR, [group INTEGER], [options VARCHAR]",
             Type.VARCHAR,
-            Kernel.eachRow((in, out) -> regex(in, 3).extract(in.operand(0), in.row(), in.asLong(2, 0), out)));
+            Kernel.eachRow(
+                (in, out) -> regex(in, 3).extract(in.operand(0), in.row(), in.asLong(2, 0), out)));
     family
         .define(
             "regexp_replace",
@@ -66,7 +79,8 @@ final class PatternFunctions {
         .form(
             "text VARCHAR, pattern VARCHAR, replacement VARCHAR, [options VARCHAR]",
             Type.VARCHAR,
-            Kernel.eachRow((in, out) -> regex(in, 3).replace(in.operand(0), in.row(), in.operand(2), out)));
+            Kernel.eachRow(
+                (in, out) -> regex(in, 3).replace(in.operand(0), in.row(), in.operand(2), out)));
     return family;
   }
 
@@ -93,10 +107,10 @@ final class PatternFunctions {
             1,
             in.text(2, ""),
             (pattern, escape) -> new LikePattern(pattern, escape, CaseMapping.LOWER::map));
-KernelOperand text = in.operand(0);
-int start = text.start(in.row());
-int end = text.end(in.row());
-byte[] lower = in.scratch(CaseMapping.maxLength(end - start));
-return like.matches(lower, 0, CaseMapping.LOWER.map(text.data(), start, end, lower));
+    KernelOperand text = in.operand(0);
+    int start = text.start(in.row());
+    int end = text.end(in.row());
+    byte[] lower = in.scratch(CaseMapping.maxLength(end - start));
+    return like.matches(lower, 0, CaseMapping.LOWER.map(text.data(), start, end, lower));
   }
 }

@@ -1,7 +1,5 @@
 package io.cuboid.engine.scalar;
 
-import io.cuboid.engine.scalar.text.CaseMapping;
-import io.cuboid.engine.scalar.text.Delimiters;
 import static io.cuboid.spi.expr.FunctionMetadata.Property.NEVER_FAILS;
 import static io.cuboid.spi.expr.FunctionMetadata.Property.STRICT;
 
@@ -9,13 +7,13 @@ import io.cuboid.engine.scalar.kernel.Kernel;
 import io.cuboid.engine.scalar.kernel.KernelArguments;
 import io.cuboid.engine.scalar.kernel.KernelOperand;
 import io.cuboid.engine.scalar.kernel.KernelOutput;
+import io.cuboid.engine.scalar.text.CaseMapping;
+import io.cuboid.engine.scalar.text.Delimiters;
 import io.cuboid.engine.scalar.text.Substrings;
 import io.cuboid.engine.scalar.text.TextEdits;
-import io.cuboid.engine.scalar.text.Utf8;
 import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.type.Type;
 import java.util.Arrays;
-import java.util.function.IntUnaryOperator;
 
 /** Functions of text. Positions and lengths count code points, from 1. */
 final class TextFunctions {
@@ -236,15 +234,17 @@ final class TextFunctions {
   }
 
   private static Kernel changingCase(CaseMapping mapping) {
-return Kernel.eachRow((in, out) -> {
-KernelOperand text = in.operand(0);
-int row = in.row();
-byte[] changed = in.scratch(CaseMapping.maxLength(bytes(in, 0)));
-out.append(row, changed, 0, mapping.map(text.data(), text.start(row), text.end(row), changed));
-});
-}
+    return Kernel.eachRow(
+        (in, out) -> {
+          KernelOperand text = in.operand(0);
+          int row = in.row();
+          byte[] changed = in.scratch(CaseMapping.maxLength(bytes(in, 0)));
+          out.append(
+              row, changed, 0, mapping.map(text.data(), text.start(row), text.end(row), changed));
+        });
+  }
 
-private static int bytes(KernelArguments in, int index) {
+  private static int bytes(KernelArguments in, int index) {
     return in.operand(index).end(in.row()) - in.operand(index).start(in.row());
   }
 

@@ -15,6 +15,7 @@ import io.cuboid.spi.vector.DictionaryVector;
 import io.cuboid.spi.vector.FlatVector;
 import io.cuboid.spi.vector.LongVector;
 import io.cuboid.spi.vector.Vector;
+import io.cuboid.spi.vector.VectorBuilder;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,6 +62,31 @@ class DictionaryEvaluationTest {
     Vector second = doubled.evaluate(half);
     assertThat(second).isInstanceOf(DictionaryVector.class);
     assertThat(second.get(21)).isEqualTo(42L);
+  }
+
+  @Test
+  void remembersResultsForALargeDictionaryOfTextAcrossAnOverflow() {
+    VectorBuilder numbers = new VectorBuilder(Type.VARCHAR, 0);
+    IntStream.range(0, 70_000).forEach(n -> numbers.append(n == 1 ? null : n == 2 ? "x" : "" + n));
+    FlatVector dictionary = numbers.build();
+    Expr text = new Expr.ColumnRef(0, Type.VARCHAR);
+    Expr times = new Expr.Cast(text, Type.BIGINT);
+    CompiledExpr repeated =
+        evaluator.compile(
+            functions.bind("repeat", List.of(new Expr.Literal("a", Type.VARCHAR), times)));
+    // The first results are too large for one batch when computed, and the second when repeated.
+    for (int[] codes :
+        List.of(
+            IntStream.range(3, 4_000).toArray(),
+            IntStream.range(0, 4_000).map(row -> row == 0 ? 1 : 3_000).toArray())) {
+      assertThat(repeated.evaluateIfSmall(batch(dictionary, codes))).isNull();
+      Vector result = repeated.evaluate(batch(dictionary, codes));
+      for (int row = 0; row < codes.length; row++) {
+        assertThat(result.get(row)).isEqualTo(codes[row] == 1 ? null : "a".repeat(codes[row]));
+      }
+    }
+    assertThatThrownBy(() -> repeated.evaluate(batch(dictionary, 5, 2)))
+        .hasMessageContaining("'x'");
   }
 
   @Test

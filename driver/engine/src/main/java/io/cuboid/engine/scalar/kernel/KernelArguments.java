@@ -23,7 +23,7 @@ public final class KernelArguments {
   private String preparedOptions = "";
   private @Nullable Object prepared;
   private byte[] scratch = {};
-private int row;
+  private int row;
 
   public KernelArguments(
       String function, List<Type> types, Cancellation cancellation, ZoneId zone) {
@@ -92,12 +92,14 @@ private int row;
   }
 
   /** An array of at least so many bytes, for a kernel to use until it next asks for one. */
-public byte[] scratch(int length) {
-if (scratch.length < length) { scratch = new byte[Math.max(length, 2 * scratch.length)]; }
-return scratch;
-}
+  public byte[] scratch(int length) {
+    if (scratch.length < length) {
+      scratch = new byte[Math.max(length, 2 * scratch.length)];
+    }
+    return scratch;
+  }
 
-public byte[] bytes(int index) {
+  public byte[] bytes(int index) {
     KernelOperand operand = operands[index];
     return Arrays.copyOfRange(operand.data(), operand.start(row), operand.end(row));
   }

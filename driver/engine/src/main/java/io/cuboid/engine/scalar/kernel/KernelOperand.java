@@ -102,6 +102,7 @@ public final class KernelOperand {
     } else if (values instanceof BytesVector from) {
       data = from.data();
       offsets = from.offsets();
+      from.prefetch(rowCodes, size);
     }
   }
 

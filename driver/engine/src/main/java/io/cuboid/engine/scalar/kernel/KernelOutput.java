@@ -203,14 +203,6 @@ public final class KernelOutput {
     used += length;
   }
 
-  /** Like {@link #append} for ASCII, with each byte replaced by its entry in {@code table}. */
-  public void appendMapped(int row, byte[] bytes, int start, int end, byte[] table) {
-    append(row, bytes, start, end);
-    for (int at = used - (end - start); at < used; at++) {
-      data[at] = table[data[at]];
-    }
-  }
-
   /**
    * Refuses a value of {@code bytes} bytes, if that is past the limit, before anything builds it.
    */

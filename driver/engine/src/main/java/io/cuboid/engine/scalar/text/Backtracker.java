@@ -45,7 +45,8 @@ final class Backtracker {
   Backtracker(Instruction[] program, int[] groups) {
     this.program = program;
     this.groups = groups;
-    leading = Arrays.stream(program).filter(step -> step.kind != Kind.SAVE).findFirst().orElseThrow();
+    leading =
+        Arrays.stream(program).filter(step -> step.kind != Kind.SAVE).findFirst().orElseThrow();
   }
 
   void reset(byte[] text, int textStart, int textEnd) {
@@ -144,7 +145,9 @@ final class Backtracker {
     if (run.max == RegexNode.UNBOUNDED) {
       most = characters.span(data, least, end);
     } else {
-      for (int count = run.min, next; count < run.max && (next = characters.step(data, most, end)) >= 0; count++) {
+      for (int count = run.min, next;
+          count < run.max && (next = characters.step(data, most, end)) >= 0;
+          count++) {
         most = next;
       }
     }

@@ -35,7 +35,8 @@ sealed interface RegexNode {
         case TEXT_END -> at == end;
         case LINE_START -> at == start || data[at - 1] == '\n';
         case LINE_END -> at == end || data[at] == '\n';
-        case WORD_BOUNDARY -> (at > start && isWord(data[at - 1])) != (at < end && isWord(data[at]));
+        case WORD_BOUNDARY ->
+            (at > start && isWord(data[at - 1])) != (at < end && isWord(data[at]));
         case NO_WORD_BOUNDARY -> !WORD_BOUNDARY.holds(data, start, end, at);
       };
     }

@@ -75,7 +75,10 @@ final class RegexParser {
       Matcher counts = COUNTS.matcher(source).region(at, source.length());
       require(counts.lookingAt());
       min = Integer.parseInt(counts.group(1));
-      max = counts.group(2) == null ? min : counts.group(3) == null ? max : Integer.parseInt(counts.group(3));
+      max =
+          counts.group(2) == null
+              ? min
+              : counts.group(3) == null ? max : Integer.parseInt(counts.group(3));
       at = counts.end();
     } else if (!take("*") && !take("+") && !take("?")) {
       return body;

@@ -2,14 +2,10 @@ package io.cuboid.engine.scalar.text;
 
 import io.cuboid.engine.scalar.kernel.KernelOutput;
 import io.cuboid.spi.error.SqlState;
-import java.util.ArrayList;
-import java.util.List;
 
 /** Text functions that are rare enough to work on strings. Each checks its result's size first. */
 public final class TextEdits {
   private TextEdits() {}
-
-  
 
   public static String repeat(String text, long count) {
     int times = (int) Math.max(0, Math.min(count, Integer.MAX_VALUE));

@@ -5,56 +5,70 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.function.IntUnaryOperator;
 
 /** Positions in UTF-8, counted by code point. A range runs from {@code start} up to {@code end}. */
 public final class Utf8 {
   static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   static final long EACH_BYTE = 0x0101_0101_0101_0101L;
-static final long TOP_BITS = EACH_BYTE << 7;
+  static final long TOP_BITS = EACH_BYTE << 7;
 
   private Utf8() {}
 
   public static int length(byte[] data, int start, int end) {
     return end - start - BytesVector.continuationBytes(data, start, end);
-}
+  }
 
-/** Where the character at a position ends. */
-static int next(byte[] data, int start, int end) {
-int at = start + 1;
-while (at < end && continues(data[at])) { at++; }
-return at;
-}
+  /** Where the character at a position ends. */
+  static int next(byte[] data, int start, int end) {
+    int at = start + 1;
+    while (at < end && continues(data[at])) {
+      at++;
+    }
+    return at;
+  }
 
-/** The character that fills a range. */
-static int codePoint(byte[] data, int start, int end) {
-int character = data[start] & (end - start == 1 ? 0x7F : 0x7F >> (end - start));
-for (int at = start + 1; at < end; at++) { character = character << 6 | (data[at] & 0x3F); }
-return character;
-}
+  /** The character that fills a range. */
+  static int codePoint(byte[] data, int start, int end) {
+    int character = data[start] & (end - start == 1 ? 0x7F : 0x7F >> (end - start));
+    for (int at = start + 1; at < end; at++) {
+      character = character << 6 | (data[at] & 0x3F);
+    }
+    return character;
+  }
 
-/** Writes a character, and returns where it ends. */
-static int put(int character, byte[] into, int start) {
-if (character < 0x80) { into[start] = (byte) character; return start + 1; }
-int length = character < 0x800 ? 2 : character < 0x10000 ? 3 : 4;
-into[start] = (byte) (0xFF00 >> length | character >> (6 * (length - 1)));
-for (int i = 1; i < length; i++) { into[start + i] = (byte) (0x80 | (character >> (6 * (length - 1 - i)) & 0x3F)); }
-return start + length;
-}
+  /** Writes a character, and returns where it ends. */
+  static int put(int character, byte[] into, int start) {
+    if (character < 0x80) {
+      into[start] = (byte) character;
+      return start + 1;
+    }
+    int length = character < 0x800 ? 2 : character < 0x10000 ? 3 : 4;
+    into[start] = (byte) (0xFF00 >> length | character >> (6 * (length - 1)));
+    for (int i = 1; i < length; i++) {
+      into[start + i] = (byte) (0x80 | (character >> (6 * (length - 1 - i)) & 0x3F));
+    }
+    return start + length;
+  }
 
   /** The byte position {@code count} code points after the start, kept within the range. */
   public static int forward(byte[] data, int start, int end, long count) {
-    if (count >= end - start) { return end; }
-int at = start;
-long left = count;
-// Eight bytes at a time while they cannot hold the end; their last character may be cut.
-for (; left >= Long.BYTES && at <= end - Long.BYTES; at += Long.BYTES) {
-  left -= length(data, at, at + Long.BYTES);
-}
-while (at < end && continues(data[at])) { at++; }
-for (; left > 0 && at < end; left--) { at = next(data, at, end); }
-return at;
+    if (count >= end - start) {
+      return end;
+    }
+    int at = start;
+    long left = count;
+    // Eight bytes at a time while they cannot hold the end; their last character may be cut.
+    for (; left >= Long.BYTES && at <= end - Long.BYTES; at += Long.BYTES) {
+      left -= length(data, at, at + Long.BYTES);
+    }
+    while (at < end && continues(data[at])) {
+      at++;
+    }
+    for (; left > 0 && at < end; left--) {
+      at = next(data, at, end);
+    }
+    return at;
   }
 
   /** The byte position {@code count} code points before the end, kept within the range. */
@@ -104,8 +118,6 @@ return at;
     }
     return -1;
   }
-
-  
 
   private static boolean continues(byte unit) {
     return (unit & 0xC0) == 0x80;

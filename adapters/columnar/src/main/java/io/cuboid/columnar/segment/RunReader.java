@@ -1,0 +1,66 @@
+package io.cuboid.columnar.segment;
+
+import io.cuboid.spi.vector.Bitmaps;
+
+/** Fetches chosen rows of {@link Encoding.Runs}. A row's run is the number of starts up to it. */
+final class RunReader {
+  private final PackedReader starts = new PackedReader(true);
+  private final PackedReader values = new PackedReader(true);
+
+  /** For each word of the starts, the last run that starts before it. */
+  private int[] runBefore = {};
+
+  private int knownWords;
+  private int[] runOfRow = {};
+  private int[] runs = {};
+  private long[] runValues = {};
+
+  void moveTo(BlockReader access, Encoding.Runs stored, int rows) {
+    starts.moveTo(access, stored.starts(), rows);
+    values.moveTo(access, stored.values(), stored.count());
+    int words = Bitmaps.words(rows);
+    runBefore = runBefore.length <= words ? new int[words + 1] : runBefore;
+    runBefore[0] = -1;
+    knownWords = 0;
+  }
+
+  /** The rows ascend. */
+  void gather(int[] rows, int count, long[] into) {
+    if (count == 0) {
+      return;
+    }
+    if (runs.length < count) {
+      runOfRow = new int[count];
+      runs = new int[count];
+      runValues = new long[count];
+    }
+    findRuns(rows, count);
+    int first = runOfRow[0];
+    int span = runOfRow[count - 1] - first + 1;
+    if (span <= count) {
+      for (int i = 0; i < span; i++) {
+        runs[i] = first + i;
+      }
+      values.gather(runs, span, runValues);
+      for (int i = 0; i < count; i++) {
+        into[i] = runValues[runOfRow[i] - first];
+      }
+    } else {
+      // A run may come twice, but with a span longer than their count they pass for no range.
+      values.gather(runOfRow, count, into);
+    }
+  }
+
+  private void findRuns(int[] rows, int count) {
+    long[] bitmap = starts.slices()[0];
+    int[] before = runBefore;
+    for (; knownWords < rows[count - 1] >>> 6; knownWords++) {
+      before[knownWords + 1] = before[knownWords] + Long.bitCount(bitmap[knownWords]);
+    }
+    int[] found = runOfRow;
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      found[i] = before[row >>> 6] + Long.bitCount(bitmap[row >>> 6] << ~row);
+    }
+  }
+}
