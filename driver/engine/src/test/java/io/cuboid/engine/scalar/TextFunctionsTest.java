@@ -34,7 +34,7 @@ class TextFunctionsTest {
   void lengthsAndSubstrings() {
     for (int round = 0; round < 1_000; round++) {
       String text = word(30);
-      long start = 1 + random.nextInt(30);
+      long start = 1L + random.nextInt(30);
       long length = random.nextInt(30);
       assertThat(call("length", text)).isEqualTo(text.codePoints().count());
       assertThat(call("substring", text, start, length))
