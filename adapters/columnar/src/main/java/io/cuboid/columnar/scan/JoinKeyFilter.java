@@ -67,10 +67,18 @@ final class JoinKeyFilter implements RowFilter {
     int kept =
         values instanceof DictionaryVector coded
             ? keepCodes(coded, rows)
-            : keys.keep(words((FlatVector) values), rows, count);
+            : keepWords(words((FlatVector) values), rows, count);
     rowsSeen += count;
     rowsKept += kept;
     return kept;
+  }
+
+  private boolean fewPass() {
+    return rowsSeen > 0 && rowsKept < RARE * rowsSeen;
+  }
+
+  private int keepWords(long[] words, int[] rows, int count) {
+    return fewPass() ? keys.keepFew(words, rows, count) : keys.keep(words, rows, count);
   }
 
   /** The values as the set holds them. */
@@ -94,7 +102,7 @@ final class JoinKeyFilter implements RowFilter {
         passes[code] = (byte) (keys.mayHold(entries[code]) && !dictionary.isNull(code) ? 1 : 0);
       }
     }
-    return rowsSeen > 0 && rowsKept < RARE * rowsSeen
+    return fewPass()
         ? keepFew(values.codes(), passes, rows, values.size())
         : keepMany(values.codes(), passes, rows, values.size());
   }

@@ -117,6 +117,28 @@ public final class KeySet {
     return kept;
   }
 
+  /**
+   * The same as {@link #keep}, but quicker where nearly all rows fail, since a branch is then
+   * predicted.
+   */
+  public int keepFew(long[] values, int[] rows, int count) {
+    if (shift > 0) {
+      return keep(values, rows, count);
+    }
+    long[] members = bits;
+    long first = least;
+    long last = most;
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      long value = values[i];
+      int place = (int) (value - first);
+      if (value >= first && value <= last && (members[place >>> 6] >>> place & 1) != 0) {
+        rows[kept++] = rows[i];
+      }
+    }
+    return kept;
+  }
+
   private int keepExactly(long[] values, int[] rows, int count) {
     long[] members = bits;
     long first = least;

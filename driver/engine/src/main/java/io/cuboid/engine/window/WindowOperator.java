@@ -118,9 +118,9 @@ public final class WindowOperator implements Operator {
     WindowBuckets division = new WindowBuckets(keyedTypes, partition, context);
     PipelineWorkers.drain(
         keyedInput.open(context), context, worker -> filtered(division.sink(), context));
-    List<Spool> buckets = division.finish();
+    List<Operator> buckets = division.finish();
     return OperatorOutput.of(
-        buckets.size(), context.threads(), split -> compute(readOnce(buckets.get(split)), context));
+        buckets.size(), context.threads(), split -> compute(buckets.get(split), context));
   }
 
   private boolean dropsRows() {
@@ -131,13 +131,6 @@ public final class WindowOperator implements Operator {
     return limit != null && dropsRows()
         ? new TopRanksFilter(keyedTypes, partition, order.get(0), limit, sink, context)
         : sink;
-  }
-
-  private static Operator readOnce(Spool bucket) {
-    return context -> {
-      OperatorOutput pages = OperatorOutput.of(BatchReaders.pages(bucket));
-      return new OperatorOutput(1, 1, pages.cursors(), bucket::close);
-    };
   }
 
   /** The results for some whole partitions. */
