@@ -85,13 +85,23 @@ public final class ExactArithmetic {
       CHECKED_REMAINDER.compute(in, out);
       return;
     }
-    long divisor = aligned(right, 0, scale);
+    long divisor = Math.abs(aligned(right, 0, scale));
     long[] values = left.longs();
     long[] result = out.longs();
+    long reciprocal = Long.divideUnsigned(-1, divisor);
     for (int row = 0, size = out.size(); row < size; row++) {
-      result[row] = values[row] * leftFactor % divisor;
+      long value = values[row] * leftFactor;
+      result[row] = divisor > 1 ? remainder(value, divisor, reciprocal) : value % divisor;
     }
     out.extendSigns();
+  }
+
+  /** Multiplies instead of dividing, which gives a quotient that is at most one too small. */
+  private static long remainder(long value, long divisor, long reciprocal) {
+    long sign = value >> 63;
+    long magnitude = (value ^ sign) - sign;
+    long rest = magnitude - Math.multiplyHigh(magnitude, reciprocal) * divisor - divisor;
+    return ((rest + (divisor & (rest >> 63))) ^ sign) - sign;
   }
 
   private static void checkedSum(KernelArguments in, KernelOutput out, int sign) {
