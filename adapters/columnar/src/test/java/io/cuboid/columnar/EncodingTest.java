@@ -2,6 +2,9 @@ package io.cuboid.columnar;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cuboid.spi.scan.Cursor;
+import io.cuboid.spi.scan.Splits;
+import io.cuboid.spi.scan.Statistic;
 import io.cuboid.spi.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -9,9 +12,11 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -184,6 +189,43 @@ class EncodingTest {
       List<Object> read = Tables.read(new Store(folder).snapshot(), "t", external);
       assertThat(read.toArray()).isEqualTo(values.toArray());
     }
+    if (type.equals(Type.BIGINT)) {
+      checkStatistics(values, List.of(Statistic.Kind.MIN, Statistic.Kind.MAX));
+      checkStatistics(values, List.of(Statistic.Kind.COUNT));
+      checkStatistics(values, List.of(Statistic.Kind.SUM, Statistic.Kind.MAX));
+    }
     return new Store(folder).snapshot().storedTable("t").orElseThrow().bytes();
+  }
+
+  /** Each row group gives these in place of its rows. Only a sum may be declined. */
+  private void checkStatistics(List<?> values, List<Statistic.Kind> kinds) {
+    List<Statistic> wanted = kinds.stream().map(kind -> new Statistic(kind, 0)).toList();
+    try (Splits splits = Tables.open(new Store(folder).snapshot(), "t", false);
+        Cursor cursor = splits.cursor()) {
+      for (int split = 0; split < splits.count(); split++) {
+        cursor.start(split);
+        Statistic.Summary summary = cursor.summarize(wanted);
+        assertThat(cursor.next() == null).isEqualTo(summary != null);
+        if (summary == null) {
+          assertThat(kinds).contains(Statistic.Kind.SUM);
+          continue;
+        }
+        List<?> rows =
+            values.subList(split * ROW_GROUP, Math.min(values.size(), (split + 1) * ROW_GROUP));
+        assertThat(summary.rows()).isEqualTo(rows.size());
+        assertThat(summary.values().columns().stream().map(column -> column.get(0)).toList())
+            .isEqualTo(kinds.stream().map(kind -> statistic(kind, rows)).toList());
+      }
+    }
+  }
+
+  private static Object statistic(Statistic.Kind kind, List<?> rows) {
+    Stream<Long> values = rows.stream().filter(Objects::nonNull).map(Long.class::cast);
+    return switch (kind) {
+      case ROWS, COUNT -> values.count();
+      case SUM -> values.map(BigDecimal::valueOf).reduce(BigDecimal.ZERO, BigDecimal::add);
+      case MIN -> values.min(Long::compare).orElse(null);
+      case MAX -> values.max(Long::compare).orElse(null);
+    };
   }
 }

@@ -41,7 +41,7 @@ final class Tables {
     writer.write(batch.build());
   }
 
-  static List<Object> read(Snapshot snapshot, String name, boolean external) {
+  static Splits open(Snapshot snapshot, String name, boolean external) {
     Table table = snapshot.table(name).orElseThrow();
     Plan scan =
         new Plan.Scan(table, List.of(0), new Hints(external, OptionalInt.empty(), false, false));
@@ -52,8 +52,12 @@ final class Tables {
             },
             1000,
             new Cancellation());
+    return ((PushdownResult.Exact) snapshot.offer(scan)).handle().open(context);
+  }
+
+  static List<Object> read(Snapshot snapshot, String name, boolean external) {
     List<Object> values = new ArrayList<>();
-    try (Splits splits = ((PushdownResult.Exact) snapshot.offer(scan)).handle().open(context);
+    try (Splits splits = open(snapshot, name, external);
         Cursor cursor = splits.cursor()) {
       for (int split = 0; split < splits.count(); split++) {
         cursor.start(split);

@@ -88,6 +88,14 @@ class FastPathsTest {
             + " GROUP BY 1",
         // Sums that pass a long, from the start or only late.
         "SELECT flag, sum(huge), sum(wide), sum(id * 1000000000) FROM @t GROUP BY 1",
+        // Row groups that give statistics in place of rows, unless some are deleted or filtered.
+        "SELECT count(*), count(flag), count(job), count(note), count(wide), count(ratio) FROM @t",
+        "SELECT sum(id), sum(trio), avg(code), sum(price), sum(huge), count(trio) FROM @t",
+        "SELECT min(id), max(id), min(trio), max(code), min(price), max(price), min(huge) FROM @t",
+        "SELECT min(code), sum(code), max(huge), avg(huge) FROM @t WHERE id <= 131071",
+        "SELECT min(trio), sum(price), count(*) FROM @t WHERE id < 0",
+        "SELECT count(*) FROM @t WHERE trio <> 0 AND job <> 'job7'",
+        "SELECT count(*), max(id) FROM @t WHERE flag = '1'",
         // Ranges over plain chunks.
         "SELECT count(*), sum(id) FROM @t WHERE price BETWEEN -10 AND 2500.50",
         "SELECT count(*), sum(id) FROM @t WHERE price > 500 AND price < 100",

@@ -70,6 +70,11 @@ final class RowGroupFilter {
     }
   }
 
+  /** Whether narrowing has left no condition to {@link #keep}. */
+  boolean keepsAll() {
+    return bySelectivity.isEmpty() && onValues.isEmpty();
+  }
+
   /** Keeps, in place, those of the narrowed rows that pass the remaining conditions. */
   int keep(int[] rows, int count) {
     int left = count;

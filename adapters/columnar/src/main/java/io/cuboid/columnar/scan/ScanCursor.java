@@ -6,6 +6,7 @@ import io.cuboid.spi.scan.Cursor;
 import io.cuboid.spi.scan.LengthUnit;
 import io.cuboid.spi.scan.ScanContext;
 import io.cuboid.spi.scan.ScanHint;
+import io.cuboid.spi.scan.Statistic;
 import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Vector;
@@ -34,6 +35,8 @@ final class ScanCursor implements Cursor {
   private final @Nullable LengthUnit[] lengthsOnly;
 
   private @Nullable BlockReader access;
+  private @Nullable RowGroupSummarizer summarizer;
+  private int groupRows;
   private @Nullable TopNFilter topN;
 
   ScanCursor(TableScan scan, List<TableScan.Part> parts, ScanContext context) {
@@ -83,7 +86,8 @@ final class ScanCursor implements Cursor {
       column.moveTo(access, part.group(), part.firstRowId());
     }
     sizer.start(rows.length);
-    selection.selectAll(part.group().rows());
+    groupRows = part.group().rows();
+    selection.selectAll(groupRows);
     selection.remove(part.file().deleted(), RowIds.position(part.firstRowId()));
     if (topN == null || topN.mayPassAny()) {
       filter.narrow(selection);
@@ -123,6 +127,22 @@ final class ScanCursor implements Cursor {
       return column.readNulls(rows, count);
     }
     return unit == null ? column.read(rows, count) : column.readLengths(rows, count, unit);
+  }
+
+  @Override
+  public Statistic.@Nullable Summary summarize(List<Statistic> wanted) {
+    if (!filter.keepsAll()) {
+      return null;
+    }
+    if (summarizer == null || !summarizer.gives(wanted)) {
+      summarizer =
+          new RowGroupSummarizer(wanted, output -> columns.get(scan.outputs().get(output)));
+    }
+    Statistic.Summary summary = summarizer.summarize(selection.count(), groupRows);
+    if (summary != null) {
+      selection.clear();
+    }
+    return summary;
   }
 
   /** Row groups of one segment share the work that is done for each value of a dictionary. */

@@ -24,6 +24,18 @@ final class SelectionBitmap {
     selectAll(0);
   }
 
+  /** The number of rows. Call it before taking any. */
+  int count() {
+    if (dense) {
+      return size;
+    }
+    int count = 0;
+    for (int word = 0, words = words(); word < words; word++) {
+      count += Long.bitCount(bitmap[word]);
+    }
+    return count;
+  }
+
   int words() {
     return Bitmaps.words(size);
   }

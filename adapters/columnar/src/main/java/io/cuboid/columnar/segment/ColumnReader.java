@@ -57,6 +57,21 @@ public final class ColumnReader implements AutoCloseable {
     return position().chunk();
   }
 
+  /** The {@code values} of a plain chunk that has no other {@link Encoding}. */
+  public PackedReader plainValues() {
+    return plain((ColumnChunk.Plain) chunk()).values();
+  }
+
+  /** The {@code nulls} of a plain chunk. */
+  public PackedReader plainNulls() {
+    return plain((ColumnChunk.Plain) chunk()).nulls();
+  }
+
+  /** Whether its values are stored, and not row ids. */
+  public boolean isStored() {
+    return slot != ROW_ID;
+  }
+
   /** The codes of a coded chunk. */
   public PackedReader codes() {
     return codes;

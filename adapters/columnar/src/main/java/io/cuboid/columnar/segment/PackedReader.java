@@ -1,6 +1,7 @@
 package io.cuboid.columnar.segment;
 
 import io.cuboid.spi.vector.Bitmaps;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
@@ -100,6 +101,28 @@ public final class PackedReader {
     long[] all = Bitmaps.allocate(count);
     Bitmaps.fill(all, count);
     return all;
+  }
+
+  /** The sum of all the chunk's rows, of which there are {@code rows}. */
+  public BigInteger sum(int rows) {
+    int bits = packed.bits();
+    BigInteger sum = BigInteger.valueOf(packed.min()).multiply(BigInteger.valueOf(rows));
+    if (bits < PackedIntegers.MIN_ALIGNED_BITS) {
+      return sum.add(BigInteger.valueOf(Unpacker.sumSlices(slices(), bits, words)));
+    }
+    return sum.add(Unpacker.sum(aligned(), stride, rows));
+  }
+
+  /**
+   * Fetches the distances from the minimum, of up to 32 bits, of neighbouring rows. The first is a
+   * multiple of eight.
+   */
+  public void distances(int first, int count, int[] into) {
+    if (packed.bits() < PackedIntegers.MIN_ALIGNED_BITS) {
+      decoder.spreadRun(slices(), packed.bits(), first, count, into);
+    } else {
+      decoder.readRun(aligned(), stride, first, count, into);
+    }
   }
 
   /** Fetches distances from the minimum, of up to 32 bits. */

@@ -92,6 +92,14 @@ final class PlainReader implements AutoCloseable {
     return vector(nullRows, count);
   }
 
+  PackedReader values() {
+    return values;
+  }
+
+  PackedReader nulls() {
+    return nulls;
+  }
+
   /** Every row, in arrays of their own. */
   FlatVector readAll() {
     if (!(encoding instanceof Encoding.Text stored)) {

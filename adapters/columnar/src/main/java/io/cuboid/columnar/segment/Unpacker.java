@@ -2,6 +2,7 @@ package io.cuboid.columnar.segment;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -86,6 +87,43 @@ final class Unpacker {
     for (int i = 0; i < count; i++) {
       into[i] = min + (bitsAt(block, rows[i] * stride) & mask);
     }
+  }
+
+  static long sumSlices(long[][] slices, int bits, int words) {
+    long sum = 0;
+    for (int bit = 0; bit < bits; bit++) {
+      for (int word = 0; word < words; word++) {
+        sum += (long) Long.bitCount(slices[bit][word]) << bit;
+      }
+    }
+    return sum;
+  }
+
+  /** The sum of the first {@code rows} rows, of any width. */
+  static BigInteger sum(ByteBuffer block, int stride, int rows) {
+    long mask = -1L >>> (Long.SIZE - stride);
+    if (2 * stride <= MAX_PACKED_BITS) {
+      return BigInteger.valueOf(sumPairs(block, stride, mask, rows));
+    }
+    // The upper halves cannot overflow, and the wrapped total then gives the sum of the lower ones.
+    long uppers = 0;
+    long total = 0;
+    for (int row = 0; row < rows; row++) {
+      long value = bitsAt(block, row * stride) & mask;
+      uppers += value >>> Integer.SIZE;
+      total += value;
+    }
+    BigInteger lowers = BigInteger.valueOf(total - (uppers << Integer.SIZE));
+    return BigInteger.valueOf(uppers).shiftLeft(Integer.SIZE).add(lowers);
+  }
+
+  private static long sumPairs(ByteBuffer block, int stride, long mask, int rows) {
+    long sum = rows % 2 == 0 ? 0 : bitsAt(block, (rows - 1) * stride) & mask;
+    for (int pair = 0; pair < rows / 2; pair++) {
+      long word = bitsAt(block, 2 * stride * pair);
+      sum += (word & mask) + ((word >>> stride) & mask);
+    }
+    return sum;
   }
 
   private static void widen(byte[] from, int count, int[] into) {

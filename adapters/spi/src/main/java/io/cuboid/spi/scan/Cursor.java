@@ -1,6 +1,7 @@
 package io.cuboid.spi.scan;
 
 import io.cuboid.spi.vector.Batch;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's reader of {@link Splits}. It keeps its buffers from one split to the next. */
@@ -13,6 +14,14 @@ public interface Cursor extends AutoCloseable {
    * of the split.
    */
   @Nullable Batch next();
+
+  /**
+   * May be called right after {@link #start}. Gives some statistics in place of the split's rows,
+   * after which there is no {@link #next} batch; or null, if that would save no work.
+   */
+  default Statistic.@Nullable Summary summarize(List<Statistic> wanted) {
+    return null;
+  }
 
   /** Whether a run of neighbouring splits suits it better than taking turns with other cursors. */
   default boolean prefersNeighbours() {

@@ -5,7 +5,9 @@ import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.scan.Cursor;
 import io.cuboid.spi.scan.ScanHint;
 import io.cuboid.spi.scan.Splits;
+import io.cuboid.spi.scan.Statistic;
 import io.cuboid.spi.vector.Batch;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
@@ -89,6 +91,15 @@ final class CountedRead implements Splits {
         splitsRead.incrementAndGet();
       }
       return batch;
+    }
+
+    @Override
+    public Statistic.@Nullable Summary summarize(List<Statistic> wanted) {
+      Statistic.Summary summary = input.summarize(wanted);
+      if (summary != null) {
+        rows.add(summary.rows());
+      }
+      return summary;
     }
 
     @Override

@@ -2,6 +2,8 @@ package io.cuboid.engine.accumulator;
 
 import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.expr.Expr;
+import io.cuboid.spi.scan.Statistic;
+import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Vector;
 import java.util.List;
@@ -63,6 +65,32 @@ public record AggregateState(
 
   public List<Type> types() {
     return newAccumulator().states(0, 0).columns().stream().map(Vector::type).toList();
+  }
+
+  /**
+   * The statistics of an input's rows that are the columns of this state; none if there are not.
+   */
+  public List<Statistic> asStatistics() {
+    if (factory == CountAccumulator.FACTORY && guards.isEmpty()) {
+      return List.of(Statistic.ROWS);
+    }
+    if (distinct || guards.size() != 1 || !(guards.get(0) instanceof Expr.ColumnRef column)) {
+      return List.of();
+    }
+    return statisticKinds(column.type().layout() == Layout.LONG).stream()
+        .map(kind -> new Statistic(kind, column.index()))
+        .toList();
+  }
+
+  private List<Statistic.Kind> statisticKinds(boolean integers) {
+    if (factory == CountAccumulator.FACTORY) {
+      return List.of(Statistic.Kind.COUNT);
+    } else if (factory == ExactSumAccumulator.FACTORY && integers) {
+      return List.of(Statistic.Kind.SUM, Statistic.Kind.COUNT);
+    } else if (factory == LongFoldAccumulator.Operation.MIN) {
+      return List.of(Statistic.Kind.MIN);
+    }
+    return factory == LongFoldAccumulator.Operation.MAX ? List.of(Statistic.Kind.MAX) : List.of();
   }
 
   /** Whether a state grows with its rows, so that merging costs as much as adding them. */

@@ -10,7 +10,7 @@ import java.util.List;
 
 /** The number of rows. */
 final class CountAccumulator implements Accumulator {
-  private static final Factory FACTORY = (inputs, cells) -> new CountAccumulator(cells);
+  static final Factory FACTORY = (inputs, cells) -> new CountAccumulator(cells);
 
   private final GroupCells cells;
   private final int offset;

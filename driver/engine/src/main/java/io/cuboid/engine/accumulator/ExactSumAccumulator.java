@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * wrap.
  */
 final class ExactSumAccumulator implements Accumulator {
-  private static final Factory FACTORY = (inputs, cells) -> new ExactSumAccumulator(cells);
+  static final Factory FACTORY = (inputs, cells) -> new ExactSumAccumulator(cells);
   private static final Type UNSCALED = Type.decimal(Type.MAX_DIGITS, 0);
   private static final BigInteger TOO_LARGE = BigInteger.TEN.pow(Type.MAX_DIGITS);
   private static final long EXACT_IN_DOUBLE = 1L << 53;

@@ -16,12 +16,14 @@ import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.expr.FunctionMetadata;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.scan.ScanHint;
+import io.cuboid.spi.scan.Statistic;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -126,9 +128,10 @@ final class AggregationPlan {
     List<Expr> projection = Stream.concat(keys.stream(), arguments.expressions().stream()).toList();
     GroupInput plain = new GroupInput.Rows(plainMappings);
     GroupInput keysOnly = new GroupInput.Rows(Map.of());
+    List<Batch> summaries = Collections.synchronizedList(new ArrayList<>());
     AtomicBoolean enough = new AtomicBoolean();
     PipelineWorkers.drain(
-        new ProjectOperator(input, projection).open(context),
+        new ProjectOperator(summarizing(input, summaries::add), projection).open(context),
         context,
         enough::get,
         number ->
@@ -155,7 +158,18 @@ final class AggregationPlan {
                 }
               }
             });
+    summaries.forEach(summary -> main.worker(0).add(summary, GroupInput.STATES));
     return new Groupings(main, distinct);
+  }
+
+  /** Lets the input give partial states in place of rows, if statistics are all that they need. */
+  private Operator summarizing(Operator input, Consumer<Batch> summaries) {
+    List<List<Statistic>> needs = states.stream().map(AggregateState::asStatistics).toList();
+    if (!keys.isEmpty() || needs.contains(List.of())) {
+      return input;
+    }
+    List<Statistic> wanted = needs.stream().flatMap(List::stream).toList();
+    return own -> input.open(own).wrap(rows -> new SummarizingCursor(rows, wanted, summaries));
   }
 
   /**

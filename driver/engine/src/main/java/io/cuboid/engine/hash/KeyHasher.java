@@ -191,13 +191,16 @@ public final class KeyHasher {
     private long @Nullable [] hashes;
 
     long @Nullable [] hashesOf(BytesVector entries, int rows) {
+      if (entries.size() > MOST_KEPT_HASHES) {
+        return null;
+      }
       if (entries != dictionary) {
         dictionary = entries;
         rowsSeen = 0;
         hashes = null;
       }
       rowsSeen += rows;
-      if (hashes == null && entries.size() <= Math.min(rowsSeen, MOST_KEPT_HASHES)) {
+      if (hashes == null && entries.size() <= rowsSeen) {
         hashes = new long[entries.size()];
         Arrays.setAll(hashes, code -> hashText(entries, code));
       }

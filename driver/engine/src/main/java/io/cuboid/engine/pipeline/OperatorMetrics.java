@@ -2,7 +2,9 @@ package io.cuboid.engine.pipeline;
 
 import io.cuboid.spi.scan.Cursor;
 import io.cuboid.spi.scan.ScanHint;
+import io.cuboid.spi.scan.Statistic;
 import io.cuboid.spi.vector.Batch;
+import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +64,17 @@ public record OperatorMetrics(LongAdder rows, LongAdder nanos, LongAdder spilled
         context.metrics().rows.add(batch.size());
       }
       return batch;
+    }
+
+    @Override
+    public Statistic.@Nullable Summary summarize(List<Statistic> wanted) {
+      long start = System.nanoTime();
+      Statistic.Summary summary = input.summarize(wanted);
+      context.metrics().charge(start, caller);
+      if (summary != null) {
+        context.metrics().rows.add(summary.rows());
+      }
+      return summary;
     }
 
     @Override
