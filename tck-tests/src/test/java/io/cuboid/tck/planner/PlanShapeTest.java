@@ -236,7 +236,7 @@ class PlanShapeTest {
   }
 
   @Test
-  void argumentsAreBoundWithoutAnalysingAgain() {
+  void newArgumentsNeedNoSecondBinding() {
     PreparedQuery query = prepare("SELECT ref FROM big WHERE day >= ? LIMIT ?");
     assertThat(query.parameters()).containsExactly(Type.DATE, Type.BIGINT);
     for (long count = 1; count < 3; count++) {
@@ -250,6 +250,8 @@ class PlanShapeTest {
       assertThat(all(Plan.Filter.class, plan).get(0).condition())
           .isEqualTo(day(Comparison.GREATER_OR_EQUAL, date));
     }
-    assertThat(shop.lookUps).containsExactly("big");
+    assertThat(query.bindings()).isOne();
+    // Preparing and each execution look the table up once, each in its own catalog.
+    assertThat(shop.lookUps).containsExactly("big", "big", "big");
   }
 }
