@@ -24,6 +24,7 @@ record SuiteData(Suite suite, double scale, Path folder) {
         load("DuckDB", connection, files, "COPY %1$s FROM %2$s (DELIMITER '|', HEADER, QUOTE '')");
       }
       Files.move(unfinished.duckDbFile(), stored().duckDbFile());
+      Files.delete(unfinished.folder());
     }
   }
 
@@ -40,6 +41,7 @@ record SuiteData(Suite suite, double scale, Path folder) {
                 + " trim => 'false', keep_totals => 'true', types => '%3$s')");
       }
       Files.move(unfinished.cuboidFolder(), stored().cuboidFolder());
+      Files.delete(unfinished.folder());
     }
   }
 

@@ -43,6 +43,7 @@ final class JoinFilterPushdown {
     List<Expr> known = Plans.concat(toLeft, toRight);
     for (Expr condition : inJoin) {
       implied.addAll(acrossEquality(condition, known));
+      implied.addAll(paddedKeysAreNotNull(condition));
     }
     distribute(implied, !keepsUnmatchedLeft, !padsLeft);
     Plan left = rule.push(join.left(), toLeft);
@@ -97,6 +98,34 @@ final class JoinFilterPushdown {
       }
     }
     return implied;
+  }
+
+  /** An equality matches no NULL, which may turn an outer join below into an inner one. */
+  private List<Expr> paddedKeysAreNotNull(Expr condition) {
+    if (!(condition instanceof Expr.Compare equality
+        && equality.comparison() == Comparison.EQUAL)) {
+      return List.of();
+    }
+    return equality.operands().stream()
+        .filter(key -> key instanceof Expr.ColumnRef column && isPaddedBelow(join, column.index()))
+        .<Expr>map(key -> new Expr.Not(new Expr.IsNull(key)))
+        .toList();
+  }
+
+  /** Whether an outer join among a join's inputs pads one of its columns with NULLs. */
+  private static boolean isPaddedBelow(Plan.Join join, int column) {
+    int width = Plans.width(join.left());
+    return column < width ? isPadded(join.left(), column) : isPadded(join.right(), column - width);
+  }
+
+  private static boolean isPadded(Plan plan, int column) {
+    if (plan instanceof Plan.Project project) {
+      return project.expressions().get(column) instanceof Expr.ColumnRef source
+          && isPadded(project.input(), source.index());
+    }
+    return plan instanceof Plan.Join join
+        && ((column < Plans.width(join.left()) ? join.kind().padsLeft() : join.kind().padsRight())
+            || isPaddedBelow(join, column));
   }
 
   /** An outer join becomes inner on each side whose NULL-padded rows a filter would drop. */

@@ -22,17 +22,20 @@ record Selectivity(Function<Expr, ColumnValues> values) {
   double of(Expr condition) {
     double fraction = 1;
     Map<Expr, List<Expr.Compare>> ranges = new LinkedHashMap<>();
+    // Conditions on one value are not independent: the narrowest counts.
+    Map<Expr, Double> narrowest = new LinkedHashMap<>();
     for (Expr conjunct : condition.conjuncts()) {
       if (conjunct instanceof Expr.Compare compare && isBound(compare)) {
         ranges.computeIfAbsent(compare.left(), value -> new ArrayList<>()).add(compare);
+      } else if (conjunct instanceof Expr.Compare || conjunct instanceof Expr.In) {
+        narrowest.merge(conjunct.operands().get(0), ofOne(conjunct), Math::min);
       } else {
         fraction *= ofOne(conjunct);
       }
     }
-    for (Map.Entry<Expr, List<Expr.Compare>> range : ranges.entrySet()) {
-      fraction *= ofRange(values.apply(range.getKey()), range.getValue());
-    }
-    return fraction;
+    ranges.forEach(
+        (value, bounds) -> narrowest.merge(value, ofRange(values.apply(value), bounds), Math::min));
+    return narrowest.values().stream().reduce(fraction, (a, b) -> a * b);
   }
 
   private double ofOne(Expr condition) {

@@ -81,6 +81,16 @@ class PushDownFiltersTest {
   }
 
   @Test
+  void soDoesTheEqualityOfAJoinThatDropsUnmatchedRows() {
+    Plan outer = join(LEFT, BIG, SMALL, on(1, 3));
+    Plan.Join inner = (Plan.Join) rule.apply(join(INNER, outer, SMALL, on(4, 6)));
+    assertThat(((Plan.Join) inner.left()).kind()).isEqualTo(INNER);
+    assertKeeps(rule, join(INNER, outer, SMALL, on(2, 6)));
+    assertKeeps(rule, join(LEFT, outer, SMALL, on(4, 6)));
+    assertKeeps(rule, join(Plan.Join.Kind.ANTI, outer, SMALL, on(4, 6)));
+  }
+
+  @Test
   void aStrictFunctionRejectsNullsToo() {
     Expr condition = equal(g(column(4), Property.STRICT), Literals.integer(5));
     Plan pushed = rule.apply(filter(join(LEFT, BIG, SMALL, on(1, 3)), condition));

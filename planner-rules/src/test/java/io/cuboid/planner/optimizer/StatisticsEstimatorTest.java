@@ -45,6 +45,11 @@ class StatisticsEstimatorTest {
   }
 
   @Test
+  void ofConditionsOnOneColumnTheNarrowestCounts() {
+    assertThat(statistics.rows(filter(BIG, is(1, 5), compare(1, LESS, 11)))).isEqualTo(10_000);
+  }
+
+  @Test
   void aFilteredDimensionIsTakenToLieWhereItsFactsDo() {
     Plan twentyIds = filter(MID, compare(0, LESS, 21));
     assertThat(statistics.rows(join(INNER, BIG, twentyIds, on(1, 3)))).isEqualTo(200_000);

@@ -148,6 +148,25 @@ class StarQueriesTest {
   }
 
   @Test
+  void theDaysOfSeparateLoadsAddUp() throws SQLException {
+    oracle.execute("CREATE TABLE stock (day_id INTEGER)");
+    for (int first = 0; first < 40; first += 10) {
+      oracle.execute("INSERT INTO stock SELECT n % 10 + " + first + " FROM numbers");
+    }
+    String sql = "SELECT count(*) FROM stock JOIN digits ON day_id = d * 4";
+    assertThat(checkedPlan("EXPLAIN ANALYZE", sql))
+        .anyMatch(line -> line.contains("narrowed to 10 join keys"));
+  }
+
+  @Test
+  void anExpressionSeesAnOuterJoinsMatchesAndItsNulls() throws SQLException {
+    String sql =
+        "SELECT s.id, coalesce(city, 'none') FROM sales s LEFT JOIN shops h ON shop = h.id"
+            + " WHERE coalesce(h.id, 0) < 3";
+    assertThat(checkedPlan("EXPLAIN", sql)).anyMatch(line -> line.startsWith("Hash join LEFT"));
+  }
+
+  @Test
   void aJoinsKeysReachEveryBranchOfAUnion() throws SQLException {
     String union = "(SELECT shop, price FROM sales UNION ALL SELECT units, -price FROM sales)";
     String shop = " u JOIN shops h ON shop = h.id WHERE city = 'Städte 3' AND h.id + 0 < 5";

@@ -17,6 +17,8 @@ public final class ColumnSummary {
   private long bytes;
   private boolean holdsValues;
   private double distinctValues;
+  private double dictionaryEntries;
+  private double dictionarySpans;
   private long min = Long.MAX_VALUE;
   private long max = Long.MIN_VALUE;
 
@@ -51,9 +53,18 @@ public final class ColumnSummary {
     return holdsValues;
   }
 
-  /** The largest dictionary or, for values too varied for one, the span of the integers. */
+  /**
+   * The largest dictionary or, for values too varied for one, the span of the integers.
+   * Dictionaries of integers add up to the extent that their ranges differ, as in a table that is
+   * loaded by date.
+   */
   public long estimatedDistinctValues() {
-    return (long) distinctValues;
+    double apart = dictionarySpans == 0 ? 0 : Math.min(1, span(min, max) / dictionarySpans);
+    return Math.round(Math.max(distinctValues, dictionaryEntries * apart));
+  }
+
+  private static double span(long least, long most) {
+    return (double) most - (double) least + 1;
   }
 
   /** The least and the greatest number, date or time, deleted or not. */
@@ -79,6 +90,11 @@ public final class ColumnSummary {
   private void add(SegmentFooter.Dictionary dictionary) {
     if (dictionary.size() > 0) {
       widenBounds(dictionary.entries());
+      if (layout == Layout.LONG && dictionary.entries().nulls().min() == 0) {
+        PackedIntegers values = dictionary.entries().values();
+        dictionaryEntries += dictionary.size();
+        dictionarySpans += span(values.min(), values.max());
+      }
     }
     bytes += dictionary.entries().bytes();
     holdsValues |= dictionary.size() > 0 && dictionary.entries().nulls().min() == 0;
@@ -94,7 +110,7 @@ public final class ColumnSummary {
               : plain.encoding() instanceof Encoding.Runs ? "run length" : "frame of reference");
       holdsValues |= plain.nulls().min() == 0;
       widenBounds(plain);
-      double span = layout == Layout.LONG ? (double) max - (double) min + 1 : Double.MAX_VALUE;
+      double span = layout == Layout.LONG ? span(min, max) : Double.MAX_VALUE;
       distinctValues = Math.max(distinctValues, span);
     } else if (chunk instanceof ColumnChunk.Coded coded) {
       encodings.add(coded.codes().isSliced() ? "bit-sliced dictionary" : "dictionary");

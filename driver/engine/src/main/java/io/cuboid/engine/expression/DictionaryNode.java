@@ -43,6 +43,7 @@ final class DictionaryNode extends ExprNode {
   private @Nullable FlatVector dictionary;
   private @Nullable FlatVector results;
   private @Nullable DictionaryMemo memo;
+  private @Nullable DictionaryNode forSingleValues;
   private boolean failed;
   private long rowsSeen;
 
@@ -58,6 +59,9 @@ final class DictionaryNode extends ExprNode {
   Vector evaluate(Batch batch, long[] skipped) {
     Vector input = batch.column(column);
     if (input instanceof DictionaryVector coded) {
+      if (coded.dictionary().size() == 1 && dictionary != null && dictionary.size() > 1) {
+        return forSingleValues().evaluate(batch, skipped);
+      }
       FlatVector known = resultsFor(coded);
       if (known != null) {
         return new DictionaryVector(coded.codes(), known, batch.size());
@@ -84,6 +88,14 @@ final class DictionaryNode extends ExprNode {
       byRow = compiler.get();
     }
     return byRow;
+  }
+
+  /** An outer join alternates its table with a lone NULL, which must not evict the results. */
+  private DictionaryNode forSingleValues() {
+    if (forSingleValues == null) {
+      forSingleValues = new DictionaryNode(column, compiler, maxValues, type());
+    }
+    return forSingleValues;
   }
 
   private @Nullable DictionaryMemo memoFor(FlatVector values) {
