@@ -25,10 +25,17 @@ import org.jspecify.annotations.Nullable;
 final class ChunkStatistics {
   private static final int STEP = 2048;
 
+  /** Up to this many codes each get four counters, so that a common one does not wait on itself. */
+  private static final int FEW_CODES = 1024;
+
   private final ColumnReader column;
   private final Set<Statistic.Kind> wanted = EnumSet.noneOf(Statistic.Kind.class);
   private final int[] codes = new int[STEP];
-  private int[] occurrences = {};
+  
+  /** For each code of the chunk, {@code 1 << shift} counters that rows take turns with. */
+  private int[] counters = {};
+
+  private int shift;
 
   // Of the current chunk. Only those that are wanted hold.
   private long count;
@@ -91,16 +98,17 @@ final class ChunkStatistics {
     PackedIntegers bounds = column.codes().packed();
     int first = (int) bounds.min();
     int span = (int) bounds.max() - first + 1;
-    occurrences = occurrences.length < span ? new int[span] : occurrences;
+    shift = span <= FEW_CODES ? 2 : 0;
+counters = counters.length < span << shift ? new int[span << shift] : counters;
     boolean onlyBounds =
         !wanted.contains(Statistic.Kind.COUNT) && !wanted.contains(Statistic.Kind.SUM);
     int[] extremes = onlyBounds ? extremes((LongVector) entries, first, span) : null;
-    Arrays.fill(occurrences, 0, span, 0);
+    Arrays.fill(counters, 0, span << shift, 0);
     PackedReader reader = column.codes();
     for (int row = 0; row < rows && !allOccur(extremes); row += STEP) {
       int size = Math.min(STEP, rows - row);
       reader.distances(row, size, codes);
-      tally(codes, size, occurrences);
+      tally(codes, size, shift, counters);
     }
     total(entries, first, span);
   }
@@ -120,13 +128,22 @@ final class ChunkStatistics {
   }
 
   private boolean allOccur(int @Nullable [] some) {
-    return some != null && Arrays.stream(some).allMatch(code -> occurrences[code] > 0);
+    return some != null && Arrays.stream(some).allMatch(code -> occurrences(code) > 0);
   }
 
-  private static void tally(int[] codes, int size, int[] occurrences) {
+  private static void tally(int[] codes, int size, int shift, int[] counters) {
+    int turns = (1 << shift) - 1;
     for (int i = 0; i < size; i++) {
-      occurrences[codes[i]]++;
+      counters[(codes[i] << shift) + (i & turns)]++;
     }
+  }
+
+  private int occurrences(int code) {
+    int total = 0;
+    for (int at = code << shift; at < (code + 1) << shift; at++) {
+      total += counters[at];
+    }
+    return total;
   }
 
   private void total(FlatVector entries, int first, int span) {
@@ -137,11 +154,12 @@ final class ChunkStatistics {
     min = Long.MAX_VALUE;
     max = Long.MIN_VALUE;
     for (int i = 0; i < span; i++) {
-      if (occurrences[i] > 0 && !entries.isNull(first + i)) {
+      int times = occurrences(i);
+if (times > 0 && !entries.isNull(first + i)) {
         long value = values == null ? 0 : values[first + i];
-        count += occurrences[i];
-        uppers += occurrences[i] * (value >> Integer.SIZE);
-        lowers += occurrences[i] * (value & 0xFFFF_FFFFL);
+        count += times;
+        uppers += times * (value >> Integer.SIZE);
+        lowers += times * (value & 0xFFFF_FFFFL);
         min = Math.min(min, value);
         max = Math.max(max, value);
       }

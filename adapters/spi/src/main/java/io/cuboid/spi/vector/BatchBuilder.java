@@ -16,6 +16,11 @@ public final class BatchBuilder {
     return columns.get(index);
   }
 
+  /** Makes room at once for more rows like those so far. */
+  public void expect(int rows) {
+    columns.forEach(column -> column.expect(rows));
+  }
+
   public void endRow() {
     size++;
   }

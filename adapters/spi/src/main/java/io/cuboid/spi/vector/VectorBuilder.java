@@ -67,6 +67,15 @@ public final class VectorBuilder {
     };
   }
 
+  /** Makes room at once for more rows, whose text is as long as that of the rows so far. */
+  public void expect(int rows) {
+    reserve(rows);
+    if (layout == Layout.BYTES && size > 0) {
+      long bytes = (long) offsets[size] * rows / size;
+      reserveBytes(Math.min(bytes + bytes / 16, MAX_ARRAY_LENGTH - offsets[size]));
+    }
+  }
+
   public void appendNull() {
     reserve(1);
     if (layout == Layout.BYTES) {

@@ -39,7 +39,7 @@ final class DoubleSumAccumulator implements Accumulator {
 
   @Override
   public void add(int[] groups, Batch rows) {
-    double[] values = Vectors.doubles(rows.column(0));
+    double[] values = cells.buffer().doubles(rows.column(0));
     long[] words = cells.words();
     int width = cells.width();
     for (int row = 0, size = rows.size(); row < size; row++) {

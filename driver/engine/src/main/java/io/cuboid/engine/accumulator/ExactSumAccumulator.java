@@ -70,7 +70,8 @@ final class ExactSumAccumulator implements Accumulator {
 
   @Override
   public void add(int[] groups, Batch rows) {
-    FlatVector column = rows.column(0).flatten();
+    Vector given = rows.column(0);
+Vector column = given.type().layout() == Layout.WIDE ? given.flatten() : given;
     int size = rows.size();
     if (column instanceof WideVector wide && !fitsLongs(wide)) {
       for (int row = 0; row < size; row++) {
@@ -79,7 +80,7 @@ final class ExactSumAccumulator implements Accumulator {
       return;
     }
     long[] values =
-        column instanceof WideVector wide ? wide.lows() : ((LongVector) column).values();
+        column instanceof WideVector wide ? wide.lows() : cells.buffer().longs(column);
     sumBound += (double) size * magnitude(values, size);
     if (sumBound < SAFE_SUM_BOUND) {
       addUnchecked(groups, values, size);

@@ -1,5 +1,6 @@
 package io.cuboid.engine.accumulator;
 
+import io.cuboid.engine.column.FlatBuffer;
 import java.util.Arrays;
 
 /**
@@ -9,7 +10,8 @@ import java.util.Arrays;
 public final class GroupCells {
   private static final int WORDS_THAT_STAY_IN_CACHE = 1 << 15;
 
-  private long[] words = {};
+  private final FlatBuffer buffer = new FlatBuffer();
+private long[] words = {};
   private int width;
   private int capacity;
 
@@ -41,6 +43,11 @@ public final class GroupCells {
   /** A group's words start at its number times the {@link #width}, and are 0 at first. */
   long[] words() {
     return words;
+  }
+
+  /** The accumulators take turns with one buffer for their input, which so stays in the cache. */
+  FlatBuffer buffer() {
+    return buffer;
   }
 
   int width() {

@@ -81,7 +81,7 @@ final class LongFoldAccumulator implements Accumulator {
     }
     // Flipping every bit reverses the order, so one loop serves MIN and MAX, and it seldom stores.
     long flip = operation == Operation.MIN ? 0 : -1;
-    long[] values = Vectors.longs(rows.column(0));
+    long[] values = cells.buffer().longs(rows.column(0));
     long[] words = cells.words();
     int width = cells.width();
     for (int row = 0, size = rows.size(); row < size; row++) {

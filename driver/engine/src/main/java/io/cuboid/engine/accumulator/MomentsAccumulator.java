@@ -1,5 +1,6 @@
 package io.cuboid.engine.accumulator;
 
+import io.cuboid.engine.column.FlatBuffer;
 import io.cuboid.engine.column.Vectors;
 import io.cuboid.spi.expr.AggregateCall;
 import io.cuboid.spi.type.Type;
@@ -72,7 +73,9 @@ final class MomentsAccumulator implements Accumulator {
     @Nullable Double of(GroupMoments moments);
   }
 
-  private double[] cells = {};
+  private final FlatBuffer firstInput = new FlatBuffer();
+private final FlatBuffer secondInput = new FlatBuffer();
+private double[] cells = {};
 
   static Function<AggregateCall, Aggregator> giving(Statistic statistic) {
     return call ->
@@ -87,8 +90,8 @@ final class MomentsAccumulator implements Accumulator {
 
   @Override
   public void add(int[] groups, Batch rows) {
-    double[] ys = Vectors.doubles(rows.column(0));
-    double[] xs = rows.columns().size() == 1 ? ys : Vectors.doubles(rows.column(1));
+    double[] ys = firstInput.doubles(rows.column(0));
+    double[] xs = rows.columns().size() == 1 ? ys : secondInput.doubles(rows.column(1));
     for (int row = 0; row < rows.size(); row++) {
       combine(WIDTH * groups[row], 1, ys[row], xs[row]);
     }

@@ -24,11 +24,13 @@ final class CodeGroups {
 
   private final List<FlatVector> dictionaries;
   private final GroupTable table;
+private final long[][] buffers;
 
   /** Starts on the dictionaries of some keys that {@link #suit} it. */
   CodeGroups(Batch keys, GroupLayout layout) {
     dictionaries = keys.columns().stream().map(Vectors::values).toList();
-    table = new GroupTable(layout.withKeys(Collections.nCopies(dictionaries.size(), Type.INTEGER)));
+    buffers = new long[dictionaries.size()][0];
+table = new GroupTable(layout.withKeys(Collections.nCopies(dictionaries.size(), Type.INTEGER)));
   }
 
   static boolean suit(Batch keys) {
@@ -57,8 +59,11 @@ final class CodeGroups {
     List<Vector> columns = new ArrayList<>(rows.columns());
     for (int key = 0; key < dictionaries.size(); key++) {
       int[] codes = Vectors.positions(rows.column(key));
-      long[] integers = new long[rows.size()];
-      for (int row = 0; row < integers.length; row++) {
+      if (buffers[key].length < rows.size()) {
+        buffers[key] = new long[rows.size()];
+      }
+      long[] integers = buffers[key];
+      for (int row = 0, size = rows.size(); row < size; row++) {
         integers[row] = codes[row];
       }
       columns.set(key, new LongVector(Type.INTEGER, integers, null, rows.size()));

@@ -44,6 +44,7 @@ final class DenseKeyTable {
   private double needed;
 
   private int[] positions = {};
+private int[] missedRows = {};
 
   DenseKeyTable(KeyHashTable table) {
     this.table = table;
@@ -130,9 +131,10 @@ final class DenseKeyTable {
   }
 
   private void addGroups(Batch keys, int[] groups) {
-    int[] rows = new int[keys.size()];
+    missedRows = missedRows.length < keys.size() ? new int[keys.size()] : missedRows;
+int[] rows = missedRows;
     int missed = 0;
-    for (int row = 0; row < rows.length; row++) {
+    for (int row = 0, size = keys.size(); row < size; row++) {
       rows[missed] = row;
       missed += groups[row] >>> 31;
     }

@@ -37,11 +37,17 @@ final class GroupTable {
     byCodes = new PerfectHashTable(keys);
     byRanges = new DenseKeyTable(keys);
     accumulators = layout.newAccumulators(cells);
-    makeRoom();
+    makeRoom(size());
   }
 
   int size() {
     return hasKeys() ? keys.size() : 1;
+  }
+
+  /** Makes room at once for more groups. */
+  void expect(int count) {
+    keys.expect(count);
+    makeRoom(size() + count);
   }
 
   void add(Batch rows, GroupInput input) {
@@ -143,7 +149,7 @@ final class GroupTable {
   }
 
   private void accumulate(Batch rows, GroupInput input) {
-    makeRoom();
+    makeRoom(size());
     cells.prefetch(groups, rows.size());
     if (input instanceof GroupInput.Rows given) {
       Batch arguments = Batches.columns(rows, layout.keyCount(), rows.columns().size());
@@ -157,9 +163,7 @@ final class GroupTable {
     }
   }
 
-  private void makeRoom() {
-    if (size() > capacity) {
-      capacity = Math.max(size(), 2 * capacity);
+  private void makeRoom(int count) { if (count > capacity) { capacity = Math.max(count, 2 * capacity);
       accumulators.forEach(accumulator -> accumulator.grow(capacity));
     }
   }

@@ -32,7 +32,8 @@ final class PerfectHashTable {
   private final List<KeyHashTable> digitValues = new ArrayList<>();
   private List<GroupKeyEncoder> encoders = List.of();
   private int[] radixes = {};
-  private boolean abandoned;
+  private int[] missedRows = {};
+private boolean abandoned;
 
   /** One more than the group at each position, or 0. */
   private int[] slots = new int[1];
@@ -146,7 +147,8 @@ final class PerfectHashTable {
    * false, if the keys have too many values.
    */
   private boolean resolveMisses(Batch keys, int[] groups) {
-    int[] missed = new int[keys.size()];
+    missedRows = missedRows.length < keys.size() ? new int[keys.size()] : missedRows;
+int[] missed = missedRows;
     int count = 0;
     for (int row = 0; row < keys.size(); row++) {
       missed[count] = row;

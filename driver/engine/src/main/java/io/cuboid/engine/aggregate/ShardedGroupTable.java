@@ -79,6 +79,7 @@ final class ShardedGroupTable {
     private final List<Spilled> spilled = new ArrayList<>();
     private GroupTable table = new GroupTable(layout);
     private long waitingRows;
+private long rowsAdded;
     private long pageBytes;
     private long reserved;
 
@@ -123,6 +124,11 @@ final class ShardedGroupTable {
 
     private void catchUp() {
       int before = table.size();
+      // While nearly every row is a group of its own, it is known how far the table will grow.
+      if (before > rowsAdded - rowsAdded / 4) {
+        table.expect((int) waitingRows);
+      }
+      rowsAdded += waitingRows;
       for (RowPage page : waiting) {
         context.check();
         table.addHashed(page.rows(), page.hashes(), page.input());

@@ -59,6 +59,13 @@ public final class KeyHashTable {
     return 8L * slots.length + builder.retainedBytes();
   }
 
+  /** Makes room at once for more keys, which spares it growing in several steps. */
+  public void expect(int count) {
+    makeRoom(size() + count);
+    builder.expect(count);
+    keys = builder.build();
+  }
+
   /** Writes each row's number into {@code numbers}, giving the next free ones to new keys. */
   public void insert(Batch rows, int[] numbers) {
     makeRoom(size() + rows.size());
