@@ -97,6 +97,9 @@ class FastPathsTest {
         "SELECT count(*) FROM @t WHERE trio <> 0 AND job <> 'job7'",
         "SELECT count(*), max(id) FROM @t WHERE flag = '1'",
         // Ranges over plain chunks.
+        "SELECT count(*), sum(id) FROM @t WHERE id BETWEEN 77 AND 150001",
+        "SELECT count(*), sum(id) FROM @t WHERE id > -4294967290 AND id < 131000",
+        "SELECT count(*), sum(id) FROM @t WHERE id >= 131080 AND id < 4294967300",
         "SELECT count(*), sum(id) FROM @t WHERE price BETWEEN -10 AND 2500.50",
         "SELECT count(*), sum(id) FROM @t WHERE price > 500 AND price < 100",
         "SELECT count(*), sum(id) FROM @t WHERE huge > -9000000000000000000 AND huge < " + MOST,

@@ -31,7 +31,7 @@ final class ChunkStatistics {
   private final ColumnReader column;
   private final Set<Statistic.Kind> wanted = EnumSet.noneOf(Statistic.Kind.class);
   private final int[] codes = new int[STEP];
-  
+
   /** For each code of the chunk, {@code 1 << shift} counters that rows take turns with. */
   private int[] counters = {};
 
@@ -99,7 +99,7 @@ final class ChunkStatistics {
     int first = (int) bounds.min();
     int span = (int) bounds.max() - first + 1;
     shift = span <= FEW_CODES ? 2 : 0;
-counters = counters.length < span << shift ? new int[span << shift] : counters;
+    counters = counters.length < span << shift ? new int[span << shift] : counters;
     boolean onlyBounds =
         !wanted.contains(Statistic.Kind.COUNT) && !wanted.contains(Statistic.Kind.SUM);
     int[] extremes = onlyBounds ? extremes((LongVector) entries, first, span) : null;
@@ -155,7 +155,7 @@ counters = counters.length < span << shift ? new int[span << shift] : counters;
     max = Long.MIN_VALUE;
     for (int i = 0; i < span; i++) {
       int times = occurrences(i);
-if (times > 0 && !entries.isNull(first + i)) {
+      if (times > 0 && !entries.isNull(first + i)) {
         long value = values == null ? 0 : values[first + i];
         count += times;
         uppers += times * (value >> Integer.SIZE);

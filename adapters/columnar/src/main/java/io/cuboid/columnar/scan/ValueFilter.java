@@ -60,7 +60,7 @@ final class ValueFilter {
   /** Keeps, in place, the rows that pass, and returns their number. */
   int keep(int[] rows, int count) {
     if (range != null && inputs.get(0).chunk() instanceof ColumnChunk.Plain) {
-      return range.keep(inputs.get(0), rows, count);
+      return range.keep(inputs.get(0), rows, count, passing);
     }
     if (soleColumn >= 0 && lengthUnit == null && inputs.get(0).hasLargeDictionary()) {
       entries =

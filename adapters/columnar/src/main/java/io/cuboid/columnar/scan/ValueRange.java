@@ -2,7 +2,9 @@ package io.cuboid.columnar.scan;
 
 import io.cuboid.columnar.segment.ColumnChunk;
 import io.cuboid.columnar.segment.ColumnReader;
+import io.cuboid.columnar.segment.Encoding;
 import io.cuboid.columnar.segment.PackedIntegers;
+import io.cuboid.columnar.segment.PackedReader;
 import io.cuboid.spi.expr.Comparison;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.type.Layout;
@@ -59,9 +61,16 @@ record ValueRange(long least, long most) {
   }
 
   /** Keeps, in place, the rows of a column's plain chunk that lie in this range. */
-  int keep(ColumnReader column, int[] rows, int count) {
+  int keep(ColumnReader column, int[] rows, int count, int[] scratch) {
     if (least > most) {
       return 0;
+    }
+    if (column.chunk() instanceof ColumnChunk.Plain chunk
+        && column.isStored()
+        && chunk.encoding() instanceof Encoding.None
+        && chunk.nulls().max() == 0
+        && chunk.values().bits() < Integer.SIZE - 1) {
+      return keepNarrow(column.plainValues(), rows, count, scratch);
     }
     LongVector vector = (LongVector) column.read(rows, count);
     long[] values = vector.values();
@@ -82,6 +91,24 @@ record ValueRange(long least, long most) {
       int isNull = (int) (nulls[i >>> 6] >>> i) & 1;
       rows[kept] = rows[i];
       kept += ~isNull & atMost(values[i] - from, width);
+    }
+    return kept;
+  }
+
+  /** Compares the values' low 32 bits, which tell those of a narrow chunk apart. */
+  private int keepNarrow(PackedReader values, int[] rows, int count, int[] lows) {
+    long from = Math.max(least, values.packed().min());
+    long to = Math.min(most, values.packed().max());
+    if (from > to) {
+      return 0;
+    }
+    values.gather(rows, count, lows);
+    int first = (int) from;
+    int last = (int) to;
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      rows[kept] = rows[i];
+      kept += ~((lows[i] - first) | (last - lows[i])) >>> 31;
     }
     return kept;
   }

@@ -71,7 +71,7 @@ final class ExactSumAccumulator implements Accumulator {
   @Override
   public void add(int[] groups, Batch rows) {
     Vector given = rows.column(0);
-Vector column = given.type().layout() == Layout.WIDE ? given.flatten() : given;
+    Vector column = given.type().layout() == Layout.WIDE ? given.flatten() : given;
     int size = rows.size();
     if (column instanceof WideVector wide && !fitsLongs(wide)) {
       for (int row = 0; row < size; row++) {
@@ -79,8 +79,7 @@ Vector column = given.type().layout() == Layout.WIDE ? given.flatten() : given;
       }
       return;
     }
-    long[] values =
-        column instanceof WideVector wide ? wide.lows() : cells.buffer().longs(column);
+    long[] values = column instanceof WideVector wide ? wide.lows() : cells.buffer().longs(column);
     sumBound += (double) size * magnitude(values, size);
     if (sumBound < SAFE_SUM_BOUND) {
       addUnchecked(groups, values, size);

@@ -11,7 +11,7 @@ public final class GroupCells {
   private static final int WORDS_THAT_STAY_IN_CACHE = 1 << 15;
 
   private final FlatBuffer buffer = new FlatBuffer();
-private long[] words = {};
+  private long[] words = {};
   private int width;
   private int capacity;
 

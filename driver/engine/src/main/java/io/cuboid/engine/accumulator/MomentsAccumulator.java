@@ -74,8 +74,8 @@ final class MomentsAccumulator implements Accumulator {
   }
 
   private final FlatBuffer firstInput = new FlatBuffer();
-private final FlatBuffer secondInput = new FlatBuffer();
-private double[] cells = {};
+  private final FlatBuffer secondInput = new FlatBuffer();
+  private double[] cells = {};
 
   static Function<AggregateCall, Aggregator> giving(Statistic statistic) {
     return call ->

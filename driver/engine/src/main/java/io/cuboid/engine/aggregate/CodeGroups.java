@@ -24,13 +24,13 @@ final class CodeGroups {
 
   private final List<FlatVector> dictionaries;
   private final GroupTable table;
-private final long[][] buffers;
+  private final long[][] buffers;
 
   /** Starts on the dictionaries of some keys that {@link #suit} it. */
   CodeGroups(Batch keys, GroupLayout layout) {
     dictionaries = keys.columns().stream().map(Vectors::values).toList();
     buffers = new long[dictionaries.size()][0];
-table = new GroupTable(layout.withKeys(Collections.nCopies(dictionaries.size(), Type.INTEGER)));
+    table = new GroupTable(layout.withKeys(Collections.nCopies(dictionaries.size(), Type.INTEGER)));
   }
 
   static boolean suit(Batch keys) {

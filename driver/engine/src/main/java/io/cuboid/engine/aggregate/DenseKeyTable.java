@@ -44,7 +44,7 @@ final class DenseKeyTable {
   private double needed;
 
   private int[] positions = {};
-private int[] missedRows = {};
+  private int[] missedRows = {};
 
   DenseKeyTable(KeyHashTable table) {
     this.table = table;
@@ -132,7 +132,7 @@ private int[] missedRows = {};
 
   private void addGroups(Batch keys, int[] groups) {
     missedRows = missedRows.length < keys.size() ? new int[keys.size()] : missedRows;
-int[] rows = missedRows;
+    int[] rows = missedRows;
     int missed = 0;
     for (int row = 0, size = keys.size(); row < size; row++) {
       rows[missed] = row;

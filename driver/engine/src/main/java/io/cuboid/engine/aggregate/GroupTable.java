@@ -163,7 +163,9 @@ final class GroupTable {
     }
   }
 
-  private void makeRoom(int count) { if (count > capacity) { capacity = Math.max(count, 2 * capacity);
+  private void makeRoom(int count) {
+    if (count > capacity) {
+      capacity = Math.max(count, 2 * capacity);
       accumulators.forEach(accumulator -> accumulator.grow(capacity));
     }
   }

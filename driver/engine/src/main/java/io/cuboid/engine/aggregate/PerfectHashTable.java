@@ -33,7 +33,7 @@ final class PerfectHashTable {
   private List<GroupKeyEncoder> encoders = List.of();
   private int[] radixes = {};
   private int[] missedRows = {};
-private boolean abandoned;
+  private boolean abandoned;
 
   /** One more than the group at each position, or 0. */
   private int[] slots = new int[1];
@@ -148,7 +148,7 @@ private boolean abandoned;
    */
   private boolean resolveMisses(Batch keys, int[] groups) {
     missedRows = missedRows.length < keys.size() ? new int[keys.size()] : missedRows;
-int[] missed = missedRows;
+    int[] missed = missedRows;
     int count = 0;
     for (int row = 0; row < keys.size(); row++) {
       missed[count] = row;

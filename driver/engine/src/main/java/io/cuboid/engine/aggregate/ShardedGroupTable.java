@@ -29,6 +29,11 @@ final class ShardedGroupTable {
 
   private static final int WAITING_ROWS_PER_GROUP = 3;
 
+  /**
+   * A page that long values have stretched is not reused, since a writer holds one for each shard.
+   */
+  private static final int MOST_REUSED_PAGE_BYTES = 96 << 10;
+
   /** Rows on disk that have yet to be added to a table. */
   record Spilled(GroupInput input, Spool rows) {}
 
@@ -60,7 +65,9 @@ final class ShardedGroupTable {
     List<Type> types = page.rows().columns().stream().map(Vector::type).toList();
     int rows = page.size();
     RowPage spare = shards.get(shard).add(page);
-    return spare != null ? spare : new RowPage(page.input(), types, rows);
+    return spare != null && spare.retainedBytes() <= MOST_REUSED_PAGE_BYTES
+        ? spare
+        : new RowPage(page.input(), types, rows);
   }
 
   /** A lower bound on the number of different groups. */
@@ -79,7 +86,7 @@ final class ShardedGroupTable {
     private final List<Spilled> spilled = new ArrayList<>();
     private GroupTable table = new GroupTable(layout);
     private long waitingRows;
-private long rowsAdded;
+    private long rowsAdded;
     private long pageBytes;
     private long reserved;
 

@@ -1,9 +1,10 @@
 package io.cuboid.engine.column;
 
-import io.cuboid.spi.vector.Vector;
+import io.cuboid.spi.vector.DictionaryVector;
 import io.cuboid.spi.vector.DoubleVector;
 import io.cuboid.spi.vector.LongVector;
-import io.cuboid.spi.vector.DictionaryVector;
+import io.cuboid.spi.vector.Vector;
+
 /**
  * Gives a vector's values one for each row, as {@link Vectors#longs} does, but decodes a dictionary
  * into an array that it reuses. A new one for each batch would push other data out of the cache.
