@@ -79,7 +79,7 @@ class JoinKeysTest {
    * collide.
    */
   @Test
-  void manyKeysOfText() throws SQLException {
+  void manyKeys() throws SQLException {
     try (Oracle oracle = new Oracle(DriverManager.getConnection("jdbc:cuboid:?threads=3"))) {
       oracle.execute(
           "CREATE TABLE digits AS SELECT * FROM (VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9)) v (d)");
@@ -93,6 +93,13 @@ class JoinKeysTest {
         """);
       oracle.execute("CREATE TABLE small AS SELECT * FROM big WHERE id % 25 = 0 OR id = 97");
       String join = "SELECT count(*), sum(b.id), sum(s.id) FROM big b JOIN small s ON ";
+      // Sorted keys that repeat are stored as runs, which are filtered whole.
+      oracle.execute(
+          "CREATE TABLE runs AS SELECT id, NULLIF(id - id % 4, 400) AS k FROM big WHERE id % 7 > 0 ORDER BY id");
+      oracle.execute("DELETE FROM runs WHERE id % 1000 = 1");
+      oracle.assertSame("SELECT count(*), sum(r.id) FROM runs r JOIN small s ON r.k = s.id");
+      oracle.assertSame(
+          "SELECT count(*), sum(r.id) FROM runs r JOIN small s ON r.k = s.id + 4 AND s.id % 3 = 0");
       oracle.assertSame(join + "b.k = s.k");
       oracle.assertSame(join + "b.k IS NOT DISTINCT FROM s.k");
       oracle.assertSame(join + "b.coded = s.coded");

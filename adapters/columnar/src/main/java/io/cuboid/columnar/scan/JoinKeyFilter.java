@@ -52,6 +52,20 @@ final class JoinKeyFilter implements RowFilter {
         || keys.mayHoldAny(range.values()[0], range.values()[1]);
   }
 
+  /** Filters the whole row group at once if its values come in runs, and returns whether it did. */
+  boolean narrowByRuns(SelectionBitmap selection) {
+    long[] matches = column.runsAmong(keys);
+    if (matches == null) {
+      return false;
+    }
+    selection.retain(matches);
+    rowsSeen = Long.SIZE * matches.length;
+    for (long word : matches) {
+      rowsKept += Long.bitCount(word);
+    }
+    return true;
+  }
+
   /** As found in the last row group that it was applied to. */
   @Override
   public double share() {

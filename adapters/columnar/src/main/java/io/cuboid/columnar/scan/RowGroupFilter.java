@@ -68,6 +68,11 @@ final class RowGroupFilter {
     for (CodeFilter filter : onSlices) {
       selection.retain(slices.match(filter, selection.words()));
     }
+    if (!bySelectivity.isEmpty()
+        && bySelectivity.get(0) instanceof JoinKeyFilter first
+        && first.narrowByRuns(selection)) {
+      bySelectivity.remove(0);
+    }
   }
 
   /** Whether narrowing has left no condition to {@link #keep}. */

@@ -1,5 +1,6 @@
 package io.cuboid.columnar.segment;
 
+import io.cuboid.spi.scan.KeySet;
 import io.cuboid.spi.scan.LengthUnit;
 import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.type.Type;
@@ -129,6 +130,17 @@ public final class ColumnReader implements AutoCloseable {
     }
     zeros = zeros.length < count ? new int[count] : zeros;
     return new DictionaryVector(zeros, dictionary(), count);
+  }
+
+  /**
+   * A bitmap with at least the rows whose value is among some keys, if the chunk is stored as runs.
+   */
+  public long @Nullable [] runsAmong(KeySet keys) {
+    return type.layout() == Layout.LONG
+            && chunk() instanceof ColumnChunk.Plain chunk
+            && chunk.encoding() instanceof Encoding.Runs
+        ? plain(chunk).rowsAmong(keys)
+        : null;
   }
 
   /**

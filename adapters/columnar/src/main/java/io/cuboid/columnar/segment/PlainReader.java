@@ -1,5 +1,6 @@
 package io.cuboid.columnar.segment;
 
+import io.cuboid.spi.scan.KeySet;
 import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.BytesVector;
@@ -98,6 +99,11 @@ final class PlainReader implements AutoCloseable {
 
   PackedReader nulls() {
     return nulls;
+  }
+
+  /** For a chunk of runs, a bitmap of the rows whose value may be among some keys. */
+  long[] rowsAmong(KeySet keys) {
+    return Objects.requireNonNull(runs).rowsAmong(keys);
   }
 
   /** Every row, in arrays of their own. */

@@ -15,6 +15,7 @@ public final class KeySet {
   private static final int BITS_ALWAYS_ALLOWED = 1 << 23;
   private static final int MOST_BITS = 1 << 28;
   private static final int BITS_PER_KEY = 32;
+  private static final int SAMPLE = 16;
   private static final long ODD = 0x9E3779B97F4A7C15L;
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -101,8 +102,8 @@ public final class KeySet {
    * their number. The value of {@code rows[i]} is {@code values[i]}.
    */
   public int keep(long[] values, int[] rows, int count) {
-    if (shift == 0) {
-      return keepExactly(values, rows, count);
+    if (shift == 0 && straddles(values, count)) {
+      return keepWithoutBranches(values, rows, count);
     }
     int kept = 0;
     for (int i = 0; i < count; i++) {
@@ -139,14 +140,29 @@ public final class KeySet {
     return kept;
   }
 
-  private int keepExactly(long[] values, int[] rows, int count) {
+  /**
+   * Whether, to judge by the first few, values fall on both sides of a bound at random, so that a
+   * branch on it would be mispredicted.
+   */
+  private boolean straddles(long[] values, int count) {
+    int crossings = 0;
+    boolean wasInside = false;
+    for (int i = 0; i < Math.min(count, SAMPLE); i++) {
+      boolean inside = values[i] >= least && values[i] <= most;
+      crossings += i > 0 && inside != wasInside ? 1 : 0;
+      wasInside = inside;
+    }
+    return crossings > 2;
+  }
+
+  private int keepWithoutBranches(long[] values, int[] rows, int count) {
     long[] members = bits;
     long first = least;
     long width = most - least;
     int kept = 0;
     for (int i = 0; i < count; i++) {
       long offset = values[i] - first;
-      // Branch-free too: a value outside the bounds reads the first word, and counts for nothing.
+      // A value outside the bounds reads the first word, and counts for nothing.
       int inside = (int) (~(offset | (width - offset)) >> 63);
       int place = (int) offset & inside;
       rows[kept] = rows[i];

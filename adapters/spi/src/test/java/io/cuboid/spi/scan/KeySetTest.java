@@ -20,6 +20,12 @@ class KeySetTest {
                     LongStream.range(-200, 1200).map(i -> first + i * step),
                     LongStream.of(Long.MIN_VALUE, 0, Long.MAX_VALUE, first + (1L << 32)))
                 .toArray();
+        if (first != -500) {
+          // Values that go in and out of the bounds take another loop.
+          for (int row = 0; row < 16; row += 2) {
+            values[row] = first + row * step;
+          }
+        }
         long[] members =
             LongStream.range(0, 1000)
                 .filter(i -> i == 0 || random.nextInt(4) == 0)
