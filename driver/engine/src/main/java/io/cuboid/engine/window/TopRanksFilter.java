@@ -1,7 +1,6 @@
 package io.cuboid.engine.window;
 
 import io.cuboid.engine.column.Batches;
-import io.cuboid.engine.hash.KeyHashTable;
 import io.cuboid.engine.memory.MemoryReservation;
 import io.cuboid.engine.pipeline.BatchReaders;
 import io.cuboid.engine.pipeline.OperatorContext;
@@ -88,8 +87,8 @@ final class TopRanksFilter implements PipelineWorkers.Sink {
   }
 
   private final class Candidates {
-    private final KeyHashTable partitions =
-        new KeyHashTable(Arrays.stream(partition).mapToObj(types::get).toList());
+    private final PartitionNumbers partitions =
+        new PartitionNumbers(Arrays.stream(partition).mapToObj(types::get).toList());
     private final BatchBuilder rows = new BatchBuilder(types, 0);
 
     /** For each partition in turn, its N least prefixes in ascending order. */
@@ -102,9 +101,9 @@ final class TopRanksFilter implements PipelineWorkers.Sink {
 
     boolean tryAdd(Batch batch) {
       if (partition.length > 0) {
-        partitions.insert(Batches.pick(batch, partition), groups);
+        partitions.assign(Batches.pick(batch, partition), groups);
       }
-      long wanted = (long) Math.max(1, partitions.size()) * ranks;
+      long wanted = (long) Math.max(1, partitions.count()) * ranks;
       // Three times what is held, since arrays double and compacting copies the rows.
       long bytes =
           Long.BYTES * (wanted + 2L * groupOfRow.length)
