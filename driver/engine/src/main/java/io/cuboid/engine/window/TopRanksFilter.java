@@ -86,6 +86,15 @@ final class TopRanksFilter implements PipelineWorkers.Sink {
     output.finish();
   }
 
+  /**
+   * 1 if {@code a <= b}, and otherwise 0. Without a branch, the cache misses of several rows
+   * overlap.
+   */
+  private static int atMost(long a, long b) {
+    long difference = b - a;
+    return (int) (~(difference ^ ((b ^ a) & (difference ^ b))) >>> 63);
+  }
+
   private final class Candidates {
     private final PartitionNumbers partitions =
         new PartitionNumbers(Arrays.stream(partition).mapToObj(types::get).toList());
@@ -166,7 +175,7 @@ final class TopRanksFilter implements PipelineWorkers.Sink {
       int count = 0;
       for (int row = 0; row < size; row++) {
         into[count] = row;
-        count += rowPrefixes[row] <= bounds[rowGroups[row] * ranks + ranks - 1] ? 1 : 0;
+        count += atMost(rowPrefixes[row], bounds[rowGroups[row] * ranks + ranks - 1]);
       }
       return count;
     }
@@ -177,7 +186,7 @@ final class TopRanksFilter implements PipelineWorkers.Sink {
       for (int i = 0; i < passed; i++) {
         int row = passing[i];
         passing[count] = row;
-        count += prefixes[row] <= least[groups[row] * ranks + ranks - 1] ? 1 : 0;
+        count += atMost(prefixes[row], least[groups[row] * ranks + ranks - 1]);
       }
       return count;
     }
