@@ -12,18 +12,14 @@ import io.cuboid.spi.vector.FlatVector;
 import io.cuboid.spi.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * One worker's way into a {@link ShardedGroupTable}. It hashes each row once, copies it once to a
- * page of its own for the row's shard, and hands over the pages that are full.
+ * One worker's way into a {@link ShardedGroupTable}. It copies each row once, to a page of its own
+ * for the row's shard, and hands over the pages that are full.
  */
 final class ShardWriter {
   private static final int MOST_PAGE_BYTES = 32 << 10;
   private static final int LEAST_PAGE_BYTES = 4 << 10;
-
-  /** Unknown to whoever chooses the keys, yet the same for each run of a query in this JVM. */
-  private static final long SEED = ThreadLocalRandom.current().nextLong();
 
   private static final int SHARD_SHIFT = Long.SIZE - ShardedGroupTable.SHARD_BITS;
 
@@ -31,7 +27,11 @@ final class ShardWriter {
   private final GroupLayout layout;
   private final ShardedGroupTable shards;
   private final MemoryReservation memory;
-  private final KeyHasher hasher = new KeyHasher(SEED);
+
+  /** Its seed is fixed, so that the order of the results is the same in each run. */
+  private final KeyHasher shardHasher = new KeyHasher(0);
+
+  private final KeyHasher tableHasher;
   private final int pageBytes;
 
   /** One for each shard, all for the same kind of input; none before the first rows. */
@@ -50,6 +50,7 @@ final class ShardWriter {
     this.context = context;
     this.layout = layout;
     this.shards = shards;
+    tableHasher = shards.newHasher();
     memory = context.reserve();
     int bytes = MOST_PAGE_BYTES;
     long most = context.memoryLimit() / 8 / context.threads() / ShardedGroupTable.SHARDS;
@@ -111,7 +112,6 @@ final class ShardWriter {
     Arrays.setAll(pages, shard -> new RowPage(input, types, 0));
   }
 
-  /** A hash's highest bits choose the shard, and the next 32 are for that shard's table. */
   private void sortByShard(Batch keys) {
     int rows = keys.size();
     if (hashes.length < rows) {
@@ -119,7 +119,7 @@ final class ShardWriter {
       order = new int[rows];
       tableHashes = new int[rows];
     }
-    hasher.hash(keys, hashes);
+    shardHasher.hash(keys, hashes);
     Arrays.fill(ends, 0);
     for (int row = 0; row < rows; row++) {
       ends[(int) (hashes[row] >>> SHARD_SHIFT)]++;
@@ -130,10 +130,11 @@ final class ShardWriter {
       start += count;
     }
     for (int row = 0; row < rows; row++) {
-      long hash = hashes[row];
-      int at = ends[(int) (hash >>> SHARD_SHIFT)]++;
-      order[at] = row;
-      tableHashes[at] = (int) (hash >>> (SHARD_SHIFT - Integer.SIZE));
+      order[ends[(int) (hashes[row] >>> SHARD_SHIFT)]++] = row;
+    }
+    tableHasher.hash(keys, hashes);
+    for (int i = 0; i < rows; i++) {
+      tableHashes[i] = (int) (hashes[order[i]] >>> Integer.SIZE);
     }
   }
 }

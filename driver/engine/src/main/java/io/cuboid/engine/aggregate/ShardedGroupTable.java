@@ -1,6 +1,7 @@
 package io.cuboid.engine.aggregate;
 
 import io.cuboid.engine.accumulator.SpilledValues;
+import io.cuboid.engine.hash.KeyHasher;
 import io.cuboid.engine.memory.MemoryReservation;
 import io.cuboid.engine.memory.Spool;
 import io.cuboid.engine.pipeline.OperatorContext;
@@ -11,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +47,7 @@ final class ShardedGroupTable {
   private final SpilledValues values;
   private final MemoryReservation memory;
   private final List<Shard> shards;
+  private final long seed = ThreadLocalRandom.current().nextLong();
   private final AtomicLong groups = new AtomicLong();
 
   ShardedGroupTable(OperatorContext context, GroupLayout layout, SpilledValues values) {
@@ -53,6 +56,11 @@ final class ShardedGroupTable {
     this.values = values;
     memory = context.reserve();
     shards = Stream.generate(Shard::new).limit(SHARDS).toList();
+  }
+
+  /** Hashes keys for the shards' tables, in a way that whoever chooses the keys cannot foresee. */
+  KeyHasher newHasher() {
+    return new KeyHasher(seed);
   }
 
   /** Gives a page to a shard for good. */
