@@ -159,6 +159,17 @@ class StarQueriesTest {
   }
 
   @Test
+  void manyKeysFilterAScanIfTheyMissMostOfItsRange() throws SQLException {
+    oracle.execute("CREATE TABLE weekly AS SELECT n % 100 * 7 AS day_id FROM numbers");
+    String sql =
+        "SELECT max(day_id + c.id) FROM weekly JOIN calendar c ON day_id = c.id WHERE term";
+    assertThat(checkedPlan("EXPLAIN ANALYZE", sql + " = 100"))
+        .anyMatch(line -> line.contains("main.weekly") && line.contains("narrowed to 100 join"));
+    assertThat(checkedPlan("EXPLAIN ANALYZE", sql + " < 700"))
+        .noneMatch(line -> line.contains("narrowed"));
+  }
+
+  @Test
   void anExpressionSeesAnOuterJoinsMatchesAndItsNulls() throws SQLException {
     String sql =
         "SELECT s.id, coalesce(city, 'none') FROM sales s LEFT JOIN shops h ON shop = h.id"

@@ -4,9 +4,11 @@ import io.cuboid.engine.memory.Spool;
 import io.cuboid.engine.pipeline.OperatorContext;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.plan.Plan;
+import io.cuboid.spi.plan.Table;
 import io.cuboid.spi.scan.KeySet;
 import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.type.Type;
+import io.cuboid.spi.type.Values;
 import io.cuboid.spi.vector.Batch;
 import io.cuboid.spi.vector.BytesVector;
 import io.cuboid.spi.vector.LongVector;
@@ -15,8 +17,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +37,7 @@ public record DynamicFilter(
   private static final int MAX_KEYS = 10_000;
   private static final int MAX_ROWS = 10 * MAX_KEYS;
 
+  private static final int RANGE_PARTS = 8;
   private static final int MAX_ROWS_OF_SET = 1 << 23;
 
   public static List<DynamicFilter> toLeft(Plan.Join join, FetchOperators fetches) {
@@ -79,8 +85,28 @@ public record DynamicFilter(
 
   /** Returns whether that settles it: the source took the keys, or they are too many to help. */
   private boolean sendSet(@Nullable KeySet keys) {
-    return keys != null
-        && (keys.size() > knownValues() / 2 || fetches.of(fetch).narrow(column, keys));
+    if (keys == null) {
+      return false;
+    }
+    boolean helps = keys.size() <= knownValues() / 2 || missesHalfOfTheRange(keys);
+    return !helps || fetches.of(fetch).narrow(column, keys);
+  }
+
+  /**
+   * Keys may outnumber a column's values and still match few, as a year's days do in weekly rows.
+   */
+  private boolean missesHalfOfTheRange(KeySet keys) {
+    Type type = fetch.types().get(column);
+    Table.Bounds bounds = fromTable(Table::estimatedBounds).flatMap(known -> known).orElse(null);
+    if (bounds == null || type.layout() != Layout.LONG) {
+      return false;
+    }
+    long least = Values.toLong(bounds.least(), type);
+    long step = Values.toLong(bounds.most(), type) / RANGE_PARTS - least / RANGE_PARTS;
+    return LongStream.range(0, RANGE_PARTS)
+            .filter(part -> keys.mayHoldAny(least + part * step, least + (part + 1) * step))
+            .count()
+        <= RANGE_PARTS / 2;
   }
 
   private @Nullable KeySet keySet(Spool rows, int keyColumn, OperatorContext context) {
@@ -227,11 +253,15 @@ public record DynamicFilter(
     };
   }
 
-  /**
-   * The table's estimate of the column's distinct values, where the column is a plain one and there
-   * is an estimate.
-   */
+  /** The table's estimate of the column's distinct values, if there is one. */
   private long knownValues() {
+    return fromTable(Table::estimatedDistinctValues)
+        .map(values -> values.orElse(Long.MAX_VALUE))
+        .orElse(Long.MAX_VALUE);
+  }
+
+  /** Asks the table about the column, if that is a plain one. */
+  private <T> Optional<T> fromTable(BiFunction<Table, Integer, T> question) {
     Plan plan = fetch.accepted();
     int at = column;
     if (plan instanceof Plan.Project project
@@ -241,7 +271,7 @@ public record DynamicFilter(
     }
     plan = plan instanceof Plan.Filter filter ? filter.input() : plan;
     return plan instanceof Plan.Scan scan
-        ? scan.table().estimatedDistinctValues(scan.fields().get(at)).orElse(Long.MAX_VALUE)
-        : Long.MAX_VALUE;
+        ? Optional.of(question.apply(scan.table(), scan.fields().get(at)))
+        : Optional.empty();
   }
 }
