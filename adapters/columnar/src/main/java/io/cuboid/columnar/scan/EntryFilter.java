@@ -3,6 +3,7 @@ package io.cuboid.columnar.scan;
 import io.cuboid.columnar.segment.ColumnReader;
 import io.cuboid.columnar.segment.SegmentFooter;
 import io.cuboid.spi.function.CompiledExpr;
+import io.cuboid.spi.scan.LengthUnit;
 import io.cuboid.spi.vector.Batch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,14 +20,19 @@ final class EntryFilter {
 
   private final ColumnReader column;
   private final CompiledExpr condition;
+  private final @Nullable LengthUnit lengthUnit;
   private final int[] codes;
   private final int[] untested;
   private final int[] passing;
   private SegmentFooter.@Nullable Dictionary dictionary;
   private byte[] verdicts = {};
 
-  /** The condition reads the column as the only one of its batch. */
-  EntryFilter(CompiledExpr condition, ColumnReader column, int batchRows) {
+  /**
+   * The condition reads the column as the only one of its batch, and given a unit, only its length.
+   */
+  EntryFilter(
+      CompiledExpr condition, @Nullable LengthUnit lengthUnit, ColumnReader column, int batchRows) {
+    this.lengthUnit = lengthUnit;
     this.column = column;
     this.condition = condition;
     codes = new int[batchRows];
@@ -53,17 +59,21 @@ final class EntryFilter {
 
   private void testNewEntries(int count) {
     byte[] known = verdicts;
-    int found = 0;
+    int candidates = 0;
     // No branch, since whether a code is new cannot be predicted.
     for (int i = 0; i < count; i++) {
-      int code = codes[i];
-      int isNew = (known[code] - 1 - UNTESTED) >>> 31;
+      untested[candidates] = codes[i];
+      candidates += (known[codes[i]] - 1 - UNTESTED) >>> 31;
+    }
+    int found = 0;
+    for (int i = 0; i < candidates; i++) {
+      int code = untested[i];
       untested[found] = code;
-      found += isNew;
-      known[code] = (byte) (known[code] + isNew * FAILS);
+      found += known[code] == UNTESTED ? 1 : 0;
+      known[code] = FAILS;
     }
     if (found > 0) {
-      Batch entries = new Batch(List.of(column.readEntries(untested, found)), found);
+      Batch entries = new Batch(List.of(column.readEntries(untested, found, lengthUnit)), found);
       for (int i = 0, passed = condition.select(entries, passing); i < passed; i++) {
         known[untested[passing[i]]] = PASSES;
       }

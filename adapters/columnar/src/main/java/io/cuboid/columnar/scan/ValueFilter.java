@@ -62,9 +62,11 @@ final class ValueFilter {
     if (range != null && inputs.get(0).chunk() instanceof ColumnChunk.Plain) {
       return range.keep(inputs.get(0), rows, count, passing);
     }
-    if (soleColumn >= 0 && lengthUnit == null && inputs.get(0).hasLargeDictionary()) {
+    if (soleColumn >= 0 && inputs.get(0).hasLargeDictionary()) {
       entries =
-          entries == null ? new EntryFilter(computation, inputs.get(0), passing.length) : entries;
+          entries == null
+              ? new EntryFilter(computation, lengthUnit, inputs.get(0), passing.length)
+              : entries;
       return entries.keep(rows, count);
     }
     List<Vector> values = new ArrayList<>(inputs.size());

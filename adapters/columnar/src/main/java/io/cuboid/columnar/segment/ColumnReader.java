@@ -28,7 +28,6 @@ public final class ColumnReader implements AutoCloseable {
   private boolean plainInPlace;
   private int[] codeBuffer = {};
   private int[] zeros = {};
-  private int[] lengthBuffer = {};
 
   private record Position(BlockReader access, ColumnChunk chunk, int rows) {}
 
@@ -97,9 +96,15 @@ public final class ColumnReader implements AutoCloseable {
     return dictionary.whole();
   }
 
-  /** Some entries of a large dictionary. The vector is valid until the next read. */
-  public FlatVector readEntries(int[] entryCodes, int count) {
-    return dictionary.entries().read(entryCodes, count);
+  /**
+   * Some entries of a large dictionary or, given a unit, any text of their lengths. The vector is
+   * valid until the next read.
+   */
+  public Vector readEntries(int[] entryCodes, int count, @Nullable LengthUnit unit) {
+    PlainReader entries = dictionary.entries();
+    return unit == null
+        ? entries.read(entryCodes, count)
+        : entries.readLengths(entryCodes, count, unit);
   }
 
   /**
@@ -166,20 +171,12 @@ public final class ColumnReader implements AutoCloseable {
 
   /** The same rows of a VARCHAR column, or other text of their lengths, which needs no decoding. */
   public Vector readLengths(int[] rows, int count, LengthUnit unit) {
-    if (chunk() instanceof ColumnChunk.Coded && !hasLargeDictionary()) {
-      return read(rows, count);
+    if (chunk() instanceof ColumnChunk.Plain chunk) {
+      return plain(chunk).readLengths(rows, count, unit);
     }
-    PlainReader text =
-        chunk() instanceof ColumnChunk.Plain chunk ? plain(chunk) : dictionary.entries();
-    int[] positions = text == plain ? rows : readCodes(rows, count);
-    lengthBuffer = lengthBuffer.length < count ? new int[count] : lengthBuffer;
-    if (unit == LengthUnit.BYTES) {
-      text.lengths(positions, count, lengthBuffer);
-    } else if (!text.characterLengths(positions, count, lengthBuffer)) {
-      return text.read(positions, count);
-    }
-    Vector standIns = StandInText.of(lengthBuffer, text.nullFlags(positions, count), count);
-    return standIns != null ? standIns : text.read(positions, count);
+    return hasLargeDictionary()
+        ? readEntries(readCodes(rows, count), count, unit)
+        : read(rows, count);
   }
 
   /** An upper bound, from the footer, on the bytes of any text in the chunk; 0 for other types. */

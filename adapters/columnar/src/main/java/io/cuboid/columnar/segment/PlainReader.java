@@ -1,12 +1,14 @@
 package io.cuboid.columnar.segment;
 
 import io.cuboid.spi.scan.KeySet;
+import io.cuboid.spi.scan.LengthUnit;
 import io.cuboid.spi.type.Layout;
 import io.cuboid.spi.type.Type;
 import io.cuboid.spi.vector.BytesVector;
 import io.cuboid.spi.vector.DoubleVector;
 import io.cuboid.spi.vector.FlatVector;
 import io.cuboid.spi.vector.LongVector;
+import io.cuboid.spi.vector.Vector;
 import io.cuboid.spi.vector.VectorBuilder;
 import io.cuboid.spi.vector.WideVector;
 import java.util.Objects;
@@ -34,6 +36,7 @@ final class PlainReader implements AutoCloseable {
   private long[] highLongs = {};
   private double[] doubles = {};
   private int[] ints = {};
+  private int[] standInCodes = {};
   private int[] offsets = {0};
   private byte[] data = {};
 
@@ -131,23 +134,29 @@ final class PlainReader implements AutoCloseable {
     values.gather(rows, count, into);
   }
 
-  /** Fetches the lengths of text in characters, unless only its bytes can tell. */
-  boolean characterLengths(int[] rows, int count, int[] into) {
-    if (encoding instanceof Encoding.ZlibText) {
-      return false;
+  /**
+   * Text with the NULLs and the lengths of some rows: stand-ins where possible, or else their own.
+   */
+  Vector readLengths(int[] rows, int count, LengthUnit unit) {
+    boolean inCharacters = unit == LengthUnit.CHARACTERS;
+    if (inCharacters && encoding instanceof Encoding.ZlibText) {
+      return read(rows, count);
     }
-    lengths(rows, count, into);
-    if (highs.packed().max() > 0) {
+    standInCodes = standInCodes.length < count ? new int[count] : standInCodes;
+    int[] lengths = standInCodes;
+    lengths(rows, count, lengths);
+    if (inCharacters && highs.packed().max() > 0) {
       ints = ints.length < count ? new int[count] : ints;
       highs.gather(rows, count, ints);
       for (int i = 0; i < count; i++) {
-        into[i] -= ints[i];
+        lengths[i] -= ints[i];
       }
     }
-    return true;
+    Vector standIns = StandInText.of(lengths, nullFlags(rows, count), count);
+    return standIns != null ? standIns : read(rows, count);
   }
 
-  long @Nullable [] nullFlags(int[] rows, int count) {
+  private long @Nullable [] nullFlags(int[] rows, int count) {
     return nulls.gatherFlags(rows, count);
   }
 

@@ -143,52 +143,64 @@ final class Unpacker {
     return block.getLong(bit >>> 3) >>> (bit & 7);
   }
 
-  /** Takes as many rows from each read as it is sure to hold. */
-  private static void readPacked(ByteBuffer block, int stride, int first, int count, int[] into) {
-    int mask = (1 << stride) - 1;
-    int start = first * stride;
+  private static long bitsAt(byte[] data, int bit) {
+    return (long) LONGS.get(data, bit >>> 3) >>> (bit & 7);
+  }
+
+  /** Reads from a copy, which is quicker, and takes as many rows from each read as it must hold. */
+  private void readPacked(ByteBuffer block, int stride, int first, int count, int[] into) {
+    int start = first * stride % Byte.SIZE;
+    int length = (start + count * stride) / Byte.SIZE + Long.BYTES;
+    bytes = bytes.length < length ? new byte[length] : bytes;
+    block.get(first * stride / Byte.SIZE, bytes, 0, length);
     int done =
         8 * stride <= MAX_PACKED_BITS
-            ? readEights(block, stride, start, count, into)
+            ? readEights(bytes, stride, start, count, into)
             : 4 * stride <= MAX_PACKED_BITS
-                ? readFours(block, stride, start, count, into)
-                : 2 * stride <= MAX_PACKED_BITS ? readPairs(block, stride, start, count, into) : 0;
+                ? readFours(bytes, stride, start, count, into)
+                : 2 * stride <= MAX_PACKED_BITS ? readPairs(bytes, stride, start, count, into) : 0;
     for (int i = done; i < count; i++) {
-      into[i] = (int) bitsAt(block, start + i * stride) & mask;
+      into[i] = (int) bitsAt(bytes, start + i * stride) & ((1 << stride) - 1);
     }
   }
 
-  private static int readEights(ByteBuffer block, int stride, int start, int count, int[] into) {
+  private static int readEights(byte[] data, int stride, int start, int count, int[] into) {
     int mask = (1 << stride) - 1;
     int end = count & -8;
-    for (int i = 0; i < end; i += 8) {
-      long word = bitsAt(block, start + i * stride);
-      for (int row = 0; row < 8; row++) {
-        into[i + row] = (int) word & mask;
-        word >>>= stride;
-      }
+    for (int i = 0, at = 0; i < end; i += 8, at += stride) {
+      long word = (long) LONGS.get(data, at) >>> start;
+      int low = (int) word;
+      int high = (int) (word >>> (4 * stride));
+      into[i] = low & mask;
+      into[i + 1] = (low >>>= stride) & mask;
+      into[i + 2] = (low >>>= stride) & mask;
+      into[i + 3] = (low >>> stride) & mask;
+      into[i + 4] = high & mask;
+      into[i + 5] = (high >>>= stride) & mask;
+      into[i + 6] = (high >>>= stride) & mask;
+      into[i + 7] = (high >>> stride) & mask;
     }
     return end;
   }
 
-  private static int readFours(ByteBuffer block, int stride, int start, int count, int[] into) {
+  private static int readFours(byte[] data, int stride, int start, int count, int[] into) {
     int mask = (1 << stride) - 1;
     int end = count & -4;
-    for (int i = 0; i < end; i += 4) {
-      long word = bitsAt(block, start + i * stride);
+    for (int i = 0, bit = start; i < end; i += 4, bit += 4 * stride) {
+      long word = bitsAt(data, bit);
       into[i] = (int) word & mask;
-      into[i + 1] = (int) (word >>> stride) & mask;
-      into[i + 2] = (int) (word >>> (2 * stride)) & mask;
-      into[i + 3] = (int) (word >>> (3 * stride)) & mask;
+      into[i + 1] = (int) (word >>>= stride) & mask;
+      into[i + 2] = (int) (word >>>= stride) & mask;
+      into[i + 3] = (int) (word >>> stride) & mask;
     }
     return end;
   }
 
-  private static int readPairs(ByteBuffer block, int stride, int start, int count, int[] into) {
+  private static int readPairs(byte[] data, int stride, int start, int count, int[] into) {
     int mask = (1 << stride) - 1;
     int end = count & -2;
-    for (int i = 0; i < end; i += 2) {
-      long word = bitsAt(block, start + i * stride);
+    for (int i = 0, bit = start; i < end; i += 2, bit += 2 * stride) {
+      long word = bitsAt(data, bit);
       into[i] = (int) word & mask;
       into[i + 1] = (int) (word >>> stride) & mask;
     }

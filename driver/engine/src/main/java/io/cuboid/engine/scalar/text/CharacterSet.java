@@ -15,6 +15,11 @@ final class CharacterSet {
   /** The first and the last code point of each range beyond ASCII, before negation. */
   private final int[] ranges;
 
+  /**
+   * The only character that is no member, as in {@code .} and {@code [^/]}, if it is ASCII; or -1.
+   */
+  private final int soleOutsider;
+
   /** {@code bounds} has the first and the last code point of each range. */
   CharacterSet(int[] bounds, boolean negated) {
     this.negated = negated;
@@ -31,6 +36,8 @@ final class CharacterSet {
       }
     }
     ranges = Arrays.copyOf(wide, count);
+    soleOutsider =
+        negated && count == 0 && bounds.length == 2 && bounds[0] == bounds[1] ? bounds[0] : -1;
     if (count > 0) {
       Arrays.fill(bytes, ASCII, bytes.length, false);
     }
@@ -55,6 +62,9 @@ final class CharacterSet {
 
   /** Where the members from a position on end. */
   int span(byte[] data, int start, int end) {
+    if (soleOutsider >= 0) {
+      return Utf8.skipTo(data, start, end, (byte) soleOutsider);
+    }
     boolean[] members = bytes;
     for (int at = start; ; ) {
       while (at < end && members[data[at] & 0xFF]) {

@@ -119,6 +119,23 @@ public final class Utf8 {
     return -1;
   }
 
+  /** Where a byte first occurs in a range, or else the range's end. */
+  static int skipTo(byte[] data, int start, int end, byte wanted) {
+    int at = start;
+    for (; at < end && data.length - at >= Long.BYTES; at += Long.BYTES) {
+      long differs = (long) WORDS.get(data, at) ^ (wanted & 0xFF) * EACH_BYTE;
+      // The lowest bit of these is always that of a zero byte.
+      long zeros = (differs - EACH_BYTE) & ~differs & TOP_BITS;
+      if (zeros != 0) {
+        return Math.min(end, at + (Long.numberOfTrailingZeros(zeros) >>> 3));
+      }
+    }
+    while (at < end && data[at] != wanted) {
+      at++;
+    }
+    return Math.min(at, end);
+  }
+
   private static boolean continues(byte unit) {
     return (unit & 0xC0) == 0x80;
   }

@@ -26,6 +26,9 @@ class Utf8Test {
 
       assertThat(Utf8.indexOf(data, start, end, needle, 0, needle.length))
           .isEqualTo(latin(data).substring(0, end).indexOf(latin(needle), start));
+      assertThat(Utf8.skipTo(data, start, end, needle[0]))
+          .isEqualTo(
+              (latin(data).substring(0, end) + latin(needle)).indexOf(needle[0] & 0xFF, start));
     }
   }
 
