@@ -25,6 +25,7 @@ import io.cuboid.spi.error.SqlState;
 import io.cuboid.spi.expr.Expr;
 import io.cuboid.spi.source.ScanListener;
 import io.cuboid.spi.type.Column;
+import io.cuboid.spi.type.Type;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -102,8 +103,11 @@ public final class Session implements AutoCloseable {
             QueryHandler query = Handlers.query(statement, extended(context));
             return new PreparedCommand(this, sql, statement, query.columns(), query.parameters());
           }
-          return new PreparedCommand(
-              this, sql, statement, List.of(), Handlers.write(statement, context).parameters());
+          List<Type> parameters =
+              statement.command() instanceof Command.Assignment
+                  ? List.of()
+                  : Handlers.write(statement, context).parameters();
+          return new PreparedCommand(this, sql, statement, List.of(), parameters);
         });
   }
 
