@@ -29,6 +29,9 @@ public final class SegmentWriter implements AutoCloseable {
   private static final long DICTIONARY_BYTES =
       Math.min(FULL_BYTES, Runtime.getRuntime().maxMemory() / 8);
 
+  /** A segment of this many rows is not merged again, so it may end early. */
+  private static final int ENOUGH_ROWS = 1 << 20;
+
   private final FileChannel channel;
   private final OutputStream file;
   private final BlockWriter blocks;
@@ -40,6 +43,12 @@ public final class SegmentWriter implements AutoCloseable {
   private final SegmentFooter.Dictionary[] written;
   private final List<SegmentFooter.RowGroup> rowGroups = new ArrayList<>();
   private int rows;
+
+  /**
+   * Whether later rows are better off in a new segment, with new dictionaries, than as plain
+   * chunks.
+   */
+  private boolean outOfDictionaryRoom;
 
   /** Takes over a new, empty file. */
   public SegmentWriter(FileChannel channel, List<Type> types) {
@@ -58,7 +67,7 @@ public final class SegmentWriter implements AutoCloseable {
   }
 
   public boolean isFull() {
-    return rows >= FULL_ROWS || blocks.bytesWritten() >= FULL_BYTES;
+    return outOfDictionaryRoom || rows >= FULL_ROWS || blocks.bytesWritten() >= FULL_BYTES;
   }
 
   public void writeRowGroup(Batch group) throws IOException {
@@ -78,6 +87,7 @@ public final class SegmentWriter implements AutoCloseable {
       columns.add(coded ? chunks.coded(codes, group.size()) : chunks.plain(values));
       while (held > DICTIONARY_BYTES) {
         held -= endDictionary(largestDictionary());
+        outOfDictionaryRoom = rows + group.size() >= ENOUGH_ROWS;
       }
     }
     rowGroups.add(new SegmentFooter.RowGroup(group.size(), columns));
