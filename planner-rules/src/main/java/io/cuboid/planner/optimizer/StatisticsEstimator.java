@@ -22,7 +22,8 @@ final class StatisticsEstimator implements Statistics {
   private final boolean usesBounds;
   private final IdentityHashMap<Plan, Double> rows = new IdentityHashMap<>();
   private final IdentityHashMap<Table, Double> tableRows = new IdentityHashMap<>();
-  private final IdentityHashMap<Table, Map<Integer, ColumnValues>> tableColumns = new IdentityHashMap<>();
+  private final IdentityHashMap<Table, Map<Integer, ColumnValues>> tableColumns =
+      new IdentityHashMap<>();
 
   StatisticsEstimator() {
     this(true);
