@@ -60,6 +60,11 @@ public final class Snapshot implements Source {
     return TableScan.offer(plan, scan -> ((StoredTable) scan.table()).contents());
   }
 
+  @Override
+  public boolean mayAggregate() {
+    return false;
+  }
+
   /** The entry of each definition whose secrets lie in a file of their own. */
   Map<StoredDefinition, DefinitionEntry> entriesWithSecrets() {
     Map<StoredDefinition, DefinitionEntry> entries = new HashMap<>();

@@ -3,6 +3,7 @@ package io.cuboid.planner.pushdown;
 import io.cuboid.spi.function.FunctionRegistry;
 import io.cuboid.spi.plan.Plan;
 import io.cuboid.spi.source.PushdownResult;
+import io.cuboid.spi.source.Source;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -53,10 +54,19 @@ final class AggregatePushdown {
   }
 
   private Optional<Plan> inStages(Plan.Aggregate aggregate, Function<Plan.Aggregate, Plan> finish) {
+    if (!readsAggregatingSource(aggregate.input())) {
+      return Optional.empty();
+    }
     return TwoStageAggregation.of(aggregate, functions)
         .flatMap(
             stages ->
                 PartialAggregatePushdown.below(aggregate.input(), stages)
                     .map(rows -> stages.finish(rows, finish)));
+  }
+
+  private static boolean readsAggregatingSource(Plan plan) {
+    return plan instanceof Plan.Fetch fetch
+        ? Source.of(fetch.scan().table()).mayAggregate()
+        : plan.inputs().stream().anyMatch(AggregatePushdown::readsAggregatingSource);
   }
 }

@@ -62,6 +62,11 @@ public interface Source extends AutoCloseable {
    */
   PushdownResult offer(Plan plan);
 
+  /** False if it declines every aggregation, so that the planner need not look for one. */
+  default boolean mayAggregate() {
+    return true;
+  }
+
   /** The rows of a read-only query in the source's own dialect, if it has one. */
   default Optional<SourceTable> nativeQuery(String query) {
     return Optional.empty();
